@@ -1,0 +1,130 @@
+//! Opening a device, and getting errors and data back from it.
+
+/// Which adapters will do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Adapters {
+    /// Only a real GPU.
+    Hardware,
+    /// A real GPU if there is one, else a software one.
+    Any,
+}
+
+/// Why the GPU could not do its work.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DeviceError {
+    /// None of the wanted kind was found.
+    #[error("no GPU adapter was found: install a Vulkan, Metal or DirectX 12 driver")]
+    NoAdapter,
+    /// It was lost, ran out of memory or refused the work.
+    #[error("the GPU failed: {0}")]
+    Failed(String),
+}
+
+impl DeviceError {
+    pub(crate) fn failed(cause: impl ToString) -> Self {
+        Self::Failed(cause.to_string())
+    }
+}
+
+/// A device and its queue. Clones share them.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    /// The device.
+    pub device: wgpu::Device,
+    /// Its queue.
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter of the wanted kind. This can take a second.
+    pub fn open(adapters: Adapters) -> Result<Self, DeviceError> {
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).ok();
+        let adapter = adapter
+            .filter(|adapter| {
+                adapters == Adapters::Any || adapter.get_info().device_type != wgpu::DeviceType::Cpu
+            })
+            .ok_or(DeviceError::NoAdapter)?;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(DeviceError::failed)?;
+        Ok(Self { device, queue })
+    }
+
+    /// The adapter's name.
+    pub fn name(&self) -> String {
+        self.device.adapter_info().name
+    }
+
+    /// Whether the CPU is standing in for a GPU.
+    pub fn is_software(&self) -> bool {
+        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
+    }
+}
+
+/// Runs `work`, and returns the device's errors, on which wgpu would otherwise panic.
+pub(crate) fn guarded<T, E: From<DeviceError>>(
+    device: &wgpu::Device,
+    work: impl FnOnce() -> Result<T, E>,
+) -> Result<T, E> {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
+    let result = work();
+    // Innermost first, which also puts a lack of memory before the errors that follow from it.
+    let errors = scopes.into_iter().rev().map(|scope| pollster::block_on(scope.pop()));
+    errors.fold(None, Option::or).map_or(result, |error| Err(DeviceError::failed(error).into()))
+}
+
+/// A buffer on its way to being readable.
+pub(crate) struct ReadBack {
+    buffer: wgpu::Buffer,
+    submission: wgpu::SubmissionIndex,
+    mapped: std::sync::mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
+
+impl ReadBack {
+    pub(crate) fn buffer(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
+        let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
+        device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("read-back"),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// Submits the commands that fill `buffer`.
+    pub(crate) fn start(
+        queue: &wgpu::Queue,
+        commands: wgpu::CommandEncoder,
+        buffer: &wgpu::Buffer,
+    ) -> Self {
+        let submission = queue.submit([commands.finish()]);
+        let (sender, mapped) = std::sync::mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        Self { buffer: buffer.clone(), submission, mapped }
+    }
+
+    /// Waits for the bytes, and hands them to `read`.
+    pub(crate) fn finish<T>(
+        self,
+        device: &wgpu::Device,
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, DeviceError> {
+        let wait = wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };
+        device.poll(wait).map_err(DeviceError::failed)?;
+        self.mapped.recv().map_err(DeviceError::failed)?.map_err(DeviceError::failed)?;
+        let result = read(&self.buffer.get_mapped_range(..).map_err(DeviceError::failed)?);
+        self.buffer.unmap();
+        Ok(result)
+    }
+}

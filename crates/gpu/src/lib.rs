@@ -1,0 +1,9 @@
+//! Runs [`matgraph`] programs on the GPU through wgpu, and draws lit pictures of their results.
+
+mod device;
+pub mod render;
+mod sampler;
+
+pub use device::{Adapters, DeviceError, Gpu};
+pub use sampler::GpuSampler;
+pub use wgpu;

@@ -1,0 +1,225 @@
+//! A material's maps as the caller gives them, and their upload as textures.
+
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use wgpu::BindingResource::{Sampler, TextureView};
+
+use super::pipelines::{MAP_FORMAT, Pipelines};
+use super::relief::Relief;
+use super::{RenderError, Shape, bind, check_size, texture};
+
+/// How maps lie on a shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    /// One picture of one tile, which repeats over any shape.
+    #[default]
+    Tile,
+    /// A picture for each chart of this shape, one after another in each slice. Pixel (i, j)
+    /// belongs at `shape.point(chart, (i + 0.5) / width, (j + 0.5) / height)`.
+    Charts(Shape),
+}
+
+impl Layout {
+    /// How many pictures each map holds.
+    pub fn pictures(self) -> u32 {
+        match self {
+            Self::Tile => 1,
+            Self::Charts(shape) => shape.charts(),
+        }
+    }
+
+    /// Whether a picture meets its own opposite edge, across and down.
+    pub(super) fn wraps(self) -> [bool; 2] {
+        match self {
+            Self::Tile => [true, true],
+            Self::Charts(shape) => [shape == Shape::Sphere, false],
+        }
+    }
+}
+
+/// A material: one slice for each channel, of linear values in rows from the top.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Maps<'a> {
+    /// The width and height of one picture.
+    pub size: [u32; 2],
+    /// How the pictures lie on the shape.
+    pub layout: Layout,
+    /// The base colour; mid grey if absent.
+    pub albedo: Option<[&'a [f32]; 3]>,
+    /// How much of the background is hidden; 1 if absent.
+    pub opacity: Option<&'a [f32]>,
+    /// Perceptual roughness; 0.6 if absent.
+    pub roughness: Option<&'a [f32]>,
+    /// 1 for metal; 0 if absent.
+    pub metallic: Option<&'a [f32]>,
+    /// How much ambient light arrives; 1 if absent.
+    pub ao: Option<&'a [f32]>,
+    /// The unit normal in tangent space, green up, not encoded. If absent it follows the slopes
+    /// of `displacement`, or else is flat.
+    pub normal: Option<[&'a [f32]; 3]>,
+    /// The outward movement, in tile widths; 0 if absent.
+    pub displacement: Option<&'a [f32]>,
+    /// The light given off, which may exceed 1; black if absent.
+    pub emission: Option<[&'a [f32]; 3]>,
+}
+
+/// Maps that are ready to draw.
+pub(super) struct Material {
+    pub(super) layout: Layout,
+    /// Colour, surface, normal and emission, as the shader binds them.
+    pub(super) textures: [wgpu::TextureView; 4],
+    pub(super) sampler: wgpu::Sampler,
+    pub(super) relief: Option<Relief>,
+    pub(super) opaque: bool,
+}
+
+impl Maps<'_> {
+    fn check(&self, device: &wgpu::Device) -> Result<(), RenderError> {
+        check_size(device, self.size, 8 * self.layout.pictures())?;
+        let expected = self.size[0] as usize * self.size[1] as usize;
+        let expected = expected * self.layout.pictures() as usize;
+        let maps = [
+            ("albedo", self.albedo.as_slice().as_flattened()),
+            ("opacity", self.opacity.as_slice()),
+            ("roughness", self.roughness.as_slice()),
+            ("metallic", self.metallic.as_slice()),
+            ("ao", self.ao.as_slice()),
+            ("normal", self.normal.as_slice().as_flattened()),
+            ("displacement", self.displacement.as_slice()),
+            ("emission", self.emission.as_slice().as_flattened()),
+        ];
+        for (map, channels) in maps {
+            if let Some(channel) = channels.iter().find(|channel| channel.len() != expected) {
+                return Err(RenderError::MapLength { map, expected, found: channel.len() });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Material {
+    pub(super) fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        pipelines: &Pipelines,
+        maps: &Maps,
+    ) -> Result<Self, RenderError> {
+        maps.check(device)?;
+        let relief = maps.displacement.map(|values| Relief::new(maps.size, maps.layout, values));
+        let slopes = relief.as_ref().filter(|_| maps.normal.is_none()).map(Relief::normals);
+        let normal = maps.normal.or(slopes.as_ref().map(|all| all.each_ref().map(Vec::as_slice)));
+        let with = |parts: Option<[_; 3]>, last| match parts {
+            Some([first, second, third]) => [Some(first), Some(second), Some(third), last],
+            None => [None, None, None, last],
+        };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let textures = [
+            (with(maps.albedo, maps.opacity), [0.5, 0.5, 0.5, 1.0]),
+            ([maps.ao, maps.roughness, maps.metallic, None], [1.0, 0.6, 0.0, 0.0]),
+            (with(normal, None), [0.0, 0.0, 1.0, 0.0]),
+            (with(maps.emission, None), [0.0; 4]),
+        ]
+        .map(|(channels, defaults)| {
+            let texture = upload(device, queue, maps, channels, defaults);
+            fill_mipmaps(device, &mut encoder, pipelines, &texture);
+            let dimension = Some(wgpu::TextureViewDimension::D2Array);
+            texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+        });
+        queue.submit([encoder.finish()]);
+        let [address_mode_u, address_mode_v] = maps.layout.wraps().map(|wraps| {
+            if wraps { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge }
+        });
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u,
+            address_mode_v,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            anisotropy_clamp: 16,
+            ..Default::default()
+        });
+        let opaque = maps.opacity.is_none_or(|values| values.iter().all(|&value| value >= 1.0));
+        Ok(Self { layout: maps.layout, textures, sampler, relief, opaque })
+    }
+}
+
+/// The nearest value that a half float holds. One infinity would spread through all the mipmaps.
+pub(super) fn finite(value: f32) -> f32 {
+    const LARGEST: f32 = f16::MAX.to_f32_const();
+    if value.is_nan() { 0.0 } else { value.clamp(-LARGEST, LARGEST) }
+}
+
+/// Interleaves four channels into a texture, of one texel a layer if all are absent.
+fn upload(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    maps: &Maps,
+    channels: [Option<&[f32]>; 4],
+    defaults: [f32; 4],
+) -> wgpu::Texture {
+    let [width, height] = if channels.iter().any(Option::is_some) { maps.size } else { [1, 1] };
+    let size = wgpu::Extent3d { width, height, depth_or_array_layers: maps.layout.pictures() };
+    let mut row = vec![defaults; width as usize];
+    let mut texels = vec![f16::ZERO; row.len() * 4 * (height * maps.layout.pictures()) as usize];
+    for (number, halves) in texels.chunks_exact_mut(row.len() * 4).enumerate() {
+        for (part, channel) in channels.iter().enumerate() {
+            let values = channel.map_or(&[][..], |values| &values[number * row.len()..]);
+            row.iter_mut().zip(values).for_each(|(texel, &value)| texel[part] = finite(value));
+        }
+        halves.convert_from_f32_slice(row.as_flattened());
+    }
+    let plain = texture("map", [width, height], MAP_FORMAT);
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        size,
+        mip_level_count: size.max_mips(wgpu::TextureDimension::D2),
+        usage: plain.usage | wgpu::TextureUsages::COPY_DST,
+        ..plain
+    });
+    let (bytes_per_row, rows_per_image) = (Some(width * 8), Some(height));
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image };
+    queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&texels), layout, size);
+    texture
+}
+
+/// Draws each level from the one before. wgpu's own blitter would not filter as it shrinks.
+fn fill_mipmaps(
+    device: &wgpu::Device,
+    encoder: &mut wgpu::CommandEncoder,
+    pipelines: &Pipelines,
+    texture: &wgpu::Texture,
+) {
+    let layout = pipelines.mipmap.get_bind_group_layout(0);
+    let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+    let linear = device.create_sampler(&wgpu::SamplerDescriptor {
+        mag_filter,
+        min_filter,
+        ..Default::default()
+    });
+    for base_array_layer in 0..texture.depth_or_array_layers() {
+        let view = |base_mip_level| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_mip_level,
+                mip_level_count: Some(1),
+                base_array_layer,
+                array_layer_count: Some(1),
+                ..Default::default()
+            })
+        };
+        for level in 1..texture.mip_level_count() {
+            let larger = bind(device, &layout, [TextureView(&view(level - 1)), Sampler(&linear)]);
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: &view(level),
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops: Default::default(),
+                })],
+                ..Default::default()
+            });
+            pass.set_pipeline(&pipelines.mipmap);
+            pass.set_bind_group(0, &larger, &[]);
+            pass.draw(0..3, 0..1);
+        }
+    }
+}

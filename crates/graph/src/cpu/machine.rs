@@ -1,0 +1,220 @@
+//! Runs a plan's steps.
+
+use std::cell::RefCell;
+
+use fearless_simd::Simd;
+
+use super::Job;
+use super::lanes::Lanes;
+use super::plan::{GRAIN, Operand, Plan, Row, Step, Sum};
+use crate::number::{Number, unrolled};
+use crate::program::{MOST_TERMS, Primitive};
+
+/// A cache line of floats.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Line([f32; 16]);
+
+thread_local! {
+    static SCRATCH: RefCell<Vec<Line>> = const { RefCell::new(Vec::new()) };
+}
+
+pub(super) struct Machine<'a, S> {
+    pub(super) simd: S,
+    pub(super) plan: &'a Plan,
+    pub(super) memory: &'a mut [f32],
+    /// The lanes in use, a multiple of [`GRAIN`].
+    pub(super) count: usize,
+    /// The current row of a grid's band.
+    pub(super) row: usize,
+}
+
+/// An operand with its scalar fetched, so that a loop need not look again.
+#[derive(Clone, Copy)]
+pub(super) enum Fetched {
+    Register(usize),
+    Scalar(f32),
+}
+
+impl Fetched {
+    #[inline(always)]
+    pub(super) fn load<S: Simd, const COUNT: usize>(
+        self,
+        simd: S,
+        memory: &[f32],
+        lane: usize,
+    ) -> Lanes<S, COUNT> {
+        match self {
+            Self::Register(offset) => Lanes::load(simd, memory, offset + lane),
+            Self::Scalar(value) => Lanes::splat(simd, value),
+        }
+    }
+}
+
+impl Job<'_> {
+    /// Runs `work` on this thread's scratch buffer.
+    pub(super) fn with_machine<S: Simd>(self, simd: S, work: impl FnOnce(&mut Machine<S>)) {
+        SCRATCH.with_borrow_mut(|scratch| {
+            let lines = self.plan.size.div_ceil(16);
+            if scratch.len() < lines {
+                scratch.resize(lines, Line([0.0; 16]));
+            }
+            let memory: &mut [f32] = bytemuck::cast_slice_mut(scratch);
+            memory[..self.scalars.len()].copy_from_slice(self.scalars);
+            work(&mut Machine { simd, plan: self.plan, memory, count: 0, row: 0 });
+        });
+    }
+}
+
+impl<S: Simd> Machine<'_, S> {
+    /// Makes the steps that follow work on this many samples.
+    #[inline(always)]
+    pub(super) fn set_count(&mut self, samples: usize) {
+        self.count = samples.next_multiple_of(GRAIN);
+    }
+
+    #[inline(always)]
+    pub(super) fn fetch(&self, operand: Operand) -> Fetched {
+        match operand {
+            Operand::Register(offset) => Fetched::Register(offset as usize),
+            Operand::Scalar(_) | Operand::PerRow(_) => Fetched::Scalar(self.scalar(operand)),
+        }
+    }
+
+    /// The value of an operand that is not a register.
+    #[inline(always)]
+    pub(super) fn scalar(&self, operand: Operand) -> f32 {
+        match operand {
+            Operand::Register(offset) | Operand::Scalar(offset) => self.memory[offset as usize],
+            Operand::PerRow(offset) => self.memory[offset as usize + self.row],
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn run(&mut self, steps: &[Step]) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for step in steps {
+                    match step {
+                        Step::Primitive { primitive, operands, result } => {
+                            self.primitive(*primitive, operands, *result as usize)
+                        }
+                        Step::Call(call) => self.call(call, self.count),
+                        Step::Sum(sum) => self.sum(sum),
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn primitive(&mut self, primitive: Primitive, operands: &[Operand; 4], result: usize) {
+        // Each arm is a loop of its own, with the primitive known.
+        macro_rules! loops {
+            ($($arity:literal: $($name:ident)*;)*) => {
+                match primitive {
+                    $($(Primitive::$name => self.map::<$arity>(Primitive::$name, operands, result),)*)*
+                    Primitive::ShiftRight(bits) => self.map::<1>(Primitive::ShiftRight(bits), operands, result),
+                }
+            };
+        }
+        loops! {
+            1: Negate Abs Floor Sqrt Sin Cos Exp2 Log2 Atan ToWord ToFloat;
+            2: Add Subtract Multiply Divide Min Max FlipSign WordAdd WordMultiply Xor;
+            3: MultiplyAdd Mix Clamp;
+            4: IfLess;
+        }
+    }
+
+    #[inline(always)]
+    fn map<const ARITY: usize>(
+        &mut self,
+        primitive: Primitive,
+        operands: &[Operand; 4],
+        result: usize,
+    ) {
+        let mut fetched = [Fetched::Scalar(0.0); 4];
+        unrolled!(index in ARITY => {
+            fetched[index] = self.fetch(operands[index]);
+        });
+        let (simd, memory, mut lane) = (self.simd, &mut *self.memory, 0);
+        while lane < self.count {
+            let mut values = [Lanes::<S, 4>::splat(simd, 0.0); 4];
+            unrolled!(index in ARITY => {
+                values[index] = fetched[index].load(simd, memory, lane);
+            });
+            primitive.apply(values).store(memory, result + lane);
+            lane += Lanes::<S, 4>::WIDTH;
+        }
+    }
+
+    #[inline(always)]
+    fn sum(&mut self, sum: &Sum) {
+        let (mut rows, mut count, mut constant) = ([(0.0, 0); MOST_TERMS], 0, 0.0);
+        for &(weight, row) in &sum.terms {
+            // An octave that antialiasing has faded out is never drawn.
+            let weight = self.scalar(weight);
+            if weight == 0.0 {
+                continue;
+            }
+            let offset = match row {
+                Row::Operand(Operand::Register(offset)) => offset,
+                Row::Operand(single) => {
+                    constant += weight * self.scalar(single);
+                    continue;
+                }
+                Row::Lattice { lattice, function, offset } => {
+                    self.lattice_row(lattice, function, offset)
+                }
+            };
+            rows[count] = (weight, offset);
+            count += 1;
+        }
+        let (rows, result, mut lane) = (&rows[..count], sum.result as usize, 0);
+        // As many sums at once as the CPU has registers for.
+        if const { Lanes::<S, 1>::VECTOR == 16 } {
+            self.accumulate::<16>(rows, constant, result, &mut lane);
+        }
+        self.accumulate::<8>(rows, constant, result, &mut lane);
+        if const { Lanes::<S, 8>::WIDTH > GRAIN } {
+            self.accumulate::<4>(rows, constant, result, &mut lane);
+        }
+    }
+
+    #[inline(always)]
+    fn accumulate<const COUNT: usize>(
+        &mut self,
+        rows: &[(f32, u32)],
+        constant: f32,
+        result: usize,
+        lane: &mut usize,
+    ) {
+        let (simd, memory) = (self.simd, &mut *self.memory);
+        while *lane + Lanes::<S, COUNT>::WIDTH <= self.count {
+            let mut sum = Lanes::<S, COUNT>::splat(simd, constant);
+            for &(weight, offset) in rows {
+                sum = Lanes::load(simd, memory, offset as usize + *lane)
+                    .mul_add(sum.constant(weight), sum);
+            }
+            sum.store(memory, result + *lane);
+            *lane += Lanes::<S, COUNT>::WIDTH;
+        }
+    }
+
+    /// Copies a channel's first lanes out.
+    #[inline(always)]
+    pub(super) fn output(&self, channel: Operand, results: &mut [f32]) {
+        let (channel, width) = (self.fetch(channel), Lanes::<S, 4>::WIDTH);
+        let whole = results.len() / width * width;
+        for lane in (0..whole).step_by(width) {
+            channel.load::<S, 4>(self.simd, self.memory, lane).finite().store(results, lane);
+        }
+        if whole < results.len() {
+            let mut last = [0.0; GRAIN];
+            channel.load::<S, 4>(self.simd, self.memory, whole).finite().store(&mut last, 0);
+            let rest = &mut results[whole..];
+            rest.copy_from_slice(&last[..rest.len()]);
+        }
+    }
+}

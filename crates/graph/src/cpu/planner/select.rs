@@ -1,0 +1,282 @@
+//! Instruction selection: which values each step of the interpreter computes, and from what.
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use crate::program::{Code, Kernel, LatticeKey, Op, Primitive, Rate, Rates, Value};
+
+/// A step whose values have no places yet.
+pub(super) enum Task {
+    Primitive {
+        primitive: Primitive,
+        operands: SmallVec<[Value; 4]>,
+        result: Value,
+    },
+    Call {
+        kernel: Kernel,
+        operands: SmallVec<[Value; 4]>,
+        scale: [Option<Value>; 3],
+        results: [Option<Outcome>; 4],
+    },
+    Sum {
+        terms: Vec<(Value, TaskRow)>,
+        result: Value,
+    },
+}
+
+/// `value = result × weight + addend`
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    pub(super) value: Value,
+    pub(super) weight: Option<Value>,
+    pub(super) addend: Option<Value>,
+}
+
+pub(super) enum TaskRow {
+    Value(Value),
+    Lattice { lattice: u32, function: u32, offset: [i8; 2] },
+}
+
+impl Task {
+    pub(super) fn operands(&self) -> SmallVec<[Value; 8]> {
+        match self {
+            Self::Primitive { operands, .. } => SmallVec::from_slice(operands),
+            Self::Call { operands, scale, results, .. } => {
+                let around =
+                    results.iter().flatten().flat_map(|outcome| [outcome.weight, outcome.addend]);
+                operands
+                    .iter()
+                    .copied()
+                    .chain(scale.iter().copied().chain(around).flatten())
+                    .collect()
+            }
+            Self::Sum { terms, .. } => {
+                let row = |row: &TaskRow| {
+                    if let TaskRow::Value(value) = *row { Some(value) } else { None }
+                };
+                terms
+                    .iter()
+                    .flat_map(|(weight, source)| [Some(*weight), row(source)])
+                    .flatten()
+                    .collect()
+            }
+        }
+    }
+
+    pub(super) fn results(&self) -> SmallVec<[Value; 4]> {
+        match self {
+            Self::Primitive { result, .. } | Self::Sum { result, .. } => {
+                [*result].into_iter().collect()
+            }
+            Self::Call { results, .. } => {
+                results.iter().flatten().map(|outcome| outcome.value).collect()
+            }
+        }
+    }
+}
+
+/// For each tap: its offset along x, the site's result that it takes, and its weight.
+type RowFunction = SmallVec<[(i8, u8, Value); 4]>;
+
+pub(super) struct FoundLattice {
+    pub(super) key: LatticeKey,
+    /// Rows that differ only in how far down they are share one of these.
+    pub(super) functions: IndexSet<RowFunction, FxBuildHasher>,
+    /// The least and greatest offsets of its taps on each axis.
+    reach: [(i8, i8); 3],
+}
+
+impl FoundLattice {
+    pub(super) fn operands(&self) -> impl Iterator<Item = Value> {
+        self.key
+            .1
+            .iter()
+            .copied()
+            .chain(self.functions.iter().flatten().map(|&(.., weight)| weight))
+    }
+
+    /// The least offset along an axis, and the number of offsets from there.
+    pub(super) fn extent(&self, axis: usize) -> (i8, usize) {
+        let (least, greatest) = self.reach[axis];
+        (least, (greatest - least + 1) as usize)
+    }
+
+    pub(super) fn ring(&self) -> [usize; 2] {
+        [1, 2].map(|axis| self.extent(axis).1.next_power_of_two())
+    }
+}
+
+pub(super) struct Selection {
+    /// Operands first.
+    pub(super) tasks: Vec<Task>,
+    pub(super) lattices: Vec<FoundLattice>,
+}
+
+struct Selector<'a> {
+    code: &'a Code,
+    rates: &'a Rates<'a>,
+    lattices: IndexMap<LatticeKey, FoundLattice, FxBuildHasher>,
+    /// For each call, what becomes of its results.
+    outcomes: FxHashMap<Value, [Option<Outcome>; 4]>,
+    /// For each value that a call computes, that call.
+    makers: Vec<Option<Value>>,
+}
+
+impl Selection {
+    pub(super) fn new(code: &Code, rates: &Rates, roots: &[Value]) -> Self {
+        let mut selector = Selector {
+            code,
+            rates,
+            lattices: IndexMap::default(),
+            outcomes: FxHashMap::default(),
+            makers: code.table(None),
+        };
+        selector.find_outcomes(roots);
+
+        // Depth first from the roots, so that each value is computed just before its first use and
+        // few registers are live at once.
+        let (mut tasks, mut is_seen) = (Vec::new(), code.table(false));
+        let mut pending: Vec<Result<Value, Task>> =
+            roots.iter().rev().map(|&root| Ok(root)).collect();
+        while let Some(next) = pending.pop() {
+            let value = match next {
+                Ok(value) => selector.makers[value.index()].unwrap_or(value),
+                Err(task) => {
+                    tasks.push(task);
+                    continue;
+                }
+            };
+            if rates.of(value) != Rate::UNIFORM
+                && !std::mem::replace(&mut is_seen[value.index()], true)
+                && let Some((task, mut needed)) = selector.task(value)
+            {
+                needed.extend(task.operands());
+                // The oldest first: it is the running sum of a long chain.
+                needed.sort_unstable_by(|a, b| b.cmp(a));
+                pending.push(Err(task));
+                pending.extend(needed.into_iter().map(Ok));
+            }
+        }
+        Self { tasks, lattices: selector.lattices.into_values().collect() }
+    }
+}
+
+impl Selector<'_> {
+    /// Whether a step of `user` can take `value` as one float for all its lanes.
+    fn is_single(&self, value: Value, user: Value) -> bool {
+        let rate = self.rates.of(value);
+        rate == Rate::UNIFORM || !rate.along_row && self.rates.of(user).along_row
+    }
+
+    /// Lets each call also do the multiply-add that its result goes into.
+    fn find_outcomes(&mut self, roots: &[Value]) {
+        let code = self.code;
+        let uses = code.use_counts(roots);
+        let mut only_user = code.table(None);
+        for value in code.values() {
+            for operand in code[value].operands.iter().filter(|operand| uses[operand.index()] == 1)
+            {
+                only_user[operand.index()] = Some(value);
+            }
+        }
+        for result in code.values() {
+            let Op::Result(index) = code[result].op else { continue };
+            let call = code[result].operands[0];
+            let absorbed = only_user[result.index()].and_then(|user| {
+                let (
+                    Op::Primitive(Primitive::Multiply | Primitive::MultiplyAdd),
+                    [a, b, addend @ ..],
+                ) = (code[user].op, &code[user].operands[..])
+                else {
+                    return None;
+                };
+                let weight = if *a == result { *b } else { *a };
+                // What the call now needs must not itself need the call.
+                let is_ready = |value: Value| value < call || self.rates.of(value) == Rate::UNIFORM;
+                let fits = (*a == result || *b == result)
+                    && self.rates.of(user) == self.rates.of(call)
+                    && self.is_single(weight, call)
+                    && addend.iter().copied().chain([weight]).all(is_ready);
+                fits.then(|| Outcome {
+                    value: user,
+                    weight: Some(weight),
+                    addend: addend.first().copied(),
+                })
+            });
+            let outcome = absorbed.unwrap_or(Outcome { value: result, weight: None, addend: None });
+            self.makers[outcome.value.index()] = Some(call);
+            self.outcomes.entry(call).or_default()[usize::from(index)] = Some(outcome);
+        }
+    }
+
+    /// The task for a value, and what it needs besides its operands. A source has none.
+    fn task(&mut self, value: Value) -> Option<(Task, Vec<Value>)> {
+        let code = self.code;
+        let mut operands = code[value].operands.clone();
+        let mut needed = Vec::new();
+        let task = match code[value].op {
+            Op::Source(_) => return None,
+            Op::Primitive(primitive) => Task::Primitive { primitive, operands, result: value },
+            Op::Call(kernel) => {
+                let mut scale = [None; 3];
+                for axis in 0..kernel.domain.dimensions() {
+                    let product = &code[operands[axis]];
+                    if let (Op::Primitive(Primitive::Multiply), &[a, b]) =
+                        (product.op, &product.operands[..])
+                        && let Some((position, factor)) = [(a, b), (b, a)]
+                            .into_iter()
+                            .find(|&(_, factor)| self.is_single(factor, value))
+                    {
+                        (operands[axis], scale[axis]) = (position, Some(factor));
+                    }
+                }
+                Task::Call { kernel, operands, scale, results: self.outcomes[&value] }
+            }
+            Op::Dot => {
+                let terms = operands
+                    .chunks(2)
+                    .map(|pair| (pair[0], self.row(pair[1], &mut needed)))
+                    .collect();
+                Task::Sum { terms, result: value }
+            }
+            op => unreachable!("{op:?} has no step of its own in unrolled code"),
+        };
+        Some((task, needed))
+    }
+
+    /// A term of an outer sum: a lattice's row if it is a sum of taps.
+    fn row(&mut self, value: Value, needed: &mut Vec<Value>) -> TaskRow {
+        let sum = &self.code[value];
+        let taps: Option<Vec<_>> = sum
+            .operands
+            .chunks_exact(2)
+            .map(|pair| Some((pair[0], self.rates.tap(pair[1])?)))
+            .collect();
+        let Some(taps) = taps.filter(|_| sum.op == Op::Dot) else { return TaskRow::Value(value) };
+        let first = &taps[0].1;
+        let entry = self.lattices.entry(first.lattice.clone());
+        let index = entry.index();
+        let reach = first.offset.map(|offset| (offset, offset));
+        let lattice = entry.or_insert_with(|| FoundLattice {
+            key: first.lattice.clone(),
+            functions: IndexSet::default(),
+            reach,
+        });
+        for (weight, tap) in &taps {
+            for (reach, offset) in lattice.reach.iter_mut().zip(tap.offset) {
+                *reach = (reach.0.min(offset), reach.1.max(offset));
+            }
+            needed.push(*weight);
+        }
+        needed.extend(&first.lattice.1);
+        let function =
+            taps.iter().map(|(weight, tap)| (tap.offset[0], tap.result, *weight)).collect();
+        let function = lattice.functions.insert_full(function).0 as u32;
+        TaskRow::Lattice {
+            lattice: index as u32,
+            function,
+            offset: [first.offset[1], first.offset[2]],
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The JSON graph file.
+
+mod read;
+mod schema;
+mod syntax;
+mod write;
+
+use std::io::Read;
+use std::path::Path;
+
+pub use schema::schema;
+pub use syntax::locate;
+pub(crate) use write::number;
+
+use crate::{Graph, Problem, Problems, limits};
+
+/// The format version that this release writes, and the newest that it reads.
+pub const VERSION: u32 = 1;
+
+/// A file's text. It is UTF-8, or UTF-16 with a byte-order mark.
+pub fn decode(bytes: &[u8]) -> Result<String, Problems> {
+    check_size(bytes.len())?;
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    match text.find(|letter| letter == '\0' || is_damaged && letter == char::REPLACEMENT_CHARACTER)
+    {
+        None => Ok(text.into_owned()),
+        Some(at) => {
+            let mut problem = Problem::error(&[], "the file is not UTF-8 text");
+            problem.location = Some(syntax::Lines::new(&text).location(at..at));
+            Err(problem.with_help("save it with the encoding UTF-8").into())
+        }
+    }
+}
+
+/// Reads and [decodes](decode) a file, but no more of it than a graph may hold.
+pub fn read_text(path: &Path) -> Result<String, Problems> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Problem::error(&[], format!("cannot read the file: {error}")))?;
+    decode(&bytes)
+}
+
+fn check_size(bytes: usize) -> Result<(), Problems> {
+    if bytes <= limits::FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!("the file is over the size limit of {} MiB", limits::FILE_BYTES >> 20);
+    Err(Problem::error(&[], message).into())
+}
+
+/// Every error and warning in a file's text, in the order of their places.
+pub fn check(text: &str) -> Vec<Problem> {
+    let mut problems = match text.parse::<Graph>() {
+        Ok(graph) => graph.problems(),
+        Err(Problems(problems)) => return problems,
+    };
+    locate(text, &mut problems);
+    problems
+}
+
+impl std::str::FromStr for Graph {
+    type Err = Problems;
+
+    fn from_str(text: &str) -> Result<Self, Problems> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        check_size(text.len())?;
+        let (graph, mut problems) = read::read(text)?;
+        problems.extend(graph.resolve().err().into_iter().flat_map(|more| more.0));
+        if problems.is_empty() {
+            return Ok(graph);
+        }
+        locate(text, &mut problems);
+        Err(Problems(problems))
+    }
+}
+
+impl Graph {
+    /// Reads a graph from a file's bytes, and checks it.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problems> {
+        decode(bytes)?.parse()
+    }
+
+    /// Reads a graph from a file, and checks it.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Problems> {
+        read_text(path.as_ref())?.parse()
+    }
+}

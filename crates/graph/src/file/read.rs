@@ -1,0 +1,327 @@
+//! JSON to a [`Graph`]. Only the file's shape is checked here; what its nodes mean comes later.
+
+use indexmap::IndexMap;
+use jsonc_parser::ast::Value;
+
+use super::{VERSION, syntax};
+use crate::problem::Report;
+use crate::{Color, Domain, Graph, Input, Network, Parameter, Problem, Problems, nodes};
+
+const GRAPH_KEYS: &[&str] = &[
+    "$schema",
+    "matgraph",
+    "name",
+    "note",
+    "domain",
+    "seed",
+    "loop",
+    "parameters",
+    "groups",
+    "nodes",
+    "outputs",
+    "editor",
+];
+const GROUP_KEYS: &[&str] = &["note", "inputs", "nodes", "outputs"];
+const PARAMETER_KEYS: &[&str] = &["default", "min", "max", "note"];
+
+type Fields<'a> = IndexMap<&'a str, &'a Value<'a>>;
+
+/// As much of the graph as could be read, and what could not.
+pub(super) fn read(text: &str) -> Result<(Graph, Vec<Problem>), Problems> {
+    let root = syntax::parse(text).map_err(|problem| *problem)?;
+    let mut reader = Reader::default();
+    match reader.graph(&root) {
+        Some(graph) => Ok((graph, reader.report.problems)),
+        None => {
+            syntax::locate(text, &mut reader.report.problems);
+            Err(Problems(reader.report.problems))
+        }
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    report: Report,
+}
+
+/// `path` with `key` after it.
+fn at<'a>(path: &[&'a str], key: &'a str) -> Vec<&'a str> {
+    [path, &[key]].concat()
+}
+
+impl Reader {
+    fn graph(&mut self, root: &Value) -> Option<Graph> {
+        let fields = self.object(&[], root)?;
+        match self
+            .required(&[], &fields, "matgraph")
+            .and_then(|value| self.number(&["matgraph"], value))
+        {
+            Some(version) if version == f64::from(VERSION) => {}
+            Some(version) if version > f64::from(VERSION) && version.fract() == 0.0 => {
+                let message = format!(
+                    "the file has format version {version}, which is newer than this matgraph's, {VERSION}"
+                );
+                self.report
+                    .add(Problem::error(&["matgraph"], message).with_help("upgrade matgraph"));
+                return None;
+            }
+            Some(version) => {
+                let problem =
+                    Problem::error(&["matgraph"], format!("there is no format version {version}"));
+                self.report.add(problem.with_help(format!("write \"matgraph\": {VERSION}")));
+            }
+            None => {}
+        }
+        self.only(&[], &fields, GRAPH_KEYS);
+
+        let mut graph = Graph {
+            schema: self.optional(&[], &fields, "$schema", Self::text),
+            name: self.optional(&[], &fields, "name", Self::text),
+            domain: self.optional(&[], &fields, "domain", Self::domain).unwrap_or_default(),
+            seed: self.optional(&[], &fields, "seed", Self::seed).unwrap_or_default(),
+            loop_seconds: self.optional(&[], &fields, "loop", Self::number),
+            editor: fields.get("editor").map(|editor| self.data(&["editor"], editor)),
+            ..Graph::default()
+        };
+        let groups = fields.get("groups").and_then(|groups| self.object(&["groups"], groups));
+        let groups = groups.unwrap_or_default();
+        for (&name, group) in &groups {
+            let path = ["groups", name];
+            let fields = self.object(&path, group).unwrap_or_default();
+            self.only(&path, &fields, GROUP_KEYS);
+            graph.groups.insert(name.to_owned(), self.network(&path, &fields, "inputs", &groups));
+        }
+        graph.main = self.network(&[], &fields, "parameters", &groups);
+        Some(graph)
+    }
+
+    fn network(
+        &mut self,
+        path: &[&str],
+        fields: &Fields,
+        parameters_key: &str,
+        groups: &Fields,
+    ) -> Network {
+        let mut network = Network::default();
+        network.note = self.optional(path, fields, "note", Self::text);
+
+        let place = at(path, parameters_key);
+        let parameters = fields.get(parameters_key).and_then(|value| self.object(&place, value));
+        for (name, value) in parameters.unwrap_or_default() {
+            let parameter = self.parameter(&at(&place, name), value);
+            network.parameters.insert(name.to_owned(), parameter);
+        }
+
+        // Every node has its name before any wire is read.
+        let place = at(path, "nodes");
+        let nodes =
+            self.required(path, fields, "nodes").and_then(|value| self.object(&place, value));
+        let mut added = Vec::new();
+        for (name, value) in nodes.unwrap_or_default() {
+            let place = at(&place, name);
+            let fields = self.object(&place, value);
+            let kind = fields.as_ref().and_then(|fields| self.required(&place, fields, "type"));
+            let kind =
+                kind.and_then(|kind| self.text(&at(&place, "type"), kind)).unwrap_or_default();
+            let is_built_in =
+                !groups.contains_key(&*kind) && nodes::find(&keyword(&kind)).is_some();
+            let fields = fields.unwrap_or_default();
+            let note = self.optional(&place, &fields, "note", Self::text);
+            let id = network.add_node(name, &if is_built_in { keyword(&kind) } else { kind });
+            match id.and_then(|id| network.set_note(id, note).map(|()| id)) {
+                Ok(id) => added.push((id, place, fields)),
+                Err(error) => self.report.add(Problem::error(&place, error.to_string())),
+            }
+        }
+        let inputs = added.into_iter().map(|(id, place, fields)| {
+            let inputs = fields.into_iter().filter(|&(key, _)| key != "type" && key != "note");
+            let inputs = inputs.filter_map(|(key, value)| {
+                Some((key.to_owned(), self.input(&at(&place, key), value, &network)?))
+            });
+            (id, inputs.collect())
+        });
+        let inputs = inputs.collect();
+        network.set_all_inputs(inputs);
+
+        let place = at(path, "outputs");
+        let outputs =
+            self.required(path, fields, "outputs").and_then(|value| self.object(&place, value));
+        for (name, value) in outputs.unwrap_or_default() {
+            let place = at(&place, name);
+            let input = self.input(&place, value, &network).unwrap_or(Input::Number(0.0));
+            if let Err(error) = network.set_output(name, input) {
+                self.report.add(Problem::error(&place, error.to_string()));
+            }
+        }
+        network
+    }
+
+    fn parameter(&mut self, path: &[&str], value: &Value) -> Parameter {
+        let mut parameter =
+            Parameter { default: Input::Number(0.0), min: None, max: None, note: None };
+        if value.as_object().is_none() {
+            let problem = Problem::error(path, "expected an object");
+            self.report.add(problem.with_help("write { \"default\": … }"));
+        } else if let Some(fields) = self.object(path, value) {
+            self.only(path, &fields, PARAMETER_KEYS);
+            let default = self.required(path, &fields, "default");
+            let default = default
+                .and_then(|value| self.input(&at(path, "default"), value, &Network::default()));
+            parameter.default = default.unwrap_or(parameter.default);
+            parameter.min = self.optional(path, &fields, "min", Self::number);
+            parameter.max = self.optional(path, &fields, "max", Self::number);
+            parameter.note = self.optional(path, &fields, "note", Self::text);
+        }
+        parameter
+    }
+
+    fn input(&mut self, path: &[&str], value: &Value, network: &Network) -> Option<Input> {
+        Some(match value {
+            Value::NumberLit(_) => Input::Number(self.number(path, value)?),
+            Value::BooleanLit(flag) => Input::Flag(flag.value),
+            Value::StringLit(text) => {
+                let text = text.value.trim_start();
+                if let Some(wire) = text.strip_prefix('@') {
+                    network
+                        .parse_wire(wire)
+                        .map_or_else(|| Input::Loose(wire.to_owned()), Input::Wire)
+                } else if let Some(name) = text.strip_prefix('$') {
+                    Input::Parameter(name.to_owned())
+                } else {
+                    Color::parse(text.trim())
+                        .map_or_else(|| Input::Keyword(keyword(text)), Input::Color)
+                }
+            }
+            Value::Array(array) => {
+                let items = array.elements.iter().map(|item| self.input(path, item, network));
+                Input::List(items.collect::<Option<_>>()?)
+            }
+            Value::Object(_) | Value::NullKeyword(_) => {
+                let expected =
+                    "a number, an array, a colour, a keyword, \"$parameter\" or \"@node\"";
+                return self.wrong(path, value, expected);
+            }
+        })
+    }
+
+    /// Any JSON, as it is.
+    fn data(&mut self, path: &[&str], value: &Value) -> serde_json::Value {
+        match value {
+            Value::Object(_) => {
+                let fields = self.object(path, value).unwrap_or_default().into_iter();
+                fields.map(|(key, value)| (key, self.data(&at(path, key), value))).collect()
+            }
+            Value::Array(array) => {
+                array.elements.iter().map(|item| self.data(path, item)).collect()
+            }
+            Value::StringLit(text) => text.value.as_ref().into(),
+            Value::BooleanLit(flag) => flag.value.into(),
+            Value::NumberLit(number) => {
+                number.value.parse().unwrap_or_else(|_| self.number(path, value).into())
+            }
+            Value::NullKeyword(_) => serde_json::Value::Null,
+        }
+    }
+
+    fn domain(&mut self, path: &[&str], value: &Value) -> Option<Domain> {
+        let name = keyword(&self.text(path, value)?);
+        let domain = Domain::ALL.into_iter().find(|domain| domain.keyword() == name);
+        if domain.is_none() {
+            let message = format!("there is no domain `{name}`");
+            self.report.unknown(path, message, &name, Domain::ALL.map(Domain::keyword));
+        }
+        domain
+    }
+
+    fn seed(&mut self, path: &[&str], value: &Value) -> Option<u32> {
+        let seed = self.number(path, value)?;
+        if f64::from(seed as u32) != seed {
+            let message = format!("`seed` must be a whole number from 0 to {}", u32::MAX);
+            self.report.add(Problem::error(path, message));
+        }
+        Some(seed as u32)
+    }
+
+    fn number(&mut self, path: &[&str], value: &Value) -> Option<f64> {
+        let Value::NumberLit(number) = value else { return self.wrong(path, value, "a number") };
+        let finite = number.value.parse().ok().filter(|number: &f64| number.is_finite());
+        if finite.is_none() {
+            self.report
+                .add(Problem::error(path, format!("the number {} is too large", number.value)));
+        }
+        finite
+    }
+
+    fn text(&mut self, path: &[&str], value: &Value) -> Option<String> {
+        let Value::StringLit(text) = value else {
+            return self.wrong(path, value, "text in quotes");
+        };
+        Some(text.value.to_string())
+    }
+
+    fn object<'a>(&mut self, path: &[&str], value: &'a Value<'a>) -> Option<Fields<'a>> {
+        let Value::Object(object) = value else { return self.wrong(path, value, "an object") };
+        let mut fields = Fields::with_capacity(object.properties.len());
+        for property in &object.properties {
+            let key = property.name.as_str();
+            if fields.insert(key, &property.value).is_some() {
+                let problem = Problem::error(&at(path, key), format!("duplicate key `{key}`"));
+                self.report.add(problem.with_help("remove or rename one of the two"));
+            }
+        }
+        Some(fields)
+    }
+
+    fn only(&mut self, path: &[&str], fields: &Fields, known: &[&str]) {
+        for &key in fields.keys().filter(|key| !known.contains(key)) {
+            let message = format!("unknown key `{key}`");
+            self.report.unknown(&at(path, key), message, key, known.iter().copied());
+        }
+    }
+
+    fn required<'a>(
+        &mut self,
+        path: &[&str],
+        fields: &Fields<'a>,
+        key: &str,
+    ) -> Option<&'a Value<'a>> {
+        if !fields.contains_key(key) {
+            let problem = Problem::error(path, format!("the key `{key}` is missing"));
+            self.report.add(match key {
+                "matgraph" => problem.with_help(format!(
+                    "a graph starts with the format version, \"matgraph\": {VERSION}"
+                )),
+                _ => problem,
+            });
+        }
+        fields.get(key).copied()
+    }
+
+    fn optional<T>(
+        &mut self,
+        path: &[&str],
+        fields: &Fields,
+        key: &str,
+        read: fn(&mut Self, &[&str], &Value) -> Option<T>,
+    ) -> Option<T> {
+        read(self, &at(path, key), fields.get(key)?)
+    }
+
+    fn wrong<T>(&mut self, path: &[&str], value: &Value, expected: &str) -> Option<T> {
+        let found = match value {
+            Value::StringLit(_) => "text",
+            Value::NumberLit(_) => "a number",
+            Value::BooleanLit(_) => "true or false",
+            Value::Object(_) => "an object",
+            Value::Array(_) => "an array",
+            Value::NullKeyword(_) => "null",
+        };
+        let subject = path.last().map_or("the file".to_owned(), |key| format!("`{key}`"));
+        self.report.add(Problem::error(path, format!("{subject} must be {expected}, not {found}")));
+        None
+    }
+}
+
+fn keyword(text: &str) -> String {
+    text.trim().to_lowercase()
+}

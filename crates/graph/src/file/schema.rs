@@ -1,0 +1,119 @@
+//! The JSON Schema of a graph file, made from the node registry.
+
+use serde_json::{Map, Value, json};
+
+use super::VERSION;
+use crate::nodes::{self, InputType, Kind, NodeType};
+use crate::{Domain, KNOWN_OUTPUTS, limits};
+
+/// A JSON Schema (draft 2020-12) that gives text editors completion and help.
+///
+/// It checks each node by itself. Wires, widths and cycles are left to [`super::check`].
+pub fn schema() -> Value {
+    let value = json!({ "$ref": "#/$defs/value" });
+    let map_of = |definition: &str| json!({ "type": "object", "additionalProperties": { "$ref": format!("#/$defs/{definition}") } });
+    let known_outputs: Map<_, _> =
+        KNOWN_OUTPUTS.iter().map(|(name, _)| ((*name).to_owned(), value.clone())).collect();
+    let names: Vec<&str> = nodes::ALL.iter().map(|node| node.name).collect();
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "matgraph graph",
+        "type": "object",
+        "required": ["matgraph", "nodes", "outputs"],
+        "additionalProperties": false,
+        "properties": {
+            "$schema": { "type": "string" },
+            "matgraph": { "const": VERSION, "description": "The format version." },
+            "name": { "type": "string" },
+            "note": { "type": "string" },
+            "domain": { "enum": Domain::ALL.map(Domain::keyword), "default": Domain::default().keyword() },
+            "seed": { "type": "integer", "minimum": 0, "maximum": u32::MAX, "description": "Varies the whole graph." },
+            "loop": { "type": "number", "exclusiveMinimum": 0, "description": "The seconds after which all animation repeats." },
+            "parameters": map_of("parameter"),
+            "groups": map_of("group"),
+            "nodes": map_of("node"),
+            "outputs": { "type": "object", "properties": known_outputs, "additionalProperties": value },
+            "editor": { "description": "Positions and frames, which never change a result." },
+        },
+        // Only a graph with groups has types beyond the built-in ones.
+        "if": { "not": { "required": ["groups"] } },
+        "then": { "properties": { "nodes": {
+            "additionalProperties": { "properties": { "type": { "enum": names } } },
+        } } },
+        "$defs": {
+            "reference": { "type": "string", "pattern": "^[@$]." },
+            "float": { "anyOf": [{ "type": "number" }, { "$ref": "#/$defs/reference" }] },
+            "value": { "anyOf": [
+                { "$ref": "#/$defs/float" },
+                { "type": "string", "pattern": "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$" },
+                { "type": "array", "minItems": 2, "maxItems": 4, "items": { "$ref": "#/$defs/float" } },
+            ] },
+            "group_input": { "type": "string", "pattern": "^\\$." },
+            "parameter": {
+                "type": "object",
+                "required": ["default"],
+                "additionalProperties": false,
+                "properties": {
+                    "default": { "type": ["number", "array", "string", "boolean"] },
+                    "min": { "type": "number" },
+                    "max": { "type": "number" },
+                    "note": { "type": "string" },
+                },
+            },
+            "group": {
+                "type": "object",
+                "required": ["nodes", "outputs"],
+                "additionalProperties": false,
+                "properties": {
+                    "note": { "type": "string" },
+                    "inputs": map_of("parameter"),
+                    "nodes": map_of("node"),
+                    "outputs": map_of("value"),
+                },
+            },
+            "node": {
+                "type": "object",
+                "required": ["type"],
+                "properties": { "type": { "type": "string", "examples": names } },
+                "allOf": nodes::ALL.iter().map(|node| node_schema(node)).collect::<Value>(),
+            },
+        },
+    })
+}
+
+fn node_schema(node: &NodeType) -> Value {
+    let mut properties = Map::new();
+    properties.insert("type".to_owned(), json!({ "description": node.help }));
+    properties.extend(node.inputs.iter().map(|input| (input.name.to_owned(), input_schema(input))));
+    properties.insert("note".to_owned(), json!({ "type": "string" }));
+    json!({
+        "if": { "required": ["type"], "properties": { "type": { "const": node.name } } },
+        "then": { "properties": properties, "additionalProperties": false },
+    })
+}
+
+fn input_schema(input: &InputType) -> Value {
+    let fixed = |schema: Value| json!({ "anyOf": [schema, { "$ref": "#/$defs/group_input" }] });
+    let mut schema = match input.kind {
+        Kind::Number { width: nodes::Width::Parts(1), .. } => json!({ "$ref": "#/$defs/float" }),
+        Kind::Number { .. } => json!({ "$ref": "#/$defs/value" }),
+        Kind::Count { min, max, .. } => {
+            fixed(json!({ "type": "integer", "minimum": min, "maximum": max }))
+        }
+        Kind::Keyword { choices, .. } => fixed(json!({ "enum": choices })),
+        Kind::Flag { .. } => fixed(json!({ "type": "boolean" })),
+        Kind::Stops { easings, .. } => {
+            let mut parts =
+                vec![json!({ "$ref": "#/$defs/float" }), json!({ "$ref": "#/$defs/value" })];
+            parts.extend((!easings.is_empty()).then(|| json!({ "enum": easings })));
+            let stop =
+                json!({ "type": "array", "minItems": 2, "prefixItems": parts, "items": false });
+            json!({ "type": "array", "minItems": 1, "maxItems": limits::STOPS, "items": stop })
+        }
+    };
+    schema["description"] = input.help.into();
+    if let Some(default) = input.default_json() {
+        schema["default"] = default;
+    }
+    schema
+}

@@ -1,0 +1,117 @@
+//! Text to JSON, and paths back to places in the text.
+
+use std::ops::Range;
+
+use jsonc_parser::ast::{ObjectProp, Value};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+
+use crate::{Location, Problem};
+
+/// Plain JSON only: saving would drop a comment, and other programs could not read the rest.
+const STRICT: ParseOptions = ParseOptions {
+    allow_comments: false,
+    allow_loose_object_property_names: false,
+    allow_trailing_commas: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub(super) fn parse(text: &str) -> Result<Value<'_>, Box<Problem>> {
+    let (problem, span) = match parse_to_ast(text, &CollectOptions::default(), &STRICT) {
+        Ok(parsed) => match parsed.value {
+            Some(value) => return Ok(value),
+            None => (Problem::error(&[], "the file is empty"), 0..0),
+        },
+        Err(error) => explain(text, &error),
+    };
+    Err(Box::new(Problem { location: Some(Lines::new(text).location(span)), ..problem }))
+}
+
+/// Names the usual causes, which the parser sees only as an unexpected token.
+fn explain(text: &str, error: &ParseError) -> (Problem, Range<usize>) {
+    let start = text.floor_char_boundary(error.range().start);
+    let span = start..text.ceil_char_boundary(error.range().end.max(start));
+    let (before, from) = text.split_at(start);
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let (message, help) = match error.kind() {
+        _ if from.starts_with("```") => ("the file holds a code fence", "remove the ``` lines"),
+        _ if from.starts_with(['“', '”', '„']) => {
+            ("curly quotes are not JSON", "use straight ones: \"")
+        }
+        _ if from.starts_with("<<<<<<<") => ("the file holds a merge conflict", "resolve it first"),
+        ParseErrorKind::CommentsNotAllowed => {
+            ("comments are not allowed in JSON", "put the text in a node's \"note\"")
+        }
+        ParseErrorKind::TrailingCommasNotAllowed => {
+            ("a trailing comma is not allowed in JSON", "remove it")
+        }
+        _ if from.starts_with(is_digit)
+            && before.strip_suffix(',').is_some_and(|rest| rest.ends_with(is_digit)) =>
+        {
+            ("this looks like a decimal comma", "write numbers with a point, as in 0.5")
+        }
+        kind if span.end >= text.trim_end().len() && !text.trim_end().ends_with('}')
+            || matches!(
+                kind,
+                ParseErrorKind::UnterminatedArray | ParseErrorKind::UnterminatedObject
+            ) =>
+        {
+            let problem = Problem::error(&[], "the file ends too early: it may have been cut off");
+            return (
+                problem.with_help("look for a missing closing bracket or quote"),
+                text.trim_end().len()..text.trim_end().len(),
+            );
+        }
+        kind => return (Problem::error(&[], format!("this is not valid JSON: {kind}")), span),
+    };
+    (Problem::error(&[], message).with_help(help), span)
+}
+
+/// Turns byte offsets into lines and columns.
+pub(super) struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let ends =
+            text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        Self { text, starts: [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect() }
+    }
+
+    pub(super) fn location(&self, span: Range<usize>) -> Location {
+        let line = self.starts.partition_point(|&start| start <= span.start);
+        let column = self.text[self.starts[line - 1]..span.start].chars().count() + 1;
+        Location { line, column, span }
+    }
+}
+
+/// Gives each problem its place in `text`, the file that its graph came from, and sorts them by it.
+pub fn locate(text: &str, problems: &mut [Problem]) {
+    let Ok(root) = parse(text) else { return };
+    let lines = Lines::new(text);
+    for problem in problems.iter_mut().filter(|problem| problem.location.is_none()) {
+        let (mut value, mut span) = (&root, root.start()..root.start() + 1);
+        for key in &problem.path {
+            let properties = value.as_object().map_or(&[][..], |object| &object.properties);
+            // The last, so that a duplicate key is shown where it is repeated.
+            let Some(ObjectProp { name, value: inner, .. }) =
+                properties.iter().rfind(|property| property.name.as_str() == key)
+            else {
+                break;
+            };
+            let is_short = inner.as_object().is_none() && !inner.text(text).contains(['\n', '\r']);
+            (value, span) = (inner, name.start()..if is_short { inner.end() } else { name.end() });
+        }
+        problem.location = Some(lines.location(span));
+    }
+    problems.sort_by_key(|problem| problem.location.as_ref().map(|location| location.span.start));
+}

@@ -1,0 +1,134 @@
+//! A [`Graph`] to its canonical text: one line for each parameter, node and output, so that a
+//! change to one input changes one line.
+
+use serde_json::{Map, Value};
+
+use super::VERSION;
+use crate::{Graph, Input, Network, Node, nodes};
+
+impl Graph {
+    /// The canonical text of the graph's file.
+    ///
+    /// Parameters, nodes and outputs keep their order. All other keys have a fixed one.
+    pub fn to_json(&self) -> String {
+        let mut entries = Vec::new();
+        let mut add = |key: &str, value: Option<Value>| {
+            entries.extend(value.map(|value| entry(key, &inline(&value))));
+        };
+        add("$schema", self.schema.clone().map(Value::from));
+        add("matgraph", Some(VERSION.into()));
+        add("name", self.name.clone().map(Value::from));
+        add("note", self.main.note.clone().map(Value::from));
+        add("domain", Some(self.domain.keyword().into()));
+        add("seed", (self.seed != 0).then(|| self.seed.into()));
+        add("loop", self.loop_seconds.map(number));
+
+        let [parameters, nodes, outputs] = self.sections(&self.main, "parameters");
+        entries.extend(parameters);
+        if !self.groups.is_empty() {
+            let groups = self.groups.iter().map(|(name, group)| {
+                let note =
+                    group.note.as_ref().map(|note| entry("note", &inline(&note.as_str().into())));
+                entry(
+                    name,
+                    &block([note].into_iter().chain(self.sections(group, "inputs")).flatten()),
+                )
+            });
+            entries.push(entry("groups", &block(groups)));
+        }
+        entries.extend([nodes, outputs].into_iter().flatten());
+        entries.extend(self.editor.as_ref().map(|editor| entry("editor", &nested(editor, 2))));
+        block(entries) + "\n"
+    }
+
+    fn sections(&self, network: &Network, parameters_key: &str) -> [Option<String>; 3] {
+        let parameters = network.parameters.iter().map(|(name, parameter)| {
+            let fields = [
+                ("default", Some(input(&parameter.default, network))),
+                ("min", parameter.min.map(number)),
+                ("max", parameter.max.map(number)),
+                ("note", parameter.note.clone().map(Value::from)),
+            ];
+            let fields = fields.into_iter().filter_map(|(key, value)| Some((key, value?)));
+            entry(name, &inline(&fields.collect()))
+        });
+        let nodes =
+            network.nodes().map(|(_, node)| entry(node.name(), &inline(&self.node(node, network))));
+        let outputs = network
+            .outputs()
+            .iter()
+            .map(|(name, value)| entry(name, &inline(&input(value, network))));
+        [
+            (!network.parameters.is_empty()).then(|| entry(parameters_key, &block(parameters))),
+            Some(entry("nodes", &block(nodes))),
+            Some(entry("outputs", &block(outputs))),
+        ]
+    }
+
+    /// Inputs go in the order in which the node's type or group lists them.
+    fn node(&self, node: &Node, network: &Network) -> Value {
+        let place = |name: &str| match self.groups.get(node.kind()) {
+            Some(group) => group.parameters.get_index_of(name),
+            None => nodes::find(node.kind())?.inputs.iter().position(|input| input.name == name),
+        };
+        let mut inputs: Vec<_> = node.inputs().iter().collect();
+        inputs.sort_by_key(|(name, _)| place(name).unwrap_or(usize::MAX));
+        let mut fields = Map::from_iter([("type".to_owned(), node.kind().into())]);
+        fields
+            .extend(inputs.into_iter().map(|(name, value)| (name.clone(), input(value, network))));
+        fields.extend(node.note().map(|note| ("note".to_owned(), note.into())));
+        fields.into()
+    }
+}
+
+fn input(value: &Input, network: &Network) -> Value {
+    match value {
+        Input::Number(value) => number(*value),
+        Input::Flag(flag) => (*flag).into(),
+        Input::Keyword(keyword) => keyword.as_str().into(),
+        Input::Color(color) => color.to_string().into(),
+        Input::Parameter(name) => format!("${name}").into(),
+        Input::Wire(wire) => format!("@{}", network.wire_text(wire)).into(),
+        Input::Loose(text) => format!("@{text}").into(),
+        Input::List(items) => items.iter().map(|item| input(item, network)).collect(),
+    }
+}
+
+/// A whole number is written without a point.
+pub(crate) fn number(value: f64) -> Value {
+    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
+}
+
+fn entry(key: &str, value: &str) -> String {
+    format!("{}: {value}", Value::from(key))
+}
+
+/// An object with one entry on each line.
+fn block(entries: impl IntoIterator<Item = String>) -> String {
+    let lines: Vec<String> = entries.into_iter().map(|entry| entry.replace('\n', "\n  ")).collect();
+    if lines.is_empty() { "{}".to_owned() } else { format!("{{\n  {}\n}}", lines.join(",\n  ")) }
+}
+
+/// Objects as blocks, down to `depth`.
+fn nested(value: &Value, depth: usize) -> String {
+    match value {
+        Value::Object(fields) if depth > 0 => {
+            block(fields.iter().map(|(key, value)| entry(key, &nested(value, depth - 1))))
+        }
+        _ => inline(value),
+    }
+}
+
+fn inline(value: &Value) -> String {
+    match value {
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(fields) if !fields.is_empty() => {
+            let entries: Vec<_> =
+                fields.iter().map(|(key, value)| entry(key, &inline(value))).collect();
+            format!("{{ {} }}", entries.join(", "))
+        }
+        _ => value.to_string(),
+    }
+}

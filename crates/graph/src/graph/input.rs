@@ -1,0 +1,120 @@
+//! What a node's input, an output or a parameter's default is set to.
+
+use std::fmt;
+
+use super::NodeId;
+
+/// The setting of an input.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    /// A float or a count.
+    Number(f64),
+    /// `true` or `false`.
+    Flag(bool),
+    /// One of an input's choices.
+    Keyword(String),
+    /// `"#rrggbb"`
+    Color(Color),
+    /// `"$name"`: a parameter or, inside a group, one of its inputs.
+    Parameter(String),
+    /// `"@node"` or `"@node.output"`
+    Wire(Wire),
+    /// What followed the `@` of a wire that could not be connected, kept so that saving loses
+    /// nothing.
+    Loose(String),
+    /// A vector, or the stops of a ramp.
+    List(Vec<Input>),
+}
+
+/// A connection from a node's output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wire {
+    /// The node that it comes from.
+    pub node: NodeId,
+    /// The output's name, or `None` for the first.
+    pub output: Option<String>,
+}
+
+impl Input {
+    /// This input and all inputs within it.
+    pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        if let Self::List(items) = self {
+            items.iter().for_each(|item| item.walk(visit));
+        }
+    }
+
+    pub(crate) fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit(self);
+        if let Self::List(items) = self {
+            items.iter_mut().for_each(|item| item.walk_mut(visit));
+        }
+    }
+
+    /// The nodes that its wires come from.
+    pub fn sources(&self) -> Vec<NodeId> {
+        let mut sources = Vec::new();
+        self.walk(&mut |input| {
+            if let Self::Wire(wire) = input {
+                sources.push(wire.node);
+            }
+        });
+        sources
+    }
+}
+
+impl From<f64> for Input {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+/// A wire from the node's first output.
+impl From<NodeId> for Input {
+    fn from(node: NodeId) -> Self {
+        Self::Wire(Wire { node, output: None })
+    }
+}
+
+/// An sRGB colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color {
+    /// Red, green and blue, as written.
+    pub rgb: [u8; 3],
+    /// Opacity, which is linear.
+    pub alpha: Option<u8>,
+}
+
+impl Color {
+    /// Reads `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8));
+        let digits: Vec<u8> = digits.collect::<Option<_>>()?;
+        let bytes: Vec<u8> = match digits.len() {
+            3 | 4 => digits.iter().map(|digit| digit * 17).collect(),
+            6 | 8 => digits.chunks(2).map(|pair| pair[0] * 16 + pair[1]).collect(),
+            _ => return None,
+        };
+        Some(Self { rgb: [bytes[0], bytes[1], bytes[2]], alpha: bytes.get(3).copied() })
+    }
+
+    /// The three or four numbers that it stands for in a graph.
+    pub fn linear(self) -> Vec<f32> {
+        let decode = |byte: u8| match f64::from(byte) / 255.0 {
+            dark @ ..=0.04045 => (dark / 12.92) as f32,
+            light => ((light + 0.055) / 1.055).powf(2.4) as f32,
+        };
+        self.rgb
+            .map(decode)
+            .into_iter()
+            .chain(self.alpha.map(|alpha| f32::from(alpha) / 255.0))
+            .collect()
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("#")?;
+        self.rgb.iter().chain(&self.alpha).try_for_each(|byte| write!(formatter, "{byte:02x}"))
+    }
+}

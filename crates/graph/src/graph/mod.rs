@@ -1,0 +1,68 @@
+//! The editable document. It holds whatever a file or an editor puts in it, right or wrong;
+//! [`Graph::problems`] says what is wrong.
+
+mod input;
+mod network;
+
+use indexmap::IndexMap;
+
+pub use input::{Color, Input, Wire};
+pub use network::{EditError, Network, Node, NodeId, Parameter};
+
+/// The space that a graph fills.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Domain {
+    /// 2D, repeating every 1.0 with no seam.
+    #[default]
+    Tile,
+    /// 2D, endless.
+    Plane,
+    /// 3D, endless.
+    Volume,
+}
+
+impl Domain {
+    /// Every domain.
+    pub const ALL: [Self; 3] = [Self::Tile, Self::Plane, Self::Volume];
+
+    /// Its name in a file.
+    pub const fn keyword(self) -> &'static str {
+        match self {
+            Self::Tile => "tile",
+            Self::Plane => "plane",
+            Self::Volume => "volume",
+        }
+    }
+
+    /// The number of parts in a position.
+    pub const fn dimensions(self) -> usize {
+        match self {
+            Self::Tile | Self::Plane => 2,
+            Self::Volume => 3,
+        }
+    }
+}
+
+/// A material: nodes, the wires between them, and its settings.
+///
+/// Read one with [`str::parse`], [`Graph::from_bytes`] or [`Graph::open`], and write it with
+/// [`Graph::to_json`].
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    /// The file's `$schema`, for text editors.
+    pub schema: Option<String>,
+    /// A title for people.
+    pub name: Option<String>,
+    /// The space that it fills.
+    pub domain: Domain,
+    /// Varies the whole graph.
+    pub seed: u32,
+    /// The seconds after which all animation repeats.
+    pub loop_seconds: Option<f64>,
+    /// The parameters, nodes and outputs.
+    pub main: Network,
+    /// Networks that are used like node types, by name. Their parameters are their inputs.
+    pub groups: IndexMap<String, Network>,
+    /// An editor's own data, which never changes a result.
+    pub editor: Option<serde_json::Value>,
+}

@@ -1,0 +1,283 @@
+//! Nodes and wires: a directed acyclic graph, and the edits that keep it one.
+
+use indexmap::IndexMap;
+use petgraph::Direction::{Incoming, Outgoing};
+use petgraph::algo::{has_path_connecting, kosaraju_scc};
+use petgraph::stable_graph::{NodeIndex, StableDiGraph};
+use petgraph::visit::EdgeRef;
+
+use super::{Input, Wire};
+
+/// A node of one [`Network`]. It survives every edit but the node's removal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(NodeIndex);
+
+impl NodeId {
+    /// A small number that no other node of the network has.
+    pub fn index(self) -> usize {
+        self.0.index()
+    }
+}
+
+/// One use of a node type or a group.
+#[derive(Clone, Debug)]
+pub struct Node {
+    name: String,
+    kind: String,
+    inputs: IndexMap<String, Input>,
+    note: Option<String>,
+}
+
+impl Node {
+    /// Its name, which no other node of the network has.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name of its node type or group.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// The inputs that are set. The others take their defaults.
+    pub fn inputs(&self) -> &IndexMap<String, Input> {
+        &self.inputs
+    }
+
+    /// Its author's comment.
+    pub fn note(&self) -> Option<&str> {
+        self.note.as_deref()
+    }
+}
+
+/// A value that can be set from outside a network.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    /// A number, a vector or a colour.
+    pub default: Input,
+    /// Where its slider starts. It does not limit the value.
+    pub min: Option<f64>,
+    /// Where its slider ends. It does not limit the value.
+    pub max: Option<f64>,
+    /// Its author's comment.
+    pub note: Option<String>,
+}
+
+/// Why an edit was refused. The network is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say what each variant and field is")]
+pub enum EditError {
+    #[error("there is already a node named `{0}`")]
+    NameTaken(String),
+    #[error("a name cannot be empty")]
+    EmptyName,
+    #[error("`{0}` is not the name of an input")]
+    NotAnInput(String),
+    #[error("the node is not in this network")]
+    NoSuchNode,
+    #[error("a wire from `{from}` to `{to}` would make a cycle")]
+    Cycle { from: String, to: String },
+}
+
+/// The parameters, nodes and outputs of a graph or of a group.
+#[derive(Clone, Debug, Default)]
+pub struct Network {
+    /// Its author's comment.
+    pub note: Option<String>,
+    /// What `"$name"` refers to.
+    pub parameters: IndexMap<String, Parameter>,
+    /// There is one edge from each node to each other node that has a wire from it.
+    dag: StableDiGraph<Node, ()>,
+    /// In the file's order.
+    names: IndexMap<String, NodeId>,
+    outputs: IndexMap<String, Input>,
+}
+
+impl Network {
+    /// The nodes, in the order in which they are saved.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = (NodeId, &Node)> {
+        self.names.values().map(|&id| (id, &self.dag[id.0]))
+    }
+
+    /// The node with this id.
+    pub fn node(&self, id: NodeId) -> Option<&Node> {
+        self.dag.node_weight(id.0)
+    }
+
+    /// The node with this name.
+    pub fn find(&self, name: &str) -> Option<NodeId> {
+        self.names.get(name).copied()
+    }
+
+    /// The outputs, by name.
+    pub fn outputs(&self) -> &IndexMap<String, Input> {
+        &self.outputs
+    }
+
+    /// The nodes, each after all that it has wires from.
+    pub fn sorted(&self) -> Vec<NodeId> {
+        kosaraju_scc(&self.dag).into_iter().rev().flatten().map(NodeId).collect()
+    }
+
+    /// Adds a node of a type or a group, with every input at its default.
+    pub fn add_node(&mut self, name: &str, kind: &str) -> Result<NodeId, EditError> {
+        self.check_name(name)?;
+        let (name, kind) = (name.to_owned(), kind.to_owned());
+        let node = Node { name: name.clone(), kind, inputs: IndexMap::new(), note: None };
+        let id = NodeId(self.dag.add_node(node));
+        self.names.insert(name, id);
+        Ok(id)
+    }
+
+    /// Removes a node. Inputs that were wired to it return to their defaults, and such outputs go.
+    pub fn remove_node(&mut self, id: NodeId) -> Result<Node, EditError> {
+        let users: Vec<_> = self.dag.neighbors_directed(id.0, Outgoing).collect();
+        let node = self.dag.remove_node(id.0).ok_or(EditError::NoSuchNode)?;
+        self.names.shift_remove(&node.name);
+        // Within a vector or a list of stops, only the wired part is lost.
+        let mut unwire = |_: &String, input: &mut Input| {
+            let is_cut = |input: &Input| matches!(input, Input::Wire(wire) if wire.node == id);
+            let keep = !is_cut(input);
+            input.walk_mut(&mut |part| {
+                if is_cut(part) {
+                    *part = Input::Number(0.0);
+                }
+            });
+            keep
+        };
+        users.into_iter().for_each(|user| self.dag[user].inputs.retain(&mut unwire));
+        self.outputs.retain(unwire);
+        Ok(node)
+    }
+
+    /// Renames a node. Its wires stay.
+    pub fn rename_node(&mut self, id: NodeId, name: &str) -> Result<(), EditError> {
+        let old = self.node(id).ok_or(EditError::NoSuchNode)?.name.clone();
+        if old != name {
+            self.check_name(name)?;
+            if let Some((place, ..)) = self.names.shift_remove_full(&old) {
+                self.names.shift_insert(place, name.to_owned(), id);
+            }
+            self.dag[id.0].name = name.to_owned();
+        }
+        Ok(())
+    }
+
+    /// Sets or clears a node's comment.
+    pub fn set_note(&mut self, id: NodeId, note: Option<String>) -> Result<(), EditError> {
+        self.dag.node_weight_mut(id.0).ok_or(EditError::NoSuchNode)?.note = note;
+        Ok(())
+    }
+
+    /// Sets a node's input, unless that would make a cycle.
+    pub fn set_input(
+        &mut self,
+        id: NodeId,
+        name: &str,
+        input: impl Into<Input>,
+    ) -> Result<(), EditError> {
+        let input = input.into();
+        let to = &self.node(id).ok_or(EditError::NoSuchNode)?.name;
+        if name == "type" || name == "note" {
+            return Err(EditError::NotAnInput(name.to_owned()));
+        }
+        let has_users = self.dag.neighbors_directed(id.0, Outgoing).next().is_some();
+        for source in input.sources() {
+            let from = &self.node(source).ok_or(EditError::NoSuchNode)?.name;
+            if source == id || has_users && has_path_connecting(&self.dag, id.0, source.0, None) {
+                return Err(EditError::Cycle { from: from.clone(), to: to.clone() });
+            }
+        }
+        self.dag[id.0].inputs.insert(name.to_owned(), input);
+        self.mirror_wires(id);
+        Ok(())
+    }
+
+    /// Returns a node's input to its default, and gives back what it was set to.
+    pub fn reset_input(&mut self, id: NodeId, name: &str) -> Option<Input> {
+        let input = self.dag.node_weight_mut(id.0)?.inputs.shift_remove(name);
+        self.mirror_wires(id);
+        input
+    }
+
+    /// Adds or changes an output.
+    pub fn set_output(&mut self, name: &str, input: impl Into<Input>) -> Result<(), EditError> {
+        let input = input.into();
+        if input.sources().into_iter().any(|source| self.node(source).is_none()) {
+            return Err(EditError::NoSuchNode);
+        }
+        self.outputs.insert(name.to_owned(), input);
+        Ok(())
+    }
+
+    /// Removes an output, and gives back what it was set to.
+    pub fn remove_output(&mut self, name: &str) -> Option<Input> {
+        self.outputs.shift_remove(name)
+    }
+
+    /// The wire that `text` means after an `@`. A node's whole name comes before `node.output`.
+    pub fn parse_wire(&self, text: &str) -> Option<Wire> {
+        if let Some(node) = self.find(text).or_else(|| self.find(text.trim())) {
+            return Some(Wire { node, output: None });
+        }
+        let (node, output) = text.trim().rsplit_once('.')?;
+        Some(Wire { node: self.find(node)?, output: Some(output.to_owned()) })
+    }
+
+    /// What follows the `@` of a wire in a file.
+    pub fn wire_text(&self, wire: &Wire) -> String {
+        let node = self.node(wire.node).map_or("", Node::name);
+        wire.output.as_ref().map_or_else(|| node.to_owned(), |output| format!("{node}.{output}"))
+    }
+
+    /// Sets many nodes' inputs in linear time. The wires within a cycle are left [`Input::Loose`].
+    pub(crate) fn set_all_inputs(&mut self, all: Vec<(NodeId, IndexMap<String, Input>)>) {
+        for (id, inputs) in all {
+            self.dag[id.0].inputs = inputs;
+            self.mirror_wires(id);
+        }
+        for mut cycle in kosaraju_scc(&self.dag) {
+            cycle.sort();
+            for &member in &cycle {
+                let mut inputs = std::mem::take(&mut self.dag[member].inputs);
+                let mut was_cut = false;
+                for input in inputs.values_mut() {
+                    input.walk_mut(&mut |part| {
+                        if let Input::Wire(wire) = part
+                            && cycle.binary_search(&wire.node.0).is_ok()
+                        {
+                            *part = Input::Loose(self.wire_text(wire));
+                            was_cut = true;
+                        }
+                    });
+                }
+                self.dag[member].inputs = inputs;
+                if was_cut {
+                    self.mirror_wires(NodeId(member));
+                }
+            }
+        }
+    }
+
+    /// Makes the edges into a node match its inputs.
+    fn mirror_wires(&mut self, id: NodeId) {
+        while let Some(edge) = self.dag.edges_directed(id.0, Incoming).next().map(|edge| edge.id())
+        {
+            self.dag.remove_edge(edge);
+        }
+        let mut sources: Vec<_> = self.dag[id.0].inputs.values().flat_map(Input::sources).collect();
+        sources.sort();
+        sources.dedup();
+        for source in sources {
+            self.dag.add_edge(source.0, id.0, ());
+        }
+    }
+
+    fn check_name(&self, name: &str) -> Result<(), EditError> {
+        match name {
+            "" => Err(EditError::EmptyName),
+            _ if self.names.contains_key(name) => Err(EditError::NameTaken(name.to_owned())),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The sizes past which a graph is refused.
+
+/// The bytes in a graph file.
+pub const FILE_BYTES: usize = 8 << 20;
+
+/// The nodes in a graph, with each use of a group written out.
+pub const NODES: usize = 100_000;
+
+/// How deep groups may be used within groups.
+pub const GROUP_DEPTH: usize = 32;
+
+/// The instructions that one sample takes, with loops written out and a noise counted as one.
+pub const INSTRUCTIONS: u64 = 750_000;
+
+/// The stops of a ramp or the points of a curve.
+pub const STOPS: usize = 256;

@@ -1,0 +1,87 @@
+//! Filtering over a pixel.
+//!
+//! A pixel's size in any value is that value's exact gradient times the footprint, so it follows
+//! every warp and transform. Filter sizes are frozen: slopes fade along with their values, and the
+//! filter itself adds none.
+
+use super::{Instance, Signal, length};
+use crate::number::Number;
+use crate::program::{Real, Source};
+
+/// The widest range of values that counts as a hard edge. Softening costs a gradient, which a
+/// gentle ramp has no need of.
+const HARD: f32 = 0.1;
+
+/// The width of an even spread with a standard deviation of 1.
+const EVEN_SPREAD: f32 = 3.464;
+
+/// How much of a wave is left when a pixel spans `cycles` of it. It follows a box filter's
+/// response, but leaves waves of five pixels or more untouched.
+pub(crate) fn fade(cycles: Real<'_>) -> Real<'_> {
+    cycles.affine(-1.25, 1.25).saturate()
+}
+
+/// The part of a pixel, `width` across, in which `distance` is zero or more.
+pub(crate) fn edge<'a>(distance: Real<'a>, width: Real<'a>) -> Real<'a> {
+    let soft = distance.mul_add(1.0 / width, distance.constant(0.5)).saturate();
+    width.if_zero(distance.pick(0.0, 0.0, 1.0), soft)
+}
+
+impl<'a> Instance<'a, '_> {
+    /// How much `value` changes across a pixel. Zero without antialiasing.
+    pub(crate) fn pixel_size(&self, value: Real<'a>) -> Real<'a> {
+        if !self.lowering.options.antialias {
+            return self.constant(0.0);
+        }
+        let gradient = self.lowering.gradient(value);
+        let footprint = |axis: usize| self.lowering.tracer.source(Source::Footprint(axis as u8));
+        length(&[0, 1, 2].map(|axis| gradient[axis] * footprint(axis))).frozen()
+    }
+
+    /// A pixel's size in the position that this node sees.
+    pub(crate) fn pixel_extent(&self) -> Real<'a> {
+        let size = |axis: usize| {
+            self.pixel_size(self.context.position[axis]) * self.context.scale[axis].abs()
+        };
+        size(0).max(size(1))
+    }
+
+    /// The range of values that a part of `signal` takes within a pixel.
+    pub(crate) fn spread(&self, signal: Signal<'a>, part: usize) -> Real<'a> {
+        let lost = signal.lost.map_or(self.constant(0.0), |lost| lost * EVEN_SPREAD);
+        length(&[self.pixel_size(signal.part(part)), lost])
+    }
+
+    /// Rises from 0 to 1 as a part of `signal` goes from `low` up to `high`, and is held outside.
+    /// With no room between them it is a step at `low`.
+    pub(crate) fn rise(
+        &self,
+        signal: Signal<'a>,
+        part: usize,
+        low: Real<'a>,
+        high: Real<'a>,
+    ) -> Real<'a> {
+        let (value, span) = (signal.part(part), (high - low).at_least(0.0));
+        if self.lowering.options.antialias && span.bounds().low <= HARD {
+            // A span that is not known yet is widened only while it is narrow.
+            let spread = span.if_less(self.constant(HARD * 1.001), self.spread(signal, part), span);
+            return edge(value - span.mul_add(self.constant(0.5), low), span.max(spread));
+        }
+        span.if_zero(
+            value.if_less(low, self.constant(0.0), self.constant(1.0)),
+            ((value - low) * (1.0 / span)).saturate(),
+        )
+    }
+
+    /// `value` faded toward its `mean`, from which it has this standard `deviation`.
+    pub(crate) fn faded(
+        &self,
+        value: Real<'a>,
+        kept: Real<'a>,
+        mean: f32,
+        deviation: f32,
+    ) -> Signal<'a> {
+        let lost = (1.0 - kept * kept).root() * deviation;
+        Signal::from(self.constant(mean).mix(value, kept)).with_lost(Some(lost))
+    }
+}

@@ -1,0 +1,210 @@
+//! From a context to a kernel's arguments: cells, wrapping, seeds and clocks.
+
+use super::{Instance, fade};
+use crate::Domain;
+use crate::noise::{
+    Algorithm, Arguments, Curve, Function, Kernel, Results, Site, Slot, UNIT, scramble,
+};
+use crate::number::Number;
+use crate::program::Real;
+
+/// A lattice laid over a context.
+#[derive(Clone, Copy)]
+pub(crate) struct Cells<'a> {
+    /// The sample's position, in cells.
+    pub(crate) position: [Real<'a>; 3],
+    /// The cells in a unit of the context's position. In a tile, a whole number.
+    frequency: [Real<'a>; 3],
+    domain: Domain,
+}
+
+/// A lattice's seed, and its clocks if it is animated.
+#[derive(Clone, Copy)]
+pub(crate) struct Seeding<'a> {
+    seed: Real<'a>,
+    clocks: Option<[Real<'a>; 6]>,
+}
+
+impl Real<'_> {
+    /// A seed as a word. Seeds a 1,024th apart differ, so an id in 0..1 can be one, while a
+    /// device's rounding hardly ever changes it.
+    pub(crate) fn seed_word(self) -> Self {
+        let high = (self * (1.0 / 65536.0)).floor();
+        let low = ((self - high * 65536.0) * 1024.0).floor();
+        let word = high.to_word().word_multiply(self.word(0x632b_e5ab)).word_add(low.to_word());
+        word.word_multiply(self.word(0x2c1b_3c6d))
+    }
+}
+
+impl<'a> Instance<'a, '_> {
+    /// A lattice with `frequency` cells a unit. In a tile, the cells across round to a whole
+    /// number, then up to one of `multiples`.
+    pub(crate) fn cells(&self, frequency: [Real<'a>; 3], multiples: [Real<'a>; 2]) -> Cells<'a> {
+        let context = &self.context;
+        let frequency = [0, 1, 2].map(|axis| {
+            let exact = frequency[axis] * context.scale[axis];
+            let Some(&multiple) = multiples.get(axis).filter(|_| context.wraps) else {
+                return exact;
+            };
+            let whole = exact.whole_size(1.0);
+            let is_free = multiple.known() == Some(1.0);
+            exact.side()
+                * if is_free {
+                    whole
+                } else {
+                    (((whole - 0.5) / multiple).floor() + 1.0) * multiple
+                }
+        });
+        let domain = match self.axes() {
+            3 => Domain::Volume,
+            _ if context.wraps => Domain::Tile,
+            _ => Domain::Plane,
+        };
+        Cells {
+            position: [0, 1, 2].map(|axis| context.position[axis] * frequency[axis]),
+            frequency,
+            domain,
+        }
+    }
+
+    /// The lattice of the input `frequency`.
+    pub(crate) fn noise_cells(&self) -> Cells<'a> {
+        self.cells(self.vector("frequency"), [self.constant(1.0); 2])
+    }
+
+    /// A 2D lattice, the same at every z.
+    pub(crate) fn flat_cells(
+        &self,
+        [columns, rows]: [Real<'a>; 2],
+        multiples: [Real<'a>; 2],
+    ) -> Cells<'a> {
+        let cells = self.cells([columns, rows, self.constant(0.0)], multiples);
+        Cells {
+            domain: if cells.domain == Domain::Volume { Domain::Plane } else { cells.domain },
+            ..cells
+        }
+    }
+
+    /// A cell's size, in the position that this node sees.
+    pub(crate) fn cell_size(&self, cells: &Cells<'a>) -> [Real<'a>; 2] {
+        [0, 1].map(|axis| self.context.scale[axis].over(cells.frequency[axis]).abs())
+    }
+
+    /// How many cells a pixel spans along an axis.
+    pub(crate) fn cells_in_pixel(&self, cells: &Cells<'a>, axis: usize) -> Real<'a> {
+        self.pixel_size(self.context.position[axis]) * cells.frequency[axis].abs().frozen()
+    }
+
+    /// How much antialiasing leaves of a field that has about `cycles` waves in a cell.
+    pub(crate) fn kept(&self, cells: &Cells<'a>, cycles: f32) -> Real<'a> {
+        let along = |axis: usize| {
+            self.pixel_size(self.context.position[axis])
+                * (cells.frequency[axis].abs() * cycles).frozen()
+        };
+        fade((1..cells.domain.dimensions()).fold(along(0), |most, axis| most.max(along(axis))))
+    }
+
+    /// The context's seed with the input `seed`, before mixing.
+    fn unmixed_seed(&self, algorithm: Algorithm) -> Real<'a> {
+        let seed = self.context.seed.word_add(self.float("seed").seed_word());
+        // The float hashes take no offset at seed 0; the integer hash wants no special seed.
+        if algorithm == Algorithm::Integer { seed.word_add(seed.word(0x68e3_1da4)) } else { seed }
+    }
+
+    /// The seeding of a node that has the input `seed` and never moves.
+    pub(crate) fn still(&self) -> Seeding<'a> {
+        Seeding { seed: scramble(self.unmixed_seed(Algorithm::Integer)), clocks: None }
+    }
+
+    /// The seeding of a node that has the inputs `seed` and `speed`.
+    pub(crate) fn animated(&self, algorithm: Algorithm) -> Seeding<'a> {
+        let unmixed = self.unmixed_seed(algorithm);
+        let speed = self.float("speed") * self.context.time_scale;
+        let clocks = (speed.known() != Some(0.0)).then(|| {
+            let (steps, period) = self.steps(2.0);
+            let seed_at = |step: Real<'a>| {
+                let step = period.map_or(step, |period| step.modulo(period)).to_word();
+                scramble(unmixed.word_add(step.word_multiply(step.word(0xb529_7a4d))))
+            };
+            let clock = |steps: Real<'a>| {
+                [
+                    seed_at(steps.floor()),
+                    seed_at(steps.floor() + 1.0),
+                    steps.fract().eased(Curve::Smooth),
+                ]
+            };
+            let ([a, b, c], [d, e, f]) = (
+                clock(steps),
+                clock(steps + speed.if_zero(self.constant(0.0), self.constant(0.5))),
+            );
+            [a, b, c, d, e, f]
+        });
+        Seeding { seed: scramble(unmixed), clocks }
+    }
+}
+
+impl<'a> Seeding<'a> {
+    /// An unrelated seeding for each `stream` other than 0.
+    pub(crate) fn stream(self, stream: u32) -> Self {
+        let seed = if stream == 0 {
+            self.seed
+        } else {
+            scramble(self.seed.word_add(self.seed.word(stream)))
+        };
+        Self { seed, clocks: None }
+    }
+
+    /// An unrelated seeding for each word.
+    pub(crate) fn salted(self, word: Real<'a>) -> Self {
+        Self { seed: scramble(self.seed.xor(word)), clocks: None }
+    }
+
+    /// The seed as a random number in 0..1.
+    pub(crate) fn number(self) -> Real<'a> {
+        (self.seed.shift_right(8).to_float() * (1.0 / UNIT)).assume(0.0, 1.0)
+    }
+}
+
+impl<'a> Cells<'a> {
+    /// The same lattice, sampled elsewhere.
+    pub(crate) fn at(self, position: &[Real<'a>]) -> Self {
+        let mut moved = self;
+        moved.position[..position.len()].copy_from_slice(position);
+        moved
+    }
+
+    /// Calls a kernel at the position. `more` fills the slots that only some kernels have.
+    pub(crate) fn call(
+        &self,
+        function: Function,
+        seeding: Seeding<'a>,
+        more: &[(Slot, Real<'a>)],
+    ) -> Results<Real<'a>> {
+        let mut arguments = Arguments::filled(seeding.seed);
+        arguments.0[..3].copy_from_slice(&self.position);
+        if self.domain == Domain::Tile {
+            for axis in 0..2 {
+                let period = self.frequency[axis].abs().at_least(1.0);
+                arguments.0[Slot::PeriodX as usize + axis] = period;
+                arguments.0[Slot::InversePeriodX as usize + axis] = (1.0 / period).frozen();
+            }
+        }
+        if let Some(clocks) = seeding.clocks {
+            arguments.0[Slot::EvenFrom as usize..=Slot::OddBlend as usize].copy_from_slice(&clocks);
+        }
+        more.iter().for_each(|&(slot, value)| arguments[slot] = value);
+        let animated = seeding.clocks.is_some();
+        let kernel = Kernel { function, domain: self.domain, animated, with_gradient: false };
+        seeding.seed.tracer.call(kernel, &arguments)
+    }
+
+    /// The random number in 0..1 of the lattice point at the position, which must be whole.
+    pub(crate) fn hash(&self, algorithm: Algorithm, seeding: Seeding<'a>) -> Real<'a> {
+        self.call(Function::Site(Site::Value(algorithm)), seeding, &[])[0] * (1.0 / UNIT)
+    }
+
+    /// The random number in 0..1 of a cell.
+    pub(crate) fn id(&self, cell: &[Real<'a>], seeding: Seeding<'a>) -> Real<'a> {
+        self.at(cell).hash(Algorithm::Integer, seeding)
+    }
+}

@@ -1,0 +1,127 @@
+//! Where and when a node is sampled.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::Domain;
+use crate::number::Number;
+use crate::program::{Loop, Mark, Op, Real, Source, Tracer};
+
+/// Everything that a node's value depends on besides its inputs.
+///
+/// The position that a node sees is `position × scale`. Keeping the two apart lets the tile's
+/// period travel along: `position` repeats every 1.0, and `scale` says how much picture lies in
+/// between. It also makes an octave cost no multiplication for each sample.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Context<'a> {
+    pub(crate) position: [Real<'a>; 3],
+    pub(crate) scale: [Real<'a>; 3],
+    /// Multiplies every speed.
+    pub(crate) time_scale: Real<'a>,
+    /// A word.
+    pub(crate) seed: Real<'a>,
+    /// Whether generators must wrap where `position` repeats.
+    pub(crate) wraps: bool,
+    /// Whether the graph's tiling rests on the node repeating with `position`.
+    pub(crate) must_tile: bool,
+    /// The innermost loop around the node.
+    pub(crate) scope: Option<Loop>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn root(tracer: &'a Tracer, domain: Domain) -> Self {
+        let one = tracer.constant(1.0);
+        let seed = tracer.source(Source::Seed);
+        Self {
+            position: [0, 1, 2].map(|axis| match usize::from(axis) < domain.dimensions() {
+                true => tracer.source(Source::Position(axis)),
+                false => tracer.constant(0.0),
+            }),
+            scale: [one; 3],
+            time_scale: one,
+            seed: seed.word_multiply(seed.word(0xa24b_aed5)),
+            wraps: domain == Domain::Tile,
+            must_tile: domain == Domain::Tile,
+            scope: None,
+        }
+    }
+
+    /// The position that a node sees.
+    pub(crate) fn seen(&self) -> [Real<'a>; 3] {
+        [0, 1, 2].map(|axis| self.position[axis] * self.scale[axis])
+    }
+
+    /// The way from `point` to the position: in a tile, from its nearest copy.
+    pub(crate) fn offset_from(&self, point: [Real<'a>; 3]) -> [Real<'a>; 3] {
+        [0, 1, 2].map(|axis| {
+            let (offset, period) = (self.seen()[axis] - point[axis], self.scale[axis]);
+            if self.wraps && axis < 2 {
+                offset - offset.over(period).round() * period
+            } else {
+                offset
+            }
+        })
+    }
+
+    /// The context in which a node sees `position + amount × offset`.
+    pub(crate) fn moved(self, offset: [Real<'a>; 3], amount: Real<'a>) -> Self {
+        let moved =
+            |axis: usize| offset[axis].mul_add(amount.over(self.scale[axis]), self.position[axis]);
+        Self { position: [0, 1, 2].map(moved), ..self }
+    }
+
+    /// The context of a picture that is placed by the node which samples it, and so need not tile.
+    pub(crate) fn placed(self, position: [Real<'a>; 3]) -> Self {
+        Self { position, scale: [position[0].constant(1.0); 3], must_tile: false, ..self }
+    }
+
+    /// Another seed for each `word`; 0 keeps this one.
+    pub(crate) fn reseeded(self, word: Real<'a>) -> Self {
+        let times = |factor| word.word_multiply(word.word(factor));
+        Self { seed: self.seed.xor(times(0x9fb2_1c65)).word_add(times(0xd6e8_feb9)), ..self }
+    }
+}
+
+/// The contexts so far, by number: each as it was asked for, and as nodes get it.
+pub(super) struct Contexts<'a>(IndexMap<Context<'a>, Context<'a>, FxBuildHasher>);
+
+impl<'a> Contexts<'a> {
+    pub(super) fn new(root: Context<'a>) -> Self {
+        Self([(root, root)].into_iter().collect())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn get(&self, number: usize) -> Context<'a> {
+        self.0[number]
+    }
+
+    /// The number of `child`, a context made from `parent`.
+    ///
+    /// `derivative` must be able to vary the position alone, so the position is marked as a new
+    /// variable, unless it is the parent's and nothing else has come to depend on that.
+    pub(super) fn enter(&mut self, parent: usize, mut child: Context<'a>, axes: usize) -> usize {
+        let outer = self.get(parent);
+        child.position[axes..].copy_from_slice(&outer.position[axes..]);
+        if child == outer {
+            return parent;
+        }
+        let entry = self.0.entry(child);
+        let number = entry.index();
+        entry.or_insert_with(|| {
+            let stretches =
+                child.scale.iter().any(|scale| scale.varies()) || child.time_scale.varies();
+            if stretches || child.position != outer.position {
+                for (axis, part) in child.position[..axes].iter_mut().enumerate() {
+                    *part = part
+                        .tracer
+                        .push(Op::Mark(Mark::Variable((3 * number + axis) as u32)), &[*part]);
+                }
+            }
+            child
+        });
+        number
+    }
+}

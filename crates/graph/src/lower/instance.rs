@@ -1,0 +1,206 @@
+//! All that a node's definition sees: its inputs and its context.
+
+use std::cell::{Cell, RefCell};
+
+use super::{Context, Lowering, Signal, Waiting, dot};
+use crate::number::Number;
+use crate::program::{Loop, Op, Real, Source};
+use crate::resolve::{Argument, FlatNode};
+use crate::{Problem, Severity};
+
+/// One node in one context.
+///
+/// Asking for an input that the node's description lacks, or as another kind, is a bug that the
+/// registry tests find, and panics.
+pub(crate) struct Instance<'a, 'b> {
+    pub(super) lowering: &'b Lowering<'a>,
+    node: &'b FlatNode<'b>,
+    number: usize,
+    pub(crate) context: Context<'a>,
+    loops: RefCell<Vec<Loop>>,
+    loops_used: Cell<usize>,
+}
+
+/// One stop of a ramp.
+#[derive(Clone, Copy)]
+pub(crate) struct Stop<'a> {
+    pub(crate) position: Real<'a>,
+    pub(crate) value: Signal<'a>,
+    pub(crate) easing: Option<&'static str>,
+}
+
+impl<'a, 'b> Instance<'a, 'b> {
+    pub(super) fn new(
+        lowering: &'b Lowering<'a>,
+        node: &'b FlatNode,
+        number: usize,
+        loops: Vec<Loop>,
+    ) -> Self {
+        let context = lowering.contexts.borrow().get(number);
+        Self {
+            lowering,
+            node,
+            number,
+            context,
+            loops: RefCell::new(loops),
+            loops_used: Cell::new(0),
+        }
+    }
+
+    pub(super) fn into_loops(self) -> Vec<Loop> {
+        self.loops.into_inner()
+    }
+
+    /// The number of parts in a position.
+    pub(crate) fn axes(&self) -> usize {
+        self.lowering.graph.domain.dimensions()
+    }
+
+    pub(crate) fn constant(&self, value: f32) -> Real<'a> {
+        self.lowering.tracer.constant(value)
+    }
+
+    /// An input that may be left out.
+    pub(crate) fn optional(&self, name: &str) -> Option<Signal<'a>> {
+        let Argument::Number(value) = self.node.argument(name).1 else { return None };
+        Some(self.lowering.evaluate(value, self.number))
+    }
+
+    pub(crate) fn signal(&self, name: &str) -> Signal<'a> {
+        self.optional(name).expect("the input is a number with a default")
+    }
+
+    pub(crate) fn float(&self, name: &str) -> Real<'a> {
+        self.signal(name).part(0)
+    }
+
+    /// An input of position width. In 2D its third part is zero.
+    pub(crate) fn vector(&self, name: &str) -> [Real<'a>; 3] {
+        let mut parts = self.signal(name).array();
+        parts[self.axes()..].fill(self.constant(0.0));
+        parts
+    }
+
+    pub(crate) fn count(&self, name: &str) -> u32 {
+        let Argument::Count(count) = self.node.argument(name).1 else {
+            unreachable!("{name} is a count")
+        };
+        *count
+    }
+
+    pub(crate) fn keyword(&self, name: &str) -> &'static str {
+        let Argument::Keyword(keyword) = self.node.argument(name).1 else {
+            unreachable!("{name} is a keyword")
+        };
+        keyword
+    }
+
+    /// The entry of `table` at the place of a keyword among its input's choices.
+    pub(crate) fn choice<T: Copy>(&self, name: &str, table: &[T]) -> T {
+        let crate::nodes::Kind::Keyword { choices, .. } = self.node.argument(name).0.kind else {
+            unreachable!("{name} is a keyword")
+        };
+        let keyword = self.keyword(name);
+        table[choices.iter().take_while(|&&choice| choice != keyword).count()]
+    }
+
+    pub(crate) fn flag(&self, name: &str) -> bool {
+        matches!(self.node.argument(name).1, Argument::Flag(true))
+    }
+
+    pub(crate) fn stops(&self, name: &str) -> Vec<Stop<'a>> {
+        let Argument::Stops(stops) = self.node.argument(name).1 else {
+            unreachable!("{name} has stops")
+        };
+        let evaluate = |value| self.lowering.evaluate(value, self.number);
+        (stops.iter())
+            .map(|stop| Stop {
+                position: evaluate(&stop.position).part(0),
+                value: evaluate(&stop.value),
+                easing: stop.easing,
+            })
+            .collect()
+    }
+
+    /// A resampled input, in another context.
+    pub(crate) fn sample(&self, name: &str, context: Context<'a>) -> Result<Signal<'a>, Waiting> {
+        let Argument::Number(value) = self.node.argument(name).1 else {
+            unreachable!("{name} is a number")
+        };
+        let number = self.lowering.contexts.borrow_mut().enter(self.number, context, self.axes());
+        self.lowering.require(|visit| value.visit_wires(visit), number)?;
+        Ok(self.lowering.evaluate(value, number))
+    }
+
+    /// Starts a loop of `count` turns inside `scope`, and gives its index.
+    pub(crate) fn repeat(&self, count: u32, scope: Option<Loop>) -> (Loop, Real<'a>) {
+        let (tracer, used) =
+            (self.lowering.tracer, self.loops_used.replace(self.loops_used.get() + 1));
+        let mut loops = self.loops.borrow_mut();
+        if used == loops.len() {
+            loops.push(tracer.0.borrow_mut().new_loop(count, scope));
+        }
+        (loops[used], tracer.push(Op::Index(loops[used]), &[]))
+    }
+
+    /// The seconds after which the graph's animation repeats.
+    pub(crate) fn loop_seconds(&self) -> Option<f32> {
+        self.lowering.graph.loop_seconds.map(|seconds| seconds as f32)
+    }
+
+    /// The graph's time, wrapped into its loop.
+    pub(crate) fn time(&self) -> Real<'a> {
+        let time = self.lowering.tracer.source(Source::Time);
+        self.loop_seconds().map_or(time, |span| time.modulo(self.constant(span)))
+    }
+
+    /// The steps that an animation has made at the input `speed`, and in a looping graph how many
+    /// make a loop: a whole number, at least `fewest` unless the speed is zero.
+    pub(crate) fn steps(&self, fewest: f32) -> (Real<'a>, Option<Real<'a>>) {
+        let speed = self.float("speed") * self.context.time_scale;
+        match self.loop_seconds() {
+            None => (self.time() * speed, None),
+            Some(span) => {
+                let steps = (speed * span).whole_or_zero(fewest);
+                (self.time() / span * steps, Some(steps.abs()))
+            }
+        }
+    }
+
+    /// The derivatives by the position that this node sees.
+    pub(crate) fn local_gradient(&self, value: Real<'a>) -> [Real<'a>; 3] {
+        let slopes = self.lowering.derivatives(value, self.context.position);
+        [0, 1, 2].map(|axis| slopes[axis] * self.constant(1.0).over(self.context.scale[axis]))
+    }
+
+    /// The directions, by final position, in which the picture's x and y grow.
+    pub(crate) fn frame(&self) -> [[Real<'a>; 3]; 2] {
+        if self.lowering.options.on_surface && self.axes() == 3 {
+            [Source::Tangent, Source::Bitangent]
+                .map(|kind| [0, 1, 2].map(|axis| self.lowering.tracer.source(kind(axis))))
+        } else {
+            [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]
+                .map(|direction| direction.map(|part| self.constant(part)))
+        }
+    }
+
+    /// The derivatives along the final picture's x and y.
+    pub(crate) fn slopes(&self, value: Real<'a>) -> [Real<'a>; 2] {
+        let gradient = self.lowering.gradient(value);
+        self.frame().map(|direction| dot(&gradient, &direction))
+    }
+
+    /// Warns about the node, or about one of its inputs.
+    pub(crate) fn warn(&self, input: Option<&str>, message: &str, help: &str) {
+        let path = [self.node.path(), input.into_iter().collect()].concat();
+        let problem = Problem { severity: Severity::Warning, ..Problem::error(&path, message) };
+        self.lowering.warnings.borrow_mut().add(problem.with_help(help));
+    }
+
+    /// Warns that the node makes a seam, if that is what it does in this context.
+    pub(crate) fn warn_of_seam(&self, input: Option<&str>, cause: &str, help: &str) {
+        if self.context.must_tile {
+            self.warn(input, &format!("{cause}, which can leave a seam at the tile's edge"), help);
+        }
+    }
+}

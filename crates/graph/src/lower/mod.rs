@@ -1,0 +1,276 @@
+//! Turns a graph into a [`Program`].
+//!
+//! A node is a function of a [`Context`], and is lowered once for each context it is sampled in.
+//! No node calls another: one that needs an input in a new context says so and is run again once
+//! that is done, so the depth of a graph costs no stack.
+
+mod antialias;
+mod cells;
+mod context;
+mod functions;
+mod instance;
+mod signal;
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use antialias::{edge, fade};
+pub(crate) use cells::Cells;
+pub(crate) use context::Context;
+pub(crate) use functions::{dot, length};
+pub(crate) use instance::Instance;
+pub(crate) use signal::Signal;
+
+use crate::problem::{Report, suggestion};
+use crate::program::{Loop, Origin, ProgramOutput, Real, Source, Tracer, Value};
+use crate::resolve::{Expression, Resolved};
+use crate::{Graph, Problem, Problems, Program, limits};
+
+/// What to compile.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The outputs, in the order wanted. None means all, in the graph's order.
+    pub outputs: Vec<String>,
+    /// Follow each float output with its derivatives along x and y, and z in a volume.
+    pub gradient: bool,
+    /// Filter out what is finer than a pixel. Without this, every sample is exact.
+    pub antialias: bool,
+    /// In a volume, take a tangent and a bitangent with each point, and give normals in that
+    /// frame rather than in the plane of x and y.
+    pub on_surface: bool,
+}
+
+impl Options {
+    /// Exact samples of one output.
+    pub fn output(name: &str) -> Self {
+        Self { outputs: vec![name.to_owned()], ..Self::default() }
+    }
+}
+
+/// A node's outputs, or what must be lowered before they can be.
+pub(crate) type Lowered<'a> = Result<Vec<Signal<'a>>, Waiting>;
+
+/// Nodes that are needed in a context.
+pub(crate) struct Waiting(Vec<Task>);
+
+/// A node, and the number of a context.
+type Task = (usize, usize);
+
+struct Lowering<'a> {
+    graph: &'a Graph,
+    resolved: &'a Resolved<'a>,
+    options: &'a Options,
+    tracer: &'a Tracer,
+    /// The floats of all parameters.
+    parameters: Vec<Real<'a>>,
+    contexts: RefCell<context::Contexts<'a>>,
+    done: FxHashMap<Task, Vec<Signal<'a>>>,
+    warnings: RefCell<Report>,
+}
+
+impl Graph {
+    /// Compiles the graph for any back end.
+    pub fn compile(&self, options: &Options) -> Result<Program, Problems> {
+        Ok(self.lower(&self.resolve()?, options, false)?.0)
+    }
+
+    /// Every error or, if there are none, every warning.
+    pub fn problems(&self) -> Vec<Problem> {
+        let options = Options { antialias: true, ..Options::default() };
+        // The limit applies to the program with its parameters free. Whether a node tiles is
+        // judged at their defaults.
+        let check = |resolved| {
+            let warnings = self.lower(&resolved, &options, false)?.1;
+            Ok(if self.main.parameters.is_empty() {
+                warnings
+            } else {
+                self.lower(&resolved, &options, true)?.1
+            })
+        };
+        self.resolve().and_then(check).unwrap_or_else(|Problems(errors)| errors)
+    }
+
+    fn lower(
+        &self,
+        resolved: &Resolved,
+        options: &Options,
+        at_defaults: bool,
+    ) -> Result<(Program, Vec<Problem>), Problems> {
+        let wanted = select(resolved, options)?;
+        let tracer = Tracer::default();
+        let defaults = resolved.parameters.iter().flat_map(|parameter| &parameter.default);
+        let parameters = defaults.zip(0..).map(|(&default, index)| match at_defaults {
+            true => tracer.constant(default),
+            false => tracer.source(Source::Parameter(index)),
+        });
+        let mut lowering = Lowering {
+            graph: self,
+            resolved,
+            options,
+            tracer: &tracer,
+            parameters: parameters.collect(),
+            contexts: RefCell::new(context::Contexts::new(Context::root(&tracer, self.domain))),
+            done: FxHashMap::default(),
+            warnings: RefCell::default(),
+        };
+
+        // Lowering in order of name makes the program the same whatever the file's order.
+        let mut by_name: Vec<usize> = (0..wanted.len()).collect();
+        by_name.sort_by_key(|&index| wanted[index].0);
+        let mut values = vec![Vec::new(); wanted.len()];
+        for index in by_name {
+            values[index] = lowering.output(wanted[index])?;
+        }
+        let warnings = lowering.warnings.take().problems;
+        drop(lowering);
+
+        let (mut channels, mut outputs) = (Vec::new(), Vec::new());
+        for ((name, ..), values) in wanted.into_iter().zip(values) {
+            let first = channels.len();
+            channels.extend(values);
+            outputs
+                .push(ProgramOutput { name: (*name).to_owned(), channels: first..channels.len() });
+        }
+        let (code, channels) = tracer.into_code().unmarked(&channels);
+        let (code, channels) = code.with_gradients_shared(channels);
+        let program = Program {
+            code,
+            channels,
+            outputs,
+            parameters: resolved.parameters.clone(),
+            node_names: resolved.nodes.iter().map(|node| node.name.to_owned()).collect(),
+            domain: self.domain,
+            seed: self.seed,
+            loop_seconds: self.loop_seconds,
+            on_surface: options.on_surface && self.domain.dimensions() == 3,
+        };
+        Ok((program, warnings))
+    }
+}
+
+type Output<'a> = (&'a str, Expression, usize);
+
+fn select<'a>(resolved: &'a Resolved, options: &Options) -> Result<Vec<&'a Output<'a>>, Problems> {
+    if options.outputs.is_empty() {
+        return Ok(resolved.outputs.iter().collect());
+    }
+    let find = |name: &String| {
+        resolved.outputs.iter().find(|output| output.0 == name).ok_or_else(|| {
+            let help = suggestion(name, resolved.outputs.iter().map(|output| output.0));
+            Problem::error(&["outputs"], format!("the graph has no output `{name}`"))
+                .with_help(help)
+                .into()
+        })
+    };
+    options.outputs.iter().map(find).collect()
+}
+
+impl<'a> Lowering<'a> {
+    fn output(&mut self, (name, expression, width): &Output) -> Result<Vec<Value>, Problems> {
+        if let Err(Waiting(tasks)) = self.require(|visit| expression.visit_wires(visit), 0) {
+            self.run(tasks)?;
+        }
+        let signal = self.evaluate(expression, 0);
+        let mut parts: Vec<Real> = (0..*width).map(|part| signal.part(part)).collect();
+        if self.options.gradient && *width == 1 {
+            parts.extend(&self.gradient(signal.part(0))[..self.graph.domain.dimensions()]);
+        }
+        if self.is_over_limit() {
+            return Err(over_limit(&["outputs", name]));
+        }
+        Ok(parts.iter().map(|part| part.value).collect())
+    }
+
+    fn run(&mut self, tasks: Vec<Task>) -> Result<(), Problems> {
+        // With each task go the loops that it has made, which a second run must use again.
+        let mut stack: Vec<(Task, Vec<Loop>)> =
+            tasks.into_iter().rev().map(|task| (task, Vec::new())).collect();
+        while let Some((task @ (index, context), loops)) = stack.pop() {
+            if self.done.contains_key(&task) {
+                continue;
+            }
+            let node = &self.resolved.nodes[index];
+            let direct =
+                node.kind.inputs.iter().zip(&node.arguments).filter(|(input, _)| !input.resampled);
+            let wires = |visit: &mut dyn FnMut(usize)| {
+                direct.for_each(|(_, argument)| argument.visit_wires(visit))
+            };
+            self.tracer.0.borrow_mut().origin = Origin(index as u32);
+            let instance = Instance::new(self, node, context, loops);
+            let lowered = self.require(wires, context).and_then(|()| (node.kind.lower)(&instance));
+            let loops = instance.into_loops();
+            match lowered {
+                Ok(outputs) => drop(self.done.insert(task, outputs)),
+                Err(Waiting(needed)) => {
+                    stack.push((task, loops));
+                    stack.extend(needed.into_iter().rev().map(|task| (task, Vec::new())));
+                }
+            }
+            if self.is_over_limit() {
+                // The outermost node that multiplies work is the one to change.
+                let open = stack.iter().map(|((index, _), _)| &self.resolved.nodes[*index]);
+                let mut resampling =
+                    open.filter(|node| node.kind.inputs.iter().any(|input| input.resampled));
+                return Err(over_limit(&resampling.next().unwrap_or(node).path()));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_over_limit(&self) -> bool {
+        // A node that adds no instruction, or a context, still takes time and memory.
+        let bookkeeping = 3 * (self.done.len() + self.contexts.borrow().len()) as u64;
+        self.tracer.0.borrow().size().max(bookkeeping) > limits::INSTRUCTIONS
+    }
+
+    /// Succeeds if every node that `wires` names has been lowered in `context`.
+    fn require(
+        &self,
+        wires: impl FnOnce(&mut dyn FnMut(usize)),
+        context: usize,
+    ) -> Result<(), Waiting> {
+        let mut missing = Vec::new();
+        wires(&mut |node| {
+            missing.extend(Some((node, context)).filter(|task| !self.done.contains_key(task)))
+        });
+        if missing.is_empty() { Ok(()) } else { Err(Waiting(missing)) }
+    }
+
+    fn evaluate(&self, expression: &Expression, context: usize) -> Signal<'a> {
+        match *expression {
+            Expression::Constant(number) => self.tracer.constant(number as f32).into(),
+            Expression::Parameter { first, width } => {
+                Signal::from_fn(width, |part| self.parameters[first + part])
+            }
+            Expression::Wire { node, output, .. } => self.done[&(node, context)][output],
+            Expression::Vector(ref parts) => {
+                Signal::from_fn(parts.len(), |part| self.evaluate(&parts[part], context).part(0))
+            }
+        }
+    }
+
+    /// The derivatives by each of `variables`. In 2D the third is zero.
+    fn derivatives(&self, value: Real<'a>, variables: [Real<'a>; 3]) -> [Real<'a>; 3] {
+        std::array::from_fn(|axis| match axis < self.graph.domain.dimensions() {
+            true => {
+                self.tracer.derivative(value.value, variables[axis].value, limits::INSTRUCTIONS)
+            }
+            false => self.tracer.constant(0.0),
+        })
+    }
+
+    /// The derivatives by the final sample position.
+    fn gradient(&self, value: Real<'a>) -> [Real<'a>; 3] {
+        let root = self.contexts.borrow().get(0);
+        self.derivatives(value, root.position)
+    }
+}
+
+fn over_limit(path: &[&str]) -> Problems {
+    let message =
+        format!("a sample would cost more than the limit of {} instructions", limits::INSTRUCTIONS);
+    let help = "nodes that sample a source many times multiply when nested, and so do derivatives: \
+                use fewer octaves or fewer levels";
+    Problem::error(path, message).with_help(help).into()
+}

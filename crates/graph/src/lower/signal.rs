@@ -1,0 +1,68 @@
+//! What a wire carries while a graph is lowered.
+
+use crate::program::Real;
+
+/// A float or a vector.
+#[derive(Clone, Copy)]
+pub(crate) struct Signal<'a> {
+    parts: [Real<'a>; 4],
+    width: usize,
+    /// The standard deviation of the detail that antialiasing took out of a float. A threshold or
+    /// a fold further on uses it to keep the average that it would have had.
+    pub(crate) lost: Option<Real<'a>>,
+}
+
+impl<'a> Signal<'a> {
+    pub(crate) fn from_fn(width: usize, mut part: impl FnMut(usize) -> Real<'a>) -> Self {
+        let mut parts = [part(0); 4];
+        (1..width).for_each(|index| parts[index] = part(index));
+        Self { parts, width, lost: None }
+    }
+
+    pub(crate) fn from_parts(parts: &[Real<'a>]) -> Self {
+        Self::from_fn(parts.len(), |index| parts[index])
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    pub(crate) fn parts(&self) -> &[Real<'a>] {
+        &self.parts[..self.width]
+    }
+
+    /// One part. A float is every part of itself.
+    pub(crate) fn part(&self, index: usize) -> Real<'a> {
+        self.parts[index]
+    }
+
+    /// The first `N` parts.
+    pub(crate) fn array<const N: usize>(&self) -> [Real<'a>; N] {
+        std::array::from_fn(|index| self.parts[index])
+    }
+
+    pub(crate) fn map(self, function: impl Fn(Real<'a>) -> Real<'a>) -> Self {
+        Self::from_fn(self.width, |index| function(self.parts[index]))
+    }
+
+    /// Combines two signals part by part. A float widens.
+    pub(crate) fn zip(
+        self,
+        other: Self,
+        function: impl Fn(Real<'a>, Real<'a>) -> Real<'a>,
+    ) -> Self {
+        Self::from_fn(self.width.max(other.width), |index| {
+            function(self.parts[index], other.parts[index])
+        })
+    }
+
+    pub(crate) fn with_lost(self, lost: Option<Real<'a>>) -> Self {
+        Self { lost: lost.filter(|lost| self.width == 1 && lost.known() != Some(0.0)), ..self }
+    }
+}
+
+impl<'a> From<Real<'a>> for Signal<'a> {
+    fn from(float: Real<'a>) -> Self {
+        Self::from_fn(1, |_| float)
+    }
+}

@@ -1,0 +1,24 @@
+//! Floats to a vector.
+
+use super::prelude::*;
+use crate::resolve::Argument;
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "combine",
+    category: Category::Math,
+    help: "A vector of the parts given, up to the last of them. Parts left out before that are 0.",
+    inputs: &[InputType::number("x", &[], "The first part."), InputType::number("y", &[], "The second part."), InputType::number("z", &[], "The third part."), InputType::number("w", &[], "The fourth part.")],
+    outputs: &[OutputType::new("value", Width::Parts(2), "A vector of 2 to 4.").width_by(|widths| Ok(width(|name| !matches!(widths.argument(name), Argument::Absent))))],
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let part = |index: usize| node.optional(PARTS[index]).map_or(node.constant(0.0), |given| given.part(0));
+    Ok(vec![Signal::from_fn(width(|name| node.optional(name).is_some()), part)])
+}
+
+const PARTS: [&str; 4] = ["x", "y", "z", "w"];
+
+fn width(is_given: impl Fn(&str) -> bool) -> usize {
+    PARTS.iter().rposition(|name| is_given(name)).map_or(2, |last| (last + 1).max(2))
+}

@@ -1,0 +1,62 @@
+//! Octaves of any source.
+
+use super::prelude::*;
+use crate::lower::{Context, length};
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "fractal",
+    category: Category::Space,
+    help: "The weighted mean of a source sampled at ever finer scales.",
+    inputs: &[InputType::source("Any picture, usually a noise."), InputType::count("octaves", 4, [1, 16], "How many scales."),
+ InputType::number("lacunarity", &[2.0], "How much finer each octave is than the last.").range(1.0, 4.0),
+ InputType::number("persistence", &[0.5], "How much each octave weighs against the last."),
+ InputType::number("time_lacunarity", &[1.0], "How much faster each octave moves than the last.").range(0.5, 3.0),
+ InputType::flag("reseed", true, "Whether each octave has its own seed. The first keeps the source's."),
+ InputType::keyword("mode", "fbm", &["fbm", "ridged", "billow"], "`billow` takes |2·source − 1| of each octave, and `ridged` one minus that.")],
+    outputs: &[OutputType::shared("In the source's range.")],
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let (octaves, persistence) = (node.count("octaves"), node.float("persistence"));
+    let fold = |source: Signal<'a>| {
+        let billow = |part: Real<'a>| {
+            let size = part.affine(2.0, -1.0).abs();
+            // Detail that was faded out would have added its mean size, twice over.
+            let restored = |lost| length(&[size, lost * 1.65]).min(node.constant(size.bounds().high));
+            source.lost.map_or(size, restored)
+        };
+        match node.keyword("mode") {
+            "fbm" => source,
+            "billow" => source.map(billow),
+            _ => source.map(|part| 1.0 - billow(part)),
+        }
+    };
+    if octaves == 1 {
+        return Ok(vec![fold(node.sample("source", node.context)?)]);
+    }
+
+    let (counted, index) = node.repeat(octaves, node.context.scope);
+    let zoom = node.float("lacunarity").to_index_of(counted);
+    let mut context = Context {
+        scale: node.context.scale.map(|scale| scale * zoom),
+        time_scale: node.context.time_scale * node.float("time_lacunarity").to_index_of(counted),
+        scope: Some(counted),
+        ..node.context
+    };
+    if node.flag("reseed") {
+        context = context.reseeded(index.to_word());
+    }
+    let octave = fold(node.sample("source", context)?);
+
+    let one = node.constant(1.0);
+    let total = (1..octaves).fold(one, |total, _| total.mul_add(persistence, one));
+    let weight = persistence.to_index_of(counted) * one.over(total);
+    let is_mean = persistence.bounds().low >= 0.0;
+    let mean = octave.map(|part| {
+        let sum = (part * weight).sum_over(counted);
+        if is_mean { sum.like(part) } else { sum }
+    });
+    let lost = octave.lost.map(|lost| ((lost * weight) * (lost * weight)).sum_over(counted).sqrt());
+    Ok(vec![mean.with_lost(lost)])
+}

@@ -1,0 +1,21 @@
+//! Perlin's kind of noise.
+
+use super::prelude::*;
+use super::shared::noise::{FREQUENCY, SEED, SPEED};
+use crate::noise::{Algorithm, Function};
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "gradient_noise",
+    category: Category::Noise,
+    help: "Smooth noise from a random slope at each corner. It is less blocky than value noise.",
+    inputs: &[FREQUENCY, SEED, SPEED],
+    outputs: &[OutputType::float("value", "In 0..1, centred on 0.5.")],
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let cells = node.noise_cells();
+    let value = cells.call(Function::Gradient, node.animated(Algorithm::Integer), &[])[0];
+    let deviation = if node.axes() == 2 { 0.19 } else { 0.13 };
+    Ok(vec![node.faded(value, node.kept(&cells, 0.85), 0.5, deviation)])
+}

@@ -1,0 +1,111 @@
+//! Arithmetic.
+
+use std::f32::consts::{LN_2, LOG2_E};
+
+use super::prelude::*;
+use super::shared::surface::normalized;
+use crate::lower::{dot, length};
+use crate::resolve::{Argument, Widths};
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "math",
+    category: Category::Math,
+    help: "Arithmetic on floats and vectors. Angles are in radians, but for `rotate`. What has no answer gives 0: a division or `mod` by 0, the root or logarithm of a negative number, `log` of 0, and 0 or a negative number to a power that it cannot take.",
+    inputs: &[InputType::keyword("op", "add", &["add", "subtract", "multiply", "divide", "min", "max", "pow", "mod", "abs", "negate", "one_minus", "sign", "floor", "ceil", "round", "fract", "sqrt", "exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "saturate", "less", "greater", "dot", "cross", "length", "distance", "normalize", "reflect", "rotate"], "`floor`, `fract` and `mod` round down, and `round` rounds halves up. `log` is natural. `atan2` is the angle of (b, a). `less` and `greater` give 1 or 0. `reflect` mirrors `a` in the plane whose unit normal is `b`. `rotate` turns x and y clockwise by `b` degrees."),
+ InputType::number("a", &[0.0], "The first operand.").width(Width::Shared).range(-1.0, 1.0), InputType::number("b", &[0.0], "The second, for the operations that have one.").width(Width::Shared).range(-1.0, 1.0)],
+    outputs: &[OutputType::shared("The result.").width_by(width)],
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let (op, a, b) = (node.keyword("op"), node.signal("a"), node.signal("b"));
+    let width = a.width().max(b.width()).max(fewest_parts(op));
+    let [x, y] = [a, b].map(|operand| Signal::from_fn(width, |part| operand.part(part)));
+    Ok(vec![match op {
+        "dot" => dot(x.parts(), y.parts()).into(),
+        "length" => length(x.parts()).into(),
+        "distance" => length(x.zip(y, |a, b| a - b).parts()).into(),
+        "normalize" => normalized(x.parts()),
+        "cross" => Signal::from_fn(3, |part| {
+            let (next, last) = ((part + 1) % 3, (part + 2) % 3);
+            x.part(next) * y.part(last) - x.part(last) * y.part(next)
+        }),
+        "reflect" => x.zip(y, |a, normal| a - dot(x.parts(), y.parts()) * 2.0 * normal),
+        "rotate" => {
+            let ([cos, sin], [right, down]) = ((b.part(0) / 360.0).direction(), x.array());
+            let turned = [right * cos - down * sin, right * sin + down * cos];
+            Signal::from_fn(width, |part| *turned.get(part).unwrap_or(&x.part(part)))
+        }
+        _ => a.zip(b, |a, b| each_part(node, op, a, b)).with_lost(lost(op, a, b)),
+    }])
+}
+
+fn each_part<'a>(node: &Instance<'a, '_>, op: &str, a: Real<'a>, b: Real<'a>) -> Real<'a> {
+    let (zero, one) = (node.constant(0.0), node.constant(1.0));
+    let (sine, cosine) = (|| a.between(-1.0, 1.0), || (1.0 - a * a).root());
+    match op {
+        "add" => a + b,
+        "subtract" => a - b,
+        "multiply" => a * b,
+        "divide" => a.over(b),
+        "min" => a.min(b),
+        "max" => a.max(b),
+        "pow" => a.pow(b),
+        "mod" => a.modulo(b),
+        "abs" => a.abs(),
+        "negate" => -a,
+        "one_minus" => 1.0 - a,
+        "sign" => a.if_zero(zero, a.side()),
+        "floor" => a.floor(),
+        "ceil" => a.ceil(),
+        "round" => a.round(),
+        "fract" => a.fract(),
+        "sqrt" => a.root(),
+        "exp" => (a * LOG2_E).exponential(),
+        "log" => a.logarithm() * LN_2,
+        "sin" => a.sin(),
+        "cos" => a.cos(),
+        "tan" => a.sin().over(a.cos()),
+        "asin" => sine().atan2(cosine()),
+        "acos" => cosine().atan2(sine()),
+        "atan" => a.atan2(one),
+        "atan2" => a.atan2(b),
+        "saturate" => a.saturate(),
+        "less" => 1.0 - node.rise((a - b).into(), 0, zero, zero),
+        "greater" => 1.0 - node.rise((b - a).into(), 0, zero, zero),
+        _ => unreachable!("`{op}` is among the choices but has no definition"),
+    }
+}
+
+/// The detail that antialiasing took from the operands, as it passes through linear operations.
+fn lost<'a>(op: &str, a: Signal<'a>, b: Signal<'a>) -> Option<Real<'a>> {
+    let parts = match op {
+        "add" | "subtract" => [a.lost, b.lost],
+        "multiply" => [a.lost.map(|lost| lost * b.part(0)), b.lost.map(|lost| lost * a.part(0))],
+        "negate" | "one_minus" => [a.lost, None],
+        _ => [None, None],
+    };
+    let parts: Vec<Real> = parts.into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| length(&parts).frozen())
+}
+
+/// The width to which an operation widens floats.
+fn fewest_parts(op: &str) -> usize {
+    match op {
+        "cross" => 3,
+        "rotate" => 2,
+        _ => 1,
+    }
+}
+
+fn width(widths: &Widths) -> Result<usize, &'static str> {
+    let Argument::Keyword(op) = *widths.argument("op") else { return Ok(widths.shared) };
+    match op {
+        "dot" | "length" | "distance" => Ok(1),
+        "cross" if widths.shared != 1 && widths.shared != 3 => Err("`cross` takes vectors of 3"),
+        "rotate" if matches!(widths.argument("b"), Argument::Number(angle) if angle.width() > 1) => {
+            Err("`rotate` takes its angle as a float")
+        }
+        _ => Ok(widths.shared.max(fewest_parts(op))),
+    }
+}

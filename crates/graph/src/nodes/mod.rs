@@ -1,0 +1,80 @@
+//! The node types. Each is one file: a description, and a function that writes its instructions.
+
+mod description;
+mod shared;
+
+pub use description::{Category, InputType, Kind, NodeType, OutputType, Width};
+
+/// What every node's file uses.
+mod prelude {
+    pub(super) use super::{Category, InputType, NodeType, OutputType, Width};
+    pub(super) use crate::lower::{Instance, Lowered, Signal};
+    pub(super) use crate::number::Number;
+    pub(super) use crate::program::Real;
+}
+
+macro_rules! registry {
+    ($($name:ident,)*) => {
+        $(mod $name;)*
+
+        /// Every node type, in the order of the reference.
+        pub static ALL: &[&NodeType] = &[$(&$name::NODE),*];
+    };
+}
+
+registry! {
+    position,
+    time,
+    hash,
+    value_noise,
+    gradient_noise,
+    simplex_noise,
+    voronoi,
+    random,
+    wave,
+    bricks,
+    hexagons,
+    weave,
+    circle,
+    rounded_box,
+    polygon,
+    star,
+    line,
+    smooth_union,
+    linear_gradient,
+    radial_gradient,
+    fractal,
+    transform,
+    warp,
+    directional_warp,
+    slope_warp,
+    mirror,
+    repeat,
+    polar,
+    scatter,
+    reseed,
+    math,
+    combine,
+    split,
+    smooth,
+    remap,
+    levels,
+    curve,
+    terrace,
+    ramp,
+    blend,
+    height_blend,
+    hsv,
+    derivative,
+    normal,
+    displace,
+    normal_blend,
+    slope,
+    curvature,
+    ambient_occlusion,
+}
+
+/// The node type with this name.
+pub fn find(name: &str) -> Option<&'static NodeType> {
+    ALL.iter().copied().find(|node| node.name == name)
+}

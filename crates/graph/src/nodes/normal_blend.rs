@@ -1,0 +1,22 @@
+//! Detail on a normal.
+
+use super::prelude::*;
+use super::shared::surface;
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "normal_blend",
+    category: Category::Surface,
+    help: "Adds the slopes of two normals, which gives the normal of the sum of their heights.",
+    inputs: &[InputType::number("a", &[0.0, 0.0, 1.0], "The base normal.").width(Width::Parts(3)), InputType::number("b", &[0.0, 0.0, 1.0], "The detail.").width(Width::Parts(3)), InputType::number("amount", &[1.0], "Scales the detail's slopes.")],
+    outputs: &[OutputType::new("value", Width::Parts(3), "The unit normal in tangent space, with green up.")],
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let slopes = |name, amount: Real<'a>| {
+        let [x, y, z] = node.signal(name).array();
+        [x, y].map(|part| part * (amount / z.at_least(1e-4)))
+    };
+    let (a, b) = (slopes("a", node.constant(1.0)), slopes("b", node.float("amount")));
+    Ok(vec![surface::upright(a[0] + b[0], a[1] + b[1])])
+}

@@ -1,0 +1,19 @@
+//! A regular polygon.
+
+use super::prelude::*;
+use super::shared::shape::{self, CENTER, RADIUS, SOFTNESS};
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "polygon",
+    category: Category::Shape,
+    help: "A regular polygon with a corner up. In a volume it is the same at every z.",
+    inputs: &[CENTER, RADIUS, InputType::count("sides", 6, [3, 64], "How many sides it has."), SOFTNESS],
+    outputs: shape::OUTPUTS,
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let (sides, radius) = (node.count("sides"), node.float("radius").abs());
+    let to_side = radius * (std::f32::consts::PI / sides as f32).cos();
+    shape::outputs(node, shape::star_distance(node, sides, radius, to_side), node.pixel_extent())
+}

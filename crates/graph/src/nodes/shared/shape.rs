@@ -1,0 +1,69 @@
+//! What the shapes have in common.
+
+use crate::lower::{edge, length};
+use crate::nodes::prelude::*;
+
+pub(crate) const CENTER: InputType =
+    InputType::number("center", &[0.5, 0.5], "Where its middle is.").width(Width::Position);
+
+pub(crate) const RADIUS: InputType =
+    InputType::number("radius", &[0.4], "The distance from its middle to its furthest points.")
+        .range(0.0, 0.5);
+
+pub(crate) const SOFTNESS: InputType =
+    InputType::number("softness", &[0.0], "How far inside the outline the mask reaches 1.")
+        .range(0.0, 0.5);
+
+pub(crate) const OUTPUTS: &[OutputType] = &[
+    OutputType::float("distance", "The distance to the outline, negative inside."),
+    OutputType::float("mask", "1 inside and 0 outside."),
+];
+
+/// The way from the input `center` to the sample.
+pub(crate) fn offset<'a>(node: &Instance<'a, '_>) -> [Real<'a>; 3] {
+    node.context.offset_from(node.vector("center"))
+}
+
+/// The values of [`OUTPUTS`]. `pixel` is how much the distance changes across a pixel.
+pub(crate) fn outputs<'a>(
+    node: &Instance<'a, '_>,
+    distance: Real<'a>,
+    pixel: Real<'a>,
+) -> Lowered<'a> {
+    let softness = node.float("softness").at_least(0.0);
+    Ok(vec![distance.into(), edge(-distance - softness * 0.5, softness.max(pixel)).into()])
+}
+
+/// The distance to a box about the origin, with corners of radius `roundness`.
+pub(crate) fn box_distance<'a>(beyond: &[Real<'a>], roundness: Real<'a>) -> Real<'a> {
+    let beyond: Vec<Real> = beyond.iter().map(|&side| side + roundness).collect();
+    let outside: Vec<Real> = beyond.iter().map(|side| side.at_least(0.0)).collect();
+    let furthest = beyond[1..].iter().fold(beyond[0], |furthest, &side| furthest.max(side));
+    length(&outside) + furthest.min(roundness.constant(0.0)) - roundness
+}
+
+/// The way to `point` from the nearest point of the segment that leaves the origin along `span`.
+pub(crate) fn from_segment<'a>(point: &[Real<'a>], span: &[Real<'a>]) -> Vec<Real<'a>> {
+    use crate::lower::dot;
+    let along = (dot(point, span) * span[0].constant(1.0).over(dot(span, span))).saturate();
+    point.iter().zip(span).map(|(&point, &span)| point - span * along).collect()
+}
+
+/// The distance to an outline with `points` tips at `outer` from the middle, the first one up,
+/// and corners at `inner` between them.
+pub(crate) fn star_distance<'a>(
+    node: &Instance<'a, '_>,
+    points: u32,
+    outer: Real<'a>,
+    inner: Real<'a>,
+) -> Real<'a> {
+    let [x, y, _] = offset(node);
+    // Turn the nearest tip onto the x axis, and fold about it. The angle changes only in steps,
+    // which keeps the derivatives cheap.
+    let tip = (x.atan2(-y) * (points as f32 / std::f32::consts::TAU)).round();
+    let [cos, sin] = (tip / points as f32).direction();
+    let point = [x * sin - y * cos - outer, (x * cos + y * sin).abs()];
+    let [cos, sin] = node.constant(0.5 / points as f32).direction();
+    let side = [inner * cos - outer, inner * sin];
+    length(&from_segment(&point, &side)) * (point[0] * side[1] - point[1] * side[0]).side()
+}

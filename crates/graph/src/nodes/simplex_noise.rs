@@ -1,0 +1,21 @@
+//! Noise on triangles and tetrahedra.
+
+use super::prelude::*;
+use super::shared::noise::{FREQUENCY, SEED, SPEED};
+use crate::noise::{Algorithm, Function};
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "simplex_noise",
+    category: Category::Noise,
+    help: "Smooth noise on a grid of triangles, with no grain along the axes. A tile has an even number of rows.",
+    inputs: &[FREQUENCY, SEED, SPEED],
+    outputs: &[OutputType::float("value", "In 0..1, centred on 0.5.")],
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let cells = node.cells(node.vector("frequency"), [node.constant(1.0), node.constant(2.0)]);
+    let value = cells.call(Function::Simplex, node.animated(Algorithm::Integer), &[])[0];
+    let (cycles, deviation) = if node.axes() == 2 { (0.85, 0.2) } else { (1.1, 0.16) };
+    Ok(vec![node.faded(value, node.kept(&cells, cycles), 0.5, deviation)])
+}

@@ -1,0 +1,27 @@
+//! Joins distances.
+
+use super::prelude::*;
+use super::shared::shape::{self, SOFTNESS};
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "smooth_union",
+    category: Category::Shape,
+    help: "Joins two distances into one shape, with a fillet where they meet.",
+    inputs: &[InputType::number("a", &[1.0], "A distance."), InputType::number("b", &[1.0], "Another distance."), InputType::number("radius", &[0.1], "How near the two must be to blend.").range(0.0, 0.5), InputType::keyword("mode", "union", &["union", "intersection", "subtraction"], "`subtraction` cuts `b` out of `a`."), SOFTNESS],
+    outputs: shape::OUTPUTS,
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let (a, b, radius) = (node.float("a"), node.float("b"), node.float("radius").at_least(0.0));
+    let union = |a: Real<'a>, b: Real<'a>| {
+        let overlap = (radius - (a - b).abs()).at_least(0.0);
+        a.min(b) - overlap * overlap * node.constant(0.25).over(radius)
+    };
+    let distance = match node.keyword("mode") {
+        "union" => union(a, b),
+        "intersection" => -union(-a, -b),
+        _ => -union(-a, b),
+    };
+    shape::outputs(node, distance, node.pixel_size(distance))
+}

@@ -1,0 +1,24 @@
+//! Steps.
+
+use super::prelude::*;
+use crate::lower::edge;
+use crate::noise::Curve;
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "terrace",
+    category: Category::Math,
+    help: "Cuts a slope into flat steps.",
+    inputs: &[InputType::number("value", &[0.5], "What to change.").width(Width::Shared), InputType::number("steps", &[5.0], "Steps in a unit of the value.").range(1.0, 32.0), InputType::number("softness", &[0.2], "The part of each step that is its riser.")],
+    outputs: &[OutputType::shared("The value, rounded to the nearest step.")],
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let (steps, softness) = (node.float("steps"), node.float("softness").saturate());
+    Ok(vec![node.signal("value").map(|value| {
+        let level = value * steps;
+        let width = softness.max(node.pixel_size(level).min(node.constant(1.0)));
+        let stepped = level.floor() + edge(level.fract() - 0.5, width).eased(Curve::Smooth);
+        steps.if_zero(value, stepped * node.constant(1.0).over(steps))
+    })])
+}

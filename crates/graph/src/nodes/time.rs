@@ -1,0 +1,21 @@
+//! When the sample is.
+
+use super::prelude::*;
+
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "time",
+    category: Category::Input,
+    help: "The time, wrapped into the loop if the graph has one.",
+    inputs: &[],
+    outputs: &[OutputType::float("value", "Seconds.")],
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    if node.loop_seconds().is_some() {
+        let message = "the time jumps back to 0 at the end of each loop, which can break the loop";
+        node.warn(None, message, "use a `speed`, such as that of a `wave` with frequency 0");
+    }
+    Ok(vec![(node.time() * node.context.time_scale).into()])
+}

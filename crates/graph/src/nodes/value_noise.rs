@@ -1,0 +1,24 @@
+//! Interpolated lattice values.
+
+use super::prelude::*;
+use super::shared::noise::{self, ALGORITHM, FREQUENCY, SEED, SPEED};
+use crate::noise::{Curve, Function, Interpolation};
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "value_noise",
+    category: Category::Noise,
+    help: "The values that `hash` gives, placed on the cells' corners and interpolated.",
+    inputs: &[FREQUENCY, SEED, SPEED, ALGORITHM, InputType::keyword("interpolation", "smoother", Interpolation::KEYWORDS, "`smoother` and `b_spline` have continuous curvature. `catmull_rom` and `cubic` overshoot.")],
+    outputs: &[OutputType::float("value", "In 0..1, but for overshoot.")],
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let (cells, interpolation) = (node.noise_cells(), node.choice("interpolation", &Interpolation::ALL));
+    if interpolation == Interpolation::Corners(Curve::Step) {
+        return Ok(vec![noise::stepped(node, cells, 0.5)]);
+    }
+    let algorithm = noise::algorithm(node);
+    let value = cells.call(Function::Value(algorithm, interpolation), node.animated(algorithm), &[])[0];
+    Ok(vec![node.faded(value, node.kept(&cells, 0.55), 0.5, 0.22)])
+}

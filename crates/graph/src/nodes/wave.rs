@@ -1,0 +1,42 @@
+//! Stripes.
+
+use super::prelude::*;
+use crate::lower::{dot, edge, fade};
+
+pub(super) const NODE: NodeType = NodeType {
+    name: "wave",
+    category: Category::Pattern,
+    help: "Parallel waves.",
+    inputs: &[InputType::number("frequency", &[4.0, 0.0], "Waves in a unit, along each axis.").width(Width::Position).range(-32.0, 32.0),
+ InputType::number("phase", &[0.0], "Shifts the waves, in turns. Wire a noise here for marble or wood."),
+ InputType::number("speed", &[0.0], "Turns each second.").range(-4.0, 4.0),
+ InputType::keyword("shape", "sine", &["sine", "triangle", "saw", "square"], "`triangle` and `square` are high where `sine` is. `saw` rises from 0 at each whole turn.")],
+    outputs: &[OutputType::float("value", "In 0..1.")],
+    lower,
+};
+
+fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let (context, frequency) = (&node.context, node.vector("frequency"));
+    let frequency = [0, 1, 2].map(|axis| {
+        let exact = frequency[axis] * context.scale[axis];
+        if context.wraps { exact.whole_or_zero(1.0) } else { exact }
+    });
+    let turns = dot(&context.position, &frequency) + (node.float("phase") + node.steps(1.0).0.fract());
+    let pixel = node.pixel_size(turns);
+    Ok(vec![match node.keyword("shape") {
+        "sine" => node.faded(turns.sin_turns().affine(0.5, 0.5), fade(pixel), 0.5, 0.35),
+        "triangle" => node.faded(turns.zigzag().affine(2.0, 0.5), fade(pixel), 0.5, 0.29),
+        "saw" => {
+            // Within half a pixel of the drop, the mean falls along a straight line.
+            let centred = turns.fract() - 0.5;
+            let drop = (0.5 - centred.abs()) * (1.0 - pixel).at_least(0.0).over(pixel);
+            let soft = centred.abs().min(drop).mul_add(centred.side(), node.constant(0.5));
+            pixel.if_zero(turns.fract(), soft.assume(0.0, 1.0)).into()
+        }
+        _ => {
+            let soft = edge(turns.zigzag(), pixel.min(node.constant(0.5)));
+            let square = pixel.if_zero(turns.fract().pick(0.5, 1.0, 0.0), soft);
+            node.faded(square, pixel.affine(-2.0, 2.0).saturate(), 0.5, 0.5)
+        }
+    }])
+}

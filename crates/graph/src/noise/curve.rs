@@ -1,0 +1,35 @@
+//! The easing curves from 0 to 1.
+
+use crate::number::Number;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Curve {
+    Step,
+    Linear,
+    /// 3t² − 2t³
+    Smooth,
+    /// 6t⁵ − 15t⁴ + 10t³
+    Smoother,
+}
+
+impl Curve {
+    /// The curve at `t`, which is in 0..1.
+    #[inline(always)]
+    pub(crate) fn at<T: Number>(self, t: T) -> T {
+        match self {
+            Self::Step => t.if_less(t.constant(0.5), t.constant(0.0), t.constant(1.0)),
+            Self::Linear => t,
+            Self::Smooth => t * t * t.affine(-2.0, 3.0),
+            Self::Smoother => t * t * t * t.polynomial([6.0, -15.0, 10.0]),
+        }
+    }
+
+    /// The curve on each axis, behind one branch.
+    #[inline(always)]
+    pub(super) fn on_each<T: Number>(self, [x, y, z]: [T; 3]) -> [T; 3] {
+        match self {
+            Self::Smoother => [Self::Smoother.at(x), Self::Smoother.at(y), Self::Smoother.at(z)],
+            Self::Step | Self::Linear | Self::Smooth => [self.at(x), self.at(y), self.at(z)],
+        }
+    }
+}

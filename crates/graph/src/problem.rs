@@ -1,0 +1,191 @@
+//! Errors and warnings about a graph, each with its place.
+
+use std::fmt;
+use std::ops::Range;
+
+/// Whether a problem stops a graph from running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// The graph runs, but perhaps not as meant.
+    Warning,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+/// A place in a file's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// From 1.
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    /// In bytes of the text as UTF-8.
+    pub span: Range<usize>,
+}
+
+/// One thing wrong with a graph.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// Whether it stops the graph from running.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// How to put it right.
+    pub help: Option<String>,
+    /// The keys that lead to it in the file, such as `nodes`, `hills`, `octaves`.
+    pub path: Vec<String>,
+    /// Its place in the text, for a graph that came from one. See [`crate::file::locate`].
+    pub location: Option<Location>,
+}
+
+impl Problem {
+    pub(crate) fn error(path: &[&str], message: impl Into<String>) -> Self {
+        let path = path.iter().map(|&key| key.to_owned()).collect();
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            help: None,
+            path,
+            location: None,
+        }
+    }
+
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// The group that it is in.
+    pub fn group(&self) -> Option<&str> {
+        self.path.get(1).filter(|_| self.path[0] == "groups").map(String::as_str)
+    }
+
+    /// The node at fault.
+    pub fn node(&self) -> Option<&str> {
+        self.within_nodes(1)
+    }
+
+    /// The node's input at fault.
+    pub fn input(&self) -> Option<&str> {
+        self.within_nodes(2).filter(|&key| key != "type" && key != "note")
+    }
+
+    fn local_path(&self) -> &[String] {
+        &self.path[if self.group().is_some() { 2 } else { 0 }..]
+    }
+
+    fn within_nodes(&self, depth: usize) -> Option<&str> {
+        let path = self.local_path();
+        path.get(depth).filter(|_| path[0] == "nodes").map(String::as_str)
+    }
+
+    /// The message, after the names of what it is about.
+    pub fn summary(&self) -> String {
+        let path = self.local_path();
+        let entry = |section| path.get(1).filter(|_| path[0] == section).map(String::as_str);
+        let subjects = [
+            ("group", self.group()),
+            ("node", self.node()),
+            ("input", self.input().or(entry("inputs"))),
+            ("parameter", entry("parameters")),
+            ("output", entry("outputs")),
+        ];
+        let subjects: Vec<String> = subjects
+            .iter()
+            .filter_map(|(kind, name)| Some(format!("{kind} `{}`", (*name)?)))
+            .collect();
+        match subjects.is_empty() {
+            true => self.message.clone(),
+            false => format!("{}: {}", subjects.join(", "), self.message),
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Location { line, column, .. }) = self.location {
+            write!(formatter, "line {line}, column {column}: ")?;
+        }
+        formatter.write_str(&self.summary())?;
+        self.help.as_ref().map_or(Ok(()), |help| write!(formatter, "; {help}"))
+    }
+}
+
+/// Everything that stops a graph from loading or compiling.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+pub struct Problems(pub Vec<Problem>);
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+/// Collects problems, each once, up to as many as anyone would read.
+#[derive(Default)]
+pub(crate) struct Report {
+    pub(crate) problems: Vec<Problem>,
+}
+
+impl Report {
+    const MOST: usize = 200;
+
+    pub(crate) fn add(&mut self, problem: Problem) {
+        if self.problems.len() == Self::MOST {
+            let message = format!("there are more than {} problems", Self::MOST);
+            self.problems
+                .push(Problem { severity: problem.severity, ..Problem::error(&[], message) });
+        } else if !self.is_full() && !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.problems.len() > Self::MOST
+    }
+
+    /// Reports that `name` is none of `known`, with the closest of them.
+    pub(crate) fn unknown<'a>(
+        &mut self,
+        path: &[&str],
+        message: String,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) {
+        if !self.is_full() {
+            self.add(Problem::error(path, message).with_help(suggestion(name, known)));
+        }
+    }
+}
+
+/// "Did you mean…", or a list of the choices where none is close.
+pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    /// Comparing names takes time in the product of their lengths.
+    const COMPARED: usize = 48;
+    const LISTED: usize = 16;
+    let plain = |name: &str| name.chars().take(COMPARED).collect::<String>().to_lowercase();
+    let (wanted, known): (_, Vec<&str>) = (plain(name), known.into_iter().collect());
+    let likeness = |known: &str| {
+        let known = plain(known);
+        let contained = wanted.len() > 2 && known.contains(&wanted);
+        let distance = strsim::osa_distance(&wanted, &known) as f64;
+        let likeness = 1.0 - distance / wanted.len().max(known.len()).max(1) as f64;
+        if contained { likeness.max(0.6) } else { likeness }
+    };
+    let closest =
+        known.iter().rev().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
+    match closest {
+        Some((likeness, name)) if likeness >= 0.5 => format!("did you mean `{name}`?"),
+        Some(_) => {
+            let more = if known.len() > LISTED { ", …" } else { "" };
+            format!("the choices are `{}`{more}", known[..known.len().min(LISTED)].join("`, `"))
+        }
+        None => "there are none".to_owned(),
+    }
+}

@@ -1,0 +1,155 @@
+//! Exact derivatives of any value, written into the same program.
+
+use smallvec::SmallVec;
+
+use super::{Instruction, Kernel, Mark, Op, Real, Tracer, Value};
+use crate::number::{Dual, Number};
+
+/// A value's derivative, or another value whose derivative must be found first.
+enum Step {
+    Found(Option<Value>),
+    SameAs(Value),
+}
+
+impl Tracer {
+    /// The derivative of `value` by `variable`, which is a position source or a marked variable.
+    ///
+    /// Gives up, with a meaningless result, once the builder's size passes `limit`.
+    pub(crate) fn derivative(&self, value: Value, variable: Value, limit: u64) -> Real<'_> {
+        let mut pending = vec![(value, None)];
+        while let Some(&(current, same_as)) = pending.last() {
+            if self.0.borrow().size() > limit {
+                break;
+            }
+            if self.known_derivative(current, variable).is_some() {
+                pending.pop();
+                continue;
+            }
+            let instruction = self.0.borrow().code[current].clone();
+            let needed = match same_as {
+                Some(other) => SmallVec::from_elem(other, 1),
+                None => self.needed(&instruction),
+            };
+            let waiting = pending.len();
+            let unknown = |&operand: &Value| self.known_derivative(operand, variable).is_none();
+            pending.extend(needed.into_iter().rev().filter(unknown).map(|operand| (operand, None)));
+            if pending.len() > waiting {
+                continue;
+            }
+            let step = match same_as {
+                Some(other) => Step::Found(self.known_derivative(other, variable).flatten()),
+                None => self.differentiate(current, &instruction, variable),
+            };
+            match step {
+                Step::Found(found) => {
+                    self.0.borrow_mut().derivatives.insert((variable, current), found);
+                }
+                Step::SameAs(other) => pending[waiting - 1].1 = Some(other),
+            }
+        }
+        match self.known_derivative(value, variable).flatten() {
+            Some(derivative) => self.real(derivative),
+            None => self.constant(0.0),
+        }
+    }
+
+    /// `Some(None)` is a derivative known to be zero.
+    fn known_derivative(&self, value: Value, variable: Value) -> Option<Option<Value>> {
+        if value == variable {
+            return Some(Some(self.constant(1.0).value));
+        }
+        let builder = self.0.borrow();
+        let code = &builder.code;
+        // Only what came after a variable can depend on it.
+        if value < variable || code.varies(variable) && !code.varies(value) {
+            return Some(None);
+        }
+        builder.derivatives.get(&(variable, value)).copied()
+    }
+
+    /// The operands whose derivatives an instruction's derivative is made of.
+    fn needed(&self, instruction: &Instruction) -> SmallVec<[Value; 4]> {
+        use super::Primitive::{Floor, IfLess};
+        let operands = &instruction.operands;
+        match instruction.op {
+            Op::Primitive(Floor) | Op::Mark(Mark::Frozen) => SmallVec::new(),
+            Op::Primitive(primitive) if primitive.makes_word() => SmallVec::new(),
+            Op::Primitive(IfLess) => SmallVec::from_slice(&operands[2..]),
+            Op::Least(_) => SmallVec::from_slice(&operands[1..]),
+            Op::Result(_) => self.0.borrow().code[operands[0]].operands.clone(),
+            _ => operands.clone(),
+        }
+    }
+
+    fn differentiate(&self, value: Value, instruction: &Instruction, variable: Value) -> Step {
+        let slope = |value| self.known_derivative(value, variable).flatten().map(|d| self.real(d));
+        let dual = |&value: &Value| Dual { value: self.real(value), slopes: [slope(value)] };
+        let operands = &instruction.operands;
+        // The derivative belongs to the same node as the value, whichever node asks for it.
+        let origin = self.0.borrow().code.facts[value.index()].origin;
+        let asking = std::mem::replace(&mut self.0.borrow_mut().origin, origin);
+        let found = |derivative: Option<Real>| {
+            Step::Found(derivative.filter(|real| real.known() != Some(0.0)).map(|real| real.value))
+        };
+        let step = match instruction.op {
+            Op::Constant(_) | Op::Word(_) | Op::Source(_) | Op::Index(_) | Op::Call(_) => {
+                found(None)
+            }
+            Op::Mark(Mark::Frozen) => found(None),
+            Op::Mark(Mark::Variable(_)) => found(slope(operands[0])),
+            Op::Primitive(_) if operands.iter().all(|&operand| slope(operand).is_none()) => {
+                found(None)
+            }
+            Op::Primitive(primitive) => {
+                found(primitive.apply_each(operands.iter().map(dual)).slopes[0])
+            }
+            Op::Dot => {
+                let terms = operands.chunks(2).map(|pair| dual(&pair[0]) * dual(&pair[1]));
+                found(terms.reduce(|sum, term| sum + term).and_then(|sum| sum.slopes[0]))
+            }
+            Op::Power(counted, lowered) => found(slope(operands[0]).map(|slope| {
+                let index = self.push(Op::Index(counted), &[]);
+                let exponent = (index - f32::from(lowered)).max(self.constant(0.0));
+                let base = self.real(operands[0]);
+                exponent * self.push(Op::Power(counted, lowered.saturating_add(1)), &[base]) * slope
+            })),
+            Op::Sum(counted) => found(slope(operands[0]).map(|slope| slope.sum_over(counted))),
+            Op::Least(counted) => found(
+                slope(operands[1]).map(|slope| slope.where_least(counted, self.real(operands[0]))),
+            ),
+            Op::Result(index) => {
+                let call = self.0.borrow().code[operands[0]].clone();
+                let Op::Call(kernel) = call.op else { unreachable!("a result follows a call") };
+                let slopes: SmallVec<[_; 8]> =
+                    call.operands.iter().map(|&value| slope(value)).collect();
+                let (position, others) = slopes.split_at(kernel.domain.dimensions());
+                let moves = kernel.has_slope() && position.iter().any(Option::is_some);
+                if others.iter().any(Option::is_some) || moves && kernel.with_gradient {
+                    // A kernel knows only its first derivatives by position: go through its body.
+                    Step::SameAs(
+                        self.trace(kernel, &call.operands, !kernel.has_slope())[usize::from(index)],
+                    )
+                } else if moves {
+                    found(self.chain_through(kernel, &call.operands, position))
+                } else {
+                    found(None)
+                }
+            }
+        };
+        self.0.borrow_mut().origin = asking;
+        step
+    }
+
+    /// The chain rule through a kernel's gradient.
+    fn chain_through<'a>(
+        &'a self,
+        kernel: Kernel,
+        operands: &[Value],
+        position: &[Option<Real<'a>>],
+    ) -> Option<Real<'a>> {
+        let arguments = kernel.arguments(operands.iter().map(|&value| self.real(value)));
+        let results = self.call(Kernel { with_gradient: true, ..kernel }, &arguments);
+        let terms = position.iter().zip(&results[1..]);
+        terms.filter_map(|(&slope, &partial)| Some(partial * slope?)).reduce(|sum, term| sum + term)
+    }
+}

@@ -1,0 +1,293 @@
+//! A built-in node's inputs, checked against its description.
+
+use super::values::{Binding, describe_width};
+use super::{Expression, FlatNode, Ports, Resolver, Scope, path};
+use crate::nodes::{InputType, Kind, NodeType, Width};
+use crate::{Input, Node, limits};
+
+/// The value of one input.
+#[derive(Clone, Debug)]
+pub(crate) enum Argument {
+    /// Left out, and with no default.
+    Absent,
+    Number(Expression),
+    Count(u32),
+    Keyword(&'static str),
+    Flag(bool),
+    /// In order of position, where all positions are constant.
+    Stops(Vec<Stop>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stop {
+    pub(crate) position: Expression,
+    pub(crate) value: Expression,
+    pub(crate) easing: Option<&'static str>,
+}
+
+impl Argument {
+    pub(crate) fn visit_wires(&self, visit: &mut dyn FnMut(usize)) {
+        match self {
+            Self::Number(value) => value.visit_wires(visit),
+            Self::Stops(stops) => {
+                stops
+                    .iter()
+                    .flat_map(|stop| [&stop.position, &stop.value])
+                    .for_each(|value| value.visit_wires(visit));
+            }
+            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) => {}
+        }
+    }
+
+    fn widths(&self) -> Vec<usize> {
+        match self {
+            Self::Number(value) => vec![value.width()],
+            Self::Stops(stops) => stops.iter().map(|stop| stop.value.width()).collect(),
+            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) => Vec::new(),
+        }
+    }
+}
+
+/// What an output's width may depend on.
+pub(crate) struct Widths<'a> {
+    node: &'a FlatNode<'a>,
+    /// The width of the node's [`Width::Shared`] inputs.
+    pub(crate) shared: usize,
+}
+
+impl Widths<'_> {
+    pub(crate) fn argument(&self, name: &str) -> &Argument {
+        self.node.argument(name).1
+    }
+}
+
+impl FlatNode<'_> {
+    /// The input called `name`, which the node's type must have.
+    pub(crate) fn argument(&self, name: &str) -> (&'static InputType, &Argument) {
+        let mut all = self.kind.inputs.iter().zip(&self.arguments);
+        all.find(|(input, _)| input.name == name).expect("a node asks only for its own inputs")
+    }
+}
+
+impl<'g> Resolver<'g> {
+    pub(super) fn built_in(
+        &mut self,
+        scope: &Scope<'g>,
+        node: &'g Node,
+        kind: &'static NodeType,
+    ) -> Ports<'g> {
+        let axes = self.graph.domain.dimensions();
+        // The first of the shared inputs that is a vector, and its width.
+        let mut shared = ("", 1);
+        let mut arguments = Vec::with_capacity(kind.inputs.len());
+        for input in kind.inputs {
+            let place = || path(scope.group, &["nodes", node.name(), input.name]);
+            let argument = match node.inputs().get(input.name) {
+                Some(given) => self.argument(scope, &place(), input.kind, given),
+                None => Some(default(input.kind, axes)),
+            };
+            if let Kind::Number { width: Width::Shared, .. }
+            | Kind::Stops { width: Width::Shared, .. } = input.kind
+            {
+                for width in argument.iter().flat_map(Argument::widths).filter(|&width| width > 1) {
+                    if shared.1 == 1 {
+                        shared = (input.name, width);
+                    } else if width != shared.1 {
+                        let (this, other) = (describe_width(width), describe_width(shared.1));
+                        let message = format!("{this} does not match {other} in `{}`", shared.0);
+                        self.fail::<()>(
+                            &place(),
+                            message,
+                            Some("only a float widens to a vector".to_owned()),
+                        );
+                    }
+                }
+            }
+            arguments.push(argument);
+        }
+
+        let is_whole = arguments.iter().all(Option::is_some);
+        let arguments = arguments.into_iter().map(|argument| argument.unwrap_or(Argument::Absent));
+        let flat = FlatNode {
+            kind,
+            group: scope.group,
+            name: node.name(),
+            arguments: arguments.collect(),
+        };
+        let outputs = kind.outputs.iter().enumerate().map(|(index, output)| {
+            let width = match (output.width_rule, output.width) {
+                (Some(_), _) | (None, Width::Shared) if !is_whole => Err(""),
+                (Some(rule), _) => rule(&Widths { node: &flat, shared: shared.1 }),
+                (None, Width::Shared) => Ok(shared.1),
+                (None, Width::Parts(parts)) => Ok(parts),
+                (None, Width::Position) => Ok(axes),
+            };
+            (
+                output.name,
+                width.map(|width| Expression::Wire {
+                    node: self.nodes.len(),
+                    output: index,
+                    width,
+                }),
+            )
+        });
+        let ports = Ports { outputs: outputs.collect(), first: Some(0) };
+        self.nodes.push(flat);
+        ports
+    }
+
+    fn argument(
+        &mut self,
+        scope: &Scope<'g>,
+        path: &[&str],
+        kind: Kind,
+        input: &'g Input,
+    ) -> Option<Argument> {
+        match kind {
+            Kind::Number { width, .. } => {
+                self.sized(scope, path, input, width).map(Argument::Number)
+            }
+            Kind::Keyword { choices, .. } => {
+                self.keyword(scope, path, input, choices).map(Argument::Keyword)
+            }
+            Kind::Stops { width, easings, .. } => {
+                self.stops(scope, path, input, width, easings).map(Argument::Stops)
+            }
+            Kind::Flag { .. } => match self.binding(scope, path, input)? {
+                Binding::Flag(flag) => Some(Argument::Flag(flag)),
+                _ => self.fail(path, "expected true or false, without quotes".to_owned(), None),
+            },
+            Kind::Count { min, max, .. } => match self.value(scope, path, input)? {
+                Expression::Constant(count)
+                    if count.fract() == 0.0 && (min.into()..=max.into()).contains(&count) =>
+                {
+                    Some(Argument::Count(count as u32))
+                }
+                Expression::Constant(count) => self.fail(
+                    path,
+                    format!("expected a whole number from {min} to {max}, not {count}"),
+                    None,
+                ),
+                _ => {
+                    let help = format!("write a whole number from {min} to {max}");
+                    self.fail(
+                        path,
+                        "a count cannot be a wire, a parameter or a vector".to_owned(),
+                        Some(help),
+                    )
+                }
+            },
+        }
+    }
+
+    fn sized(
+        &mut self,
+        scope: &Scope<'g>,
+        path: &[&str],
+        input: &'g Input,
+        width: Width,
+    ) -> Option<Expression> {
+        self.value(scope, path, input).filter(|value| match width {
+            Width::Parts(parts) => self.fit(path, value, parts),
+            Width::Position => self.fit(path, value, self.graph.domain.dimensions()),
+            Width::Shared => true,
+        })
+    }
+
+    fn keyword(
+        &mut self,
+        scope: &Scope<'g>,
+        path: &[&str],
+        input: &'g Input,
+        choices: &'static [&'static str],
+    ) -> Option<&'static str> {
+        let (message, given) = match self.binding(scope, path, input)? {
+            Binding::Keyword(given) => match choices.iter().find(|&&choice| choice == given) {
+                Some(choice) => return Some(choice),
+                None => (format!("there is no choice `{given}`"), given),
+            },
+            Binding::Value(_) | Binding::Flag(_) => ("expected a keyword".to_owned(), ""),
+        };
+        self.report.unknown(path, message, given, choices.iter().copied());
+        None
+    }
+
+    fn stops(
+        &mut self,
+        scope: &Scope<'g>,
+        path: &[&str],
+        input: &'g Input,
+        width: Width,
+        easings: &'static [&'static str],
+    ) -> Option<Vec<Stop>> {
+        let help =
+            || Some("write a list of [position, value], as in [[0, 0.2], [1, 0.8]]".to_owned());
+        let items = match input {
+            Input::List(items) if (1..=limits::STOPS).contains(&items.len()) => items,
+            _ => {
+                return self.fail(
+                    path,
+                    format!("expected a list of 1 to {} stops", limits::STOPS),
+                    help(),
+                );
+            }
+        };
+        self.size += items.len() / 8;
+        let stops = items.iter().enumerate().map(|(index, item)| {
+            let parts = if let Input::List(parts) = item { &parts[..] } else { &[] };
+            let (position, value, easing) = match parts {
+                [position, value] => (position, value, None),
+                [position, value, easing @ (Input::Keyword(_) | Input::Parameter(_))]
+                    if !easings.is_empty() =>
+                {
+                    (position, value, Some(self.keyword(scope, path, easing, easings)?))
+                }
+                _ => {
+                    return self.fail(
+                        path,
+                        format!("stop {} is not [position, value]", index + 1),
+                        help(),
+                    );
+                }
+            };
+            let position = self.sized(scope, path, position, Width::Parts(1));
+            Some(Stop {
+                value: self.sized(scope, path, value, width)?,
+                position: position?,
+                easing,
+            })
+        });
+        let mut stops: Vec<Stop> = stops.collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
+        let constant = |stop: &Stop| {
+            if let Expression::Constant(at) = stop.position { Some(at) } else { None }
+        };
+        if stops.iter().all(|stop| constant(stop).is_some()) {
+            stops.sort_by(|a, b| {
+                constant(a).partial_cmp(&constant(b)).unwrap_or(std::cmp::Ordering::Equal)
+            });
+        }
+        Some(stops)
+    }
+}
+
+fn default(kind: Kind, axes: usize) -> Argument {
+    match kind {
+        Kind::Number { default: [], .. } => Argument::Absent,
+        Kind::Number { default: parts @ [_, _, ..], width: Width::Position, .. } => {
+            Argument::Number(Expression::of(parts.iter().copied().chain([0.0]).take(axes)))
+        }
+        Kind::Number { default, .. } => Argument::Number(Expression::of(default.iter().copied())),
+        Kind::Count { default, .. } => Argument::Count(default),
+        Kind::Keyword { default, .. } => Argument::Keyword(default),
+        Kind::Flag { default } => Argument::Flag(default),
+        Kind::Stops { default, .. } => Argument::Stops(
+            (default.iter())
+                .map(|&(position, value)| Stop {
+                    position: Expression::Constant(position),
+                    value: Expression::of(value.iter().copied()),
+                    easing: None,
+                })
+                .collect(),
+        ),
+    }
+}

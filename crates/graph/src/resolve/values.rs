@@ -1,0 +1,253 @@
+//! Numbers, vectors, parameters and wires.
+
+use super::{Resolver, Scope};
+use crate::{Input, Problem, Wire};
+
+/// A float or a vector, with every name looked up.
+#[derive(Clone, Debug)]
+pub(crate) enum Expression {
+    Constant(f64),
+    /// `width` floats from `first` on, among those of all parameters.
+    Parameter {
+        first: usize,
+        width: usize,
+    },
+    Wire {
+        node: usize,
+        output: usize,
+        width: usize,
+    },
+    /// Each part is a float.
+    Vector(Vec<Expression>),
+}
+
+impl Expression {
+    pub(crate) fn width(&self) -> usize {
+        match self {
+            Self::Constant(_) => 1,
+            Self::Parameter { width, .. } | Self::Wire { width, .. } => *width,
+            Self::Vector(parts) => parts.len(),
+        }
+    }
+
+    pub(super) fn of(parts: impl IntoIterator<Item = f64>) -> Self {
+        let mut parts: Vec<Self> = parts.into_iter().map(Self::Constant).collect();
+        if parts.len() == 1 { parts.remove(0) } else { Self::Vector(parts) }
+    }
+
+    /// The nodes that it has wires from.
+    pub(crate) fn visit_wires(&self, visit: &mut dyn FnMut(usize)) {
+        match self {
+            Self::Wire { node, .. } => visit(*node),
+            Self::Vector(parts) => parts.iter().for_each(|part| part.visit_wires(visit)),
+            Self::Constant(_) | Self::Parameter { .. } => {}
+        }
+    }
+}
+
+/// What a group's input stands for in one use of the group.
+#[derive(Clone)]
+pub(super) enum Binding<'g> {
+    Value(Expression),
+    Keyword(&'g str),
+    Flag(bool),
+}
+
+pub(super) fn describe_width(width: usize) -> String {
+    if width == 1 { "a float".to_owned() } else { format!("a vector of {width}") }
+}
+
+impl<'g> Resolver<'g> {
+    /// What an input stands for, or `None` once the reason is reported.
+    pub(super) fn binding(
+        &mut self,
+        scope: &Scope<'g>,
+        path: &[&str],
+        input: &'g Input,
+    ) -> Option<Binding<'g>> {
+        Some(Binding::Value(match input {
+            Input::Keyword(keyword) => return Some(Binding::Keyword(keyword)),
+            Input::Flag(flag) => return Some(Binding::Flag(*flag)),
+            Input::Parameter(name) => return self.parameter(scope, path, name),
+            Input::Number(number) if (*number as f32).is_finite() => Expression::Constant(*number),
+            Input::Number(number) => {
+                return self.fail(
+                    path,
+                    format!("the number {number:e} is too large for a 32-bit float"),
+                    None,
+                );
+            }
+            Input::Color(color) => Expression::of(color.linear().into_iter().map(f64::from)),
+            Input::Wire(wire) => self.wire(scope, path, wire)?,
+            Input::Loose(text) => {
+                self.loose_wire(scope, path, text);
+                return None;
+            }
+            Input::List(items) if !(2..=4).contains(&items.len()) => {
+                return self.fail(
+                    path,
+                    format!("a vector has 2 to 4 parts, not {}", items.len()),
+                    None,
+                );
+            }
+            Input::List(items) => {
+                let parts = items.iter().map(|item| {
+                    self.value(scope, path, item).filter(|part| self.fit(path, part, 1))
+                });
+                Expression::Vector(parts.collect::<Vec<_>>().into_iter().collect::<Option<_>>()?)
+            }
+        }))
+    }
+
+    /// An input that must be a float or a vector.
+    pub(super) fn value(
+        &mut self,
+        scope: &Scope<'g>,
+        path: &[&str],
+        input: &'g Input,
+    ) -> Option<Expression> {
+        let text = match self.binding(scope, path, input)? {
+            Binding::Value(value) => return Some(value),
+            Binding::Flag(flag) => {
+                return self.fail(path, format!("expected a number, not {flag}"), None);
+            }
+            Binding::Keyword(text) => text,
+        };
+        let is_number = |text: &str| text.parse::<f64>().is_ok_and(f64::is_finite);
+        let help = match text {
+            _ if text.starts_with('#') => "a colour is written \"#rrggbb\"".to_owned(),
+            _ if is_number(text) => format!("write {text} without quotes"),
+            _ if is_number(&text.replace(',', ".")) => {
+                format!(
+                    "this looks like a decimal comma: write {} without quotes",
+                    text.replace(',', ".")
+                )
+            }
+            _ if scope.network.parse_wire(text).is_some() => format!("did you mean \"@{text}\"?"),
+            _ if scope.bindings.contains_key(text) || self.parameters.contains_key(text) => {
+                format!("did you mean \"${text}\"?")
+            }
+            _ => "a wire starts with @, a parameter with $ and a colour with #".to_owned(),
+        };
+        self.fail(path, format!("expected a number, not \"{text}\""), Some(help))
+    }
+
+    /// The default of a group's input.
+    pub(super) fn default_binding(
+        &mut self,
+        path: &[&str],
+        input: &'g Input,
+    ) -> Option<Binding<'g>> {
+        let mut is_literal = true;
+        input.walk(&mut |part| {
+            is_literal &= !matches!(part, Input::Parameter(_) | Input::Wire(_) | Input::Loose(_))
+        });
+        if !is_literal {
+            return self.fail(path, "a default cannot be a wire or a parameter".to_owned(), None);
+        }
+        self.binding(&self.empty_scope(), path, input)
+    }
+
+    /// The default of a graph's parameter.
+    pub(super) fn literal(&mut self, path: &[&str], input: &'g Input) -> Option<Vec<f32>> {
+        self.default_binding(path, input)?;
+        let value = self.value(&self.empty_scope(), path, input)?;
+        let parts = if let Expression::Vector(parts) = value { parts } else { vec![value] };
+        let number =
+            |part| if let Expression::Constant(number) = part { Some(number as f32) } else { None };
+        parts.into_iter().map(number).collect()
+    }
+
+    fn empty_scope(&self) -> Scope<'g> {
+        Scope {
+            group: None,
+            network: &self.graph.main,
+            bindings: <_>::default(),
+            ports: <_>::default(),
+        }
+    }
+
+    /// Whether `value` is a float or has `width` parts.
+    pub(super) fn fit(&mut self, path: &[&str], value: &Expression, width: usize) -> bool {
+        let given = value.width();
+        if given != 1 && given != width {
+            let expected =
+                if width == 1 { String::new() } else { format!(" or {}", describe_width(width)) };
+            let help = if width == 1 {
+                "take one part with a `split` node"
+            } else {
+                "build one with a `combine` node or an array"
+            };
+            let message = format!("expected a float{expected}, not {}", describe_width(given));
+            self.report.add(Problem::error(path, message).with_help(help));
+        }
+        given == 1 || given == width
+    }
+
+    pub(super) fn fail<T>(
+        &mut self,
+        path: &[&str],
+        message: String,
+        help: Option<String>,
+    ) -> Option<T> {
+        self.report.add(Problem { help, ..Problem::error(path, message) });
+        None
+    }
+
+    fn parameter(&mut self, scope: &Scope<'g>, path: &[&str], name: &str) -> Option<Binding<'g>> {
+        for name in [name, name.trim()] {
+            if let Some(binding) = scope.bindings.get(name) {
+                return binding.clone();
+            }
+            if let Some(value) = self.parameters.get(name) {
+                return value.clone().map(Binding::Value);
+            }
+        }
+        let inputs = scope.group.map(|_| scope.network.parameters.keys()).into_iter().flatten();
+        let known = inputs.chain(self.graph.main.parameters.keys()).map(String::as_str);
+        self.report.unknown(path, format!("there is no parameter `{name}`"), name, known);
+        None
+    }
+
+    fn wire(&mut self, scope: &Scope<'g>, path: &[&str], wire: &Wire) -> Option<Expression> {
+        let (ports, node) = (scope.ports.get(&wire.node)?, scope.network.node(wire.node)?.name());
+        let port = match &wire.output {
+            Some(name) => ports.outputs.get(name.as_str()),
+            None => ports.first.and_then(|first| Some(ports.outputs.get_index(first)?.1)),
+        };
+        match (port, wire.output.as_deref()) {
+            (Some(Ok(value)), _) => return Some(value.clone()),
+            (Some(Err("")), _) => {}
+            (Some(Err(reason)), _) => {
+                let message =
+                    format!("`@{}` has no value: {reason}", scope.network.wire_text(wire));
+                self.report.add(Problem::error(path, message));
+            }
+            (None, Some(name)) => {
+                let message = format!("node `{node}` has no output `{name}`");
+                self.report.unknown(path, message, name, ports.outputs.keys().copied());
+            }
+            (None, None) => {
+                let message = format!(
+                    "the wire must name an output of `{node}`, whose group has none called `value`"
+                );
+                self.report.unknown(path, message, "", ports.outputs.keys().copied());
+            }
+        }
+        None
+    }
+
+    pub(super) fn loose_wire(&mut self, scope: &Scope<'g>, path: &[&str], text: &str) {
+        if scope.network.parse_wire(text).is_some() {
+            let problem =
+                Problem::error(path, format!("the wire from `{text}` is part of a cycle"));
+            self.report.add(problem.with_help(
+                "a node cannot depend on its own output: remove one of the cycle's wires",
+            ));
+        } else {
+            let name = text.rsplit_once('.').map_or(text, |(node, _)| node);
+            let known = scope.network.nodes().map(|(_, node)| node.name());
+            self.report.unknown(path, format!("there is no node `{name}`"), name, known);
+        }
+    }
+}
