@@ -199,13 +199,18 @@ impl<'a, N: Number, L: Layout> Lattice<'a, N, L> {
     /// The random numbers at `cell`, or one further along the axes set in `corner`.
     #[inline(always)]
     pub(super) fn at<D: Draw>(&self, draw: D, cell: [N; 3], corner: [bool; 3]) -> [N; 3] {
-        if const { N::IS_TRACED } { self.trace(draw, cell, corner) } else { self.draw(draw, cell, corner) }
+        if const { N::IS_TRACED } {
+            self.trace(draw, cell, corner)
+        } else {
+            self.draw(draw, cell, corner)
+        }
     }
 
     #[inline(never)]
     fn trace<D: Draw>(&self, draw: D, cell: [N; 3], corner: [bool; 3]) -> [N; 3] {
         let function = Function::Site(draw.site());
-        let kernel = Kernel { function, domain: L::DOMAIN, animated: L::ANIMATED, with_gradient: false };
+        let kernel =
+            Kernel { function, domain: L::DOMAIN, animated: L::ANIMATED, with_gradient: false };
         let mut arguments = *self.arguments;
         for axis in 0..L::AXES {
             let cell = cell[axis];
@@ -234,8 +239,8 @@ impl<'a, N: Number, L: Layout> Lattice<'a, N, L> {
         let (from, to) = (draw.draw::<N, L>(&point, from), draw.draw::<N, L>(&point, to));
         let mut mixed = from;
         unrolled!(part in D::PARTS => {
- mixed[part] = from[part].mix(to[part], blend);
-});
+         mixed[part] = from[part].mix(to[part], blend);
+        });
         mixed
     }
 

@@ -292,7 +292,8 @@ macro_rules! unrolled {
     };
     (@each $index:ident, $count:expr, $body:block, $($turn:literal)*) => {$(
         if const { $count > $turn } {
-            let $index: usize = $turn;
+            // The remainder keeps the turns that never run from looking out of bounds.
+            let $index: usize = const { $turn % if $count > 0 { $count } else { 1 } };
             $body
         }
     )*};
