@@ -10,15 +10,23 @@ use crate::number::{Number, methods, operators, unrolled};
 pub(super) struct Lanes<S: Simd, const COUNT: usize>(pub(super) [S::f32s; COUNT]);
 
 /// Applies an expression to each vector of the operands.
+///
+/// `vectorize` makes it a function of its own, which the optimiser boils down once and then
+/// inlines. Forcing the raw text into every kernel would triple the build time.
 macro_rules! each {
-    ($first:ident $(, $operand:ident)* => $body:expr) => {{
-        let mut result = $first;
-        unrolled!(index in COUNT => {
-            let ($first, $($operand,)*) = ($first.0[index], $($operand.0[index],)*);
-            result.0[index] = $body;
-        });
-        result
-    }};
+    ($first:ident $(, $operand:ident)* => $body:expr) => {
+        $first.0[0].token().vectorize(
+            #[inline(always)]
+            || {
+                let mut result = $first;
+                unrolled!(index in COUNT => {
+                    let ($first, $($operand,)*) = ($first.0[index], $($operand.0[index],)*);
+                    result.0[index] = $body;
+                });
+                result
+            },
+        )
+    };
 }
 
 /// [`each`], with the operands and the result as words.
@@ -40,18 +48,26 @@ impl<S: Simd, const COUNT: usize> Lanes<S, COUNT> {
 
     #[inline(always)]
     pub(super) fn splat(simd: S, value: f32) -> Self {
-        Self([S::f32s::splat(simd, value); COUNT])
+        simd.vectorize(
+            #[inline(always)]
+            || Self([S::f32s::splat(simd, value); COUNT]),
+        )
     }
 
     #[inline(always)]
     pub(super) fn load(simd: S, memory: &[f32], at: usize) -> Self {
-        let floats = &memory[at..at + Self::WIDTH];
-        let mut lanes = Self::splat(simd, 0.0);
-        unrolled!(index in COUNT => {
-            lanes.0[index] =
-                S::f32s::from_slice(simd, &floats[index * Self::VECTOR..][..Self::VECTOR]);
-        });
-        lanes
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let floats = &memory[at..at + Self::WIDTH];
+                let mut lanes = Self::splat(simd, 0.0);
+                unrolled!(index in COUNT => {
+                    lanes.0[index] =
+                        S::f32s::from_slice(simd, &floats[index * Self::VECTOR..][..Self::VECTOR]);
+                });
+                lanes
+            },
+        )
     }
 
     #[inline(always)]
@@ -85,7 +101,7 @@ impl<S: Simd, const COUNT: usize> Number for Lanes<S, COUNT> {
 
     #[inline(always)]
     fn word(self, value: u32) -> Self {
-        Self([S::u32s::splat(self.0[0].token(), value).bitcast(); COUNT])
+        self.constant(f32::from_bits(value))
     }
 
     #[inline(always)]

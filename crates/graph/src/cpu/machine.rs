@@ -7,8 +7,8 @@ use fearless_simd::Simd;
 use super::Job;
 use super::lanes::Lanes;
 use super::plan::{GRAIN, Operand, Plan, Row, Step, Sum};
-use crate::number::{Number, unrolled};
-use crate::program::{MOST_TERMS, Primitive};
+use crate::number::{Number, WithPrimitive, unrolled};
+use crate::program::MOST_TERMS;
 
 /// A cache line of floats.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -97,56 +97,17 @@ impl<S: Simd> Machine<'_, S> {
             || {
                 for step in steps {
                     match step {
-                        Step::Primitive { primitive, operands, result } => {
-                            self.primitive(*primitive, operands, *result as usize)
-                        }
+                        Step::Primitive { primitive, operands, result } => primitive.apply(Map {
+                            machine: self,
+                            operands,
+                            result: *result as usize,
+                        }),
                         Step::Call(call) => self.call(call, self.count),
                         Step::Sum(sum) => self.sum(sum),
                     }
                 }
             },
         );
-    }
-
-    #[inline(always)]
-    fn primitive(&mut self, primitive: Primitive, operands: &[Operand; 4], result: usize) {
-        // Each arm is a loop of its own, with the primitive known.
-        macro_rules! loops {
-            ($($arity:literal: $($name:ident)*;)*) => {
-                match primitive {
-                    $($(Primitive::$name => self.map::<$arity>(Primitive::$name, operands, result),)*)*
-                    Primitive::ShiftRight(bits) => self.map::<1>(Primitive::ShiftRight(bits), operands, result),
-                }
-            };
-        }
-        loops! {
-            1: Negate Abs Floor Sqrt Sin Cos Exp2 Log2 Atan ToWord ToFloat;
-            2: Add Subtract Multiply Divide Min Max FlipSign WordAdd WordMultiply Xor;
-            3: MultiplyAdd Mix Clamp;
-            4: IfLess;
-        }
-    }
-
-    #[inline(always)]
-    fn map<const ARITY: usize>(
-        &mut self,
-        primitive: Primitive,
-        operands: &[Operand; 4],
-        result: usize,
-    ) {
-        let mut fetched = [Fetched::Scalar(0.0); 4];
-        unrolled!(index in ARITY => {
-            fetched[index] = self.fetch(operands[index]);
-        });
-        let (simd, memory, mut lane) = (self.simd, &mut *self.memory, 0);
-        while lane < self.count {
-            let mut values = [Lanes::<S, 4>::splat(simd, 0.0); 4];
-            unrolled!(index in ARITY => {
-                values[index] = fetched[index].load(simd, memory, lane);
-            });
-            primitive.apply(values).store(memory, result + lane);
-            lane += Lanes::<S, 4>::WIDTH;
-        }
     }
 
     #[inline(always)]
@@ -215,6 +176,35 @@ impl<S: Simd> Machine<'_, S> {
             channel.load::<S, 4>(self.simd, self.memory, whole).finite().store(&mut last, 0);
             let rest = &mut results[whole..];
             rest.copy_from_slice(&last[..rest.len()]);
+        }
+    }
+}
+
+/// A primitive over whole registers.
+struct Map<'a, 'b, S> {
+    machine: &'a mut Machine<'b, S>,
+    operands: &'a [Operand; 4],
+    result: usize,
+}
+
+impl<S: Simd> WithPrimitive<Lanes<S, 4>> for Map<'_, '_, S> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with<const ARITY: usize>(self, function: impl Fn([Lanes<S, 4>; 4]) -> Lanes<S, 4>) {
+        let mut fetched = [Fetched::Scalar(0.0); 4];
+        unrolled!(index in ARITY => {
+            fetched[index] = self.machine.fetch(self.operands[index]);
+        });
+        let Machine { simd, ref mut memory, count, .. } = *self.machine;
+        let (memory, mut lane) = (&mut **memory, 0);
+        while lane < count {
+            let mut values = [Lanes::splat(simd, 0.0); 4];
+            unrolled!(index in ARITY => {
+                values[index] = fetched[index].load(simd, memory, lane);
+            });
+            function(values).store(memory, self.result + lane);
+            lane += Lanes::<S, 4>::WIDTH;
         }
     }
 }

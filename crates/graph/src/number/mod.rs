@@ -75,38 +75,63 @@ pub enum Primitive {
     ShiftRight(u8),
 }
 
-impl Primitive {
-    /// Applies the primitive to as many leading `operands` as it takes.
+/// Receives a primitive as a function of its own type, so that each compiles apart.
+pub(crate) trait WithPrimitive<N> {
+    type Output;
+    /// `function` uses its first `ARITY` operands.
+    fn with<const ARITY: usize>(self, function: impl Fn([N; 4]) -> N) -> Self::Output;
+}
+
+impl<N> WithPrimitive<N> for [N; 4] {
+    type Output = N;
     #[inline(always)]
-    pub(crate) fn apply<N: Number>(self, operands: [N; 4]) -> N {
-        let [a, b, c, d] = operands;
-        match self {
-            Self::Add => a + b,
-            Self::Subtract => a - b,
-            Self::Multiply => a * b,
-            Self::Divide => a / b,
-            Self::MultiplyAdd => a.mul_add(b, c),
-            Self::Mix => a.mix(b, c),
-            Self::Negate => -a,
-            Self::Abs => a.abs(),
-            Self::Min => a.min(b),
-            Self::Max => a.max(b),
-            Self::Clamp => a.clamp(b, c),
-            Self::Floor => a.floor(),
-            Self::Sqrt => a.sqrt(),
-            Self::Sin => a.sin(),
-            Self::Cos => a.cos(),
-            Self::Exp2 => a.exp2(),
-            Self::Log2 => a.log2(),
-            Self::Atan => a.atan(),
-            Self::IfLess => a.if_less(b, c, d),
-            Self::FlipSign => a.flip_sign(b),
-            Self::ToWord => a.to_word(),
-            Self::ToFloat => a.to_float(),
-            Self::WordAdd => a.word_add(b),
-            Self::WordMultiply => a.word_multiply(b),
-            Self::Xor => a.xor(b),
-            Self::ShiftRight(bits) => a.shift_right(bits),
+    fn with<const ARITY: usize>(self, function: impl Fn([N; 4]) -> N) -> N {
+        function(self)
+    }
+}
+
+impl Primitive {
+    /// Applies the primitive to four operands, of which it uses as many as it takes, or hands it to
+    /// any other [`WithPrimitive`].
+    #[inline(always)]
+    pub(crate) fn apply<N: Number, W: WithPrimitive<N>>(self, user: W) -> W::Output {
+        macro_rules! table {
+            ($($name:pat => |$($operand:ident),*| $body:expr,)*) => {
+                match self {$(
+                    $name => user.with::<{ [$(stringify!($operand)),*].len() }>(
+                        #[inline(always)]
+                        |[$($operand,)* ..]| $body,
+                    ),
+                )*}
+            };
+        }
+        table! {
+            Self::Add => |a, b| a + b,
+            Self::Subtract => |a, b| a - b,
+            Self::Multiply => |a, b| a * b,
+            Self::Divide => |a, b| a / b,
+            Self::MultiplyAdd => |a, b, c| a.mul_add(b, c),
+            Self::Mix => |a, b, c| a.mix(b, c),
+            Self::Negate => |a| -a,
+            Self::Abs => |a| a.abs(),
+            Self::Min => |a, b| a.min(b),
+            Self::Max => |a, b| a.max(b),
+            Self::Clamp => |a, b, c| a.clamp(b, c),
+            Self::Floor => |a| a.floor(),
+            Self::Sqrt => |a| a.sqrt(),
+            Self::Sin => |a| a.sin(),
+            Self::Cos => |a| a.cos(),
+            Self::Exp2 => |a| a.exp2(),
+            Self::Log2 => |a| a.log2(),
+            Self::Atan => |a| a.atan(),
+            Self::IfLess => |a, b, c, d| a.if_less(b, c, d),
+            Self::FlipSign => |a, b| a.flip_sign(b),
+            Self::ToWord => |a| a.to_word(),
+            Self::ToFloat => |a| a.to_float(),
+            Self::WordAdd => |a, b| a.word_add(b),
+            Self::WordMultiply => |a, b| a.word_multiply(b),
+            Self::Xor => |a, b| a.xor(b),
+            Self::ShiftRight(bits) => |a| a.shift_right(bits),
         }
     }
 
