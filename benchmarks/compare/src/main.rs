@@ -107,7 +107,7 @@ fn time(case: &Case, sampler: &Sampler) -> f64 {
         Layout::Points => sampler.points(&[&xs, &ys], black_box(results)),
         Layout::Single => {
             for (result, (&x, &y)) in results.iter_mut().zip(xs.iter().zip(&ys)) {
-                sampler.points(&[&[x], &[y]], std::slice::from_mut(black_box(result)));
+                sampler.point(&[x, y], std::slice::from_mut(black_box(result)));
             }
         }
     })

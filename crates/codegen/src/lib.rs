@@ -8,8 +8,9 @@ mod expression;
 mod library;
 mod names;
 mod printer;
+mod walk;
 
-pub use compute::{Compute, Samples};
+pub use compute::{Compute, Samples, Storage};
 pub use library::library;
 pub use names::{Prefix, PrefixError};
 

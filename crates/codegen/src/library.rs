@@ -47,7 +47,7 @@ pub fn library(
     };
     let mut functions = Functions::new(prefix);
     let finite = functions.finite();
-    let label = |value| program.node_name(value).unwrap_or("value");
+    let label = |value| program.node_name(program.code(), value).unwrap_or("value");
     let (mut body, channels) =
         Printer::new(program.code(), &mut functions, &source, &label).finish(program.channels());
 

@@ -79,7 +79,7 @@ impl<'a> Functions<'a> {
     }
 }
 
-fn scalar_type(is_word: bool) -> &'static str {
+pub(crate) fn scalar_type(is_word: bool) -> &'static str {
     if is_word { "u32" } else { "f32" }
 }
 
@@ -130,6 +130,28 @@ impl<'a, 'b> Printer<'a, 'b> {
         }
     }
 
+    /// Prepares to print loop-free code in parts. `is_shared` picks the values that must be named
+    /// where they are computed, for the sake of a later part.
+    pub(crate) fn in_parts(mut self, roots: &[Value], is_shared: impl Fn(Value) -> bool) -> Self {
+        self.uses = self.code.use_counts(roots);
+        self.is_used_deeper = self.code.values().map(is_shared).collect();
+        self
+    }
+
+    /// The statements that compute `values`, indented by `depth` levels.
+    pub(crate) fn part(&mut self, values: &[Value], depth: usize) -> String {
+        self.depth = depth;
+        values.iter().for_each(|&value| self.value(value, ""));
+        std::mem::take(&mut self.text)
+    }
+
+    /// Makes later parts read a value from elsewhere, and gives its expression so far.
+    pub(crate) fn redirect(&mut self, value: Value, place: &str) -> String {
+        let text = self.expression(value).text;
+        self.expressions[value.index()] = Some(Expression::atom(place));
+        text
+    }
+
     /// The statements that compute `roots`, and an expression for each.
     pub(crate) fn finish(mut self, roots: &[Value]) -> (String, Vec<Expression>) {
         self.uses = self.code.use_counts(roots);
@@ -142,7 +164,7 @@ impl<'a, 'b> Printer<'a, 'b> {
         _ = writeln!(self.text, "{}{line}", "    ".repeat(self.depth));
     }
 
-    fn expression(&self, value: Value) -> Expression {
+    pub(crate) fn expression(&self, value: Value) -> Expression {
         self.expressions[value.index()].clone().expect("operands are printed first")
     }
 

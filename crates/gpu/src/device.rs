@@ -128,3 +128,22 @@ impl ReadBack {
         Ok(result)
     }
 }
+
+/// Compiles a compute shader whose entry point is `main`.
+pub fn pipeline(device: &wgpu::Device, text: &str) -> wgpu::ComputePipeline {
+    let source = wgpu::ShaderSource::Wgsl(text.into());
+    let module = device
+        .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("matgraph"), source });
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some("matgraph"),
+        layout: None,
+        module: &module,
+        entry_point: Some("main"),
+        // Our shaders write all of their workgroup memory before they read it.
+        compilation_options: wgpu::PipelineCompilationOptions {
+            zero_initialize_workgroup_memory: false,
+            ..Default::default()
+        },
+        cache: None,
+    })
+}

@@ -4,6 +4,6 @@ mod device;
 pub mod render;
 mod sampler;
 
-pub use device::{Adapters, DeviceError, Gpu};
+pub use device::{Adapters, DeviceError, Gpu, pipeline};
 pub use sampler::GpuSampler;
 pub use wgpu;

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use matgraph::{Grid, Program, Settings, SettingsError, Uniforms};
-use matgraph_codegen::{Compute, Samples};
+use matgraph_codegen::{Compute, Samples, Storage};
 use rayon::prelude::*;
 use wgpu::util::DeviceExt;
 
-use crate::device::{ReadBack, guarded};
+use crate::device::{ReadBack, guarded, pipeline};
 use crate::{DeviceError, Gpu};
 
 /// The most bytes of results in one dispatch. Two are in flight at once.
@@ -202,18 +202,8 @@ impl Buffers {
 
 impl Kernel {
     fn new(device: &wgpu::Device, program: &Program, samples: Samples) -> Self {
-        let compute = Compute::new(program, samples);
-        let source = wgpu::ShaderSource::Wgsl(compute.text.as_str().into());
-        let module = device
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("matgraph"), source });
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some("matgraph"),
-            layout: None,
-            module: &module,
-            entry_point: Some("main"),
-            compilation_options: Default::default(),
-            cache: None,
-        });
+        let compute = Compute::new(program, samples, Storage::Floats);
+        let pipeline = pipeline(device, &compute.text);
         Self { compute, layout: pipeline.get_bind_group_layout(0), pipeline }
     }
 

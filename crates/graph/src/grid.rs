@@ -37,6 +37,16 @@ impl Axis {
     pub fn position(&self, sample: usize) -> f32 {
         (self.origin + (self.first as f64 + sample as f64) * self.step) as f32
     }
+
+    /// The positions of the samples from `skip` on.
+    #[inline(always)]
+    pub(crate) fn fill(&self, skip: usize, positions: &mut [f32]) {
+        // Counting in 32 bits lets the loop be vectorised on every CPU.
+        let first = self.first as f64 + skip as f64;
+        for (position, sample) in positions.iter_mut().zip(0..i32::MAX) {
+            *position = (self.origin + (first + f64::from(sample)) * self.step) as f32;
+        }
+    }
 }
 
 /// Samples in rows along x, rows following each other along y, and slices along z.

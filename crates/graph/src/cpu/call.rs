@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::lanes::Lanes;
 use super::machine::{Fetched, Machine};
-use super::plan::{Call, Operand};
+use super::plan::{Call, GRAIN, Operand};
 use crate::noise::{self, Arguments, Formula, Layout, Slot, Visitor};
 use crate::number::{Number, unrolled};
 
@@ -27,21 +27,26 @@ impl<S: Simd> Visitor for Run<'_, '_, S> {
 
     #[inline(never)]
     fn visit<F: Formula, L: Layout, const WITH_GRADIENT: bool>(self, formula: F) {
+        let simd = self.machine.simd;
+        macro_rules! run {
+            ($count:literal) => {
+                simd.vectorize(
+                    #[inline(always)]
+                    || self.each::<F, L, WITH_GRADIENT, $count>(formula),
+                )
+            };
+        }
         if const { !noise::is_fused::<F, L>() } {
             unreachable!("the planner traces the kernels that are not fused");
-        } else if const {
-            Lanes::<S, 1>::VECTOR == 16 && L::AXES == 2 && !L::ANIMATED && F::EXTRA_SLOTS < 2
-        } {
-            // With 32 registers, a small kernel has room to interleave two vectors.
-            self.machine.simd.vectorize(
-                #[inline(always)]
-                || self.each::<F, L, WITH_GRADIENT, 2>(formula),
-            );
+        } else if const { !F::INTERLEAVES || L::AXES == 3 || L::ANIMATED || Lanes::<S, 1>::VECTOR < 8 }
+        {
+            run!(1);
+        } else if self.count < GRAIN {
+            run!(1);
+        } else if const { Lanes::<S, 1>::VECTOR == 16 && !WITH_GRADIENT } {
+            run!(4);
         } else {
-            self.machine.simd.vectorize(
-                #[inline(always)]
-                || self.each::<F, L, WITH_GRADIENT, 1>(formula),
-            );
+            run!(2);
         }
     }
 }
@@ -71,10 +76,10 @@ impl<S: Simd> Run<'_, '_, S> {
 
         let mut arguments = Arguments::filled(Lanes::<S, COUNT>::splat(simd, 0.0));
         let mut fetched = [Fetched::Scalar(0.0); Slot::COUNT];
-        let (mut scale, mut only_position_varies) = ([0.0; 3], true);
+        let (mut scale, mut only_position_varies) = ([Fetched::Scalar(1.0); 3], true);
         unrolled!(axis in L::AXES => {
             (fetched[axis], scale[axis]) =
-                (machine.fetch(call.arguments[axis]), machine.scalar(call.scale[axis]));
+                (machine.fetch(call.arguments[axis]), machine.fetch(call.scale[axis]));
         });
         for slot in 0..Slot::COUNT {
             if reads::<F, L>(slot) {
@@ -87,7 +92,7 @@ impl<S: Simd> Run<'_, '_, S> {
         for index in 0..results {
             if let Some(result) = call.results[index] {
                 outcomes[index] = Some((
-                    machine.scalar(result.weight),
+                    machine.fetch(result.weight),
                     machine.fetch(result.addend),
                     result.register as usize,
                 ));
@@ -98,7 +103,7 @@ impl<S: Simd> Run<'_, '_, S> {
         while lane < count {
             unrolled!(axis in L::AXES => {
                 arguments.0[axis] =
-                    fetched[axis].load(simd, memory, lane) * Lanes::splat(simd, scale[axis]);
+                    fetched[axis].load(simd, memory, lane) * scale[axis].load(simd, memory, lane);
             });
             if !only_position_varies {
                 for slot in 0..Slot::COUNT {
@@ -112,7 +117,7 @@ impl<S: Simd> Run<'_, '_, S> {
             for index in 0..results {
                 if let Some((weight, addend, _)) = outcomes[index] {
                     values[index] = values[index]
-                        .mul_add(Lanes::splat(simd, weight), addend.load(simd, memory, lane));
+                        .mul_add(weight.load(simd, memory, lane), addend.load(simd, memory, lane));
                 }
             }
             for index in 0..results {

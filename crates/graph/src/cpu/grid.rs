@@ -7,8 +7,15 @@ use rayon::prelude::*;
 
 use super::Job;
 use super::instruction_set::Vectorized;
+use super::lanes::prefetch;
 use super::machine::Machine;
 use crate::Grid;
+
+/// How many rows ahead the places of results are fetched.
+const AHEAD: usize = 2;
+
+/// The most results that are likely to be in the cache already.
+const CACHED_SAMPLES: usize = 1 << 17;
 
 /// Where a tile's results go.
 enum Target<'a, 'b> {
@@ -26,24 +33,22 @@ struct Tile<'a, 'b> {
     target: Target<'a, 'b>,
 }
 
-/// `0..count` in pieces of at most `length`.
-fn pieces(count: usize, length: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..count).step_by(length).map(move |start| start..count.min(start + length))
+/// `whole` in pieces of at most `length`.
+fn pieces(whole: Range<usize>, length: usize) -> impl Iterator<Item = Range<usize>> {
+    whole.clone().step_by(length).map(move |start| start..whole.end.min(start + length))
 }
 
 impl Job<'_> {
     pub(super) fn grid(self, grid: &Grid, results: &mut [f32]) {
-        for rows in pieces(grid.rows(), self.plan.lanes) {
-            for columns in pieces(grid.x.count, self.plan.lanes) {
-                let target = Target::Planes(results);
-                self.instruction_set.run(Tile {
-                    job: self,
-                    grid,
-                    columns,
-                    rows: rows.clone(),
-                    target,
-                });
-            }
+        for columns in pieces(0..grid.x.count, self.plan.lanes) {
+            let target = Target::Planes(results);
+            self.instruction_set.run(Tile {
+                job: self,
+                grid,
+                columns,
+                rows: 0..grid.rows(),
+                target,
+            });
         }
     }
 
@@ -54,7 +59,7 @@ impl Job<'_> {
         }
         // Each tile has a start-up cost, so make only enough to keep the threads evenly busy.
         let strips = width.div_ceil(lanes);
-        let height = (grid.rows() * strips).div_ceil(8 * threads).clamp(8, lanes);
+        let height = (grid.rows() * strips).div_ceil(8 * threads).max(8);
         let bands = split(results.chunks_mut(grid.samples()), height * width);
         bands.into_par_iter().enumerate().for_each(|(band, planes)| {
             let rows = band * height..grid.rows().min((band + 1) * height);
@@ -104,58 +109,85 @@ impl Vectorized for Tile<'_, '_> {
 impl Tile<'_, '_> {
     #[inline(always)]
     fn walk<S: Simd>(mut self, machine: &mut Machine<S>) {
-        let (plan, grid, rows) = (self.job.plan, self.grid, self.rows.clone());
-        machine.set_count(rows.len());
-        let (mut y, mut z) = (rows.start % grid.y.count, rows.start / grid.y.count);
-        for row in 0..machine.count {
-            for (register, position) in
-                plan.inputs[1..].iter().zip([grid.y.position(y), grid.z.position(z)])
-            {
-                if let Some(register) = register {
-                    machine.memory[*register as usize + row] = position;
-                }
-            }
-            (y, z) = if y + 1 == grid.y.count { (0, z + 1) } else { (y + 1, z) };
-        }
-        machine.run(&plan.row_steps);
-
+        let (plan, grid) = (self.job.plan, self.grid);
         machine.set_count(self.columns.len());
         if let Some(register) = plan.inputs[0] {
-            let positions = &mut machine.memory[register as usize..][..machine.count];
-            for (column, position) in positions.iter_mut().enumerate() {
-                *position = grid.x.position(self.columns.start + column);
-            }
+            grid.x.fill(
+                self.columns.start,
+                &mut machine.memory[register as usize..][..machine.count],
+            );
         }
         machine.run(&plan.column_steps);
         for lattice in &plan.lattices {
-            machine.start_strip(lattice);
+            machine.start_strip(lattice, grid.z.count > 1);
         }
 
-        for row in 0..rows.len() {
-            machine.row = row;
-            for held in &plan.held {
-                let bits =
-                    |trigger: u32, row: usize| machine.memory[trigger as usize + row].to_bits();
-                if row == 0
-                    || held
-                        .triggers
-                        .iter()
-                        .any(|&trigger| bits(trigger, row) != bits(trigger, row - 1))
-                {
-                    machine.run(&held.steps);
-                }
+        for band in pieces(self.rows.clone(), plan.lanes) {
+            machine.set_count(band.len());
+            self.place_rows(machine, band.start);
+            machine.run(&plan.row_steps);
+            for lattice in &plan.lattices {
+                machine.start_band(lattice, band.len());
             }
+            machine.set_count(self.columns.len());
+            for row in band.clone() {
+                machine.row = row - band.start;
+                self.row(machine, row);
+            }
+        }
+    }
+
+    /// Gives each lane the y and z of a row, from `first` on.
+    #[inline(always)]
+    fn place_rows<S: Simd>(&self, machine: &mut Machine<S>, first: usize) {
+        let (inputs, grid, mut lane) = (&self.job.plan.inputs, self.grid, 0);
+        while lane < machine.count {
+            let (y, z) = ((first + lane) % grid.y.count, (first + lane) / grid.y.count);
+            let lanes = lane..machine.count.min(lane + grid.y.count - y);
+            if let Some(register) = inputs[1] {
+                grid.y.fill(y, &mut machine.memory[register as usize..][lanes.clone()]);
+            }
+            if let Some(&Some(register)) = inputs.get(2) {
+                machine.memory[register as usize..][lanes.clone()].fill(grid.z.position(z));
+            }
+            lane = lanes.end;
+        }
+    }
+
+    #[inline(always)]
+    fn row<S: Simd>(&mut self, machine: &mut Machine<S>, row: usize) {
+        let plan = self.job.plan;
+        for lattice in &plan.lattices {
+            machine.follow(lattice);
+        }
+        for held in &plan.held {
+            let bits = |trigger: u32, row: usize| machine.memory[trigger as usize + row].to_bits();
+            let has_changed =
+                |&trigger: &u32| bits(trigger, machine.row) != bits(trigger, machine.row - 1);
+            if machine.row == 0 || held.triggers.iter().any(has_changed) {
+                machine.run(&held.steps);
+            }
+        }
+        if !plan.sample_steps.is_empty() {
             machine.run(&plan.sample_steps);
-            for (index, &channel) in plan.channels.iter().enumerate() {
-                let results = match &mut self.target {
-                    Target::Planes(planes) => {
-                        let start = index * grid.samples() + (rows.start + row) * grid.x.count;
-                        &mut planes[start..][self.columns.clone()]
-                    }
-                    Target::Rows(parts) => &mut *parts[index * rows.len() + row],
-                };
-                machine.output(channel, results);
+        }
+        for (index, channel) in plan.channels.iter().enumerate() {
+            // A strip's rows lie too far apart for the CPU to see the next one coming.
+            if row + AHEAD < self.rows.end && self.grid.samples() > CACHED_SAMPLES {
+                prefetch(machine.simd, self.results(index, row + AHEAD));
             }
+            machine.output(channel, self.results(index, row));
+        }
+    }
+
+    #[inline(always)]
+    fn results(&mut self, channel: usize, row: usize) -> &mut [f32] {
+        match &mut self.target {
+            Target::Planes(planes) => {
+                let start = (channel * self.grid.rows() + row) * self.grid.x.count;
+                &mut planes[start..][self.columns.clone()]
+            }
+            Target::Rows(parts) => parts[channel * self.rows.len() + row - self.rows.start],
         }
     }
 }

@@ -140,3 +140,23 @@ impl<S: Simd, const COUNT: usize> Number for Lanes<S, COUNT> {
         xor(a, b) => each_word!(a, b => a ^ b),
     }
 }
+
+/// Asks for floats to be brought into the cache while other work goes on.
+#[inline(always)]
+pub(super) fn prefetch<S: Simd>(simd: S, floats: &[f32]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline]
+            fn lines(_token: Sse2, floats: &[f32]) {
+                for line in floats.chunks(16) {
+                    _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast());
+                }
+            }
+        );
+        lines(sse2, floats);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, floats);
+}

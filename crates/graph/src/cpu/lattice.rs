@@ -1,22 +1,46 @@
 //! A lattice under a strip of a grid's columns.
 //!
-//! Where cells are wider than samples, each site of a row is drawn once and spread over its
-//! columns by a permute. Where they are not, each tap of each column is drawn. Both give the same
-//! bits.
+//! Each row of its sites is drawn once, spread over the columns by each row function, and kept
+//! while the walk is within reach of it. Where cells are wider than samples, each site is drawn
+//! once and spread by a permute. Where they are not, each tap of each column is drawn. Both give
+//! the same bits.
 
 use fearless_simd::prelude::*;
+use smallvec::SmallVec;
 
 use super::lanes::Lanes;
-use super::machine::Machine;
-use super::plan::{GRAIN, Lattice, Operand};
-use crate::number::Number;
+use super::machine::{Fetched, Machine};
+use super::plan::{Call, GRAIN, Operand, Single};
+use crate::number::{Number, unrolled};
 
-/// No coordinate has these bits, so no row is taken for cached.
+/// No coordinate has these bits, so no row is taken for kept.
 const NO_ROW: u32 = u32::MAX;
 
-/// Where the parts of a lattice's state lie. Whole numbers are kept as floats' bits.
-pub(super) struct Layout {
-    /// The number of sites in a row, and how far apart one column's taps are among them.
+/// What the planner has found out about a lattice.
+pub(super) struct Shape {
+    /// The least offset of a tap along x, and the number of offsets from there.
+    pub(super) taps: (i8, usize),
+    /// The rows within reach, down and in depth. Both are powers of two.
+    pub(super) ring: [usize; 2],
+    /// The rows to keep down a layer when there are several slices, a power of two.
+    pub(super) layer: usize,
+    /// The offsets, down and in depth, of the rows that sums use.
+    pub(super) rows: Vec<[i8; 2]>,
+    /// Each is a sum over taps: an offset along x, which of the site's results, and a weight.
+    pub(super) functions: Vec<SmallVec<[(i8, u8, Operand); 4]>>,
+    /// The rows' weights in the sums.
+    pub(super) weights: Vec<Single>,
+}
+
+/// A [`Shape`] with a place in the plan's buffer. Whole numbers are kept there as floats' bits.
+pub(super) struct Lattice {
+    shape: Shape,
+    /// Draws the sites at `columns` into the plan's table.
+    sites: Call,
+    cell_x: Operand,
+    /// The cell's y and z.
+    cell: [Single; 2],
+    /// Holds a [`Header`], then where each of the shape's rows now lies.
     header: usize,
     /// The y and z of each row that is kept.
     tags: usize,
@@ -25,57 +49,99 @@ pub(super) struct Layout {
     /// For each column, the bytes of its site within that window.
     permutation: usize,
     /// The x of each site.
-    pub(super) columns: usize,
+    columns: usize,
     /// For each kept row, each row function's values.
-    rows: usize,
+    kept: usize,
     row_stride: usize,
-    pub(super) end: usize,
 }
 
-impl Layout {
-    /// The most sites in a row, with room for a vector to overrun.
-    pub(super) fn site_capacity(taps: usize, lanes: usize) -> usize {
-        taps * lanes + 2 * GRAIN
-    }
-
-    #[inline(always)]
-    pub(super) fn new(lattice: &Lattice, lanes: usize) -> Self {
-        let kept = lattice.ring[0] * lattice.ring[1];
-        let (header, tags) = (lattice.state, lattice.state + 2);
-        let windows = (tags + 2 * kept).next_multiple_of(16);
-        let permutation = windows + lanes / 4;
-        let columns = permutation + lanes;
-        let (rows, row_stride) = (columns + Self::site_capacity(lattice.taps.1, lanes), lanes + 16);
-        let end = rows + kept * lattice.functions.len() * row_stride;
-        Self { header, tags, windows, permutation, columns, rows, row_stride, end }
-    }
+/// What changes from strip to strip or band to band.
+enum Header {
+    /// The sites in a row.
+    Sites,
+    /// How far apart one column's taps are among the sites.
+    TapStride,
+    /// One less than the rows that are kept down a layer.
+    DownMask,
+    /// The next row of the band at which the cell changes.
+    NextChange,
+    Rows,
 }
 
-fn number(count: usize) -> f32 {
-    f32::from_bits(count as u32)
+/// The most sites in a row, with room for a vector to overrun.
+pub(super) fn site_capacity(taps: usize, lanes: usize) -> usize {
+    taps * lanes + 2 * GRAIN
+}
+
+fn word(number: usize) -> f32 {
+    f32::from_bits(number as u32)
+}
+
+impl Lattice {
+    /// Takes its place from `end` on. `sites` has the cell as its position.
+    pub(super) fn new(mut sites: Call, mut shape: Shape, lanes: usize, end: &mut usize) -> Self {
+        shape.layer = shape.layer.max(shape.ring[0]);
+        let (slots, row_stride) = (shape.layer * shape.ring[1], lanes + 16);
+        let mut take = |floats: usize| std::mem::replace(end, (*end + floats).next_multiple_of(16));
+        let header = take(Header::Rows as usize + shape.rows.len());
+        let [tags, windows, permutation] = [2 * slots, lanes / 4, lanes].map(&mut take);
+        let columns = take(site_capacity(shape.taps.1, lanes));
+        let kept = take(slots * shape.functions.len() * row_stride);
+
+        let (cell_x, cell) =
+            (sites.arguments[0], [1, 2].map(|axis| Single::new(sites.arguments[axis])));
+        sites.arguments[0] = Operand::Register(columns as u32);
+        sites.arguments[1..3].copy_from_slice(&Operand::SITE.map(Operand::Scalar));
+        Self {
+            shape,
+            sites,
+            cell_x,
+            cell,
+            header,
+            tags,
+            windows,
+            permutation,
+            columns,
+            kept,
+            row_stride,
+        }
+    }
+
+    /// The base and offset of a [`Term`](super::plan::Term) for one function of one row.
+    pub(super) fn place(&self, row: usize, function: usize) -> (u32, u32) {
+        ((self.header + Header::Rows as usize + row) as u32, (function * self.row_stride) as u32)
+    }
 }
 
 impl<S: Simd> Machine<'_, S> {
+    #[inline(always)]
+    fn header(&self, lattice: &Lattice, field: Header) -> usize {
+        self.memory[lattice.header + field as usize].to_bits() as usize
+    }
+
+    #[inline(always)]
+    fn set_header(&mut self, lattice: &Lattice, field: Header, number: usize) {
+        self.memory[lattice.header + field as usize] = word(number);
+    }
+
     /// Works out which sites the strip's columns need, and forgets the last strip's rows.
     #[inline(always)]
-    pub(super) fn start_strip(&mut self, lattice: &Lattice) {
-        let (layout, vector) = (Layout::new(lattice, self.plan.lanes), Lanes::<S, 1>::VECTOR);
-        let (simd, cells, count) = (self.simd, self.fetch(lattice.cell[0]), self.count);
-        let (memory, (first_tap, taps)) = (&mut *self.memory, lattice.taps);
-        memory[layout.tags..layout.windows].fill(f32::from_bits(NO_ROW));
+    pub(super) fn start_strip(&mut self, lattice: &Lattice, has_slices: bool) {
+        let (simd, cells, count) = (self.simd, self.fetch(lattice.cell_x), self.count);
+        let Shape { taps: (first_tap, taps), ring, layer, .. } = lattice.shape;
+        let (down, vector) = (if has_slices { layer } else { ring[0] }, Lanes::<S, 1>::VECTOR);
+        let memory = &mut *self.memory;
+        memory[lattice.tags..][..2 * down * ring[1]].fill(f32::from_bits(NO_ROW));
 
         let (mut least, mut greatest, mut is_dense) = (f32::INFINITY, f32::NEG_INFINITY, true);
-        let bytes = |index: Lanes<S, 1>| {
-            index.to_word().word_multiply(index.word(0x0404_0404)).word_add(index.word(0x0302_0100))
-        };
         for lane in (0..count).step_by(vector) {
             let cell = cells.load::<S, 1>(simd, memory, lane);
             let window = cell.0[0].reduce_min();
             let index = cell - cell.constant(window);
             is_dense &= index.is_surely_less(cell.constant(vector as f32));
             (least, greatest) = (least.min(window), greatest.max(window));
-            memory[layout.windows + lane / vector] = window;
-            bytes(index).store(memory, layout.permutation + lane);
+            memory[lattice.windows + lane / vector] = window;
+            byte_indices(index).store(memory, lattice.permutation + lane);
         }
         let counting = Lanes::<S, 1>([S::f32s::from_fn(simd, |lane| lane as f32)]);
         // Beyond 2²³, adding to a cell's coordinate could round.
@@ -83,92 +149,158 @@ impl<S: Simd> Machine<'_, S> {
             if is_dense && greatest - least <= count as f32 && least.abs() < 8e6 {
                 let sites = (greatest - least) as usize + vector + taps - 1;
                 for site in (0..sites).step_by(vector) {
-                    (counting + counting.constant(least + f32::from(first_tap) + site as f32))
-                        .store(memory, layout.columns + site);
+                    let first = least + f32::from(first_tap) + site as f32;
+                    (counting + counting.constant(first)).store(memory, lattice.columns + site);
                 }
-                for window in &mut memory[layout.windows..][..count / vector] {
-                    *window = number((*window - least) as usize);
+                for window in &mut memory[lattice.windows..][..count / vector] {
+                    *window = word((*window - least) as usize);
                 }
                 (sites, 1)
             } else {
                 for lane in (0..count).step_by(vector) {
                     let cell = cells.load::<S, 1>(simd, memory, lane);
                     for tap in 0..taps {
-                        (cell + cell.constant(f32::from(first_tap) + tap as f32))
-                            .store(memory, layout.columns + tap * count + lane);
+                        let column = cell + cell.constant(f32::from(first_tap) + tap as f32);
+                        column.store(memory, lattice.columns + tap * count + lane);
                     }
-                    memory[layout.windows + lane / vector] = number(lane);
-                    bytes(counting).store(memory, layout.permutation + lane);
+                    memory[lattice.windows + lane / vector] = word(lane);
+                    byte_indices(counting).store(memory, lattice.permutation + lane);
                 }
                 (taps * count, count)
             };
-        memory[layout.header..][..2].copy_from_slice(&[number(sites), number(tap_stride)]);
+        self.set_header(lattice, Header::Sites, sites);
+        self.set_header(lattice, Header::TapStride, tap_stride);
+        self.set_header(lattice, Header::DownMask, down - 1);
     }
 
-    /// Where a row function's values lie, for the lattice row at `offset` from the current cell.
+    /// Starts following the lattice down a band, unless no sum gives it any weight there.
     #[inline(always)]
-    pub(super) fn lattice_row(&mut self, lattice: u32, function: u32, offset: [i8; 2]) -> u32 {
-        let lattice = &self.plan.lattices[lattice as usize];
-        let layout = Layout::new(lattice, self.plan.lanes);
-        let (mut site, mut slot) = ([0.0; 2], 0);
-        for axis in 0..2 {
-            let cell = self.scalar(lattice.cell[axis + 1]);
-            site[axis] = cell + f32::from(offset[axis]);
-            let place = (cell as i32).wrapping_add(offset[axis].into()) as usize;
-            slot = slot * lattice.ring[axis] + (place & (lattice.ring[axis] - 1));
+    pub(super) fn start_band(&mut self, lattice: &Lattice, rows: usize) {
+        let counts = |weight: &Single| {
+            self.memory[weight.at(0)..=weight.at(rows - 1)].iter().any(|&weight| weight != 0.0)
+        };
+        let is_used = lattice.shape.weights.iter().any(counts);
+        self.set_header(lattice, Header::NextChange, if is_used { 0 } else { rows });
+    }
+
+    /// Brings the lattice's rows to the current row of the grid.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, lattice: &Lattice) {
+        if self.header(lattice, Header::NextChange) == self.row {
+            self.enter_cell(lattice);
         }
-        let rows = layout.rows + slot * lattice.functions.len() * layout.row_stride;
-        let tag = &mut self.memory[layout.tags + 2 * slot..][..2];
-        if tag[0].to_bits() != site[0].to_bits() || tag[1].to_bits() != site[1].to_bits() {
-            tag.copy_from_slice(&site);
-            self.draw_row(lattice, site, rows);
-        }
-        (rows + function as usize * layout.row_stride) as u32
     }
 
     #[inline(never)]
-    fn draw_row(&mut self, lattice: &Lattice, site: [f32; 2], rows: usize) {
-        let layout = Layout::new(lattice, self.plan.lanes);
-        let [sites, tap_stride] =
-            [0, 1].map(|index| self.memory[layout.header + index].to_bits() as usize);
-        for axis in 0..2 {
-            self.memory[Operand::SITE[axis] as usize] = site[axis];
-        }
-        self.call(&lattice.sites, sites);
-
-        let (simd, vector) = (self.simd, Lanes::<S, 1>::VECTOR);
-        simd.vectorize(
+    fn enter_cell(&mut self, lattice: &Lattice) {
+        self.simd.vectorize(
             #[inline(always)]
             || {
-                for (index, function) in lattice.functions.iter().enumerate() {
-                    for lane in (0..self.count).step_by(4 * vector) {
-                        let permutation =
-                            Lanes::<S, 4>::load(simd, self.memory, layout.permutation + lane);
-                        let windows: [f32; 4] = self.memory[layout.windows + lane / vector..][..4]
-                            .try_into()
-                            .unwrap_or_default();
-                        let mut sum = permutation.constant(0.0);
-                        for &(tap, result, weight) in function {
-                            let table = lattice.sites.results[usize::from(result)]
-                                .map_or(0, |table| table.register as usize);
-                            let table = table + (tap - lattice.taps.0) as usize * tap_stride;
-                            let mut values = sum;
-                            for part in 0..4 {
-                                let window = Lanes::<S, 1>::load(
-                                    simd,
-                                    self.memory,
-                                    table + windows[part].to_bits() as usize,
-                                );
-                                values.0[part] =
-                                    window.0[0].swizzle_dyn(permutation.0[part].to_bytes());
-                            }
-                            sum = values
-                                .mul_add(self.fetch(weight).load(simd, self.memory, lane), sum);
-                        }
-                        sum.store(self.memory, rows + index * layout.row_stride + lane);
+                let cell = [
+                    self.memory[lattice.cell[0].at(self.row)],
+                    self.memory[lattice.cell[1].at(self.row)],
+                ];
+                let mut next = self.plan.lanes;
+                for axis in 0..2 {
+                    next = self.next_change(lattice.cell[axis], cell[axis], next);
+                }
+                self.set_header(lattice, Header::NextChange, next);
+
+                let (down_mask, depth) =
+                    (self.header(lattice, Header::DownMask), lattice.shape.ring[1]);
+                for (index, offset) in lattice.shape.rows.iter().enumerate() {
+                    let site = [cell[0] + f32::from(offset[0]), cell[1] + f32::from(offset[1])];
+                    let place = |axis: usize| {
+                        (cell[axis] as i32).wrapping_add(offset[axis].into()) as usize
+                    };
+                    let slot = (place(0) & down_mask) * depth + (place(1) & (depth - 1));
+                    let kept =
+                        lattice.kept + slot * lattice.shape.functions.len() * lattice.row_stride;
+                    self.memory[lattice.header + Header::Rows as usize + index] = word(kept);
+                    let tag = &mut self.memory[lattice.tags + 2 * slot..][..2];
+                    if tag[0].to_bits() != site[0].to_bits()
+                        || tag[1].to_bits() != site[1].to_bits()
+                    {
+                        tag.copy_from_slice(&site);
+                        self.memory[Operand::SITE[0] as usize..][..2].copy_from_slice(&site);
+                        self.draw_row(lattice, kept);
                     }
                 }
             },
         );
     }
+
+    /// The first row after the current one, and at most `limit`, whose `cell` is not `current`.
+    #[inline(always)]
+    fn next_change(&self, cell: Single, current: f32, limit: usize) -> usize {
+        let mut row = self.row + 1;
+        // A register is followed by padding, which a vector may read.
+        while row < limit && cell.at(row) != cell.at(0) {
+            let cells = Lanes::<S, 1>::load(self.simd, self.memory, cell.at(row));
+            match cells.0[0].simd_ne(current).to_bitmask() {
+                0 => row += Lanes::<S, 1>::VECTOR,
+                changes => return limit.min(row + changes.trailing_zeros() as usize),
+            }
+        }
+        limit
+    }
+
+    #[inline(always)]
+    fn draw_row(&mut self, lattice: &Lattice, kept: usize) {
+        self.call(&lattice.sites, self.header(lattice, Header::Sites));
+        for (index, function) in lattice.shape.functions.iter().enumerate() {
+            let row = (kept + index * lattice.row_stride) as u32;
+            let mut so_far = Fetched::Scalar(0.0);
+            for taps in function.chunks(2) {
+                match *taps {
+                    [a, b] => self.spread(lattice, [a, b], so_far, row),
+                    _ => self.spread(lattice, [taps[0]], so_far, row),
+                }
+                so_far = Fetched::Register(row);
+            }
+        }
+    }
+
+    /// `row = so_far + Σ weight × site`, over some of a function's taps.
+    #[inline(always)]
+    fn spread<const TAPS: usize>(
+        &mut self,
+        lattice: &Lattice,
+        taps: [(i8, u8, Operand); TAPS],
+        so_far: Fetched,
+        row: u32,
+    ) {
+        let (mut tables, mut weights) = ([0; TAPS], [so_far; TAPS]);
+        unrolled!(index in TAPS => {
+            let (tap, result, weight) = taps[index];
+            let table = lattice.sites.results[usize::from(result)].map_or(0, |table| table.register);
+            let skip = (tap - lattice.shape.taps.0) as usize * self.header(lattice, Header::TapStride);
+            (tables[index], weights[index]) = (table + skip as u32, self.fetch(weight));
+        });
+        let (simd, memory, vector) = (self.simd, &mut *self.memory, Lanes::<S, 1>::VECTOR);
+        let (windows, permutation) =
+            (lattice.windows as u32 as usize, lattice.permutation as u32 as usize);
+        for group in 0..self.count as u32 as usize / (4 * vector) {
+            let lane = group * 4 * vector;
+            let permutation = Lanes::<S, 4>::load(simd, memory, permutation + lane);
+            let starts = &memory[windows + 4 * group..windows + 4 * group + 4];
+            let mut sum = so_far.load::<S, 4>(simd, memory, lane);
+            unrolled!(index in TAPS => {
+                let mut sites = sum;
+                unrolled!(part in 4 => {
+                    let start = tables[index] as usize + starts[part].to_bits() as usize;
+                    let window = Lanes::<S, 1>::load(simd, memory, start);
+                    sites.0[part] = window.0[0].swizzle_dyn(permutation.0[part].to_bytes());
+                });
+                sum = sites.mul_add(weights[index].load(simd, memory, lane), sum);
+            });
+            sum.store(memory, row as usize + lane);
+        }
+    }
+}
+
+/// The four bytes of the float at each whole `index`, as a permute takes them.
+#[inline(always)]
+fn byte_indices<N: Number>(index: N) -> N {
+    index.to_word().word_multiply(index.word(0x0404_0404)).word_add(index.word(0x0302_0100))
 }

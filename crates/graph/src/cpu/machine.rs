@@ -6,9 +6,8 @@ use fearless_simd::Simd;
 
 use super::Job;
 use super::lanes::Lanes;
-use super::plan::{GRAIN, Operand, Plan, Row, Step, Sum};
-use crate::number::{Number, WithPrimitive, unrolled};
-use crate::program::MOST_TERMS;
+use super::plan::{Channel, GRAIN, Operand, Plan, Step};
+use crate::number::{WithPrimitive, unrolled};
 
 /// A cache line of floats.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -32,7 +31,7 @@ pub(super) struct Machine<'a, S> {
 /// An operand with its scalar fetched, so that a loop need not look again.
 #[derive(Clone, Copy)]
 pub(super) enum Fetched {
-    Register(usize),
+    Register(u32),
     Scalar(f32),
 }
 
@@ -45,7 +44,7 @@ impl Fetched {
         lane: usize,
     ) -> Lanes<S, COUNT> {
         match self {
-            Self::Register(offset) => Lanes::load(simd, memory, offset + lane),
+            Self::Register(offset) => Lanes::load(simd, memory, offset as usize + lane),
             Self::Scalar(value) => Lanes::splat(simd, value),
         }
     }
@@ -76,7 +75,7 @@ impl<S: Simd> Machine<'_, S> {
     #[inline(always)]
     pub(super) fn fetch(&self, operand: Operand) -> Fetched {
         match operand {
-            Operand::Register(offset) => Fetched::Register(offset as usize),
+            Operand::Register(offset) => Fetched::Register(offset),
             Operand::Scalar(_) | Operand::PerRow(_) => Fetched::Scalar(self.scalar(operand)),
         }
     }
@@ -103,78 +102,33 @@ impl<S: Simd> Machine<'_, S> {
                             result: *result as usize,
                         }),
                         Step::Call(call) => self.call(call, self.count),
-                        Step::Sum(sum) => self.sum(sum),
+                        Step::Sum(sum) => self.sum(sum, 0..self.count, None),
                     }
                 }
             },
         );
     }
 
+    /// Writes a channel's first lanes to `results`.
     #[inline(always)]
-    fn sum(&mut self, sum: &Sum) {
-        let (mut rows, mut count, mut constant) = ([(0.0, 0); MOST_TERMS], 0, 0.0);
-        for &(weight, row) in &sum.terms {
-            // An octave that antialiasing has faded out is never drawn.
-            let weight = self.scalar(weight);
-            if weight == 0.0 {
-                continue;
+    pub(super) fn output(&mut self, channel: &Channel, results: &mut [f32]) {
+        let (operand, mut lane) = match channel {
+            Channel::Copy(operand) => (*operand, 0),
+            Channel::Sum(sum) => {
+                let whole = results.len() / GRAIN * GRAIN;
+                self.sum(sum, 0..whole, Some(results));
+                self.sum(sum, whole..self.count, None);
+                (Operand::Register(sum.result), whole)
             }
-            let offset = match row {
-                Row::Operand(Operand::Register(offset)) => offset,
-                Row::Operand(single) => {
-                    constant += weight * self.scalar(single);
-                    continue;
-                }
-                Row::Lattice { lattice, function, offset } => {
-                    self.lattice_row(lattice, function, offset)
-                }
-            };
-            rows[count] = (weight, offset);
-            count += 1;
+        };
+        let (simd, memory, channel) = (self.simd, &*self.memory, self.fetch(operand));
+        while lane + Lanes::<S, 4>::WIDTH <= results.len() {
+            channel.load::<S, 4>(simd, memory, lane).finite().store(results, lane);
+            lane += Lanes::<S, 4>::WIDTH;
         }
-        let (rows, result, mut lane) = (&rows[..count], sum.result as usize, 0);
-        // As many sums at once as the CPU has registers for.
-        if const { Lanes::<S, 1>::VECTOR == 16 } {
-            self.accumulate::<16>(rows, constant, result, &mut lane);
-        }
-        self.accumulate::<8>(rows, constant, result, &mut lane);
-        if const { Lanes::<S, 8>::WIDTH > GRAIN } {
-            self.accumulate::<4>(rows, constant, result, &mut lane);
-        }
-    }
-
-    #[inline(always)]
-    fn accumulate<const COUNT: usize>(
-        &mut self,
-        rows: &[(f32, u32)],
-        constant: f32,
-        result: usize,
-        lane: &mut usize,
-    ) {
-        let (simd, memory) = (self.simd, &mut *self.memory);
-        while *lane + Lanes::<S, COUNT>::WIDTH <= self.count {
-            let mut sum = Lanes::<S, COUNT>::splat(simd, constant);
-            for &(weight, offset) in rows {
-                sum = Lanes::load(simd, memory, offset as usize + *lane)
-                    .mul_add(sum.constant(weight), sum);
-            }
-            sum.store(memory, result + *lane);
-            *lane += Lanes::<S, COUNT>::WIDTH;
-        }
-    }
-
-    /// Copies a channel's first lanes out.
-    #[inline(always)]
-    pub(super) fn output(&self, channel: Operand, results: &mut [f32]) {
-        let (channel, width) = (self.fetch(channel), Lanes::<S, 4>::WIDTH);
-        let whole = results.len() / width * width;
-        for lane in (0..whole).step_by(width) {
-            channel.load::<S, 4>(self.simd, self.memory, lane).finite().store(results, lane);
-        }
-        if whole < results.len() {
-            let mut last = [0.0; GRAIN];
-            channel.load::<S, 4>(self.simd, self.memory, whole).finite().store(&mut last, 0);
-            let rest = &mut results[whole..];
+        if lane < results.len() {
+            let (mut last, rest) = ([0.0; GRAIN], &mut results[lane..]);
+            channel.load::<S, 4>(simd, memory, lane).finite().store(&mut last, 0);
             rest.copy_from_slice(&last[..rest.len()]);
         }
     }

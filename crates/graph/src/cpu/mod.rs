@@ -12,7 +12,9 @@ mod lattice;
 mod machine;
 mod plan;
 mod planner;
+mod point;
 mod points;
+mod sum;
 mod transcendental;
 
 use std::borrow::Cow;
@@ -36,13 +38,21 @@ pub struct Sampler {
     uniforms: Uniforms,
     instruction_set: InstructionSet,
     /// For each plan, the values that all samples share.
-    scalars: [OnceLock<Vec<f32>>; 2],
+    scalars: [OnceLock<Vec<f32>>; 3],
 }
 
 struct Shared {
     program: Program,
-    /// For points and for grids, made on first use.
-    plans: [OnceLock<Plan>; 2],
+    /// One for each [`Samples`], made on first use.
+    plans: [OnceLock<Plan>; 3],
+}
+
+/// What a plan is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Samples {
+    Point,
+    Points,
+    Grid,
 }
 
 /// A plan and what it needs to run.
@@ -85,6 +95,18 @@ impl Sampler {
         (self.uniforms, self.scalars) = (uniforms, <_>::default());
     }
 
+    /// Evaluates one point. For more than a few, [`Self::points`] is faster.
+    ///
+    /// # Panics
+    /// If `point` does not have a float for each of [`Program::point_sources`], or `results` one
+    /// for each channel.
+    pub fn point(&self, point: &[f32], results: &mut [f32]) {
+        let job = self.job(Samples::Point);
+        assert_eq!(point.len(), job.plan.inputs.len(), "a float for each part of a point");
+        assert_eq!(results.len(), job.plan.channels.len(), "a result for each channel");
+        job.point(point, results);
+    }
+
     /// Evaluates points on this thread. `coordinates` has one slice for each of
     /// [`Program::point_sources`]: the xs, the ys, and in a volume the zs.
     ///
@@ -113,15 +135,19 @@ impl Sampler {
         self.with_grid_job(grid, results.len(), |job| job.grid_parallel(grid, results));
     }
 
-    fn job(&self, on_grid: bool) -> Job<'_> {
-        let which = usize::from(on_grid);
-        let plan = self.shared.plans[which].get_or_init(|| Plan::new(self.program(), on_grid));
+    #[inline]
+    fn job(&self, samples: Samples) -> Job<'_> {
+        let which = samples as usize;
+        let plan = self.shared.plans[which].get_or_init(|| match samples {
+            Samples::Point => Plan::for_point(self.program()),
+            Samples::Points | Samples::Grid => Plan::new(self.program(), samples == Samples::Grid),
+        });
         let scalars = self.scalars[which].get_or_init(|| plan.scalars(&self.uniforms));
         Job { plan, scalars, instruction_set: self.instruction_set }
     }
 
     fn point_job(&self, coordinates: &[&[f32]], results: &[f32]) -> Job<'_> {
-        let job = self.job(false);
+        let job = self.job(Samples::Points);
         assert_eq!(coordinates.len(), job.plan.inputs.len(), "one slice for each part of a point");
         let count = coordinates[0].len();
         assert!(coordinates.iter().all(|part| part.len() == count), "coordinates of equal length");
@@ -140,7 +166,7 @@ impl Sampler {
             grid.samples() * self.program().channels.len(),
             "a result for each sample and channel"
         );
-        let job = self.job(true);
+        let job = self.job(Samples::Grid);
         let mut scalars = Cow::Borrowed(job.scalars);
         if job.plan.uses_footprint && self.uniforms.footprint != grid.footprint() {
             scalars = job

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::lattice::Lattice;
 use crate::Uniforms;
 use crate::noise::{Kernel, Slot};
 use crate::number::Scalar;
@@ -43,12 +44,12 @@ pub(super) enum Step {
 pub(super) struct Call {
     pub(super) kernel: Kernel,
     pub(super) arguments: [Operand; Slot::COUNT],
-    /// Multiplies the position. None is a register.
+    /// Multiplies the position.
     pub(super) scale: [Operand; 3],
     pub(super) results: [Option<Weighted>; 4],
 }
 
-/// `register = result × weight + addend`. The weight is not a register.
+/// `register = result × weight + addend`.
 #[derive(Clone, Copy)]
 pub(super) struct Weighted {
     pub(super) weight: Operand,
@@ -56,41 +57,52 @@ pub(super) struct Weighted {
     pub(super) register: u32,
 }
 
-/// `result = Σ weight × row`, with the sums kept in the CPU's registers. No weight is a register.
+/// A float that is the same along a row, found without a branch.
+#[derive(Clone, Copy)]
+pub(super) struct Single {
+    offset: u32,
+    /// All ones if there is a float for each row, else zero.
+    row_mask: u32,
+}
+
+impl Single {
+    pub(super) fn new(operand: Operand) -> Self {
+        match operand {
+            Operand::Scalar(offset) => Self { offset, row_mask: 0 },
+            Operand::PerRow(offset) | Operand::Register(offset) => {
+                Self { offset, row_mask: u32::MAX }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn at(self, row: usize) -> usize {
+        self.offset as usize + (row & self.row_mask as usize)
+    }
+}
+
+/// `result = constant + Σ weight × row`, with the sums kept in the CPU's registers.
 pub(super) struct Sum {
-    pub(super) terms: Vec<(Operand, Row)>,
+    pub(super) constant: Single,
+    pub(super) terms: Vec<Term>,
     pub(super) result: u32,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Row {
-    Operand(Operand),
-    /// One of a lattice's row functions, at an offset down and in depth from the current cell.
-    Lattice {
-        lattice: u32,
-        function: u32,
-        offset: [i8; 2],
-    },
+pub(super) struct Term {
+    pub(super) weight: Single,
+    /// The row starts `offset` after the place that is kept here, as a word. A lattice moves its
+    /// rows; for a register this is [`Operand::ZERO`].
+    pub(super) base: u32,
+    pub(super) offset: u32,
 }
 
-/// A lattice on a grid. Each row of its sites is drawn once, spread over the columns by each row
-/// function, and kept while the walk is within reach of it.
-pub(super) struct Lattice {
-    /// Draws the sites at `columns` into the plan's table.
-    pub(super) sites: Call,
-    /// The sample's cell. The first is a register, and the others are not.
-    pub(super) cell: [Operand; 3],
-    /// The least offset of a tap along x, and the number of offsets from there.
-    pub(super) taps: (i8, usize),
-    pub(super) functions: Vec<RowFunction>,
-    /// The rows kept, down and in depth. Both are powers of two.
-    pub(super) ring: [usize; 2],
-    /// Where its working state starts. See [`super::lattice::Layout`].
-    pub(super) state: usize,
+/// How an output's floats come about.
+pub(super) enum Channel {
+    Copy(Operand),
+    /// Straight into the results.
+    Sum(Sum),
 }
-
-/// A sum over taps: each one's offset along x, the site's result that it takes, and its weight.
-pub(super) type RowFunction = SmallVec<[(i8, u8, Operand); 4]>;
 
 /// Steps that run again only when one of `triggers`, which are per row, has changed.
 pub(super) struct Held {
@@ -102,7 +114,19 @@ pub(super) struct Held {
 pub(super) enum ScalarStep {
     Bits(u32),
     Source(Source),
+    Copy(u32),
     Primitive(Primitive, [u32; 4]),
+}
+
+/// A step for one point, whose values are all scalars.
+pub(super) enum PointStep {
+    Primitive(Primitive, [u32; 4], u32),
+    Copy {
+        from: u32,
+        to: u32,
+    },
+    /// Several calls to one kernel, such as a fractal's octaves, each in a lane. With their number.
+    Calls(Box<Call>, usize),
 }
 
 #[derive(Default)]
@@ -121,8 +145,10 @@ pub(super) struct Plan {
     pub(super) column_steps: Vec<Step>,
     pub(super) held: Vec<Held>,
     pub(super) sample_steps: Vec<Step>,
+    /// In a plan for one point, these are the only steps.
+    pub(super) point_steps: Vec<PointStep>,
     pub(super) lattices: Vec<Lattice>,
-    pub(super) channels: Vec<Operand>,
+    pub(super) channels: Vec<Channel>,
 }
 
 impl Plan {
@@ -133,6 +159,7 @@ impl Plan {
         for step in &self.scalar_steps {
             scalars.push(match *step {
                 ScalarStep::Bits(bits) => f32::from_bits(bits),
+                ScalarStep::Copy(from) => scalars[from as usize],
                 ScalarStep::Source(source) => uniforms.get(source),
                 ScalarStep::Primitive(primitive, operands) => {
                     primitive.apply(operands.map(|at| Scalar(scalars[at as usize]))).0

@@ -1,30 +1,31 @@
 //! Makes a [`Plan`]: sorts instructions into stages by rate, and gives their values registers.
 
+mod point;
 mod select;
 
 use std::collections::BTreeMap;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::fuse::fuse;
-use super::lattice::Layout;
+use super::lattice::{Lattice, Shape, site_capacity};
 use super::plan::{
-    Call, GRAIN, Held, Lattice, Operand, Plan, Row, ScalarStep, Step, Sum, Weighted,
+    Call, Channel, GRAIN, Held, Operand, Plan, ScalarStep, Single, Step, Sum, Term, Weighted,
 };
 use crate::Program;
 use crate::noise::Slot;
 use crate::program::{Code, Op, Rate, Rates, Source, Value};
-use select::{Selection, Task, TaskRow};
+use select::{FoundLattice, Selection, Task, TaskRow};
 
 /// The floats between registers, so that they do not all fall in the same cache sets.
 const PADDING: usize = 16;
 
+/// About the most floats that all of a volume's lattices keep.
+const LAYER_FLOATS: usize = 2 << 20;
+
 impl Plan {
     pub(super) fn new(program: &Program, on_grid: bool) -> Self {
-        let (mut code, mut channels) =
-            program.code.unroll(&program.channels, |kernel| !kernel.is_fused());
-        if on_grid {
-            (code, channels) = code.separated(&channels);
-        }
-        let (code, channels) = fuse(&code, &channels, on_grid);
+        let (code, channels) = flatten(program, on_grid);
         let rates = Rates::new(&code, on_grid);
         let selection = Selection::new(&code, &rates, &channels);
 
@@ -32,11 +33,21 @@ impl Plan {
         // operands come first.
         let mut stages: BTreeMap<Rate, Vec<&Task>> = BTreeMap::new();
         for task in &selection.tasks {
-            stages.entry(stage(rates.of(task.results()[0]))).or_default().push(task);
+            stages.entry(rates.of(task.results()[0]).stage()).or_default().push(task);
         }
         let mut pinned: Vec<Value> = stages.keys().flat_map(Rate::triggers).copied().collect();
         pinned.extend(selection.lattices.iter().flat_map(|lattice| lattice.operands()));
         pinned.extend(&channels);
+        // A sum that is only an output runs last, and so needs its operands to the end.
+        let uses = code.use_counts(&channels);
+        let outputs: FxHashSet<Value> =
+            channels.iter().copied().filter(|channel| uses[channel.index()] == 1).collect();
+        let is_direct =
+            |task: &&Task| matches!(task, Task::Sum { result, .. } if outputs.contains(result));
+        let direct = stages.get(&Rate::SAMPLE).into_iter().flatten().copied().filter(is_direct);
+        let direct: FxHashMap<Value, &Task> =
+            direct.map(|task| (task.results()[0], task)).collect();
+        pinned.extend(direct.values().flat_map(|task| task.operands()));
         let (registers, register_count) = allocate(&code, &rates, &stages, &pinned);
 
         let mut places =
@@ -54,10 +65,19 @@ impl Plan {
             .into_iter()
             .map(|source| Some(places.register(input(source)?)))
             .collect();
-        plan.channels =
-            channels.iter().map(|&channel| places.operand(channel, Rate::SAMPLE)).collect();
+        plan.size = places.offset(register_count);
+        plan.lattices = places.lattices(&selection, &mut plan.size);
+        let channel = |value: &Value| match direct
+            .get(value)
+            .map(|task| places.step(task, Rate::SAMPLE, &plan.lattices))
+        {
+            Some(Step::Sum(sum)) => Channel::Sum(*sum),
+            _ => Channel::Copy(places.operand(*value, Rate::SAMPLE)),
+        };
+        plan.channels = channels.iter().map(channel).collect();
         for (rate, tasks) in stages {
-            let steps = tasks.into_iter().map(|task| places.step(task, rate)).collect();
+            let tasks = tasks.into_iter().filter(|task| !direct.contains_key(&task.results()[0]));
+            let steps = tasks.map(|task| places.step(task, rate, &plan.lattices)).collect();
             match rate {
                 Rate::ROW => plan.row_steps = steps,
                 Rate::COLUMN => plan.column_steps = steps,
@@ -68,14 +88,14 @@ impl Plan {
                 }),
             }
         }
-        plan.size = places.offset(register_count);
-        places.add_lattices(&selection, &mut plan);
         plan
     }
 }
 
-fn stage(rate: Rate) -> Rate {
-    if rate.along_row || rate == Rate::UNIFORM { rate } else { Rate::ROW }
+/// The program as straight-line code of what the interpreter has steps for.
+fn flatten(program: &Program, on_grid: bool) -> (Code, Vec<Value>) {
+    let (code, channels) = program.flattened(on_grid, |kernel| !kernel.is_fused());
+    fuse(&code, &channels, on_grid)
 }
 
 /// Long registers spread the cost of a dispatch; short ones stay in the cache.
@@ -86,7 +106,7 @@ fn lanes(registers: usize, selection: &Selection, on_grid: bool) -> usize {
         .map(|lattice| lattice.functions.len() * lattice.ring().iter().product::<usize>())
         .sum();
     match registers + rows {
-        ..=64 if on_grid => 512,
+        ..=48 if on_grid => 512,
         ..=1024 => 256,
         1025..=4096 => 128,
         _ => GRAIN,
@@ -108,7 +128,7 @@ fn allocate(
     for (&rate, tasks) in stages {
         for operand in tasks.iter().flat_map(|task| task.operands()) {
             uses_left[operand.index()] += 1;
-            is_pinned[operand.index()] |= stage(rates.of(operand)) != rate;
+            is_pinned[operand.index()] |= rates.of(operand).stage() != rate;
         }
     }
     let (mut registers, mut count, mut free) = (code.table(u32::MAX), 0, Vec::new());
@@ -177,14 +197,14 @@ impl<'a> Places<'a> {
 
     /// How a step of the stage `user` reads `value`.
     fn operand(&self, value: Value, user: Rate) -> Operand {
-        match stage(self.rates.of(value)) {
+        match self.rates.of(value).stage() {
             Rate::UNIFORM => Operand::Scalar(self.numbers[value.index()]),
             Rate::ROW if user != Rate::ROW => Operand::PerRow(self.register(value)),
             _ => Operand::Register(self.register(value)),
         }
     }
 
-    fn step(&self, task: &Task, rate: Rate) -> Step {
+    fn step(&self, task: &Task, rate: Rate, lattices: &[Lattice]) -> Step {
         let operand = |value| self.operand(value, rate);
         match task {
             Task::Primitive { primitive, operands, result } => Step::Primitive {
@@ -204,32 +224,39 @@ impl<'a> Places<'a> {
                     })
                 }),
             })),
-            Task::Sum { terms, result } => {
-                let row = |row: &TaskRow| match *row {
-                    TaskRow::Value(value) => Row::Operand(operand(value)),
-                    TaskRow::Lattice { lattice, function, offset } => {
-                        Row::Lattice { lattice, function, offset }
-                    }
+            Task::Sum { constant, terms, result } => {
+                let term = |&(weight, row): &(Value, TaskRow)| {
+                    let (base, offset) = match row {
+                        TaskRow::Value(value) => (0, self.register(value)),
+                        TaskRow::Lattice { lattice, row, function } => {
+                            lattices[lattice].place(row, function)
+                        }
+                    };
+                    Term { weight: Single::new(operand(weight)), base, offset }
                 };
-                let terms =
-                    terms.iter().map(|(weight, source)| (operand(*weight), row(source))).collect();
-                Step::Sum(Box::new(Sum { terms, result: self.register(*result) }))
+                let constant = Single::new(constant.map_or(Operand::ZERO, operand));
+                Step::Sum(Box::new(Sum {
+                    constant,
+                    terms: terms.iter().map(term).collect(),
+                    result: self.register(*result),
+                }))
             }
         }
     }
 
-    /// Lays out the table of sites, which all lattices share, and then each one's state.
-    fn add_lattices(&self, selection: &Selection, plan: &mut Plan) {
+    /// Lays out, from `end` on, the table of sites that all lattices share and then each one's state.
+    fn lattices(&self, selection: &Selection, end: &mut usize) -> Vec<Lattice> {
         let operand = |value| self.operand(value, Rate::SAMPLE);
         let widest =
             selection.lattices.iter().map(|lattice| lattice.extent(0).1).max().unwrap_or(0);
-        let (table, table_row) = (plan.size, Layout::site_capacity(widest, self.lanes));
-        plan.size += 3 * table_row;
-        for found in &selection.lattices {
+        let (table, table_row) = (*end, site_capacity(widest, self.lanes));
+        *end += 3 * table_row;
+        // Keeping a whole layer of rows spares a volume from drawing them again for each slice.
+        let functions: usize =
+            selection.lattices.iter().map(|lattice| lattice.functions.len()).sum();
+        let layer = 1 << (LAYER_FLOATS / (2 * functions.max(1) * self.lanes)).clamp(1, 128).ilog2();
+        let lattice = |found: &FoundLattice| {
             let (kernel, operands) = &found.key;
-            let mut arguments = arguments(*kernel, operands.iter().copied().map(operand));
-            let cell = [arguments[0], arguments[1], arguments[2]];
-            arguments[1..3].copy_from_slice(&Operand::SITE.map(Operand::Scalar));
             let results = [0, 1, 2, 3].map(|index| {
                 let register = (table + index * table_row) as u32;
                 (index < kernel.result_count()).then_some(Weighted {
@@ -238,25 +265,29 @@ impl<'a> Places<'a> {
                     register,
                 })
             });
+            let arguments = arguments(*kernel, operands.iter().copied().map(operand));
             let functions = found.functions.iter().map(|function| {
                 function
                     .iter()
                     .map(|&(column, result, weight)| (column, result, operand(weight)))
                     .collect()
             });
-            let mut lattice = Lattice {
-                sites: Call { kernel: *kernel, arguments, scale: [Operand::ONE; 3], results },
-                cell,
+            let shape = Shape {
                 taps: found.extent(0),
-                functions: functions.collect(),
                 ring: found.ring(),
-                state: plan.size,
+                layer: if kernel.domain.dimensions() == 3 { layer } else { 1 },
+                rows: found.rows.iter().copied().collect(),
+                functions: functions.collect(),
+                weights: found.weights.iter().map(|&weight| Single::new(operand(weight))).collect(),
             };
-            let layout = Layout::new(&lattice, self.lanes);
-            lattice.sites.arguments[0] = Operand::Register(layout.columns as u32);
-            plan.size = layout.end;
-            plan.lattices.push(lattice);
-        }
+            Lattice::new(
+                Call { kernel: *kernel, arguments, scale: [Operand::ONE; 3], results },
+                shape,
+                self.lanes,
+                end,
+            )
+        };
+        selection.lattices.iter().map(lattice).collect()
     }
 }
 

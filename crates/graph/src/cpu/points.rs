@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::Job;
 use super::grid::split;
 use super::instruction_set::Vectorized;
+use super::lanes::prefetch;
 
 /// The points that a thread takes at once.
 const SHARE: usize = 8192;
@@ -67,8 +68,25 @@ impl Vectorized for Batch<'_, '_> {
                                 padding.fill(used[0]);
                             }
                         }
-                        machine.run(&plan.sample_steps);
-                        for (&channel, plane) in plan.channels.iter().zip(self.planes.iter_mut()) {
+                        // Between steps, fetch a share of the next points and of their results' places.
+                        let next = start + length..count.min(start + 2 * length);
+                        let mut ahead = (self.coordinates.iter().map(|part| &part[self.first..]))
+                            .chain(self.planes.iter().map(|plane| &**plane))
+                            .flat_map(|floats| floats[next.clone()].chunks(128));
+                        let share =
+                            (self.coordinates.len() + self.planes.len()) * next.len().div_ceil(128);
+                        for steps in plan
+                            .sample_steps
+                            .chunks(plan.sample_steps.len().div_ceil(share.max(1)).max(1))
+                        {
+                            ahead
+                                .by_ref()
+                                .take(share.div_ceil(plan.sample_steps.len()))
+                                .for_each(|floats| prefetch(simd, floats));
+                            machine.run(steps);
+                        }
+                        drop(ahead);
+                        for (channel, plane) in plan.channels.iter().zip(self.planes.iter_mut()) {
                             machine.output(channel, &mut plane[start..start + length]);
                         }
                     }

@@ -24,12 +24,8 @@ impl Curve {
         }
     }
 
-    /// The curve on each axis, behind one branch.
     #[inline(always)]
     pub(super) fn on_each<T: Number>(self, [x, y, z]: [T; 3]) -> [T; 3] {
-        match self {
-            Self::Smoother => [Self::Smoother.at(x), Self::Smoother.at(y), Self::Smoother.at(z)],
-            Self::Step | Self::Linear | Self::Smooth => [self.at(x), self.at(y), self.at(z)],
-        }
+        [self.at(x), self.at(y), self.at(z)]
     }
 }

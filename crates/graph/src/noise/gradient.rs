@@ -45,6 +45,8 @@ pub(super) fn rise<N: Number, L: Layout, T: Over<N>>([x, y, z]: [N; 3], offset: 
 pub(super) struct GradientNoise;
 
 impl Formula for GradientNoise {
+    const INTERLEAVES: bool = true;
+
     #[inline(always)]
     fn evaluate<N: Number, L: Layout, T: Over<N>>(
         self,

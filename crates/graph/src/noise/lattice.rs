@@ -122,6 +122,9 @@ pub(crate) trait Formula: Copy {
     /// Whether it does so for an animated lattice too.
     const FUSED_ANIMATED: bool = true;
 
+    /// Whether it is common and small enough, in 2D, to work on several vectors at once.
+    const INTERLEAVES: bool = false;
+
     /// How many of the slots from [`Slot::Jitter`] on it reads.
     const EXTRA_SLOTS: usize = 0;
 

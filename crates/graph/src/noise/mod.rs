@@ -194,11 +194,14 @@ impl Kernel {
                 self.with_layout::<_, _, false>(visitor, gradient::Direction)
             }
             Function::Site(Site::Point) => self.with_layout::<_, _, false>(visitor, voronoi::Point),
+            Function::Value(Algorithm::Integer, Interpolation::Corners(Curve::Smoother)) => {
+                self.with_slope(visitor, Corners::<_, true>(hash::IntegerHash, Curve::Smoother))
+            }
             Function::Value(Algorithm::Integer, Interpolation::Corners(curve)) => {
-                self.with_slope(visitor, Corners(hash::IntegerHash, curve))
+                self.with_slope(visitor, Corners::<_, false>(hash::IntegerHash, curve))
             }
             Function::Value(algorithm, Interpolation::Corners(curve)) => {
-                self.with_slope(visitor, Corners(hash::FloatHash(algorithm), curve))
+                self.with_slope(visitor, Corners::<_, false>(hash::FloatHash(algorithm), curve))
             }
             Function::Value(Algorithm::Integer, Interpolation::Spline(basis)) => {
                 self.with_slope(visitor, Spline(hash::IntegerHash, basis))
@@ -209,7 +212,10 @@ impl Kernel {
             Function::Gradient => self.with_slope(visitor, gradient::GradientNoise),
             Function::Simplex => self.with_slope(visitor, simplex::SimplexNoise),
             Function::Voronoi(Metric::Euclidean, Search::Nearest) => {
-                self.with_layout::<_, _, false>(visitor, voronoi::NearestEuclidean)
+                self.with_layout::<_, _, false>(visitor, voronoi::Euclidean::<false>)
+            }
+            Function::Voronoi(Metric::Euclidean, Search::Edge) => {
+                self.with_layout::<_, _, false>(visitor, voronoi::Euclidean::<true>)
             }
             Function::Voronoi(metric, search) => {
                 self.with_layout::<_, _, false>(visitor, voronoi::Voronoi(metric, search))

@@ -9,6 +9,7 @@ use crate::number::{Number, Over, unrolled};
 pub(super) struct SimplexNoise;
 
 impl Formula for SimplexNoise {
+    const INTERLEAVES: bool = true;
     const FUSED_ANIMATED: bool = false;
 
     #[inline(always)]

@@ -84,11 +84,14 @@ impl Basis {
     }
 }
 
+/// The default curve is compiled apart, with no branch.
 #[derive(Clone, Copy)]
-pub(super) struct Corners<D>(pub(super) D, pub(super) Curve);
+pub(super) struct Corners<D, const IS_SMOOTHER: bool>(pub(super) D, pub(super) Curve);
 
-impl<D: Draw> Formula for Corners<D> {
+impl<D: Draw, const IS_SMOOTHER: bool> Formula for Corners<D, IS_SMOOTHER> {
     const FUSED_AXES: usize = D::NOISE_AXES;
+    const FUSED_ANIMATED: bool = IS_SMOOTHER;
+    const INTERLEAVES: bool = IS_SMOOTHER;
 
     #[inline(always)]
     fn evaluate<N: Number, L: Layout, T: Over<N>>(
@@ -98,7 +101,11 @@ impl<D: Draw> Formula for Corners<D> {
     ) -> [T; 3] {
         let (cell, within) = locate(position);
         let value = mix_corners::<T, L>(
-            self.1.on_each(within),
+            if const { IS_SMOOTHER } {
+                Curve::Smoother.on_each(within)
+            } else {
+                self.1.on_each(within)
+            },
             #[inline(always)]
             |corner| T::lift(lattice.at(self.0, cell, corner)[0]),
         );

@@ -57,12 +57,12 @@ impl Draw for Point {
     }
 }
 
-/// The commonest search, compiled with its choices known.
+/// The two commonest searches, for the nearest point and for the edge, with their choices known.
 #[derive(Clone, Copy)]
-pub(super) struct NearestEuclidean;
+pub(super) struct Euclidean<const IS_EDGE: bool>;
 
-impl Formula for NearestEuclidean {
-    const EXTRA_SLOTS: usize = 1;
+impl<const IS_EDGE: bool> Formula for Euclidean<IS_EDGE> {
+    const EXTRA_SLOTS: usize = if IS_EDGE { 4 } else { 1 };
     const RESULTS: usize = 3;
 
     #[inline(always)]
@@ -71,7 +71,13 @@ impl Formula for NearestEuclidean {
         lattice: &Lattice<'_, N, L>,
         position: [T; 3],
     ) -> [T; 3] {
-        Voronoi(Metric::Euclidean, Search::Nearest).evaluate(lattice, position)
+        let search =
+            Voronoi(Metric::Euclidean, if IS_EDGE { Search::Edge } else { Search::Nearest });
+        if const { L::AXES == 2 && !L::ANIMATED } {
+            search.find::<N, L, T, true>(lattice, position)
+        } else {
+            search.find::<N, L, T, false>(lattice, position)
+        }
     }
 }
 
@@ -86,6 +92,18 @@ impl Formula for Voronoi {
     fn evaluate<N: Number, L: Layout, T: Over<N>>(
         self,
         lattice: &Lattice<'_, N, L>,
+        position: [T; 3],
+    ) -> [T; 3] {
+        self.find::<N, L, T, false>(lattice, position)
+    }
+}
+
+impl Voronoi {
+    /// Writing the nearest cells out lets them share their keys.
+    #[inline(always)]
+    fn find<N: Number, L: Layout, T: Over<N>, const IS_UNROLLED: bool>(
+        self,
+        lattice: &Lattice<'_, N, L>,
         [x, y, z]: [T; 3],
     ) -> [T; 3] {
         let (cell, within) = locate([x.plain(), y.plain(), z.plain()]);
@@ -98,14 +116,17 @@ impl Formula for Voronoi {
             clearance = clearance.min(half - (*part - half).abs());
         }
         let clearance = clearance + half.constant(1.0);
-        let mut best = scan.around::<3>([zero; 3], -1.0);
+        let mut best = scan.around::<3, IS_UNROLLED>([zero; 3], -1.0);
         if !best[0].is_surely_less(scan.least_key_beyond(clearance)) {
             best = if self.1 == Search::Nearest {
                 // Exact: the sample's own cell holds a point nearer than any outside these.
                 let [u, v, w] = within;
-                scan.around::<4>([(u + half).floor(), (v + half).floor(), (w + half).floor()], -2.0)
+                scan.around::<4, false>(
+                    [(u + half).floor(), (v + half).floor(), (w + half).floor()],
+                    -2.0,
+                )
             } else {
-                scan.around::<5>([zero; 3], -2.0)
+                scan.around::<5, false>([zero; 3], -2.0)
             };
         }
         [T::lift(best[1]), T::lift(best[2]), T::lift(best[3])]
@@ -123,10 +144,14 @@ struct Scan<'a, N, L> {
 impl<N: Number, L: Layout> Scan<'_, N, L> {
     /// The best key and its point, among `WIDTH` cells an axis from `origin + first`.
     #[inline(always)]
-    fn around<const WIDTH: usize>(&self, origin: [N; 3], first: f32) -> [N; 4] {
+    fn around<const WIDTH: usize, const IS_UNROLLED: bool>(
+        &self,
+        origin: [N; 3],
+        first: f32,
+    ) -> [N; 4] {
         macro_rules! along {
             ($axis:expr, |$step:ident| $body:expr) => {
-                origin[0].least::<WIDTH>(
+                origin[0].least::<WIDTH, IS_UNROLLED>(
                     first,
                     #[inline(always)]
                     |step| {

@@ -227,14 +227,31 @@ pub(crate) trait Number:
     /// Visits `COUNT` whole numbers from `first` up, and returns the first visit's result whose
     /// part 0 is least. A program builder keeps this as a loop.
     #[inline(always)]
-    fn least<const COUNT: usize>(self, first: f32, visit: impl Fn(Self) -> [Self; 4]) -> [Self; 4] {
+    fn least<const COUNT: usize, const IS_UNROLLED: bool>(
+        self,
+        first: f32,
+        visit: impl Fn(Self) -> [Self; 4],
+    ) -> [Self; 4] {
         let mut best = [self.constant(f32::MAX), self, self, self];
-        for index in 0..COUNT {
-            let next = visit(self.constant(first + index as f32));
-            unrolled!(part in 3 => {
-                best[part + 1] = next[0].if_less(best[0], next[part + 1], best[part + 1]);
+        macro_rules! turn {
+            ($index:ident) => {{
+                let next = visit(self.constant(first + $index as f32));
+                unrolled!(part in 3 => {
+                    best[part + 1] = next[0].if_less(best[0], next[part + 1], best[part + 1]);
+                });
+                best[0] = next[0].min(best[0]);
+            }};
+        }
+        if const { IS_UNROLLED } {
+            best = visit(self.constant(first));
+            unrolled!(skipped in COUNT - 1 => {
+                let index = skipped + 1;
+                turn!(index);
             });
-            best[0] = next[0].min(best[0]);
+        } else {
+            for index in 0..COUNT {
+                turn!(index);
+            }
         }
         best
     }

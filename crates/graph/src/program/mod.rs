@@ -21,10 +21,10 @@ use smallvec::SmallVec;
 
 pub(crate) use builder::{Builder, Origin};
 pub use functions::Function;
-pub(crate) use rate::{LatticeKey, Rate, Rates};
+pub(crate) use rate::{LatticeKey, Rates};
+pub use rate::{Rate, Schedule};
 pub(crate) use real::{Real, Tracer};
 pub(crate) use rewrite::Rewriter;
-pub(crate) use separate::MOST_TERMS;
 pub use structure::{Block, Statement};
 
 pub use crate::noise::Kernel;
@@ -292,9 +292,9 @@ impl Program {
         kinds.iter().flat_map(|kind| (0..self.domain.dimensions() as u8).map(kind)).collect()
     }
 
-    /// The name of the node that first needed a value.
-    pub fn node_name(&self, value: Value) -> Option<&str> {
-        self.node_names.get(self.code.facts[value.index()].origin.0 as usize).map(String::as_str)
+    /// The name of the node that first needed a value of `code`: its own, or its schedule's.
+    pub fn node_name(&self, code: &Code, value: Value) -> Option<&str> {
+        self.node_names.get(code.facts[value.index()].origin.0 as usize).map(String::as_str)
     }
 
     /// Roughly how many primitives one sample takes, counting those that all samples share as free.

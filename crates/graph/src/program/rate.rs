@@ -2,12 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::{Code, Kernel, Op, Primitive, Source, Value};
+use super::{Code, Kernel, Op, Primitive, Program, Source, Value};
 use crate::noise::Function;
 
 /// When a value changes while a grid is walked down, row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Rows {
+enum Rows {
     Never,
     /// Only when one of the first few of these changes. Each is a cell's index down the rows, or z.
     /// They are in order, so that a set comes before every set that holds it.
@@ -15,26 +15,37 @@ pub(crate) enum Rows {
     Always,
 }
 
-/// How often a value changes.
+/// How often a value changes. In their order, an instruction's operands are never after it, as long
+/// as all that change only from row to row count as [`Rate::ROW`]: see [`Rate::stage`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Rate {
+pub struct Rate {
     /// Whether it changes along a row.
-    pub(crate) along_row: bool,
-    pub(crate) rows: Rows,
+    pub along_row: bool,
+    rows: Rows,
 }
 
 impl Rate {
-    pub(crate) const UNIFORM: Self = Self { along_row: false, rows: Rows::Never };
-    pub(crate) const COLUMN: Self = Self { along_row: true, rows: Rows::Never };
-    pub(crate) const ROW: Self = Self { along_row: false, rows: Rows::Always };
-    pub(crate) const SAMPLE: Self = Self { along_row: true, rows: Rows::Always };
+    /// Never.
+    pub const UNIFORM: Self = Self { along_row: false, rows: Rows::Never };
+    /// From column to column.
+    pub const COLUMN: Self = Self { along_row: true, rows: Rows::Never };
+    /// From row to row.
+    pub const ROW: Self = Self { along_row: false, rows: Rows::Always };
+    /// From sample to sample.
+    pub const SAMPLE: Self = Self { along_row: true, rows: Rows::Always };
 
     /// The values whose change, and nothing else, calls for computing it again in a new row.
-    pub(crate) fn triggers(&self) -> &[Value] {
+    pub fn triggers(&self) -> &[Value] {
         match &self.rows {
             Rows::With(count, values) => &values[..usize::from(*count)],
             Rows::Never | Rows::Always => &[],
         }
+    }
+
+    /// The rate at which a value is worked out. All that is constant along a row is worked out for
+    /// many rows at once, and so makes one stage.
+    pub fn stage(self) -> Self {
+        if self.along_row || self == Self::UNIFORM { self } else { Self::ROW }
     }
 
     fn with(along_row: bool, triggers: &[Value]) -> Self {
@@ -141,5 +152,33 @@ impl<'a> Rates<'a> {
             }
         }
         Some(Tap { lattice: (kernel, operands), offset, result })
+    }
+}
+
+/// A program without loops, regrouped for a grid.
+pub struct Schedule {
+    /// The instructions.
+    pub code: Code,
+    /// See [`Program::channels`].
+    pub channels: Vec<Value>,
+    /// How often each value changes.
+    pub rates: Vec<Rate>,
+}
+
+impl Program {
+    /// The program as the CPU schedules it for a grid, for other back ends to do the same.
+    pub fn schedule(&self) -> Schedule {
+        let (code, channels) = self.flattened(true, |_| false);
+        Schedule { rates: Rates::new(&code, true).rates, code, channels }
+    }
+
+    /// Straight-line code, with the kernels that `trace` picks written out.
+    pub(crate) fn flattened(
+        &self,
+        on_grid: bool,
+        trace: impl Fn(Kernel) -> bool,
+    ) -> (Code, Vec<Value>) {
+        let (code, channels) = self.code.unroll(&self.channels, trace);
+        if on_grid { code.separated(&channels) } else { (code, channels) }
     }
 }

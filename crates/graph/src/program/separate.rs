@@ -14,8 +14,8 @@ use rustc_hash::FxBuildHasher;
 use super::{Code, LatticeKey, Op, Primitive, Rate, Rates, Real, Rewriter, Tracer, Value};
 use crate::noise::Function;
 
-/// The most terms in an outer sum.
-pub(crate) const MOST_TERMS: usize = 40;
+/// The terms at which a sum over several lattices is closed, since each step copies it.
+const MOST_TERMS: usize = 400;
 
 /// `±y × x × atom`, in the new code.
 #[derive(Clone, Copy)]
@@ -84,8 +84,7 @@ impl Separation<'_> {
             return;
         };
         // A long sum is worked out once, rather than again in each sum that uses it.
-        let is_closed =
-            !self.is_of_one_lattice(&terms) && (uses > 1 || terms.len() > 4 * MOST_TERMS);
+        let is_closed = !self.is_of_one_lattice(&terms) && (uses > 1 || terms.len() > MOST_TERMS);
         self.forms[value.index()] = Some(terms.into());
         if is_closed {
             self.plain(value);
@@ -241,9 +240,6 @@ fn write_sum(new: &Tracer, terms: &[Term]) -> Value {
             Some(_) => new.push(Op::Dot, &group.iter().flat_map(pair).collect::<Vec<_>>()),
             None => new.real(first.atom),
         };
-        if operands.len() == 2 * MOST_TERMS {
-            operands = vec![new.constant(1.0), new.push(Op::Dot, &operands)];
-        }
         operands.extend([signed(new, first.y, first.is_negative), row]);
     }
     new.push(Op::Dot, &operands).value

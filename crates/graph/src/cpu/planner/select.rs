@@ -20,6 +20,7 @@ pub(super) enum Task {
         results: [Option<Outcome>; 4],
     },
     Sum {
+        constant: Option<Value>,
         terms: Vec<(Value, TaskRow)>,
         result: Value,
     },
@@ -33,9 +34,15 @@ pub(super) struct Outcome {
     pub(super) addend: Option<Value>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) enum TaskRow {
     Value(Value),
-    Lattice { lattice: u32, function: u32, offset: [i8; 2] },
+    /// Indices into the lattices, and into that lattice's rows and functions.
+    Lattice {
+        lattice: usize,
+        row: usize,
+        function: usize,
+    },
 }
 
 impl Task {
@@ -51,13 +58,14 @@ impl Task {
                     .chain(scale.iter().copied().chain(around).flatten())
                     .collect()
             }
-            Self::Sum { terms, .. } => {
+            Self::Sum { constant, terms, .. } => {
                 let row = |row: &TaskRow| {
                     if let TaskRow::Value(value) = *row { Some(value) } else { None }
                 };
                 terms
                     .iter()
                     .flat_map(|(weight, source)| [Some(*weight), row(source)])
+                    .chain([*constant])
                     .flatten()
                     .collect()
             }
@@ -83,6 +91,10 @@ pub(super) struct FoundLattice {
     pub(super) key: LatticeKey,
     /// Rows that differ only in how far down they are share one of these.
     pub(super) functions: IndexSet<RowFunction, FxBuildHasher>,
+    /// The offsets, down and in depth, of the rows that sums use.
+    pub(super) rows: IndexSet<[i8; 2], FxBuildHasher>,
+    /// Those rows' weights in the sums.
+    pub(super) weights: Vec<Value>,
     /// The least and greatest offsets of its taps on each axis.
     reach: [(i8, i8); 3],
 }
@@ -234,11 +246,13 @@ impl Selector<'_> {
                 Task::Call { kernel, operands, scale, results: self.outcomes[&value] }
             }
             Op::Dot => {
-                let terms = operands
-                    .chunks(2)
-                    .map(|pair| (pair[0], self.row(pair[1], &mut needed)))
+                let (constant, terms): (Vec<_>, Vec<_>) =
+                    operands.chunks(2).partition(|pair| code.constant(pair[1]) == Some(1.0));
+                let terms = terms
+                    .iter()
+                    .map(|pair| (pair[0], self.row(pair[0], pair[1], &mut needed)))
                     .collect();
-                Task::Sum { terms, result: value }
+                Task::Sum { constant: constant.first().map(|pair| pair[0]), terms, result: value }
             }
             op => unreachable!("{op:?} has no step of its own in unrolled code"),
         };
@@ -246,7 +260,7 @@ impl Selector<'_> {
     }
 
     /// A term of an outer sum: a lattice's row if it is a sum of taps.
-    fn row(&mut self, value: Value, needed: &mut Vec<Value>) -> TaskRow {
+    fn row(&mut self, weight: Value, value: Value, needed: &mut Vec<Value>) -> TaskRow {
         let sum = &self.code[value];
         let taps: Option<Vec<_>> = sum
             .operands
@@ -261,6 +275,8 @@ impl Selector<'_> {
         let lattice = entry.or_insert_with(|| FoundLattice {
             key: first.lattice.clone(),
             functions: IndexSet::default(),
+            rows: IndexSet::default(),
+            weights: Vec::new(),
             reach,
         });
         for (weight, tap) in &taps {
@@ -272,11 +288,12 @@ impl Selector<'_> {
         needed.extend(&first.lattice.1);
         let function =
             taps.iter().map(|(weight, tap)| (tap.offset[0], tap.result, *weight)).collect();
-        let function = lattice.functions.insert_full(function).0 as u32;
+        lattice.weights.push(weight);
+        let row = lattice.rows.insert_full([first.offset[1], first.offset[2]]).0;
         TaskRow::Lattice {
-            lattice: index as u32,
-            function,
-            offset: [first.offset[1], first.offset[2]],
+            lattice: index,
+            row,
+            function: lattice.functions.insert_full(function).0,
         }
     }
 }
