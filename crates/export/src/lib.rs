@@ -1,1 +1,39 @@
-//! x
+//! Turns [`matgraph`] graphs into image files: baked maps, and lit pictures.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use matgraph_export::{Backend, Bake, BakeOptions, Devices};
+//!
+//! let graph = r#"{
+//!   "matgraph": 1,
+//!   "nodes": { "grain": { "type": "value_noise" } },
+//!   "outputs": { "roughness": "@grain" }
+//! }"#
+//! .parse()?;
+//! let bake = Bake::new(&graph, "grain", &BakeOptions::new([256, 256]))?;
+//!
+//! let folder = tempfile::tempdir()?;
+//! bake.write(folder.path(), &Devices::new(Backend::Auto), |_| ControlFlow::Continue(()))?;
+//! assert!(folder.path().join("grain_roughness.png").exists());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bake;
+mod devices;
+mod encode;
+mod error;
+mod evaluator;
+pub mod limits;
+mod names;
+mod preview;
+mod staged;
+
+pub use bake::{Antialias, Bake, BakeOptions, Frames, Region, Sheet, Timing};
+pub use devices::{Backend, Devices, Workload};
+pub use encode::{Depth, Format};
+pub use error::Error;
+pub use evaluator::Evaluator;
+pub use names::{graph_name, refuse_collisions};
+pub use preview::{ContactSheet, Surface};
+pub use staged::write_whole;

@@ -1,0 +1,146 @@
+//! What to bake.
+
+use matgraph::{Grid, Options, Settings};
+
+use crate::{Depth, Error, Format, limits};
+
+/// The choices in a bake.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BakeOptions {
+    /// The pixels across and down the unit square.
+    pub size: [usize; 2],
+    /// The part of that image to write, if not all of it.
+    pub region: Option<Region>,
+    /// The outputs to write. None means all.
+    pub outputs: Vec<String>,
+    /// The format of every map. Without one, a map is a PNG unless that could clip its data.
+    pub format: Option<Format>,
+    /// The depth of every PNG. Without one, each output has its usual depth.
+    pub depth: Option<Depth>,
+    /// How detail finer than a pixel is treated.
+    pub antialias: Antialias,
+    /// An animation that starts at the time in `settings`, in place of one picture.
+    pub frames: Option<Frames>,
+    /// Parameters, seed and time.
+    pub settings: Settings,
+}
+
+/// A rectangle of pixels, which may lie outside the image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// Its top left pixel.
+    pub first: [i64; 2],
+    /// Its width and height.
+    pub size: [usize; 2],
+}
+
+/// How detail finer than a pixel is treated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Antialias {
+    /// The compiler filters it out, at one sample a pixel.
+    #[default]
+    Auto,
+    /// Each pixel is the exact value at its centre.
+    Off,
+    /// Each pixel is the mean of this many by this many exact samples.
+    Supersample(usize),
+}
+
+/// The frames of an animation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frames {
+    /// How many there are.
+    pub count: usize,
+    /// How far apart they are.
+    pub timing: Timing,
+    /// Puts them all in one image for each output, row after row.
+    pub sheet: Option<Sheet>,
+}
+
+/// How far apart frames are. The end of a span is left out, since a loop starts again there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Timing {
+    /// Spread over the graph's `loop`.
+    Loop,
+    /// Spread over this many seconds.
+    Duration(f64),
+    /// This many to a second.
+    Rate(f64),
+}
+
+/// The layout of pictures side by side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sheet {
+    /// The pictures in a row. Without this, there are about as many rows as columns.
+    pub columns: Option<usize>,
+}
+
+impl BakeOptions {
+    /// Every output of a still picture, with every other choice left automatic.
+    pub fn new(size: [usize; 2]) -> Self {
+        Self {
+            size,
+            region: None,
+            outputs: Vec::new(),
+            format: None,
+            depth: None,
+            antialias: Antialias::Auto,
+            frames: None,
+            settings: Settings::default(),
+        }
+    }
+
+    /// The pixels of one frame.
+    pub(super) fn grid(&self) -> Grid {
+        let whole = Grid::image(self.size[0], self.size[1]);
+        self.region.map_or(whole, |Region { first, size }| Grid {
+            x: whole.x.part(first[0], size[0]),
+            y: whole.y.part(first[1], size[1]),
+            ..whole
+        })
+    }
+}
+
+impl Antialias {
+    /// How to compile `outputs` for this.
+    pub fn options(self, outputs: &[String]) -> Options {
+        let first_mentions =
+            outputs.iter().enumerate().filter(|&(index, name)| !outputs[..index].contains(name));
+        let outputs = first_mentions.map(|(_, name)| name.clone()).collect();
+        Options { outputs, antialias: self == Self::Auto, ..Options::default() }
+    }
+
+    /// The samples along a pixel's side, if they are within the limit.
+    pub fn side(self) -> Result<usize, Error> {
+        let side = if let Self::Supersample(side) = self { side } else { 1 };
+        Error::check_range("the supersampling", side, limits::SUPERSAMPLING).map(|()| side)
+    }
+}
+
+impl Frames {
+    /// Each frame's seconds after the first.
+    pub(super) fn delays(&self, loop_seconds: Option<f64>) -> Result<Vec<f64>, Error> {
+        Error::check_range("the number of frames", self.count, limits::FRAMES)?;
+        let (seconds, frames) = match self.timing {
+            Timing::Loop => (loop_seconds.ok_or(Error::NoLoop)?, self.count as f64),
+            Timing::Duration(seconds) => (seconds, self.count as f64),
+            Timing::Rate(rate) => (1.0, rate),
+        };
+        Ok((0..self.count).map(|frame| frame as f64 * seconds / frames).collect())
+    }
+}
+
+impl Sheet {
+    /// The columns and rows that hold `count` pictures of `size`, if no side is over `limit` pixels.
+    pub(crate) fn cells(
+        self,
+        count: usize,
+        size: [usize; 2],
+        limit: usize,
+    ) -> Result<[usize; 2], Error> {
+        let columns = self.columns.unwrap_or((count as f64).sqrt().ceil() as usize).max(1);
+        let cells = [columns, count.div_ceil(columns)];
+        Error::check_size([0, 1].map(|axis| cells[axis].saturating_mul(size[axis])), limit)?;
+        Ok(cells)
+    }
+}

@@ -1,0 +1,147 @@
+//! Takes an image from evaluation to its files a band of rows at a time.
+//!
+//! Three stages overlap: while one band is evaluated, the one before is encoded in pieces, both on
+//! all of rayon's threads, and a thread for each file writes out the pieces before that.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread;
+
+use matgraph::{Grid, Uniforms};
+use rayon::prelude::*;
+
+use super::Bake;
+use crate::encode::{Band, Encoder, Piece};
+use crate::staged::stage;
+use crate::{Error, Evaluator};
+
+/// The floats in a band for each thread, and the most for any number of threads.
+const BAND_FLOATS: usize = 2 << 20;
+const MOST_BAND_FLOATS: usize = 16 << 20;
+/// The primitives in a band for each thread, which keeps cancelling prompt.
+const BAND_WORK: u64 = 1 << 32;
+/// The most rows that are encoded together.
+const PIECE_ROWS: usize = 32;
+
+pub(super) struct Stream<'a> {
+    bake: &'a Bake,
+    evaluator: &'a mut Evaluator,
+    /// Does not depend on the number of threads, so neither do a file's bytes.
+    piece_rows: usize,
+    band_rows: usize,
+    /// One is evaluated while the other is encoded.
+    bands: [Band; 2],
+}
+
+impl<'a> Stream<'a> {
+    pub(super) fn new(bake: &'a Bake, evaluator: &'a mut Evaluator) -> Self {
+        let (width, channels) = (bake.image_size()[0], bake.program.channels().len());
+        // Supersampling keeps sums beside the band, each as large as two floats.
+        let row_floats = width * channels * if bake.supersampling > 1 { 2 } else { 1 };
+        let row_work = bake.program.cost().max(1) * (width * bake.supersampling.pow(2)) as u64;
+        let rows = |threads: usize| {
+            let by_memory = (threads * BAND_FLOATS).min(MOST_BAND_FLOATS) / row_floats;
+            (threads as u64 * BAND_WORK / row_work).min(by_memory as u64).max(1) as usize
+        };
+        let piece_rows = rows(1).min(PIECE_ROWS);
+        let band_rows = rows(rayon::current_num_threads()) / piece_rows * piece_rows;
+        let bands = [(); 2].map(|()| Band::new(bake.cells[0], channels, bake.grid.x.count));
+        Self { bake, evaluator, piece_rows, band_rows, bands }
+    }
+
+    /// Writes one image of `frames`, with a path for each map.
+    pub(super) fn write(
+        &mut self,
+        frames: &[Uniforms],
+        paths: &[PathBuf],
+        progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let bake = self.bake;
+        let encoders: Vec<_> = bake.maps.iter().map(|map| map.encoder(bake.image_size())).collect();
+        let files = paths.iter().map(|path| stage(path).map_err(Error::writing(path)));
+        let files: Vec<_> = files.collect::<Result<_, _>>()?;
+        thread::scope(|scope| {
+            let start = |index: usize| {
+                let (sender, bands) = mpsc::sync_channel::<Vec<io::Result<Piece>>>(1);
+                let (encoder, file) = (&encoders[index], files[index].as_file());
+                (sender, scope.spawn(move || encoder.write(file, &mut bands.iter().flatten())))
+            };
+            let (senders, writers): (Vec<_>, Vec<_>) = (0..paths.len()).map(start).unzip();
+            let sent = self.send(frames, &encoders, &senders, progress);
+            let results = senders.into_iter().zip(writers).map(|(sender, writer)| {
+                drop(sender);
+                writer.join().expect("writing a file does not panic")
+            });
+            let results: Vec<_> = results.collect();
+            // One failure leaves every other file short, so report the cause and not those.
+            let index = sent?.unwrap_or(0);
+            let mut results = results.into_iter().zip(paths).skip(index);
+            results.try_for_each(|(result, path)| result.map_err(Error::writing(path)))
+        })?;
+        files.into_iter().zip(paths).try_for_each(|(file, path)| {
+            file.persist(path).map(drop).map_err(|failure| Error::writing(path)(failure.error))
+        })
+    }
+
+    /// Sends every band's pieces to the writers, or stops at the first that has failed and gives
+    /// its number.
+    fn send(
+        &mut self,
+        frames: &[Uniforms],
+        encoders: &[Box<dyn Encoder + '_>],
+        senders: &[SyncSender<Vec<io::Result<Piece>>>],
+        progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Option<usize>, Error> {
+        let Self { bake, evaluator, piece_rows, band_rows, bands: [ready, next] } = self;
+        let height = bake.image_size()[1];
+        ready.reset(0, 0);
+        while ready.top < height {
+            if progress(ready.top as f64 / height as f64).is_break() {
+                return Err(Error::Cancelled);
+            }
+            // A band ends where a row of frames does. The one after the last has no rows.
+            let top = ready.top + ready.rows;
+            let left = (bake.grid.y.count - top % bake.grid.y.count).min(height - top);
+            next.reset(top, left.min(*band_rows));
+            let encode = |encoder: &dyn Encoder| {
+                let starts = (0..ready.rows).into_par_iter().step_by(*piece_rows);
+                let piece = |row| encoder.encode(ready, row..ready.rows.min(row + *piece_rows));
+                starts.map(piece).collect::<Vec<_>>()
+            };
+            let (evaluated, pieces) = rayon::join(
+                || evaluate(bake, evaluator, frames, next),
+                || encoders.par_iter().map(|encoder| encode(encoder.as_ref())).collect::<Vec<_>>(),
+            );
+            evaluated?;
+            let mut deliveries = senders.iter().zip(pieces);
+            if let Some(failed) = deliveries.position(|(to, pieces)| to.send(pieces).is_err()) {
+                return Ok(Some(failed));
+            }
+            std::mem::swap(ready, next);
+        }
+        progress(1.0).continue_value().map(|()| None).ok_or(Error::Cancelled)
+    }
+}
+
+fn evaluate(
+    bake: &Bake,
+    evaluator: &mut Evaluator,
+    frames: &[Uniforms],
+    band: &mut Band,
+) -> Result<(), Error> {
+    let height = bake.grid.y.count;
+    let grid = Grid { y: bake.grid.y.part((band.top % height) as i64, band.rows), ..bake.grid };
+    let mut frames = frames.iter().skip(band.top / height * bake.cells[0]);
+    for cell in band.cells_mut() {
+        match frames.next() {
+            Some(uniforms) => {
+                evaluator.set_uniforms(uniforms.clone());
+                evaluator.supersampled(&grid, bake.supersampling, cell)?;
+            }
+            None => cell.fill(0.0),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! Floats to the nearest of a PNG's levels.
+
+use std::sync::LazyLock;
+
+use super::{Depth, Transfer, pack_normal};
+
+/// So many that no two steps between 8-bit sRGB levels fall in one bucket.
+const BUCKETS: usize = 4096;
+
+/// For each bucket of linear values, the sRGB level at its start and the value where the next begins.
+static SRGB_STEPS: LazyLock<[(u16, f32); BUCKETS]> = LazyLock::new(|| {
+    let steps: Vec<f32> =
+        (0..256).map(|level| from_srgb((f64::from(level) + 0.5) / 255.0)).collect();
+    std::array::from_fn(|bucket| {
+        let start = (bucket as f32 - 0.5) / (BUCKETS - 1) as f32;
+        let level = steps.partition_point(|&step| step <= start);
+        (level as u16, steps[level])
+    })
+});
+
+/// Appends the level of each value. Values outside 0..1 are clipped.
+pub(super) fn quantize(values: &[f32], transfer: Transfer, depth: Depth, levels: &mut Vec<u16>) {
+    let top = if depth == Depth::Eight { 255.0 } else { 65_535.0 };
+    let values = values.iter().copied();
+    match (transfer, depth) {
+        (Transfer::Linear, _) => levels.extend(values.map(|value| nearest(value, top))),
+        (Transfer::Normal, _) => {
+            levels.extend(values.map(|value| nearest(pack_normal(value), top)))
+        }
+        (Transfer::Srgb, Depth::Sixteen) => {
+            levels.extend(values.map(|value| nearest(to_srgb(value), top)))
+        }
+        (Transfer::Srgb, Depth::Eight) => {
+            let steps = &*SRGB_STEPS;
+            levels.extend(values.map(|value| {
+                let bucket = usize::from(nearest(value, (BUCKETS - 1) as f32));
+                let (level, next) = steps[bucket % BUCKETS];
+                level + u16::from(value.min(1.0) >= next)
+            }));
+        }
+    }
+}
+
+fn nearest(value: f32, top: f32) -> u16 {
+    // Adding 2²³ leaves the rounded number in the low bits. Unlike a cast, it vectorises.
+    (value.clamp(0.0, 1.0) * top + 8_388_608.0).to_bits() as u16
+}
+
+fn to_srgb(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}
+
+fn from_srgb(encoded: f64) -> f32 {
+    (if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) })
+        as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_srgb_table_gives_the_nearest_level() {
+        let values: Vec<f32> = (-1000..1_001_000).map(|step| step as f32 / 1e6).collect();
+        let mut levels = Vec::new();
+        quantize(&values, Transfer::Srgb, Depth::Eight, &mut levels);
+        for (value, level) in values.into_iter().zip(levels) {
+            let exact = 255.0 * to_srgb(value.clamp(0.0, 1.0));
+            assert!((f32::from(level) - exact).abs() < 0.5001, "{value} gave {level}");
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The names of baked files. They are the same on every system, and valid on all.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use crate::{Bake, Error, Format, limits};
+
+/// The name of a graph's file, less `.matgraph.json` or `.json`.
+pub fn graph_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let without = |ending: &str| {
+        let (stem, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        rest.eq_ignore_ascii_case(ending).then_some(stem)
+    };
+    without(".matgraph.json").or_else(|| without(".json")).unwrap_or(&name).to_owned()
+}
+
+/// `GRAPH_OUTPUT.ext` or `GRAPH_OUTPUT_0000.ext`: always one plain part of a path.
+pub(crate) fn file_name(graph: &str, output: &str, frame: Option<usize>, format: Format) -> String {
+    let frame = frame.map(|frame| format!("_{frame:04}")).unwrap_or_default();
+    let is_special = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+    let name = format!("{graph}_{output}{frame}.{}", format.extension()).replace(is_special, "_");
+    if is_device(&name) { format!("_{name}") } else { name }
+}
+
+/// Windows takes `CON.anything` for the console, and likewise for its other devices.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    matches!(
+        stem.as_bytes(),
+        b"CON"
+            | b"PRN"
+            | b"AUX"
+            | b"NUL"
+            | [b'C', b'O', b'M', b'0'..=b'9']
+            | [b'L', b'P', b'T', b'0'..=b'9']
+    )
+}
+
+/// Succeeds if all files of these bakes can lie in one folder, even where letter case is ignored.
+pub fn refuse_collisions<'a>(bakes: impl IntoIterator<Item = &'a Bake>) -> Result<(), Error> {
+    let describe = |(graph, output)| format!("output `{output}` of `{graph}`");
+    let mut owners = HashMap::new();
+    for bake in bakes {
+        for (output, file) in bake.files() {
+            Error::check_range("the length of a file's name", file.len(), limits::NAME_BYTES)?;
+            let owner = (bake.name(), output);
+            // Going by way of capitals also joins letters with two small forms, such as σ and ς.
+            if let Some(first) = owners.insert(file.to_uppercase().to_lowercase(), owner) {
+                let (first, second) = (describe(first), describe(owner));
+                return Err(Error::Collision { first, second, file });
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! What lies on either side of the lit renderer: the maps that it takes, and the pictures it gives.
+
+mod charts;
+mod contact_sheet;
+mod surface;
+
+pub use contact_sheet::ContactSheet;
+pub use surface::Surface;
