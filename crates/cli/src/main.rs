@@ -1,2 +1,42 @@
-//! x
-fn main() {}
+//! The `matgraph` program.
+
+mod arguments;
+mod commands;
+mod console;
+mod interrupt;
+mod points;
+mod source;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Procedural materials from graphs of noise nodes.
+#[derive(Parser)]
+#[command(
+    name = "matgraph",
+    version,
+    after_help = "\
+Examples:
+  matgraph bake bricks.matgraph.json --out maps --size 2048
+  matgraph render bricks.matgraph.json -o bricks.png
+  matgraph nodes voronoi
+
+Exit status: 0 done, 1 bad input or failure, 2 wrong usage."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    let result = Arguments::parse().command.run();
+    interrupt::resume();
+    result.map_or_else(
+        |error| {
+            console::show_error(&error);
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

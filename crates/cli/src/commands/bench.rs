@@ -1,0 +1,159 @@
+//! `matgraph bench`
+
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use matgraph::{Grid, InstructionSet, Options, Program, Uniforms};
+use matgraph_export::{Antialias, Error, Evaluator, Workload};
+use serde_json::json;
+
+use crate::arguments::{Evaluation, antialias, size};
+use crate::console;
+use crate::source::Source;
+
+/// The floats of points and results that may be held: 4 GiB.
+const MOST_FLOATS: usize = 1 << 30;
+/// Repeats go on until there have been this many, and they have taken this long.
+const REPEATS: usize = 3;
+const DURATION: Duration = Duration::from_millis(500);
+
+/// Measure how fast a graph compiles and evaluates
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  matgraph bench bricks.matgraph.json
+  matgraph bench terrain.matgraph.json --output height --points --threads 1 --json")]
+pub(crate) struct Bench {
+    /// The graph file
+    file: PathBuf,
+    /// Evaluate only this output; may be repeated
+    #[arg(long = "output", value_name = "NAME")]
+    outputs: Vec<String>,
+    /// The samples across the unit square
+    #[arg(long, value_name = "N|WxH", default_value = "1024", value_parser = size)]
+    size: [usize; 2],
+    /// Scatter the samples instead of putting them on a grid
+    #[arg(long)]
+    points: bool,
+    /// Evaluate each float's derivatives too
+    #[arg(long)]
+    gradient: bool,
+    /// As for bake [default: auto, or off with --points]
+    #[arg(long, value_name = "auto|off|N", value_parser = antialias)]
+    antialias: Option<Antialias>,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    evaluation: Evaluation,
+}
+
+struct Timings {
+    is_on_gpu: bool,
+    /// The first sample, for which the CPU plans the program and the GPU compiles it.
+    first: Duration,
+    repeats: Vec<Duration>,
+}
+
+impl Bench {
+    pub(super) fn run(self) -> anyhow::Result<()> {
+        let devices = self.evaluation.start()?;
+        let antialias =
+            self.antialias.unwrap_or(if self.points { Antialias::Off } else { Antialias::Auto });
+        let side = antialias.side()?;
+        ensure!(side == 1 || !self.points, "scattered points cannot be supersampled");
+
+        let start = Instant::now();
+        let source = Source::open(&self.file)?;
+        let options = Options { gradient: self.gradient, ..antialias.options(&self.outputs) };
+        let program = source.with(|graph| Ok(graph.compile(&options)?))?;
+        let compiling = start.elapsed();
+
+        let grid = Grid::image(self.size[0], self.size[1]);
+        let samples = self.size[0].saturating_mul(self.size[1]);
+        let floats = program.channels().len() + self.coordinates(&program);
+        Error::check_range("the number of samples", samples, MOST_FLOATS / floats.max(1))?;
+        let workload = if self.points {
+            Workload::Points(samples)
+        } else {
+            Workload::Grids(grid, side * side)
+        };
+        let timings = source.with(|_| {
+            let uniforms = program.uniforms(&self.evaluation.settings())?;
+            devices.run(&program, workload, |evaluator| {
+                evaluator
+                    .set_uniforms(Uniforms { footprint: grid.footprint(), ..uniforms.clone() });
+                self.measure(evaluator, &grid, side)
+            })
+        })?;
+
+        let best = timings.repeats.iter().min().expect("there is always a repeat").as_secs_f64();
+        let rate = samples as f64 / best.max(1e-9);
+        let compile_ms = 1e3 * (compiling + timings.first).as_secs_f64();
+        let adapter = if timings.is_on_gpu { Some(devices.gpu()?.name()) } else { None };
+        let (instruction_set, threads) =
+            (InstructionSet::best().name(), rayon::current_num_threads());
+        if self.json {
+            return console::print_json(&json!({
+                "points_per_second": rate,
+                "compile_ms": compile_ms,
+                "backend": if timings.is_on_gpu { "gpu" } else { "cpu" },
+                "adapter": adapter,
+                "instruction_set": instruction_set,
+                "threads": threads,
+                "points": samples,
+                "channels": program.channels().len(),
+                "repeats": timings.repeats.len(),
+            }));
+        }
+        let backend = adapter.map_or_else(
+            || format!("cpu, {instruction_set}, {threads} thread(s)"),
+            |name| format!("gpu, {name}"),
+        );
+        console::print(&format!(
+            "points_per_second  {rate:.0} ({:.1} million)\n\
+             compile_ms         {compile_ms:.2}\n\
+             backend            {backend}\n",
+            rate / 1e6
+        ))
+    }
+
+    /// The floats that are given for each sample.
+    fn coordinates(&self, program: &Program) -> usize {
+        if self.points { program.domain().dimensions() } else { 0 }
+    }
+
+    fn measure(
+        &self,
+        evaluator: &mut Evaluator,
+        grid: &Grid,
+        side: usize,
+    ) -> Result<Timings, Error> {
+        let is_on_gpu = matches!(evaluator, Evaluator::Gpu(_));
+        let (parts, channels) =
+            (self.coordinates(evaluator.program()), evaluator.program().channels().len());
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut buffers = |samples: usize| {
+            let scattered = |_| (0..samples).map(|_| random.f32()).collect();
+            ((0..parts).map(scattered).collect(), vec![0.0; samples * channels])
+        };
+        let mut time = |grid: &Grid, side, (points, results): &mut (Vec<Vec<f32>>, Vec<f32>)| {
+            let start = Instant::now();
+            match self.points {
+                true => evaluator.points(points, results)?,
+                false => evaluator.supersampled(grid, side, results)?,
+            }
+            black_box(results);
+            Ok::<_, Error>(start.elapsed())
+        };
+        let first = time(&Grid::image(1, 1), 1, &mut buffers(1))?;
+        let mut buffers = buffers(grid.samples());
+        let (start, mut repeats) = (Instant::now(), Vec::new());
+        while repeats.len() < REPEATS || start.elapsed() < DURATION {
+            repeats.push(time(grid, side, &mut buffers)?);
+        }
+        Ok(Timings { is_on_gpu, first, repeats })
+    }
+}

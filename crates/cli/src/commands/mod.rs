@@ -1,0 +1,40 @@
+//! One file for each command.
+
+mod bake;
+mod bench;
+mod check;
+mod eval;
+mod fmt;
+mod nodes;
+mod render;
+mod schema;
+mod shader;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Check(check::Check),
+    Eval(eval::Eval),
+    Bake(bake::Bake),
+    Shader(shader::Shader),
+    Render(render::Render),
+    Bench(bench::Bench),
+    Nodes(nodes::Nodes),
+    Schema(schema::Schema),
+    Fmt(fmt::Fmt),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Check(command) => command.run(),
+            Self::Eval(command) => command.run(),
+            Self::Bake(command) => command.run(),
+            Self::Shader(command) => command.run(),
+            Self::Render(command) => command.run(),
+            Self::Bench(command) => command.run(),
+            Self::Nodes(command) => command.run(),
+            Self::Schema(command) => command.run(),
+            Self::Fmt(command) => command.run(),
+        }
+    }
+}

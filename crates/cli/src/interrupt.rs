@@ -1,0 +1,34 @@
+//! Holds back Ctrl-C while files are being written, so that none is left half done.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+/// The signal that has arrived, or 0.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// From now on a request to stop is only noted.
+pub(crate) fn defer() -> io::Result<()> {
+    [SIGINT, SIGTERM].into_iter().try_for_each(|signal| {
+        signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize).map(drop)
+    })
+}
+
+/// Whether to go on.
+pub(crate) fn poll() -> ControlFlow<()> {
+    if SIGNAL.load(Ordering::Relaxed) == 0 {
+        ControlFlow::Continue(())
+    } else {
+        ControlFlow::Break(())
+    }
+}
+
+/// Ends the program by the signal that was held back, if any, which also stops a calling script.
+pub(crate) fn resume() {
+    if poll().is_break() {
+        _ = signal_hook::low_level::emulate_default_handler(SIGNAL.load(Ordering::Relaxed) as i32);
+    }
+}

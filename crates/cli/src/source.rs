@@ -1,0 +1,45 @@
+//! A graph with the file that it came from, so that any problem can be shown in its place.
+
+use std::path::{Path, PathBuf};
+
+use matgraph::{Graph, Problems, file};
+use matgraph_export::Error;
+
+use crate::console::{self, Reported};
+
+pub(crate) struct Source {
+    pub(crate) path: PathBuf,
+    pub(crate) text: String,
+    pub(crate) graph: Graph,
+}
+
+impl Source {
+    pub(crate) fn open(path: &Path) -> anyhow::Result<Self> {
+        let text = file::read_text(path).map_err(|problems| report(path, "", problems))?;
+        let graph = text.parse().map_err(|problems| report(path, &text, problems))?;
+        Ok(Self { path: path.to_owned(), text, graph })
+    }
+
+    /// Opens every file, and shows the problems of all before it fails.
+    pub(crate) fn open_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Self>> {
+        let sources: Vec<_> = paths.iter().map(|path| Self::open(path)).collect();
+        sources.into_iter().collect()
+    }
+
+    /// Does something with the graph, and ties any error to the file.
+    pub(crate) fn with<T>(
+        &self,
+        work: impl FnOnce(&Graph) -> Result<T, Error>,
+    ) -> anyhow::Result<T> {
+        work(&self.graph).map_err(|error| match error {
+            Error::Graph(problems) => report(&self.path, &self.text, problems),
+            other => anyhow::Error::new(other).context(self.path.display().to_string()),
+        })
+    }
+}
+
+fn report(path: &Path, text: &str, Problems(mut problems): Problems) -> anyhow::Error {
+    file::locate(text, &mut problems);
+    problems.iter().for_each(|problem| console::show_problem(path, text, problem));
+    Reported.into()
+}
