@@ -75,7 +75,8 @@ fn read_line(
     let line = line
         .trim_start()
         .trim_end_matches(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ';'));
-    if line.is_empty() || line.starts_with('#') {
+    // A comment needs its space, or a spreadsheet's `#N/A` would drop a point in silence.
+    if matches!(line.split_whitespace().next(), None | Some("#")) {
         return Ok(());
     }
     if std::mem::take(may_be_header) && fields(line).all(is_label) {

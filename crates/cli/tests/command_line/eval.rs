@@ -46,6 +46,7 @@ fn a_line_that_cannot_be_read_is_named() {
         ("0,5,0,25", "found 4"),
         ("nan nan", "not a finite number"),
         ("1e39 0", "not a finite number"),
+        ("#N/A,1", "not a finite number"),
         ("1,,2", "not a finite number"),
         ("0,5 0,25", "not a comma"),
         ("0,5;1", "not a comma"),
