@@ -1,15 +1,15 @@
 //! Results on standard output, and messages on standard error.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anyhow::Context;
 use matgraph::{Location, Problem, Severity};
 
-/// The bytes of a line that are shown before a problem, and from it on.
-const BEFORE: usize = 50;
-const AFTER: usize = 80;
+/// The bytes of a line that are kept on each side of a problem. The renderer trims them further.
+const REACH: usize = 2000;
 
 /// A failure whose causes have been shown already.
 #[derive(Debug)]
@@ -50,32 +50,33 @@ pub(crate) fn show_error(error: &anyhow::Error) {
 /// Shows a problem with its place in `text`, which is empty if the file could not be read.
 pub(crate) fn show_problem(path: &Path, text: &str, problem: &Problem) {
     let level = if problem.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let origin = Origin::path(path.to_string_lossy());
-    let location = problem.location.as_ref();
-    let origin = match location {
-        Some(location) => origin.line(location.line).char_column(location.column),
-        None => origin,
+    let (path, location) = (path.to_string_lossy(), problem.location.as_ref());
+    let origin = location.map_or(Origin::path(&*path), |location| {
+        Origin::path(&*path).line(location.line).char_column(location.column)
+    });
+    let title = level.primary_title(problem.summary());
+    let report = match location.and_then(|location| snippet(text, location)) {
+        // A snippet with a path counts the column itself, which needs the line's start.
+        Some((snippet, true)) => title.element(snippet.path(&*path)),
+        Some((snippet, false)) => title.element(origin).element(snippet),
+        None => title.element(origin),
     };
-    let report = level.primary_title(problem.summary()).element(origin);
-    let report = report.elements(location.and_then(|location| snippet(text, location)));
     show(report.elements(problem.help.as_ref().map(|help| Level::HELP.message(help))));
 }
 
-/// The part of a line around `location`. A minified file may be one line of megabytes.
-fn snippet<'a>(
-    text: &'a str,
-    location: &Location,
-) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
-    let (before, after) =
-        text.split_at_checked(location.span.start).filter(|_| !text.is_empty())?;
-    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(BEFORE))..];
+/// The part of a line around `location`, and whether it has the line's start. A minified file may
+/// be one line of megabytes.
+fn snippet<'a>(text: &'a str, location: &Location) -> Option<(Snippet<'a, Annotation<'a>>, bool)> {
+    let Range { start, end } = location.span;
+    let (before, after) = text.split_at_checked(start).filter(|_| !text.is_empty())?;
+    let before = &before[before.ceil_char_boundary(start.saturating_sub(REACH))..];
     let before = before.rsplit(['\n', '\r']).next()?;
-    let after = after[..after.floor_char_boundary(AFTER)].split(['\n', '\r']).next()?;
-    let is_cut = before.chars().count() + 1 < location.column;
-    let before = format!("{}{before}", if is_cut { "..." } else { "" });
-    let span = before.len()..before.len() + location.span.len().min(after.len());
-    let snippet = Snippet::source(before + after).line_start(location.line);
-    Some(snippet.annotation(AnnotationKind::Primary.span(span)))
+    let after = after[..after.floor_char_boundary(REACH)].split(['\n', '\r']).next()?;
+    let line = &text[start - before.len()..start + after.len()];
+    let marked = before.len()..before.len() + (end - start).min(after.len());
+    let snippet = Snippet::source(line).line_start(location.line);
+    let has_start = before.chars().count() + 1 == location.column;
+    Some((snippet.annotation(AnnotationKind::Primary.span(marked)), has_start))
 }
 
 fn show(report: Group) {
