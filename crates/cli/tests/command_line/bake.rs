@@ -142,6 +142,19 @@ fn the_gpu_agrees_with_the_cpu() {
 }
 
 #[test]
+fn only_the_gpu_back_end_needs_an_adapter() {
+    let scratch = Scratch::material("tile");
+    for (backend, status) in [("gpu", 1), ("auto", 0)] {
+        let mut bake =
+            scratch.command(&format!("bake a.json --size 8 --out . --backend {backend}"));
+        // The program is built without OpenGL, so this leaves no adapter.
+        let result = bake.env("WGPU_BACKEND", "gl").output().unwrap();
+        assert_eq!(result.status.code(), Some(status));
+        assert_eq!(String::from_utf8_lossy(&result.stderr).contains("no GPU adapter"), status == 1);
+    }
+}
+
+#[test]
 fn supersampling_takes_the_mean_and_keeps_normals_whole() {
     let scratch = Scratch::with(json!({ "height": "@square", "normal": "@bumps" }), json!({}));
     scratch.run("bake a.json --size 2 --out . --format exr --antialias 2");
