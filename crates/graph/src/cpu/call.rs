@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::lanes::Lanes;
 use super::machine::{Fetched, Machine};
-use super::plan::{Call, GRAIN, Operand};
+use super::plan::{Call, GRAIN};
 use crate::noise::{self, Arguments, Formula, Layout, Slot, Visitor};
 use crate::number::{Number, unrolled};
 
@@ -41,7 +41,7 @@ impl<S: Simd> Visitor for Run<'_, '_, S> {
         } else if const { !F::INTERLEAVES || L::AXES == 3 || L::ANIMATED || Lanes::<S, 1>::VECTOR < 8 }
         {
             run!(1);
-        } else if self.count < GRAIN {
+        } else if self.count < GRAIN || !self.call.is_plain {
             run!(1);
         } else if const { Lanes::<S, 1>::VECTOR == 16 && !WITH_GRADIENT } {
             run!(4);
@@ -51,20 +51,34 @@ impl<S: Simd> Visitor for Run<'_, '_, S> {
     }
 }
 
-/// Whether a kernel reads a slot other than its position's.
-const fn reads<F: Formula, L: Layout>(slot: usize) -> bool {
-    const SEED: usize = Slot::Seed as usize;
-    const JITTER: usize = Slot::Jitter as usize;
-    match slot {
-        ..3 => false,
-        3..SEED => L::TILED,
-        SEED => true,
-        JITTER.. => slot < JITTER + F::EXTRA_SLOTS,
-        _ => L::ANIMATED,
+/// Runs a statement for each slot that a kernel reads, besides its position's.
+macro_rules! each_slot {
+    ($slot:ident => $body:expr) => {
+        each_slot!(@from Slot::PeriodX, if L::TILED { 4 } else { 0 }, $slot => $body);
+        each_slot!(@from Slot::Seed, 1, $slot => $body);
+        each_slot!(@from Slot::EvenFrom, if L::ANIMATED { 3 } else { 0 }, $slot => $body);
+        each_slot!(@from Slot::OddFrom, if L::ANIMATED { 3 } else { 0 }, $slot => $body);
+        each_slot!(@from Slot::Jitter, F::EXTRA_SLOTS, $slot => $body);
+    };
+    (@from $first:expr, $count:expr, $slot:ident => $body:expr) => {
+        unrolled!(index in $count => {
+            let $slot = $first as usize + index;
+            $body;
+        });
+    };
+}
+
+/// How many results a kernel has.
+const fn results<F: Formula, L: Layout>(with_gradient: bool) -> usize {
+    match F::RESULTS {
+        _ if with_gradient => L::AXES + 1,
+        1 => 1,
+        _ => L::AXES,
     }
 }
 
 impl<S: Simd> Run<'_, '_, S> {
+    /// More than one vector at a time is only for a plain call.
     #[inline(always)]
     fn each<F: Formula, L: Layout, const WITH_GRADIENT: bool, const COUNT: usize>(
         self,
@@ -72,59 +86,50 @@ impl<S: Simd> Run<'_, '_, S> {
     ) {
         let Self { machine, call, count } = self;
         let simd = machine.simd;
-        let results = if WITH_GRADIENT { L::AXES + 1 } else { F::RESULTS.min(L::AXES) };
-
-        let mut arguments = Arguments::filled(Lanes::<S, COUNT>::splat(simd, 0.0));
-        let mut fetched = [Fetched::Scalar(0.0); Slot::COUNT];
-        let (mut scale, mut only_position_varies) = ([Fetched::Scalar(1.0); 3], true);
+        macro_rules! fetch {
+            ($operand:expr) => {
+                if const { COUNT > 1 } {
+                    Fetched::Scalar(machine.scalar($operand))
+                } else {
+                    machine.fetch($operand)
+                }
+            };
+        }
+        let (mut fetched, mut scale) =
+            ([Fetched::Scalar(0.0); Slot::COUNT], [Fetched::Scalar(0.0); 3]);
         unrolled!(axis in L::AXES => {
-            (fetched[axis], scale[axis]) =
-                (machine.fetch(call.arguments[axis]), machine.fetch(call.scale[axis]));
+            (fetched[axis], scale[axis]) = (machine.fetch(call.arguments[axis]), fetch!(call.scale[axis]));
+            if const { COUNT > 1 } && let Fetched::Scalar(_) = fetched[axis] {
+                unreachable!("a plain call's position is in registers");
+            }
         });
-        for slot in 0..Slot::COUNT {
-            if reads::<F, L>(slot) {
-                fetched[slot] = machine.fetch(call.arguments[slot]);
-                arguments.0[slot] = Lanes::splat(simd, machine.scalar(call.arguments[slot]));
-                only_position_varies &= !matches!(call.arguments[slot], Operand::Register(_));
-            }
-        }
+        each_slot!(slot => fetched[slot] = fetch!(call.arguments[slot]));
         let mut outcomes = [None; 4];
-        for index in 0..results {
+        unrolled!(index in results::<F, L>(WITH_GRADIENT) => {
             if let Some(result) = call.results[index] {
-                outcomes[index] = Some((
-                    machine.fetch(result.weight),
-                    machine.fetch(result.addend),
-                    result.register as usize,
-                ));
+                outcomes[index] = Some((fetch!(result.weight), machine.fetch(result.addend), result.register as usize));
             }
-        }
+        });
 
         let (memory, mut lane) = (&mut *machine.memory, 0);
-        while lane < count {
+        while lane < count as u32 as usize {
+            let mut arguments = Arguments::filled(Lanes::<S, COUNT>::splat(simd, 0.0));
             unrolled!(axis in L::AXES => {
-                arguments.0[axis] =
-                    fetched[axis].load(simd, memory, lane) * scale[axis].load(simd, memory, lane);
+                arguments.0[axis] = fetched[axis].load(simd, memory, lane) * scale[axis].load(simd, memory, lane);
             });
-            if !only_position_varies {
-                for slot in 0..Slot::COUNT {
-                    if reads::<F, L>(slot) {
-                        arguments.0[slot] = fetched[slot].load(simd, memory, lane);
-                    }
-                }
-            }
+            each_slot!(slot => arguments.0[slot] = fetched[slot].load(simd, memory, lane));
             let mut values = noise::evaluate::<_, F, L, WITH_GRADIENT>(formula, &arguments);
             // One result's register may be another's addend, so all are read first.
-            for index in 0..results {
+            unrolled!(index in results::<F, L>(WITH_GRADIENT) => {
                 if let Some((weight, addend, _)) = outcomes[index] {
-                    values[index] = values[index]
-                        .mul_add(weight.load(simd, memory, lane), addend.load(simd, memory, lane));
+                    values[index] = values[index].mul_add(weight.load(simd, memory, lane), addend.load(simd, memory, lane));
                 }
-            }
-            for index in 0..results {
+            });
+            unrolled!(index in results::<F, L>(WITH_GRADIENT) => {
                 if let Some((.., register)) = outcomes[index] {
                     values[index].store(memory, register + lane);
                 }
-            }
+            });
             lane += Lanes::<S, COUNT>::WIDTH;
         }
     }

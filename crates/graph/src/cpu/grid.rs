@@ -9,13 +9,11 @@ use super::Job;
 use super::instruction_set::Vectorized;
 use super::lanes::prefetch;
 use super::machine::Machine;
+use super::plan::BLOCK;
 use crate::Grid;
 
-/// How many rows ahead the places of results are fetched.
-const AHEAD: usize = 2;
-
 /// The most results that are likely to be in the cache already.
-const CACHED_SAMPLES: usize = 1 << 17;
+const CACHED_RESULTS: usize = 4 << 20;
 
 /// Where a tile's results go.
 enum Target<'a, 'b> {
@@ -130,9 +128,16 @@ impl Tile<'_, '_> {
                 machine.start_band(lattice, band.len());
             }
             machine.set_count(self.columns.len());
-            for row in band.clone() {
+            let mut row = band.start;
+            while row < band.end {
                 machine.row = row - band.start;
-                self.row(machine, row);
+                if row + BLOCK <= band.end
+                    && plan.lattices.iter().all(|lattice| machine.fits_block(lattice))
+                {
+                    row += self.block::<S, BLOCK>(machine, row);
+                } else {
+                    row += self.block::<S, 1>(machine, row);
+                }
             }
         }
     }
@@ -154,40 +159,73 @@ impl Tile<'_, '_> {
         }
     }
 
+    /// Evaluates `ROWS` rows from `first`, and gives their number.
     #[inline(always)]
-    fn row<S: Simd>(&mut self, machine: &mut Machine<S>, row: usize) {
-        let plan = self.job.plan;
+    fn block<S: Simd, const ROWS: usize>(
+        &mut self,
+        machine: &mut Machine<S>,
+        first: usize,
+    ) -> usize {
+        let (plan, row_in_band) = (self.job.plan, machine.row);
         for lattice in &plan.lattices {
-            machine.follow(lattice);
+            machine.follow(lattice, ROWS);
         }
-        for held in &plan.held {
-            let bits = |trigger: u32, row: usize| machine.memory[trigger as usize + row].to_bits();
-            let has_changed =
-                |&trigger: &u32| bits(trigger, machine.row) != bits(trigger, machine.row - 1);
-            if machine.row == 0 || held.triggers.iter().any(has_changed) {
-                machine.run(&held.steps);
+        // A strip's rows lie too far apart for the CPU to see the next ones coming.
+        if first + 2 * ROWS <= self.rows.end
+            && self.grid.samples() * plan.channels.len() > CACHED_RESULTS
+        {
+            for channel in 0..plan.channels.len() {
+                self.results::<ROWS>(channel, first + ROWS)
+                    .iter()
+                    .for_each(|row| prefetch(machine.simd, row));
             }
         }
-        if !plan.sample_steps.is_empty() {
-            machine.run(&plan.sample_steps);
+        machine.row_in_block = 0;
+        for sum in &plan.block_sums {
+            machine.sum::<ROWS>(sum, sum.channel.map(|channel| self.results(channel, first)));
         }
-        for (index, channel) in plan.channels.iter().enumerate() {
-            // A strip's rows lie too far apart for the CPU to see the next one coming.
-            if row + AHEAD < self.rows.end && self.grid.samples() > CACHED_SAMPLES {
-                prefetch(machine.simd, self.results(index, row + AHEAD));
+        for row in 0..ROWS {
+            (machine.row, machine.row_in_block) = (row_in_band + row, row);
+            for held in &plan.held {
+                let bits =
+                    |trigger: u32, row: usize| machine.memory[trigger as usize + row].to_bits();
+                let has_changed =
+                    |&trigger: &u32| bits(trigger, machine.row) != bits(trigger, machine.row - 1);
+                if machine.row == 0 || held.triggers.iter().any(has_changed) {
+                    machine.run(&held.steps);
+                }
             }
-            machine.output(channel, self.results(index, row));
+            if !plan.sample_steps.is_empty() {
+                machine.run(&plan.sample_steps);
+            }
+            for (index, channel) in plan.channels.iter().enumerate() {
+                if let Some(channel) = *channel {
+                    let [results] = self.results(index, first + row);
+                    machine.output(channel, results);
+                }
+            }
         }
+        ROWS
     }
 
+    /// The tile's part of `ROWS` rows of a channel.
     #[inline(always)]
-    fn results(&mut self, channel: usize, row: usize) -> &mut [f32] {
+    fn results<const ROWS: usize>(&mut self, channel: usize, first: usize) -> [&mut [f32]; ROWS] {
+        let mut rows: [&mut [f32]; ROWS] = std::array::from_fn(|_| &mut [][..]);
         match &mut self.target {
             Target::Planes(planes) => {
-                let start = (channel * self.grid.rows() + row) * self.grid.x.count;
-                &mut planes[start..][self.columns.clone()]
+                let mut rest =
+                    &mut planes[(channel * self.grid.rows() + first) * self.grid.x.count..];
+                for row in &mut rows {
+                    (*row, rest) = rest.split_at_mut(self.grid.x.count);
+                    *row = &mut std::mem::take(row)[self.columns.clone()];
+                }
             }
-            Target::Rows(parts) => parts[channel * self.rows.len() + row - self.rows.start],
+            Target::Rows(parts) => {
+                let parts = &mut parts[channel * self.rows.len() + first - self.rows.start..];
+                rows.iter_mut().zip(parts).for_each(|(row, part)| *row = part);
+            }
         }
+        rows
     }
 }

@@ -48,6 +48,7 @@ impl InstructionSet {
     }
 
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[inline(always)]
     pub(super) fn run(self, work: impl Vectorized) {
         // SSE4.2 gets no copy of its own: few CPUs stop there, and each copy lengthens the build.
         match (self.0.as_avx512(), self.0.as_avx2(), self.0.as_sse2()) {
@@ -58,6 +59,7 @@ impl InstructionSet {
     }
 
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    #[inline(always)]
     pub(super) fn run(self, work: impl Vectorized) {
         fearless_simd::dispatch!(self.0, simd => work.run(simd));
     }

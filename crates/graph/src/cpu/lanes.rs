@@ -150,7 +150,7 @@ pub(super) fn prefetch<S: Simd>(simd: S, floats: &[f32]) {
         fearless_simd::kernel!(
             #[inline]
             fn lines(_token: Sse2, floats: &[f32]) {
-                for line in floats.chunks(16) {
+                for line in floats.as_chunks::<16>().0 {
                     _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast());
                 }
             }

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::lanes::Lanes;
 use super::machine::{Fetched, Machine};
-use super::plan::{Call, GRAIN, Operand, Single};
+use super::plan::{BLOCK, Call, GRAIN, Operand, PADDING, Single};
 use crate::number::{Number, unrolled};
 
 /// No coordinate has these bits, so no row is taken for kept.
@@ -40,7 +40,7 @@ pub(super) struct Lattice {
     cell_x: Operand,
     /// The cell's y and z.
     cell: [Single; 2],
-    /// Holds a [`Header`], then where each of the shape's rows now lies.
+    /// Holds a [`Header`], then where each of the shape's rows lies for each row of a block.
     header: usize,
     /// The y and z of each row that is kept.
     tags: usize,
@@ -81,15 +81,16 @@ impl Lattice {
     /// Takes its place from `end` on. `sites` has the cell as its position.
     pub(super) fn new(mut sites: Call, mut shape: Shape, lanes: usize, end: &mut usize) -> Self {
         shape.layer = shape.layer.max(shape.ring[0]);
-        let (slots, row_stride) = (shape.layer * shape.ring[1], lanes + 16);
+        let (slots, row_stride) = (shape.layer * shape.ring[1], lanes + PADDING);
         let mut take = |floats: usize| std::mem::replace(end, (*end + floats).next_multiple_of(16));
-        let header = take(Header::Rows as usize + shape.rows.len());
+        let header = take(Header::Rows as usize + BLOCK * shape.rows.len());
         let [tags, windows, permutation] = [2 * slots, lanes / 4, lanes].map(&mut take);
         let columns = take(site_capacity(shape.taps.1, lanes));
         let kept = take(slots * shape.functions.len() * row_stride);
 
         let (cell_x, cell) =
             (sites.arguments[0], [1, 2].map(|axis| Single::new(sites.arguments[axis])));
+        sites.is_plain = false;
         sites.arguments[0] = Operand::Register(columns as u32);
         sites.arguments[1..3].copy_from_slice(&Operand::SITE.map(Operand::Scalar));
         Self {
@@ -109,7 +110,10 @@ impl Lattice {
 
     /// The base and offset of a [`Term`](super::plan::Term) for one function of one row.
     pub(super) fn place(&self, row: usize, function: usize) -> (u32, u32) {
-        ((self.header + Header::Rows as usize + row) as u32, (function * self.row_stride) as u32)
+        (
+            (self.header + Header::Rows as usize + BLOCK * row) as u32,
+            (function * self.row_stride) as u32,
+        )
     }
 }
 
@@ -139,7 +143,7 @@ impl<S: Simd> Machine<'_, S> {
             let window = cell.0[0].reduce_min();
             let index = cell - cell.constant(window);
             is_dense &= index.is_surely_less(cell.constant(vector as f32));
-            (least, greatest) = (least.min(window), greatest.max(window));
+            (least, greatest) = (least.min(window), greatest.max(cell.0[0].reduce_max()));
             memory[lattice.windows + lane / vector] = window;
             byte_indices(index).store(memory, lattice.permutation + lane);
         }
@@ -147,7 +151,7 @@ impl<S: Simd> Machine<'_, S> {
         // Beyond 2²³, adding to a cell's coordinate could round.
         let (sites, tap_stride) =
             if is_dense && greatest - least <= count as f32 && least.abs() < 8e6 {
-                let sites = (greatest - least) as usize + vector + taps - 1;
+                let sites = (greatest - least) as usize + taps;
                 for site in (0..sites).step_by(vector) {
                     let first = least + f32::from(first_tap) + site as f32;
                     (counting + counting.constant(first)).store(memory, lattice.columns + site);
@@ -183,57 +187,89 @@ impl<S: Simd> Machine<'_, S> {
         self.set_header(lattice, Header::NextChange, if is_used { 0 } else { rows });
     }
 
-    /// Brings the lattice's rows to the current row of the grid.
+    /// Whether all of the lattice's rows that a block from the current row needs can be kept at once.
     #[inline(always)]
-    pub(super) fn follow(&mut self, lattice: &Lattice) {
-        if self.header(lattice, Header::NextChange) == self.row {
-            self.enter_cell(lattice);
+    pub(super) fn fits_block(&self, lattice: &Lattice) -> bool {
+        if self.header(lattice, Header::NextChange) >= self.row + BLOCK {
+            return true;
+        }
+        let first = self.cell(lattice, self.row);
+        let (mut least, mut greatest, mut is_level) = (first[0], first[0], true);
+        for row in self.row + 1..self.row + BLOCK {
+            let [y, z] = self.cell(lattice, row);
+            (least, greatest) =
+                (if y < least { y } else { least }, if y <= greatest { greatest } else { y });
+            is_level &= z == first[1];
+        }
+        is_level && greatest - least < BLOCK as f32
+    }
+
+    #[inline(always)]
+    fn cell(&self, lattice: &Lattice, row: usize) -> [f32; 2] {
+        [self.memory[lattice.cell[0].at(row)], self.memory[lattice.cell[1].at(row)]]
+    }
+
+    /// Brings the lattice's rows to a block of `rows` from the current one.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, lattice: &Lattice, rows: usize) {
+        if self.header(lattice, Header::NextChange) < self.row + rows {
+            self.enter_block(lattice, self.row + rows);
         }
     }
 
     #[inline(never)]
-    fn enter_cell(&mut self, lattice: &Lattice) {
+    fn enter_block(&mut self, lattice: &Lattice, end: usize) {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let cell = [
-                    self.memory[lattice.cell[0].at(self.row)],
-                    self.memory[lattice.cell[1].at(self.row)],
-                ];
-                let mut next = self.plan.lanes;
-                for axis in 0..2 {
-                    next = self.next_change(lattice.cell[axis], cell[axis], next);
-                }
-                self.set_header(lattice, Header::NextChange, next);
-
-                let (down_mask, depth) =
-                    (self.header(lattice, Header::DownMask), lattice.shape.ring[1]);
-                for (index, offset) in lattice.shape.rows.iter().enumerate() {
-                    let site = [cell[0] + f32::from(offset[0]), cell[1] + f32::from(offset[1])];
-                    let place = |axis: usize| {
-                        (cell[axis] as i32).wrapping_add(offset[axis].into()) as usize
-                    };
-                    let slot = (place(0) & down_mask) * depth + (place(1) & (depth - 1));
-                    let kept =
-                        lattice.kept + slot * lattice.shape.functions.len() * lattice.row_stride;
-                    self.memory[lattice.header + Header::Rows as usize + index] = word(kept);
-                    let tag = &mut self.memory[lattice.tags + 2 * slot..][..2];
-                    if tag[0].to_bits() != site[0].to_bits()
-                        || tag[1].to_bits() != site[1].to_bits()
-                    {
-                        tag.copy_from_slice(&site);
-                        self.memory[Operand::SITE[0] as usize..][..2].copy_from_slice(&site);
-                        self.draw_row(lattice, kept);
+                let mut row = self.row;
+                loop {
+                    let cell = self.cell(lattice, row);
+                    self.enter_cell(lattice, cell, row - self.row);
+                    let next = self.next_change(lattice.cell[0], cell[0], row, self.plan.lanes);
+                    let next = self.next_change(lattice.cell[1], cell[1], row, next);
+                    if next >= end {
+                        // After a change within the block, the next must note its rows afresh.
+                        return self.set_header(
+                            lattice,
+                            Header::NextChange,
+                            if row == self.row { next } else { end },
+                        );
                     }
+                    row = next;
                 }
             },
         );
     }
 
-    /// The first row after the current one, and at most `limit`, whose `cell` is not `current`.
+    /// Finds or draws the rows around `cell`, for the block's rows from `first` on.
     #[inline(always)]
-    fn next_change(&self, cell: Single, current: f32, limit: usize) -> usize {
-        let mut row = self.row + 1;
+    fn enter_cell(&mut self, lattice: &Lattice, cell: [f32; 2], first: usize) {
+        let (down_mask, depth) = (self.header(lattice, Header::DownMask), lattice.shape.ring[1]);
+        let whole = [cell[0] as i32, cell[1] as i32];
+        for (index, offset) in lattice.shape.rows.iter().enumerate() {
+            let site = [cell[0] + f32::from(offset[0]), cell[1] + f32::from(offset[1])];
+            let place = |axis: usize| whole[axis].wrapping_add(offset[axis].into()) as usize;
+            let slot = (place(0) & down_mask) * depth + (place(1) & (depth - 1));
+            let kept = lattice.kept + slot * lattice.shape.functions.len() * lattice.row_stride;
+            let places =
+                &mut self.memory[lattice.header + Header::Rows as usize + BLOCK * index..][..BLOCK];
+            for (row, place) in places.iter_mut().enumerate() {
+                *place = if row < first { *place } else { word(kept) };
+            }
+            let tag = &mut self.memory[lattice.tags + 2 * slot..][..2];
+            if tag[0].to_bits() != site[0].to_bits() || tag[1].to_bits() != site[1].to_bits() {
+                tag.copy_from_slice(&site);
+                self.memory[Operand::SITE[0] as usize..][..2].copy_from_slice(&site);
+                self.draw_row(lattice, kept);
+            }
+        }
+    }
+
+    /// The first row after `row`, and at most `limit`, whose `cell` is not `current`.
+    #[inline(always)]
+    fn next_change(&self, cell: Single, current: f32, row: usize, limit: usize) -> usize {
+        let mut row = row + 1;
         // A register is followed by padding, which a vector may read.
         while row < limit && cell.at(row) != cell.at(0) {
             let cells = Lanes::<S, 1>::load(self.simd, self.memory, cell.at(row));

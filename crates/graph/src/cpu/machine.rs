@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use super::Job;
 use super::lanes::Lanes;
-use super::plan::{Channel, GRAIN, Operand, Plan, Step};
+use super::plan::{GRAIN, Operand, PADDING, Plan, Step};
 use crate::number::{WithPrimitive, unrolled};
 
 /// A cache line of floats.
@@ -26,6 +26,8 @@ pub(super) struct Machine<'a, S> {
     pub(super) count: usize,
     /// The current row of a grid's band.
     pub(super) row: usize,
+    /// The same, counted from the start of its block.
+    pub(super) row_in_block: usize,
 }
 
 /// An operand with its scalar fetched, so that a loop need not look again.
@@ -52,6 +54,7 @@ impl Fetched {
 
 impl Job<'_> {
     /// Runs `work` on this thread's scratch buffer.
+    #[inline(always)]
     pub(super) fn with_machine<S: Simd>(self, simd: S, work: impl FnOnce(&mut Machine<S>)) {
         SCRATCH.with_borrow_mut(|scratch| {
             let lines = self.plan.size.div_ceil(16);
@@ -60,7 +63,7 @@ impl Job<'_> {
             }
             let memory: &mut [f32] = bytemuck::cast_slice_mut(scratch);
             memory[..self.scalars.len()].copy_from_slice(self.scalars);
-            work(&mut Machine { simd, plan: self.plan, memory, count: 0, row: 0 });
+            work(&mut Machine { simd, plan: self.plan, memory, count: 0, row: 0, row_in_block: 0 });
         });
     }
 }
@@ -76,6 +79,9 @@ impl<S: Simd> Machine<'_, S> {
     pub(super) fn fetch(&self, operand: Operand) -> Fetched {
         match operand {
             Operand::Register(offset) => Fetched::Register(offset),
+            Operand::Block(offset) => {
+                Fetched::Register(offset + (self.row_in_block * (self.plan.lanes + PADDING)) as u32)
+            }
             Operand::Scalar(_) | Operand::PerRow(_) => Fetched::Scalar(self.scalar(operand)),
         }
     }
@@ -84,7 +90,9 @@ impl<S: Simd> Machine<'_, S> {
     #[inline(always)]
     pub(super) fn scalar(&self, operand: Operand) -> f32 {
         match operand {
-            Operand::Register(offset) | Operand::Scalar(offset) => self.memory[offset as usize],
+            Operand::Register(offset) | Operand::Block(offset) | Operand::Scalar(offset) => {
+                self.memory[offset as usize]
+            }
             Operand::PerRow(offset) => self.memory[offset as usize + self.row],
         }
     }
@@ -102,7 +110,7 @@ impl<S: Simd> Machine<'_, S> {
                             result: *result as usize,
                         }),
                         Step::Call(call) => self.call(call, self.count),
-                        Step::Sum(sum) => self.sum(sum, 0..self.count, None),
+                        Step::Sum(sum) => self.sum::<1>(sum, None),
                     }
                 }
             },
@@ -111,17 +119,8 @@ impl<S: Simd> Machine<'_, S> {
 
     /// Writes a channel's first lanes to `results`.
     #[inline(always)]
-    pub(super) fn output(&mut self, channel: &Channel, results: &mut [f32]) {
-        let (operand, mut lane) = match channel {
-            Channel::Copy(operand) => (*operand, 0),
-            Channel::Sum(sum) => {
-                let whole = results.len() / GRAIN * GRAIN;
-                self.sum(sum, 0..whole, Some(results));
-                self.sum(sum, whole..self.count, None);
-                (Operand::Register(sum.result), whole)
-            }
-        };
-        let (simd, memory, channel) = (self.simd, &*self.memory, self.fetch(operand));
+    pub(super) fn output(&self, channel: Operand, results: &mut [f32]) {
+        let (simd, memory, channel, mut lane) = (self.simd, &*self.memory, self.fetch(channel), 0);
         while lane + Lanes::<S, 4>::WIDTH <= results.len() {
             channel.load::<S, 4>(simd, memory, lane).finite().store(results, lane);
             lane += Lanes::<S, 4>::WIDTH;

@@ -14,6 +14,12 @@ use crate::program::{Primitive, Source};
 /// Every run of samples is padded to a multiple of this.
 pub(super) const GRAIN: usize = 64;
 
+/// The rows of a grid whose sums are worked out together, so that they share their loads.
+pub(super) const BLOCK: usize = 4;
+
+/// The floats between registers, so that they do not all fall in the same cache sets.
+pub(super) const PADDING: usize = 16;
+
 /// Where a step finds an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Operand {
@@ -23,6 +29,8 @@ pub(super) enum Operand {
     Scalar(u32),
     /// A float for each row of a grid, of which the current row's serves all its samples.
     PerRow(u32),
+    /// A register for each row of the current block, one after another.
+    Block(u32),
 }
 
 impl Operand {
@@ -47,6 +55,26 @@ pub(super) struct Call {
     /// Multiplies the position.
     pub(super) scale: [Operand; 3],
     pub(super) results: [Option<Weighted>; 4],
+    /// Whether the position is in registers, and of the rest only addends are. That is the usual
+    /// case, and leaves the CPU's registers free for more vectors.
+    pub(super) is_plain: bool,
+}
+
+impl Call {
+    pub(super) fn new(
+        kernel: Kernel,
+        arguments: [Operand; Slot::COUNT],
+        scale: [Operand; 3],
+        results: [Option<Weighted>; 4],
+    ) -> Self {
+        let is_single =
+            |operand: &Operand| matches!(operand, Operand::Scalar(_) | Operand::PerRow(_));
+        let (position, others) = arguments.split_at(kernel.domain.dimensions());
+        let weights = results.iter().flatten().map(|result| &result.weight);
+        let is_plain = !position.iter().any(is_single)
+            && others.iter().chain(&scale).chain(weights).all(is_single);
+        Self { kernel, arguments, scale, results, is_plain }
+    }
 }
 
 /// `register = result × weight + addend`.
@@ -69,7 +97,7 @@ impl Single {
     pub(super) fn new(operand: Operand) -> Self {
         match operand {
             Operand::Scalar(offset) => Self { offset, row_mask: 0 },
-            Operand::PerRow(offset) | Operand::Register(offset) => {
+            Operand::PerRow(offset) | Operand::Register(offset) | Operand::Block(offset) => {
                 Self { offset, row_mask: u32::MAX }
             }
         }
@@ -83,6 +111,8 @@ impl Single {
 
 /// `result = constant + Σ weight × row`, with the sums kept in the CPU's registers.
 pub(super) struct Sum {
+    /// The channel that it is and nothing else uses, whose results it can write itself.
+    pub(super) channel: Option<usize>,
     pub(super) constant: Single,
     pub(super) terms: Vec<Term>,
     pub(super) result: u32,
@@ -91,17 +121,10 @@ pub(super) struct Sum {
 #[derive(Clone, Copy)]
 pub(super) struct Term {
     pub(super) weight: Single,
-    /// The row starts `offset` after the place that is kept here, as a word. A lattice moves its
-    /// rows; for a register this is [`Operand::ZERO`].
+    /// Where a lattice notes the place of the row, for each row of the block.
     pub(super) base: u32,
+    /// From that place to the values of one of the lattice's row functions.
     pub(super) offset: u32,
-}
-
-/// How an output's floats come about.
-pub(super) enum Channel {
-    Copy(Operand),
-    /// Straight into the results.
-    Sum(Sum),
 }
 
 /// Steps that run again only when one of `triggers`, which are per row, has changed.
@@ -143,12 +166,15 @@ pub(super) struct Plan {
     pub(super) row_steps: Vec<Step>,
     /// Run once for a strip of columns.
     pub(super) column_steps: Vec<Step>,
+    /// Run once for a block of rows.
+    pub(super) block_sums: Vec<Sum>,
     pub(super) held: Vec<Held>,
     pub(super) sample_steps: Vec<Step>,
     /// In a plan for one point, these are the only steps.
     pub(super) point_steps: Vec<PointStep>,
     pub(super) lattices: Vec<Lattice>,
-    pub(super) channels: Vec<Channel>,
+    /// `None` for a channel that its sum writes.
+    pub(super) channels: Vec<Option<Operand>>,
 }
 
 impl Plan {

@@ -5,20 +5,15 @@ mod select;
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::fuse::fuse;
 use super::lattice::{Lattice, Shape, site_capacity};
 use super::plan::{
-    Call, Channel, GRAIN, Held, Operand, Plan, ScalarStep, Single, Step, Sum, Term, Weighted,
+    BLOCK, Call, GRAIN, Held, Operand, PADDING, Plan, ScalarStep, Single, Step, Sum, Term, Weighted,
 };
 use crate::Program;
 use crate::noise::Slot;
 use crate::program::{Code, Op, Rate, Rates, Source, Value};
 use select::{FoundLattice, Selection, Task, TaskRow};
-
-/// The floats between registers, so that they do not all fall in the same cache sets.
-const PADDING: usize = 16;
 
 /// About the most floats that all of a volume's lattices keep.
 const LAYER_FLOATS: usize = 2 << 20;
@@ -38,16 +33,6 @@ impl Plan {
         let mut pinned: Vec<Value> = stages.keys().flat_map(Rate::triggers).copied().collect();
         pinned.extend(selection.lattices.iter().flat_map(|lattice| lattice.operands()));
         pinned.extend(&channels);
-        // A sum that is only an output runs last, and so needs its operands to the end.
-        let uses = code.use_counts(&channels);
-        let outputs: FxHashSet<Value> =
-            channels.iter().copied().filter(|channel| uses[channel.index()] == 1).collect();
-        let is_direct =
-            |task: &&Task| matches!(task, Task::Sum { result, .. } if outputs.contains(result));
-        let direct = stages.get(&Rate::SAMPLE).into_iter().flatten().copied().filter(is_direct);
-        let direct: FxHashMap<Value, &Task> =
-            direct.map(|task| (task.results()[0], task)).collect();
-        pinned.extend(direct.values().flat_map(|task| task.operands()));
         let (registers, register_count) = allocate(&code, &rates, &stages, &pinned);
 
         let mut places =
@@ -67,17 +52,24 @@ impl Plan {
             .collect();
         plan.size = places.offset(register_count);
         plan.lattices = places.lattices(&selection, &mut plan.size);
-        let channel = |value: &Value| match direct
-            .get(value)
-            .map(|task| places.step(task, Rate::SAMPLE, &plan.lattices))
-        {
-            Some(Step::Sum(sum)) => Channel::Sum(*sum),
-            _ => Channel::Copy(places.operand(*value, Rate::SAMPLE)),
-        };
-        plan.channels = channels.iter().map(channel).collect();
+        plan.channels =
+            channels.iter().map(|&channel| Some(places.operand(channel, Rate::SAMPLE))).collect();
+        let uses = code.use_counts(&channels);
         for (rate, tasks) in stages {
-            let tasks = tasks.into_iter().filter(|task| !direct.contains_key(&task.results()[0]));
-            let steps = tasks.map(|task| places.step(task, rate, &plan.lattices)).collect();
+            let mut steps = Vec::new();
+            for task in tasks {
+                match places.step(task, rate, &plan.lattices) {
+                    Step::Sum(sum) if rate == Rate::SAMPLE => {
+                        let result = task.results()[0];
+                        let channel = channels
+                            .iter()
+                            .position(|&channel| channel == result && uses[result.index()] == 1);
+                        channel.inspect(|&channel| plan.channels[channel] = None);
+                        plan.block_sums.push(Sum { channel, ..*sum });
+                    }
+                    step => steps.push(step),
+                }
+            }
             match rate {
                 Rate::ROW => plan.row_steps = steps,
                 Rate::COLUMN => plan.column_steps = steps,
@@ -103,10 +95,10 @@ fn lanes(registers: usize, selection: &Selection, on_grid: bool) -> usize {
     let rows: usize = selection
         .lattices
         .iter()
-        .map(|lattice| lattice.functions.len() * lattice.ring().iter().product::<usize>())
+        .map(|lattice| lattice.functions.len() * lattice.extent(1).1 * lattice.extent(2).1)
         .sum();
     match registers + rows {
-        ..=48 if on_grid => 512,
+        ..=256 if on_grid => 512,
         ..=1024 => 256,
         1025..=4096 => 128,
         _ => GRAIN,
@@ -132,15 +124,15 @@ fn allocate(
         }
     }
     let (mut registers, mut count, mut free) = (code.table(u32::MAX), 0, Vec::new());
-    let mut fresh = || {
-        count += 1;
-        count - 1
+    let mut fresh = |registers: usize| {
+        count += registers as u32;
+        count - registers as u32
     };
     for value in code
         .values()
         .filter(|&value| matches!(code[value].op, Op::Source(source) if source.varies()))
     {
-        (registers[value.index()], is_pinned[value.index()]) = (fresh(), true);
+        (registers[value.index()], is_pinned[value.index()]) = (fresh(1), true);
     }
     for task in stages.values().flatten() {
         // A step reads all its operands for a sample before it writes a result.
@@ -151,15 +143,24 @@ fn allocate(
             }
         }
         for result in task.results() {
+            let is_block = is_block(code, rates, result);
+            is_pinned[result.index()] |= is_block;
             let shared = if is_pinned[result.index()] { None } else { free.pop() };
-            registers[result.index()] = shared.unwrap_or_else(&mut fresh);
+            registers[result.index()] =
+                shared.unwrap_or_else(|| fresh(if is_block { BLOCK } else { 1 }));
         }
     }
     (registers, count as usize)
 }
 
+/// Whether a value is worked out for a block of rows at once.
+fn is_block(code: &Code, rates: &Rates, value: Value) -> bool {
+    code[value].op == Op::Dot && rates.of(value) == Rate::SAMPLE
+}
+
 /// Where each value lies in the buffer.
 struct Places<'a> {
+    code: &'a Code,
     rates: &'a Rates<'a>,
     /// A scalar's offset, or a register's number.
     numbers: Vec<u32>,
@@ -169,7 +170,7 @@ struct Places<'a> {
 }
 
 impl<'a> Places<'a> {
-    fn new(code: &Code, rates: &'a Rates<'a>, mut numbers: Vec<u32>, lanes: usize) -> Self {
+    fn new(code: &'a Code, rates: &'a Rates<'a>, mut numbers: Vec<u32>, lanes: usize) -> Self {
         let mut scalar_steps = Vec::new();
         for value in code.values().filter(|&value| rates.of(value) == Rate::UNIFORM) {
             numbers[value.index()] = (Operand::RESERVED + scalar_steps.len()) as u32;
@@ -184,7 +185,7 @@ impl<'a> Places<'a> {
             });
         }
         let first_register = (Operand::RESERVED + scalar_steps.len()).next_multiple_of(PADDING);
-        Self { rates, numbers, scalar_steps, first_register, lanes }
+        Self { code, rates, numbers, scalar_steps, first_register, lanes }
     }
 
     fn offset(&self, register: usize) -> usize {
@@ -200,6 +201,7 @@ impl<'a> Places<'a> {
         match self.rates.of(value).stage() {
             Rate::UNIFORM => Operand::Scalar(self.numbers[value.index()]),
             Rate::ROW if user != Rate::ROW => Operand::PerRow(self.register(value)),
+            _ if is_block(self.code, self.rates, value) => Operand::Block(self.register(value)),
             _ => Operand::Register(self.register(value)),
         }
     }
@@ -212,30 +214,26 @@ impl<'a> Places<'a> {
                 operands: padded(operands).map(operand),
                 result: self.register(*result),
             },
-            Task::Call { kernel, operands, scale, results } => Step::Call(Box::new(Call {
-                kernel: *kernel,
-                arguments: arguments(*kernel, operands.iter().copied().map(operand)),
-                scale: scale.map(|scale| scale.map_or(Operand::ONE, operand)),
-                results: results.map(|result| {
+            Task::Call { kernel, operands, scale, results } => Step::Call(Box::new(Call::new(
+                *kernel,
+                arguments(*kernel, operands.iter().copied().map(operand)),
+                scale.map(|scale| scale.map_or(Operand::ONE, operand)),
+                results.map(|result| {
                     result.map(|result| Weighted {
                         weight: result.weight.map_or(Operand::ONE, operand),
                         addend: result.addend.map_or(Operand::ZERO, operand),
                         register: self.register(result.value),
                     })
                 }),
-            })),
+            ))),
             Task::Sum { constant, terms, result } => {
                 let term = |&(weight, row): &(Value, TaskRow)| {
-                    let (base, offset) = match row {
-                        TaskRow::Value(value) => (0, self.register(value)),
-                        TaskRow::Lattice { lattice, row, function } => {
-                            lattices[lattice].place(row, function)
-                        }
-                    };
+                    let (base, offset) = lattices[row.lattice].place(row.row, row.function);
                     Term { weight: Single::new(operand(weight)), base, offset }
                 };
                 let constant = Single::new(constant.map_or(Operand::ZERO, operand));
                 Step::Sum(Box::new(Sum {
+                    channel: None,
                     constant,
                     terms: terms.iter().map(term).collect(),
                     result: self.register(*result),
@@ -281,7 +279,7 @@ impl<'a> Places<'a> {
                 weights: found.weights.iter().map(|&weight| Single::new(operand(weight))).collect(),
             };
             Lattice::new(
-                Call { kernel: *kernel, arguments, scale: [Operand::ONE; 3], results },
+                Call::new(*kernel, arguments, [Operand::ONE; 3], results),
                 shape,
                 self.lanes,
                 end,

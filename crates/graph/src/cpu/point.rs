@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::Job;
 use super::instruction_set::Vectorized;
-use super::plan::{Channel, PointStep};
+use super::plan::PointStep;
 use crate::number::Scalar;
 
 struct Point<'a> {
@@ -21,6 +21,7 @@ impl Job<'_> {
 }
 
 impl Vectorized for Point<'_> {
+    #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let plan = self.job.plan;
         self.job.with_machine(simd, |machine| {
@@ -47,12 +48,8 @@ impl Vectorized for Point<'_> {
                         }
                     }
                     for (result, channel) in self.results.iter_mut().zip(&plan.channels) {
-                        let Channel::Copy(channel) = *channel else {
-                            unreachable!("sums are for grids")
-                        };
-                        *result = Some(machine.scalar(channel))
-                            .filter(|value| value.is_finite())
-                            .unwrap_or(0.0);
+                        let value = channel.map(|channel| machine.scalar(channel));
+                        *result = value.filter(|value| value.is_finite()).unwrap_or(0.0);
                     }
                 },
             );

@@ -69,24 +69,23 @@ impl Vectorized for Batch<'_, '_> {
                             }
                         }
                         // Between steps, fetch a share of the next points and of their results' places.
-                        let next = start + length..count.min(start + 2 * length);
-                        let mut ahead = (self.coordinates.iter().map(|part| &part[self.first..]))
-                            .chain(self.planes.iter().map(|plane| &**plane))
-                            .flat_map(|floats| floats[next.clone()].chunks(128));
-                        let share =
-                            (self.coordinates.len() + self.planes.len()) * next.len().div_ceil(128);
-                        for steps in plan
-                            .sample_steps
-                            .chunks(plan.sample_steps.len().div_ceil(share.max(1)).max(1))
-                        {
-                            ahead
-                                .by_ref()
-                                .take(share.div_ceil(plan.sample_steps.len()))
-                                .for_each(|floats| prefetch(simd, floats));
+                        let (mut ahead, end) = (start + length, count.min(start + 2 * length));
+                        let steps = &plan.sample_steps;
+                        let shares = steps.len().clamp(1, 4);
+                        for steps in steps.chunks(steps.len().div_ceil(shares).max(1)) {
+                            let share = ahead..end.min(ahead + plan.lanes.div_ceil(shares));
+                            self.coordinates.iter().for_each(|part| {
+                                prefetch(simd, &part[self.first..][share.clone()])
+                            });
+                            self.planes
+                                .iter()
+                                .for_each(|plane| prefetch(simd, &plane[share.clone()]));
+                            ahead = share.end;
                             machine.run(steps);
                         }
-                        drop(ahead);
-                        for (channel, plane) in plan.channels.iter().zip(self.planes.iter_mut()) {
+                        for (&channel, plane) in
+                            plan.channels.iter().flatten().zip(self.planes.iter_mut())
+                        {
                             machine.output(channel, &mut plane[start..start + length]);
                         }
                     }

@@ -74,7 +74,9 @@ pub(crate) struct Arguments<N>(pub(crate) [N; Slot::COUNT]);
 impl<N: Copy> Arguments<N> {
     #[inline(always)]
     pub(crate) fn filled(value: N) -> Self {
-        Self([value; Slot::COUNT])
+        // Written out, since a loop here would keep a kernel's arguments in memory.
+        let v = value;
+        Self([v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v])
     }
 }
 

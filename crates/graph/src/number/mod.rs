@@ -326,16 +326,16 @@ pub(crate) use methods;
 /// build take many minutes.
 macro_rules! unrolled {
     ($index:ident in $count:expr => $body:block) => {
-        if const { $count > 4 } {
+        if const { 4 < $count } {
             for $index in 0..$count $body
         } else {
             $crate::number::unrolled!(@each $index, $count, $body, 0 1 2 3);
         }
     };
     (@each $index:ident, $count:expr, $body:block, $($turn:literal)*) => {$(
-        if const { $count > $turn } {
+        if const { $turn < $count } {
             // The remainder keeps the turns that never run from looking out of bounds.
-            let $index: usize = const { $turn % if $count > 0 { $count } else { 1 } };
+            let $index: usize = const { $turn % if 0 < $count { $count } else { 1 } };
             $body
         }
     )*};

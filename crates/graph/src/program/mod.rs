@@ -25,6 +25,7 @@ pub(crate) use rate::{LatticeKey, Rates};
 pub use rate::{Rate, Schedule};
 pub(crate) use real::{Real, Tracer};
 pub(crate) use rewrite::Rewriter;
+pub(crate) use separate::MOST_ROWS;
 pub use structure::{Block, Statement};
 
 pub use crate::noise::Kernel;

@@ -13,6 +13,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Code, LatticeKey, Op, Primitive, Rate, Rates, Real, Rewriter, Tracer, Value};
 use crate::noise::Function;
+use crate::number::Number;
+
+/// The most terms in an outer sum. Each is a lattice's row, but the first may be the constant 1.
+pub(crate) const MOST_ROWS: usize = 48;
 
 /// The terms at which a sum over several lattices is closed, since each step copies it.
 const MOST_TERMS: usize = 400;
@@ -222,25 +226,33 @@ fn merged(new: &Tracer, mut terms: Vec<Term>, more: Vec<Term>) -> Vec<Term> {
 
 fn write_sum(new: &Tracer, terms: &[Term]) -> Value {
     let mut groups: Vec<Vec<Term>> = Vec::new();
-    for &term in terms {
-        let row = |term: &Term| term.tap.map(|(row, _)| (row, term.y));
-        match groups.iter_mut().find(|group| term.tap.is_some() && row(&group[0]) == row(&term)) {
+    for &term in terms.iter().filter(|term| term.tap.is_some()) {
+        let row = |term: &Term| (term.tap.map(|(row, _)| row), term.y);
+        match groups.iter_mut().find(|group| row(&group[0]) == row(&term)) {
             Some(group) => group.push(term),
             None => groups.push(vec![term]),
         }
     }
-    let mut operands = Vec::new();
-    for mut group in groups {
+    let row = |mut group: Vec<Term>| {
         group.sort_by_key(|term| term.tap);
         let first = group[0];
         let pair = |term: &Term| {
             [signed(new, term.x, term.is_negative != first.is_negative), new.real(term.atom)]
         };
-        let row = match first.tap {
-            Some(_) => new.push(Op::Dot, &group.iter().flat_map(pair).collect::<Vec<_>>()),
-            None => new.real(first.atom),
-        };
-        operands.extend([signed(new, first.y, first.is_negative), row]);
-    }
-    new.push(Op::Dot, &operands).value
+        [
+            signed(new, first.y, first.is_negative),
+            new.push(Op::Dot, &group.iter().flat_map(pair).collect::<Vec<_>>()),
+        ]
+    };
+    let mut pairs: Vec<[Real; 2]> = groups.into_iter().map(row).collect();
+    let rest = terms
+        .iter()
+        .filter(|term| term.tap.is_none())
+        .map(|term| [signed(new, term.y, term.is_negative), new.real(term.atom)]);
+    let (constant, others): (Vec<_>, Vec<_>) =
+        rest.partition(|[_, atom]| atom.known() == Some(1.0));
+    pairs.splice(0..0, constant);
+    let sums = pairs.chunks(MOST_ROWS).map(|pairs| new.push(Op::Dot, pairs.as_flattened()));
+    let sum = sums.reduce(|sum, more| sum + more).unwrap_or_else(|| new.constant(0.0));
+    others.into_iter().fold(sum, |sum, [y, atom]| atom.mul_add(y, sum)).value
 }

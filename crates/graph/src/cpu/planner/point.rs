@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::select::{Outcome, Selection, Task};
 use super::{Places, arguments, flatten, padded};
 use crate::Program;
-use crate::cpu::plan::{Call, Channel, Operand, Plan, PointStep, ScalarStep, Weighted};
+use crate::cpu::plan::{Call, Operand, Plan, PointStep, ScalarStep, Weighted};
 use crate::program::{Kernel, Op, Primitive, Rate, Rates, Value};
 
 /// The most calls in one step, which is the widest vector.
@@ -65,10 +65,8 @@ impl Plan {
                 members.chunks(LANES).for_each(|members| planner.calls(kernel, members));
             }
         }
-        let channels = channels
-            .iter()
-            .map(|&channel| Channel::Copy(Operand::Scalar(planner.place(channel))))
-            .collect();
+        let channels =
+            channels.iter().map(|&channel| Some(Operand::Scalar(planner.place(channel)))).collect();
         let PointPlanner { places: Places { scalar_steps, .. }, steps } = planner;
         let size = Operand::RESERVED + scalar_steps.len();
         Self { size, scalar_steps, inputs, point_steps: steps, channels, ..Self::default() }
@@ -192,7 +190,7 @@ impl PointPlanner<'_> {
             Some(Weighted { weight, addend: Operand::ZERO, register })
         });
         self.steps.push(PointStep::Calls(
-            Box::new(Call { kernel, arguments, scale, results }),
+            Box::new(Call::new(kernel, arguments, scale, results)),
             members.len(),
         ));
     }

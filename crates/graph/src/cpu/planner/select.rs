@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use crate::cpu::plan::BLOCK;
 use crate::program::{Code, Kernel, LatticeKey, Op, Primitive, Rate, Rates, Value};
 
 /// A step whose values have no places yet.
@@ -34,15 +35,12 @@ pub(super) struct Outcome {
     pub(super) addend: Option<Value>,
 }
 
+/// Indices into the lattices, and into that lattice's rows and functions.
 #[derive(Clone, Copy)]
-pub(super) enum TaskRow {
-    Value(Value),
-    /// Indices into the lattices, and into that lattice's rows and functions.
-    Lattice {
-        lattice: usize,
-        row: usize,
-        function: usize,
-    },
+pub(super) struct TaskRow {
+    pub(super) lattice: usize,
+    pub(super) row: usize,
+    pub(super) function: usize,
 }
 
 impl Task {
@@ -59,15 +57,7 @@ impl Task {
                     .collect()
             }
             Self::Sum { constant, terms, .. } => {
-                let row = |row: &TaskRow| {
-                    if let TaskRow::Value(value) = *row { Some(value) } else { None }
-                };
-                terms
-                    .iter()
-                    .flat_map(|(weight, source)| [Some(*weight), row(source)])
-                    .chain([*constant])
-                    .flatten()
-                    .collect()
+                terms.iter().map(|(weight, _)| *weight).chain(*constant).collect()
             }
         }
     }
@@ -114,8 +104,11 @@ impl FoundLattice {
         (least, (greatest - least + 1) as usize)
     }
 
+    /// The rows to keep, down and in depth, for a block of a grid's rows.
     pub(super) fn ring(&self) -> [usize; 2] {
-        [1, 2].map(|axis| self.extent(axis).1.next_power_of_two())
+        [1, 2].map(|axis| {
+            (self.extent(axis).1 + if axis == 1 { BLOCK - 1 } else { 0 }).next_power_of_two()
+        })
     }
 }
 
@@ -259,15 +252,12 @@ impl Selector<'_> {
         Some((task, needed))
     }
 
-    /// A term of an outer sum: a lattice's row if it is a sum of taps.
+    /// A term of an outer sum, which is a sum of taps.
     fn row(&mut self, weight: Value, value: Value, needed: &mut Vec<Value>) -> TaskRow {
-        let sum = &self.code[value];
-        let taps: Option<Vec<_>> = sum
-            .operands
-            .chunks_exact(2)
-            .map(|pair| Some((pair[0], self.rates.tap(pair[1])?)))
-            .collect();
-        let Some(taps) = taps.filter(|_| sum.op == Op::Dot) else { return TaskRow::Value(value) };
+        let tap = |pair: &[Value]| {
+            (pair[0], self.rates.tap(pair[1]).expect("an inner sum has only taps"))
+        };
+        let taps: Vec<_> = self.code[value].operands.chunks(2).map(tap).collect();
         let first = &taps[0].1;
         let entry = self.lattices.entry(first.lattice.clone());
         let index = entry.index();
@@ -290,10 +280,6 @@ impl Selector<'_> {
             taps.iter().map(|(weight, tap)| (tap.offset[0], tap.result, *weight)).collect();
         lattice.weights.push(weight);
         let row = lattice.rows.insert_full([first.offset[1], first.offset[2]]).0;
-        TaskRow::Lattice {
-            lattice: index,
-            row,
-            function: lattice.functions.insert_full(function).0,
-        }
+        TaskRow { lattice: index, row, function: lattice.functions.insert_full(function).0 }
     }
 }
