@@ -60,8 +60,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     };
     let coverage = -winner(-mask)(-mask);
     let mode = node.keyword("mode");
-    // Where no copy is above 0, the mask still picks one for `id` and `local`.
-    let key = if mode == "over" { mask.if_less(node.constant(0.5), -mask, -1.0 - id) } else { -(value.part(0) + 1e-6) * mask };
+    // Among copies of value 0 the mask decides, and one that is absent loses even to one below 0.
+    let key = if mode == "over" { mask.if_less(node.constant(0.5), -mask, -1.0 - id) } else { zero.if_less(mask, -(value.part(0) + 1e-6) * mask, node.constant(1e30)) };
     let pick = winner(key);
     let value = value.map(|part| match mode {
         "max" => pick(part * mask),
