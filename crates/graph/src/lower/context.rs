@@ -22,8 +22,8 @@ pub(crate) struct Context<'a> {
     pub(crate) seed: Real<'a>,
     /// Whether generators must wrap where `position` repeats.
     pub(crate) wraps: bool,
-    /// Whether the graph's tiling rests on the node repeating with `position`.
-    pub(crate) must_tile: bool,
+    /// Whether the graph's tiling rests on the node repeating with `position`, along x and y.
+    pub(crate) must_tile: [bool; 2],
     /// The innermost loop around the node.
     pub(crate) scope: Option<Loop>,
 }
@@ -41,7 +41,7 @@ impl<'a> Context<'a> {
             time_scale: one,
             seed: seed.word_multiply(seed.word(0xa24b_aed5)),
             wraps: domain == Domain::Tile,
-            must_tile: domain == Domain::Tile,
+            must_tile: [domain == Domain::Tile; 2],
             scope: None,
         }
     }
@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
 
     /// The context of a picture that is placed by the node which samples it, and so need not tile.
     pub(crate) fn placed(self, position: [Real<'a>; 3]) -> Self {
-        Self { position, scale: [position[0].constant(1.0); 3], must_tile: false, ..self }
+        Self { position, scale: [position[0].constant(1.0); 3], must_tile: [false; 2], ..self }
     }
 
     /// Another seed for each `word`; 0 keeps this one.

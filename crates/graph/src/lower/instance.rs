@@ -199,7 +199,7 @@ impl<'a, 'b> Instance<'a, 'b> {
 
     /// Warns that the node makes a seam, if that is what it does in this context.
     pub(crate) fn warn_of_seam(&self, input: Option<&str>, cause: &str, help: &str) {
-        if self.context.must_tile {
+        if self.context.must_tile.contains(&true) {
             self.warn(input, &format!("{cause}, which can leave a seam at the tile's edge"), help);
         }
     }

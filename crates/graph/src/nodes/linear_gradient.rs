@@ -13,9 +13,11 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    node.warn_of_seam(None, "a linear gradient does not repeat", "use a triangle `wave`, or sample it through `mirror`");
     let (start, end, seen) = (node.vector("start"), node.vector("end"), node.context.seen());
     let span = [0, 1, 2].map(|axis| end[axis] - start[axis]);
+    if (0..2).any(|axis| node.context.must_tile[axis] && span[axis].known() != Some(0.0)) {
+        node.warn_of_seam(None, "a linear gradient does not repeat", "use a triangle `wave`, or sample it through `mirror`");
+    }
     let along = dot(&[0, 1, 2].map(|axis| seen[axis] - start[axis]), &span);
     Ok(vec![(along * node.constant(1.0).over(dot(&span, &span))).saturate().into()])
 }

@@ -17,8 +17,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let axes: &[usize] = node.choice("axis", &[&[0], &[1], &[0, 1]]);
     for &axis in axes {
         context.position[axis] = (node.vector("center")[axis] - offset[axis].abs()) * node.constant(1.0).over(context.scale[axis]);
+        // Along a reflected axis anything tiles, and reflecting is how a user asks for that.
+        context.must_tile[axis] = false;
     }
-    // Along a reflected axis anything tiles, and reflecting is how a user asks for that.
-    context.must_tile = false;
     Ok(vec![node.sample("source", context)?])
 }

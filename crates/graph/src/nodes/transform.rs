@@ -27,6 +27,9 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let pivot = [0, 1, 2].map(|axis| translate[axis] + centre[axis]);
 
     let mut inner = outer;
+    if cos.known() == Some(0.0) {
+        inner.must_tile.reverse();
+    }
     for axis in 0..node.axes() {
         // The source sees unturn × (seen − pivot) / scale + centre. Its period is split off so
         // that `position` still repeats every 1.0.
