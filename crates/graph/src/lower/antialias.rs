@@ -27,6 +27,13 @@ pub(crate) fn edge<'a>(distance: Real<'a>, width: Real<'a>) -> Real<'a> {
     width.if_zero(distance.pick(0.0, 0.0, 1.0), soft)
 }
 
+/// [`edge`] for a slope of this `width`, or of a `pixel` if that is wider. A hard step is softened
+/// but gains no slope, so that a normal does not depend on the size of the picture.
+pub(crate) fn widened_edge<'a>(distance: Real<'a>, width: Real<'a>, pixel: Real<'a>) -> Real<'a> {
+    let soft = edge(distance, width.max(pixel));
+    width.if_zero(soft.frozen(), soft)
+}
+
 impl<'a> Instance<'a, '_> {
     /// How much `value` changes across a pixel. Zero without antialiasing.
     pub(crate) fn pixel_size(&self, value: Real<'a>) -> Real<'a> {
@@ -65,7 +72,7 @@ impl<'a> Instance<'a, '_> {
         if self.lowering.options.antialias && span.bounds().low <= HARD {
             // A span that is not known yet is widened only while it is narrow.
             let spread = span.if_less(self.constant(HARD * 1.001), self.spread(signal, part), span);
-            return edge(value - span.mul_add(self.constant(0.5), low), span.max(spread));
+            return widened_edge(value - span.mul_add(self.constant(0.5), low), span, spread);
         }
         span.if_zero(
             value.if_less(low, self.constant(0.0), self.constant(1.0)),

@@ -15,7 +15,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use antialias::{edge, fade};
+pub(crate) use antialias::{edge, fade, widened_edge};
 pub(crate) use cells::Cells;
 pub(crate) use context::Context;
 pub(crate) use functions::{dot, length};

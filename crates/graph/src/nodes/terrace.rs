@@ -1,7 +1,7 @@
 //! Steps.
 
 use super::prelude::*;
-use crate::lower::edge;
+use crate::lower::widened_edge;
 use crate::noise::Curve;
 
 pub(super) const NODE: NodeType = NodeType {
@@ -17,8 +17,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (steps, softness) = (node.float("steps"), node.float("softness").saturate());
     Ok(vec![node.signal("value").map(|value| {
         let level = value * steps;
-        let width = softness.max(node.pixel_size(level).min(node.constant(1.0)));
-        let stepped = level.floor() + edge(level.fract() - 0.5, width).eased(Curve::Smooth);
+        let pixel = node.pixel_size(level).min(node.constant(1.0));
+        let stepped = level.floor() + widened_edge(level.fract() - 0.5, softness, pixel).eased(Curve::Smooth);
         steps.if_zero(value, stepped * node.constant(1.0).over(steps))
     })])
 }

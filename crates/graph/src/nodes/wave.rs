@@ -31,10 +31,12 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
             let centred = turns.fract() - 0.5;
             let drop = (0.5 - centred.abs()) * (1.0 - pixel).at_least(0.0).over(pixel);
             let soft = centred.abs().min(drop).mul_add(centred.side(), node.constant(0.5));
-            pixel.if_zero(turns.fract(), soft.assume(0.0, 1.0)).into()
+            // The drop adds no slope, and the rise keeps its own until the wave fades.
+            let slope = (turns - turns.frozen()) * fade(pixel);
+            pixel.if_zero(turns.fract(), (soft.frozen() + slope).assume(0.0, 1.0)).into()
         }
         _ => {
-            let soft = edge(turns.zigzag(), pixel.min(node.constant(0.5)));
+            let soft = edge(turns.zigzag(), pixel.min(node.constant(0.5))).frozen();
             let square = pixel.if_zero(turns.fract().pick(0.5, 1.0, 0.0), soft);
             node.faded(square, pixel.affine(-2.0, 2.0).saturate(), 0.5, 0.5)
         }

@@ -47,6 +47,6 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         upper(1).into(),
         upper(2).into(),
         Signal::from_parts(&[upper(3), upper(4)]),
-        node.faded(1.0 - edge(-lead, node.pixel_size(lead)), node.kept(&cells, 1.0 / repeat), 0.5, 0.5),
+        node.faded(1.0 - edge(-lead, node.pixel_size(lead)).frozen(), node.kept(&cells, 1.0 / repeat), 0.5, 0.5),
     ])
 }

@@ -41,7 +41,8 @@ pub(crate) fn outputs<'a>(node: &Instance<'a, '_>, tile: &Tile<'a>) -> Vec<Signa
         // A pixel over a narrow joint also covers some of the tile beyond it.
         let beyond = (width * 0.5 - tile.edge - inset).over(width).at_least(0.0);
         let [along, across] = tile.size.map(|size| (1.0 - (inset * 2.0).over(size)).saturate());
-        (along * across).mix((near + beyond).saturate(), tile.kept)
+        let soft = (along * across).mix((near + beyond).saturate(), tile.kept);
+        bevel.if_zero(soft.frozen(), soft)
     };
     vec![
         profile(node.float("bevel").at_least(0.0)).into(),

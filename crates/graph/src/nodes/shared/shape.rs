@@ -1,6 +1,6 @@
 //! What the shapes have in common.
 
-use crate::lower::{edge, length};
+use crate::lower::{length, widened_edge};
 use crate::nodes::prelude::*;
 
 pub(crate) const CENTER: InputType =
@@ -31,7 +31,7 @@ pub(crate) fn outputs<'a>(
     pixel: Real<'a>,
 ) -> Lowered<'a> {
     let softness = node.float("softness").at_least(0.0);
-    Ok(vec![distance.into(), edge(-distance - softness * 0.5, softness.max(pixel)).into()])
+    Ok(vec![distance.into(), widened_edge(-distance - softness * 0.5, softness, pixel).into()])
 }
 
 /// The distance to a box about the origin, with corners of radius `roundness`.
