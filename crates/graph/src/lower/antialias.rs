@@ -81,6 +81,9 @@ impl<'a> Instance<'a, '_> {
     }
 
     /// `value` faded toward its `mean`, from which it has this standard `deviation`.
+    ///
+    /// The nodes' means and deviations are measured. So are the cycles that they give
+    /// [`Self::kept`]: half is kept where a box filter leaves half, between value and slope.
     pub(crate) fn faded(
         &self,
         value: Real<'a>,
@@ -88,7 +91,18 @@ impl<'a> Instance<'a, '_> {
         mean: f32,
         deviation: f32,
     ) -> Signal<'a> {
+        self.faded_to(value, kept, self.constant(mean), deviation)
+    }
+
+    /// [`Self::faded`] for a mean that depends on the node's inputs.
+    pub(crate) fn faded_to(
+        &self,
+        value: Real<'a>,
+        kept: Real<'a>,
+        mean: Real<'a>,
+        deviation: f32,
+    ) -> Signal<'a> {
         let lost = (1.0 - kept * kept).root() * deviation;
-        Signal::from(self.constant(mean).mix(value, kept)).with_lost(Some(lost))
+        Signal::from(mean.mix(value, kept)).with_lost(Some(lost))
     }
 }

@@ -16,6 +16,6 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let cells = node.noise_cells();
     let value = cells.call(Function::Gradient, node.animated(Algorithm::Integer), &[])[0];
-    let deviation = if node.axes() == 2 { 0.19 } else { 0.13 };
-    Ok(vec![node.faded(value, node.kept(&cells, 0.85), 0.5, deviation)])
+    let (cycles, deviation) = if node.axes() == 2 { (0.68, 0.164) } else { (0.62, 0.12) };
+    Ok(vec![node.faded(value, node.kept(&cells, cycles), 0.5, deviation)])
 }

@@ -16,6 +16,6 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let cells = node.cells(node.vector("frequency"), [node.constant(1.0), node.constant(2.0)]);
     let value = cells.call(Function::Simplex, node.animated(Algorithm::Integer), &[])[0];
-    let (cycles, deviation) = if node.axes() == 2 { (0.85, 0.2) } else { (1.1, 0.16) };
+    let (cycles, deviation) = if node.axes() == 2 { (0.85, 0.193) } else { (1.0, 0.138) };
     Ok(vec![node.faded(value, node.kept(&cells, cycles), 0.5, deviation)])
 }

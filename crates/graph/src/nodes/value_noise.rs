@@ -20,5 +20,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     }
     let algorithm = noise::algorithm(node);
     let value = cells.call(Function::Value(algorithm, interpolation), node.animated(algorithm), &[])[0];
-    Ok(vec![node.faded(value, node.kept(&cells, 0.55), 0.5, 0.22)])
+    // Along each axis, interpolating keeps a part of the lattice values' deviation.
+    let fades = [(0.0, 1.0), (0.42, 0.817), (0.45, 0.863), (0.46, 0.885), (0.42, 0.902), (0.28, 0.691), (0.41, 0.951)];
+    let (cycles, part): (f32, f32) = node.choice("interpolation", &fades);
+    Ok(vec![node.faded(value, node.kept(&cells, cycles), 0.5, 0.289 * part.powi(node.axes() as i32))])
 }

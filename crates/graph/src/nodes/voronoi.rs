@@ -45,15 +45,27 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let cell = [0, 1, 2].map(|axis| cells.position[axis].floor() + nearest[axis].floor());
     let id = cells.id(&cell[..axes], node.still());
 
-    // The means are those at full jitter, for the three metrics in 2D and then in 3D.
-    let means = [[[0.43, 0.70, 0.16], [0.54, 0.88, 0.17], [0.38, 0.62, 0.12]], [[0.52, 0.71, 0.12], [0.76, 1.04, 0.14], [0.42, 0.57, 0.08]]];
-    let [near, next, border] = node.choice("metric", &means[axes - 2]);
-    let kept = node.kept(&cells, 0.9);
+    let [near, next, border] = node.choice("metric", &STATISTICS[3 * (axes - 2)..]);
+    let faded = |value, cycles, [none, half, full, deviation]: [f32; 4]| {
+        let parabola = [2.0 * (none + full) - 4.0 * half, 4.0 * half - 3.0 * none - full, none];
+        node.faded_to(value, node.kept(&cells, cycles), jitter.1.polynomial(parabola), deviation)
+    };
     Ok(vec![
-        node.faded(first, kept, near, 0.18),
-        node.faded(second, kept, next, 0.17),
-        node.faded(edge.at_least(0.0), node.kept(&cells, 1.2), border, 0.12),
-        node.faded(id, node.kept(&cells, 0.4), 0.5, 0.29),
+        faded(first, 0.8, near),
+        faded(second, 0.8, next),
+        faded(edge.at_least(0.0), 1.3, border),
+        node.faded(id, node.kept(&cells, 0.5), 0.5, 0.29),
         local,
     ])
 }
+
+/// For the three metrics in 2D and then in 3D, and for `distance`, `second` and `edge`: the mean at
+/// jitter 0, ½ and 1, and the standard deviation at jitter 1.
+const STATISTICS: [[[f32; 4]; 3]; 6] = [
+    [[0.383, 0.396, 0.43, 0.189], [0.7, 0.702, 0.699, 0.176], [0.167, 0.169, 0.166, 0.119]],
+    [[0.5, 0.506, 0.541, 0.241], [0.833, 0.858, 0.876, 0.223], [0.167, 0.176, 0.168, 0.125]],
+    [[0.333, 0.35, 0.382, 0.169], [0.667, 0.644, 0.621, 0.159], [0.167, 0.147, 0.12, 0.09]],
+    [[0.48, 0.492, 0.521, 0.172], [0.703, 0.712, 0.717, 0.143], [0.125, 0.129, 0.127, 0.098]],
+    [[0.75, 0.742, 0.765, 0.255], [1.0, 1.031, 1.052, 0.213], [0.125, 0.145, 0.143, 0.116]],
+    [[0.375, 0.395, 0.421, 0.14], [0.625, 0.597, 0.579, 0.117], [0.125, 0.101, 0.079, 0.064]],
+];

@@ -39,14 +39,17 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     });
     let [down, across] = threads;
     let upper = |part: usize| across[0].if_less(down[0], down[part], across[part]);
-    let (lead, kept) = (down[0] - across[0], node.kept(&cells, 0.9));
-    // The mean of the higher of two parabolic threads, fitted over their width.
-    let mean = half * (half * -0.8 + 1.62);
+    let (lead, kept) = (down[0] - across[0], node.kept(&cells, 1.2));
+    // Two threads that never met would have a mean height of 26/15 × half. The rest is fitted.
+    let fit = node.choice("pattern", &[[-0.38, -0.745, 26.0 / 15.0], [-0.01, -0.982, 26.0 / 15.0]]);
+    let mean = half * half.polynomial(fit);
+    // The gaps count as running across.
+    let running_down = half * (1.0 - half) * 2.0;
     Ok(vec![
         mean.mix(down[0].max(across[0]), kept).assume(0.0, 1.0).into(),
         upper(1).into(),
         upper(2).into(),
         Signal::from_parts(&[upper(3), upper(4)]),
-        node.faded(1.0 - edge(-lead, node.pixel_size(lead)).frozen(), node.kept(&cells, 1.0 / repeat), 0.5, 0.5),
+        node.faded_to(1.0 - edge(-lead, node.pixel_size(lead)).frozen(), node.kept(&cells, 0.7), running_down, 0.5),
     ])
 }
