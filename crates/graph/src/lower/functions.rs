@@ -42,6 +42,13 @@ impl Real<'_> {
         (self - self.floor()).assume(0.0, 1.0)
     }
 
+    /// The lesser of two values, and how far apart they are. Where they are equal, the slopes of
+    /// both results take the same one as the lesser.
+    pub(crate) fn least_and_gap(self, other: Self) -> (Self, Self) {
+        let least = self.min(other);
+        (least, ((self - least) + (other - least)).assume_positive())
+    }
+
     /// Halves round up.
     pub(crate) fn round(self) -> Self {
         (self + 0.5).floor()
@@ -113,7 +120,9 @@ impl Real<'_> {
         let parity = (exponent * 0.5).fract();
         let sign =
             (exponent - exponent.floor()).if_zero(parity.pick(0.25, 1.0, -1.0), zero).frozen();
-        self.if_zero(exponent.if_zero(one, zero), self.if_less(zero, size * sign, size))
+        // A first power keeps its slope at zero.
+        let at_zero = exponent.if_zero(one, (exponent - 1.0).if_zero(self, zero));
+        self.if_zero(at_zero, self.if_less(zero, size * sign, size))
     }
 
     /// A triangle wave from −¼ to ¼ that rises through 0 at whole numbers.
@@ -134,7 +143,9 @@ impl Real<'_> {
     /// The angle of (`x`, `self`) in radians, from −π to π, and 0 at the origin.
     pub(crate) fn atan2(self, x: Self) -> Self {
         let (rise, run) = (self.abs(), x.abs());
-        let shallow = rise.min(run).over(rise.max(run)).assume(0.0, 1.0).atan();
+        // One comparison makes all three choices, or a diagonal could get the other side's slope.
+        let (less, more) = (run.if_less(rise, run, rise), run.if_less(rise, rise, run));
+        let shallow = less.over(more).assume(0.0, 1.0).atan();
         let first = run.if_less(rise, FRAC_PI_2 - shallow, shallow);
         x.if_less(x.constant(0.0), PI - first, first) * self.side()
     }

@@ -16,8 +16,9 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (low, high, softness) = (node.float("height_a"), node.float("height_b"), node.float("softness").at_least(0.0));
     let mask = node.rise((high - low).into(), 0, softness * -0.5, softness * 0.5);
-    let overlap = (softness * 0.5 - (high - low).abs()).at_least(0.0);
-    let fillet = (overlap * overlap * node.constant(0.5).over(softness)).min(softness * 0.125);
+    let (depth, gap) = (-low).least_and_gap(-high);
+    let overlap = (softness * 0.5 - gap).at_least(0.0);
+    let fillet = overlap * overlap * node.constant(0.5).over(softness);
     let value = node.signal("a").zip(node.signal("b"), |a, b| a.mix(b, mask));
-    Ok(vec![value, (low.max(high) + fillet).into(), mask.into()])
+    Ok(vec![value, (fillet - depth).into(), mask.into()])
 }

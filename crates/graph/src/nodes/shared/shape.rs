@@ -39,7 +39,7 @@ pub(crate) fn box_distance<'a>(beyond: &[Real<'a>], roundness: Real<'a>) -> Real
     let beyond: Vec<Real> = beyond.iter().map(|&side| side + roundness).collect();
     let outside: Vec<Real> = beyond.iter().map(|side| side.at_least(0.0)).collect();
     let furthest = beyond[1..].iter().fold(beyond[0], |furthest, &side| furthest.max(side));
-    length(&outside) + furthest.min(roundness.constant(0.0)) - roundness
+    roundness.constant(0.0).if_less(furthest, length(&outside), furthest) - roundness
 }
 
 /// The way to `point` from the nearest point of the segment that leaves the origin along `span`.
