@@ -1,0 +1,93 @@
+//! Graphs that are long, deep or costly get an answer, not a crash or a hang.
+
+use matgraph::{Graph, Options, Severity, limits};
+use serde_json::{Map, Value, json};
+
+use crate::support::*;
+
+/// `first`, then `count` nodes that `link` makes from a wire to the one before.
+fn chain(first: Value, count: usize, link: impl Fn(&str) -> Value) -> Value {
+    let mut nodes = Map::from_iter([("level_0".to_owned(), first)]);
+    nodes.extend((0..count).map(|at| (format!("level_{}", at + 1), link(&format!("@level_{at}")))));
+    showing(file("plane", nodes.into()), &format!("@level_{count}"))
+}
+
+/// The value and the gradient at the middle, by way of every step from text to samples.
+fn on_a_small_stack(file: Value) -> Vec<f32> {
+    let work = move || {
+        let graph: Graph = graph(&file).to_json().parse().unwrap();
+        assert_eq!(graph.problems(), []);
+        let program = graph.compile(&Options { gradient: true, ..Options::default() }).unwrap();
+        let sampler = matgraph::Sampler::new(&program);
+        let results = point(&sampler, &[0.5, 0.5]);
+        assert_near(&image(&sampler, 1), &results, 1e-3);
+        results
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap()
+}
+
+#[test]
+fn a_long_chain_of_math_needs_no_stack() {
+    let link = |last: &str| json!({ "type": "math", "op": "add", "a": last, "b": "@level_0" });
+    let file = chain(json!({ "type": "linear_gradient" }), 10_000, link);
+    assert_eq!(on_a_small_stack(file), [5000.5, 10_001.0, 0.0]);
+}
+
+#[test]
+fn a_long_chain_of_transforms_needs_no_stack() {
+    let link = |last: &str| json!({ "type": "transform", "source": last, "translate": [1.0 / 32768.0, 0] });
+    let file = chain(json!({ "type": "linear_gradient" }), 10_000, link);
+    assert_near(&on_a_small_stack(file), &[0.5 - 10_000.0 / 32768.0, 1.0, 0.0], 1e-6);
+}
+
+#[track_caller]
+fn assert_refused(file: &Value) {
+    // It still loads, so that an editor can open it.
+    let graph = graph(file);
+    let errors = graph.compile(&Options::default()).unwrap_err().0;
+    assert_eq!(errors.len(), 1);
+    assert!(errors[0].message.contains("limit"), "{}", errors[0]);
+    assert!(errors[0].node().is_some_and(|node| node.starts_with("level_")), "{}", errors[0]);
+    let problems = matgraph::file::check(&file.to_string());
+    assert!(problems[0].severity == Severity::Error && problems[0].location.is_some());
+}
+
+#[test]
+fn nested_fractals_are_refused_by_name() {
+    let link = |last: &str| json!({ "type": "fractal", "source": last, "octaves": 2 });
+    assert_refused(&chain(json!({ "type": "value_noise" }), 20, link));
+}
+
+#[test]
+fn nested_warps_are_refused_by_name() {
+    let link = |last: &str| json!({ "type": "warp", "source": last, "offset": last });
+    assert_refused(&chain(json!({ "type": "value_noise" }), 20, link));
+}
+
+#[test]
+fn using_the_last_level_twice_in_one_place_is_cheap() {
+    let link = |last: &str| json!({ "type": "math", "op": "add", "a": last, "b": last });
+    let sampler = exact(&chain(json!({ "type": "linear_gradient" }), 40, link));
+    assert_eq!(point(&sampler, &[0.5, 0.0]), [2f32.powi(39)]);
+}
+
+#[test]
+fn groups_that_double_at_each_level_are_refused() {
+    let mut file = file("plane", json!({ "out": { "type": "level_25" } }));
+    for level in 0..=25 {
+        let kind = if level == 0 { "hash".to_owned() } else { format!("level_{}", level - 1) };
+        file["groups"][format!("level_{level}")] = json!({ "nodes": { "a": { "type": kind }, "b": { "type": kind } }, "outputs": { "value": "@a" } });
+    }
+    let errors = file.to_string().parse::<Graph>().unwrap_err().to_string();
+    assert!(errors.contains(&format!("limit of {} nodes", limits::NODES)), "{errors}");
+}
+
+#[test]
+fn huge_and_deep_files_are_refused() {
+    let errors = " ".repeat(limits::FILE_BYTES + 1).parse::<Graph>().unwrap_err().to_string();
+    assert!(errors.contains("size limit"), "{errors}");
+    let deep =
+        format!(r#"{{ "matgraph": 1, "editor": {}{} }}"#, "[".repeat(100_000), "]".repeat(100_000));
+    let errors = deep.parse::<Graph>().unwrap_err().to_string().to_lowercase();
+    assert!(errors.contains("nest"), "{errors}");
+}

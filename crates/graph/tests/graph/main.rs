@@ -1,0 +1,13 @@
+//! What can be tested with this crate alone. The modules share one binary, so that it links once.
+
+mod antialiasing;
+mod editing;
+mod errors;
+mod examples;
+mod groups;
+mod hash;
+mod limits;
+mod pitfalls;
+mod same_bits;
+mod schema;
+mod support;
