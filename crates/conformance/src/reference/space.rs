@@ -1,0 +1,182 @@
+//! Nodes that sample their source somewhere else.
+
+use std::f64::consts::TAU;
+
+use super::lattice::{Lattice, id_word, reseeded, seed_word};
+use super::place::Place;
+use super::surface::local_gradient;
+use super::vector::{add, divide, fract, length, saturate, subtract, times, turned};
+use super::{Node, Outputs, Parts, each, only};
+use crate::Point;
+
+fn source<'a>(node: &Node<'a>, step: impl Fn(&Node<'a>) -> Place + 'a) -> Outputs {
+    only(node.elsewhere(step).parts("source"))
+}
+
+pub(super) fn fractal(node: &Node) -> Outputs {
+    let (mut sum, mut total) = (vec![0.0], 0.0);
+    for octave in 0..node.float("octaves") as i32 {
+        let sampled = node.elsewhere(move |node| {
+            let (outer, zoom) = (node.place(), node.float("lacunarity").powi(octave));
+            let place = Place {
+                position: times(outer.position, zoom),
+                period: times(outer.period, zoom),
+                time_scale: outer.time_scale * node.float("time_lacunarity").powi(octave),
+                ..outer
+            };
+            if node.flag("reseed") { reseeded(place, octave as u32) } else { place }
+        });
+        let folded = |value: f64| match node.keyword("mode").as_str() {
+            "fbm" => value,
+            "billow" => (2.0 * value - 1.0).abs(),
+            "ridged" => 1.0 - (2.0 * value - 1.0).abs(),
+            mode => panic!("the reference has no mode `{mode}`"),
+        };
+        let weight = node.float("persistence").powi(octave);
+        sum = each([&sum, &sampled.parts("source")], |[sum, value]| sum + weight * folded(value));
+        total += weight;
+    }
+    only(each([&sum], |[sum]| divide(sum, total)))
+}
+
+pub(super) fn transform(node: &Node) -> Outputs {
+    source(node, |node| {
+        let (outer, scale, back) = (node.place(), node.vector("scale"), -node.float("rotate"));
+        let centre = [0.5, 0.5, 0.0];
+        let way = turned(subtract(outer.position, add(centre, node.vector("translate"))), back);
+        let [width, height, depth] = outer.period;
+        let sides = [[width, 0.0, 0.0], [0.0, height, 0.0], [0.0, 0.0, depth]];
+        let mut inner = outer;
+        for axis in 0..node.axes() {
+            inner.position[axis] = way[axis] / scale[axis] + centre[axis];
+            inner.period[axis] = length(&sides.map(|side| turned(side, back)[axis] / scale[axis]));
+        }
+        inner
+    })
+}
+
+pub(super) fn warp(node: &Node) -> Outputs {
+    source(node, |node| node.place().moved(times(node.vector("offset"), node.float("amount"))))
+}
+
+pub(super) fn directional_warp(node: &Node) -> Outputs {
+    source(node, |node| {
+        let push = (node.float("by") - 0.5) * node.float("amount");
+        node.place().moved(turned([-push, 0.0, 0.0], node.float("angle")))
+    })
+}
+
+pub(super) fn slope_warp(node: &Node) -> Outputs {
+    source(node, |node| {
+        let uphill = turned(local_gradient(node, "height"), node.float("angle"));
+        node.place().moved(times(uphill, node.float("amount")))
+    })
+}
+
+pub(super) fn mirror(node: &Node) -> Outputs {
+    source(node, |node| {
+        let (mut place, center) = (node.place(), node.vector("center"));
+        let offset = place.offset_from(center);
+        let axes = match node.keyword("axis").as_str() {
+            "x" => 0..1,
+            "y" => 1..2,
+            "both" => 0..2,
+            axis => panic!("the reference has no axis `{axis}`"),
+        };
+        axes.for_each(|axis| place.position[axis] = center[axis] - offset[axis].abs());
+        place
+    })
+}
+
+pub(super) fn repeat(node: &Node) -> Outputs {
+    fn copy(node: &Node) -> (Point, f64) {
+        let lattice = Lattice::new(node, node.vector("count"), [1.0; 2], node.axes());
+        (lattice.position.map(fract), lattice.id(lattice.position.map(f64::floor), 0))
+    }
+    let mut outputs = source(node, |node| {
+        let (position, id) = copy(node);
+        let place = Place { position, period: [1.0; 3], ..node.place() };
+        if node.flag("reseed") { reseeded(place, id_word(id)) } else { place }
+    });
+    outputs.push(("id", vec![copy(node).1]));
+    outputs
+}
+
+pub(super) fn polar(node: &Node) -> Outputs {
+    source(node, |node| {
+        let [x, y, z] = node.place().offset_from(node.vector("center"));
+        let angle = if x == 0.0 && y == 0.0 { 0.0 } else { x.atan2(-y) };
+        let around = fract(angle / TAU * node.float("repeats"));
+        let position = [around, divide(x.hypot(y), node.float("radius")), z];
+        Place { position, period: [1.0; 3], wraps: node.axes() == 2, ..node.place() }
+    })
+}
+
+pub(super) fn reseed(node: &Node) -> Outputs {
+    source(node, |node| reseeded(node.place(), seed_word(node.float("id"))))
+}
+
+struct Strewn {
+    value: Parts,
+    mask: f64,
+    id: f64,
+    local: Parts,
+}
+
+fn scatter_lattice(node: &Node) -> Lattice {
+    let [columns, rows] = node.pair("frequency");
+    Lattice::new(node, [columns, rows, 0.0], [1.0; 2], 2)
+}
+
+/// The copy that belongs to `cell`, if it covers the sample.
+fn strewn(node: &Node, lattice: &Lattice, cell: Point) -> Option<Strewn> {
+    let copy = node.elsewhere(move |node| {
+        let (lattice, jitter) = (scatter_lattice(node), saturate(node.float("jitter")));
+        let random = |number| lattice.id(cell, number);
+        let middle = [0.5 + (random(1) - 0.5) * jitter, 0.5 + (random(2) - 0.5) * jitter, 0.0];
+        let turn = node.float("rotate") + (2.0 * random(3) - 1.0) * node.float("random_rotate");
+        let shrunk = 1.0 - random(4) * saturate(node.float("random_size"));
+        let size = node.float("size").clamp(0.0, 2.0) * shrunk;
+        let [x, y, _] = turned(subtract(lattice.position, add(cell, middle)), -turn);
+        let position = [x / size + 0.5, y / size + 0.5, node.place().position[2]];
+        let place = Place { position, period: [1.0; 3], wraps: false, ..node.place() };
+        reseeded(place, id_word(random(0)))
+    });
+    let local = copy.place().position[..2].to_vec();
+    let is_inside = local.iter().all(|part| (part - 0.5).abs() < 0.5);
+    let exists = is_inside && lattice.id(cell, 5) < node.float("density");
+    let mask = exists.then(|| saturate(copy.float("mask"))).filter(|&mask| mask > 0.0)?;
+    let tone = 1.0 - lattice.id(cell, 6) * saturate(node.float("random_value"));
+    let value = each([&copy.parts("source")], |[part]| part * tone);
+    Some(Strewn { value, mask, id: lattice.id(cell, 0), local })
+}
+
+pub(super) fn scatter(node: &Node) -> Outputs {
+    let (lattice, mode) = (scatter_lattice(node), node.keyword("mode"));
+    let cells = lattice.around(-2, 2).into_iter();
+    let copies: Vec<Strewn> = cells.filter_map(|cell| strewn(node, &lattice, cell)).collect();
+    let coverage = copies.iter().map(|copy| copy.mask).fold(0.0, f64::max);
+    let rank = |copy: &Strewn| match mode.as_str() {
+        "max" | "add" => (copy.value[0] + 1e-6) * copy.mask,
+        "over" if copy.mask < 0.5 => copy.mask,
+        "over" => 1.0 + copy.id,
+        _ => panic!("the reference has no mode `{mode}`"),
+    };
+    let nothing = vec![0.0; node.parts("source").len()];
+    let winner = copies.iter().min_by(|a, b| rank(b).total_cmp(&rank(a)));
+    let laid = |under: Parts, copy: &Strewn, mask: f64| {
+        each([&under, &copy.value], |[under, part]| under + part * mask)
+    };
+    let value = match (mode.as_str(), winner) {
+        ("max", Some(copy)) => laid(nothing, copy, copy.mask),
+        ("over", Some(copy)) => laid(nothing, copy, coverage),
+        ("add", _) => copies.iter().fold(nothing, |sum, copy| laid(sum, copy, copy.mask)),
+        _ => nothing,
+    };
+    vec![
+        ("value", value),
+        ("mask", vec![coverage]),
+        ("id", vec![winner.map_or(0.0, |copy| copy.id)]),
+        ("local", winner.map_or(vec![0.0; 2], |copy| copy.local.clone())),
+    ]
+}

@@ -1,0 +1,10 @@
+//! Every node on every back end. The modules share one binary, so that it links once.
+
+mod back_ends;
+mod checks;
+mod examples;
+mod noise;
+mod random_graphs;
+mod registry;
+mod shaders;
+mod ties;
