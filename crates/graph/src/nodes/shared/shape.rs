@@ -1,6 +1,6 @@
 //! What the shapes have in common.
 
-use crate::lower::{edge, length};
+use crate::lower::{length, widened_edge};
 use crate::nodes::prelude::*;
 
 pub(crate) const CENTER: InputType =
@@ -31,7 +31,7 @@ pub(crate) fn outputs<'a>(
     pixel: Real<'a>,
 ) -> Lowered<'a> {
     let softness = node.float("softness").at_least(0.0);
-    Ok(vec![distance.into(), edge(-distance - softness * 0.5, softness.max(pixel)).into()])
+    Ok(vec![distance.into(), widened_edge(-distance - softness * 0.5, softness, pixel).into()])
 }
 
 /// The distance to a box about the origin, with corners of radius `roundness`.
@@ -39,7 +39,7 @@ pub(crate) fn box_distance<'a>(beyond: &[Real<'a>], roundness: Real<'a>) -> Real
     let beyond: Vec<Real> = beyond.iter().map(|&side| side + roundness).collect();
     let outside: Vec<Real> = beyond.iter().map(|side| side.at_least(0.0)).collect();
     let furthest = beyond[1..].iter().fold(beyond[0], |furthest, &side| furthest.max(side));
-    length(&outside) + furthest.min(roundness.constant(0.0)) - roundness
+    roundness.constant(0.0).if_less(furthest, length(&outside), furthest) - roundness
 }
 
 /// The way to `point` from the nearest point of the segment that leaves the origin along `span`.
