@@ -2,13 +2,36 @@
 
 use super::prelude::*;
 
-
 pub(super) const NODE: NodeType = NodeType {
     name: "blend",
     category: Category::Color,
     help: "Combines `a` and `b` by a mode, then mixes from `a` toward that by `t`.",
-    inputs: &[InputType::number("a", &[0.0], "The lower picture.").width(Width::Shared), InputType::number("b", &[1.0], "The upper picture.").width(Width::Shared), InputType::number("t", &[0.5], "How much of the result to take. It is not clamped.").width(Width::Shared),
- InputType::keyword("mode", "mix", &["mix", "add", "subtract", "multiply", "screen", "overlay", "soft_light", "hard_light", "darken", "lighten", "difference", "dodge", "burn"], "As in an image editor, on linear values. `mix` takes `b`.")],
+    inputs: &[
+        InputType::number("a", &[0.0], "The lower picture.").width(Width::Shared),
+        InputType::number("b", &[1.0], "The upper picture.").width(Width::Shared),
+        InputType::number("t", &[0.5], "How much of the result to take. It is not clamped.")
+            .width(Width::Shared),
+        InputType::keyword(
+            "mode",
+            "mix",
+            &[
+                "mix",
+                "add",
+                "subtract",
+                "multiply",
+                "screen",
+                "overlay",
+                "soft_light",
+                "hard_light",
+                "darken",
+                "lighten",
+                "difference",
+                "dodge",
+                "burn",
+            ],
+            "As in an image editor, on linear values. `mix` takes `b`.",
+        ),
+    ],
     outputs: &[OutputType::shared("a + (result − a) × t.")],
     lower,
 };

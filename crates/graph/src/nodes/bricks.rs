@@ -10,11 +10,30 @@ pub(super) const NODE: NodeType = NodeType {
     name: "bricks",
     category: Category::Pattern,
     help: "Rectangular tiles with joints between them. In a volume they are the same at every z.",
-    inputs: &[InputType::number("columns", &[4.0], "Bricks along a unit.").range(1.0, 32.0), InputType::number("rows", &[8.0], "Courses in a unit.").range(1.0, 64.0),
- InputType::number("offset", &[0.5], "In a running bond, how far every other course is moved, in bricks."),
- InputType::number("stagger", &[0.0], "In a running bond, the most that each course is moved at random, in bricks."),
- MORTAR, BEVEL, InputType::number("roundness", &[0.0], "The radius of the corners.").range(0.0, 0.1), SEED,
- InputType::keyword("pattern", "running_bond", &["running_bond", "stack", "herringbone", "basket_weave"], "In the last two, a brick's length is `rows` / `columns` widths, rounded, and `local` runs along it.")],
+    inputs: &[
+        InputType::number("columns", &[4.0], "Bricks along a unit.").range(1.0, 32.0),
+        InputType::number("rows", &[8.0], "Courses in a unit.").range(1.0, 64.0),
+        InputType::number(
+            "offset",
+            &[0.5],
+            "In a running bond, how far every other course is moved, in bricks.",
+        ),
+        InputType::number(
+            "stagger",
+            &[0.0],
+            "In a running bond, the most that each course is moved at random, in bricks.",
+        ),
+        MORTAR,
+        BEVEL,
+        InputType::number("roundness", &[0.0], "The radius of the corners.").range(0.0, 0.1),
+        SEED,
+        InputType::keyword(
+            "pattern",
+            "running_bond",
+            &["running_bond", "stack", "herringbone", "basket_weave"],
+            "In the last two, a brick's length is `rows` / `columns` widths, rounded, and `local` runs along it.",
+        ),
+    ],
     outputs: pattern::OUTPUTS,
     lower,
 };
@@ -26,7 +45,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         pattern => parquet(node, pattern == "herringbone"),
     };
     let beyond = [0, 1].map(|axis| ((brick.local[axis] - 0.5).abs() - 0.5) * brick.size[axis]);
-    let roundness = node.float("roundness").clamp(node.constant(0.0), brick.size[0].min(brick.size[1]) * 0.5);
+    let roundness =
+        node.float("roundness").clamp(node.constant(0.0), brick.size[0].min(brick.size[1]) * 0.5);
     let edge = match roundness.known() {
         Some(0.0) => -beyond[0].max(beyond[1]),
         _ => -box_distance(&beyond, roundness),
@@ -47,12 +67,15 @@ struct Brick<'a> {
 
 /// Each brick is one cell.
 fn courses<'a>(node: &Instance<'a, '_>, is_running: bool) -> Brick<'a> {
-    let multiples = [1.0, if is_running { 2.0 } else { 1.0 }].map(|multiple| node.constant(multiple));
+    let multiples =
+        [1.0, if is_running { 2.0 } else { 1.0 }].map(|multiple| node.constant(multiple));
     let cells = node.flat_cells([node.float("columns"), node.float("rows")], multiples);
     let [mut x, y, _] = cells.position;
     if is_running {
         let random = cells.id(&[node.constant(0.0), y.floor()], node.still().stream(1));
-        x = x - ((y.floor() * 0.5).fract() * (node.float("offset") * 2.0) + random * node.float("stagger"));
+        x = x
+            - ((y.floor() * 0.5).fract() * (node.float("offset") * 2.0)
+                + random * node.float("stagger"));
     }
     let (first_cell, local) = ([x.floor(), y.floor()], [x.fract(), y.fract()]);
     Brick { cells, first_cell, local, size: node.cell_size(&cells) }

@@ -7,13 +7,21 @@ pub(super) const NODE: NodeType = NodeType {
     name: "combine",
     category: Category::Math,
     help: "A vector of the parts given, up to the last of them. Parts left out before that are 0.",
-    inputs: &[InputType::number("x", &[], "The first part."), InputType::number("y", &[], "The second part."), InputType::number("z", &[], "The third part."), InputType::number("w", &[], "The fourth part.")],
-    outputs: &[OutputType::new("value", Width::Parts(2), "A vector of 2 to 4.").width_by(|widths| Ok(width(|name| !matches!(widths.argument(name), Argument::Absent))))],
+    inputs: &[
+        InputType::number("x", &[], "The first part."),
+        InputType::number("y", &[], "The second part."),
+        InputType::number("z", &[], "The third part."),
+        InputType::number("w", &[], "The fourth part."),
+    ],
+    outputs: &[OutputType::new("value", Width::Parts(2), "A vector of 2 to 4.")
+        .width_by(|widths| Ok(width(|name| !matches!(widths.argument(name), Argument::Absent))))],
     lower,
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let part = |index: usize| node.optional(PARTS[index]).map_or(node.constant(0.0), |given| given.part(0));
+    let part = |index: usize| {
+        node.optional(PARTS[index]).map_or(node.constant(0.0), |given| given.part(0))
+    };
     Ok(vec![Signal::from_fn(width(|name| node.optional(name).is_some()), part)])
 }
 

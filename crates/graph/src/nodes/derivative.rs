@@ -2,17 +2,24 @@
 
 use super::prelude::*;
 
-
 pub(super) const NODE: NodeType = NodeType {
     name: "derivative",
     category: Category::Surface,
     help: "The exact derivatives of a value by the position that this node is sampled at. They can be differentiated again.",
     inputs: &[InputType::number("value", &[0.0], "What to differentiate.")],
-    outputs: &[OutputType::new("gradient", Width::Position, "The derivatives as a vector."), OutputType::float("x", "Along x."), OutputType::float("y", "Along y."), OutputType::float("z", "Along z, or 0 in 2D.")],
+    outputs: &[
+        OutputType::new("gradient", Width::Position, "The derivatives as a vector."),
+        OutputType::float("x", "Along x."),
+        OutputType::float("y", "Along y."),
+        OutputType::float("z", "Along z, or 0 in 2D."),
+    ],
     lower,
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let gradient = node.local_gradient(node.float("value"));
-    Ok([Signal::from_parts(&gradient[..node.axes()])].into_iter().chain(gradient.map(Signal::from)).collect())
+    Ok([Signal::from_parts(&gradient[..node.axes()])]
+        .into_iter()
+        .chain(gradient.map(Signal::from))
+        .collect())
 }

@@ -7,12 +7,30 @@ pub(super) const NODE: NodeType = NodeType {
     name: "fractal",
     category: Category::Space,
     help: "The weighted mean of a source sampled at ever finer scales.",
-    inputs: &[InputType::source("Any picture, usually a noise."), InputType::count("octaves", 4, [1, 16], "How many scales."),
- InputType::number("lacunarity", &[2.0], "How much finer each octave is than the last.").range(1.0, 4.0),
- InputType::number("persistence", &[0.5], "How much each octave weighs against the last."),
- InputType::number("time_lacunarity", &[1.0], "How much faster each octave moves than the last.").range(0.5, 3.0),
- InputType::flag("reseed", true, "Whether each octave has its own seed. The first keeps the source's."),
- InputType::keyword("mode", "fbm", &["fbm", "ridged", "billow"], "`billow` takes |2·source − 1| of each octave, and `ridged` one minus that.")],
+    inputs: &[
+        InputType::source("Any picture, usually a noise."),
+        InputType::count("octaves", 4, [1, 16], "How many scales."),
+        InputType::number("lacunarity", &[2.0], "How much finer each octave is than the last.")
+            .range(1.0, 4.0),
+        InputType::number("persistence", &[0.5], "How much each octave weighs against the last."),
+        InputType::number(
+            "time_lacunarity",
+            &[1.0],
+            "How much faster each octave moves than the last.",
+        )
+        .range(0.5, 3.0),
+        InputType::flag(
+            "reseed",
+            true,
+            "Whether each octave has its own seed. The first keeps the source's.",
+        ),
+        InputType::keyword(
+            "mode",
+            "fbm",
+            &["fbm", "ridged", "billow"],
+            "`billow` takes |2·source − 1| of each octave, and `ridged` one minus that.",
+        ),
+    ],
     outputs: &[OutputType::shared("In the source's range.")],
     lower,
 };
@@ -23,7 +41,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let billow = |part: Real<'a>| {
             let size = part.affine(2.0, -1.0).abs();
             // Detail that was faded out would have added its mean size, twice over.
-            let restored = |lost| length(&[size, lost * 1.65]).min(node.constant(size.bounds().high));
+            let restored =
+                |lost| length(&[size, lost * 1.65]).min(node.constant(size.bounds().high));
             source.lost.map_or(size, restored)
         };
         match node.keyword("mode") {

@@ -2,19 +2,29 @@
 
 use super::prelude::*;
 
-
 pub(super) const NODE: NodeType = NodeType {
     name: "height_blend",
     category: Category::Color,
     help: "Shows whichever of two materials is higher, as sand fills the gaps between stones.",
-    inputs: &[InputType::number("a", &[0.0], "The first material's colour or value.").width(Width::Shared), InputType::number("b", &[1.0], "The second's.").width(Width::Shared),
- InputType::number("height_a", &[0.5], "The first material's height."), InputType::number("height_b", &[0.5], "The second's."), InputType::number("softness", &[0.05], "The difference in height over which they mix.")],
-    outputs: &[OutputType::shared("`a` or `b`."), OutputType::float("height", "The greater height, with a fillet where they meet."), OutputType::float("mask", "0 where `a` shows, and 1 where `b` does.")],
+    inputs: &[
+        InputType::number("a", &[0.0], "The first material's colour or value.")
+            .width(Width::Shared),
+        InputType::number("b", &[1.0], "The second's.").width(Width::Shared),
+        InputType::number("height_a", &[0.5], "The first material's height."),
+        InputType::number("height_b", &[0.5], "The second's."),
+        InputType::number("softness", &[0.05], "The difference in height over which they mix."),
+    ],
+    outputs: &[
+        OutputType::shared("`a` or `b`."),
+        OutputType::float("height", "The greater height, with a fillet where they meet."),
+        OutputType::float("mask", "0 where `a` shows, and 1 where `b` does."),
+    ],
     lower,
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let (low, high, softness) = (node.float("height_a"), node.float("height_b"), node.float("softness").at_least(0.0));
+    let (low, high, softness) =
+        (node.float("height_a"), node.float("height_b"), node.float("softness").at_least(0.0));
     let mask = node.rise((high - low).into(), 0, softness * -0.5, softness * 0.5);
     let (depth, gap) = (-low).least_and_gap(-high);
     let overlap = (softness * 0.5 - gap).at_least(0.0);

@@ -9,7 +9,12 @@ pub(super) const NODE: NodeType = NodeType {
     name: "hexagons",
     category: Category::Pattern,
     help: "Hexagonal tiles with a corner up. In a tile they stretch a little, to fit an even number of rows.",
-    inputs: &[InputType::number("frequency", &[6.0], "Hexagons along a unit of x.").range(1.0, 64.0), MORTAR, BEVEL, SEED],
+    inputs: &[
+        InputType::number("frequency", &[6.0], "Hexagons along a unit of x.").range(1.0, 64.0),
+        MORTAR,
+        BEVEL,
+        SEED,
+    ],
     outputs: pattern::OUTPUTS,
     lower,
 };
@@ -18,7 +23,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     /// The distance between rows, in widths.
     const PITCH: f32 = 0.866_025_4;
     let frequency = node.float("frequency");
-    let cells = node.flat_cells([frequency, frequency / PITCH], [node.constant(1.0), node.constant(2.0)]);
+    let cells =
+        node.flat_cells([frequency, frequency / PITCH], [node.constant(1.0), node.constant(2.0)]);
     let [x, y, _] = cells.position;
     // The even rows' middles make one rectangular lattice, and the odd rows' another.
     let even = [x.round(), (y * 0.5).round() * 2.0];
@@ -32,7 +38,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (across, down) = (x - middle[0], y - middle[1]);
     // The slanted sides are 1 / hypot(0.5 / width, 0.75 / pitch) apart.
     let slanted = (width * pitch).over(length(&[pitch * 0.5, width * 0.75]));
-    let edge = ((0.5 - across.abs()) * width).min((0.5 - across.abs() * 0.5 - down.abs() * 0.75) * slanted);
+    let edge = ((0.5 - across.abs()) * width)
+        .min((0.5 - across.abs() * 0.5 - down.abs() * 0.75) * slanted);
     let tile = Tile {
         edge: edge.clamp(node.constant(0.0), width * 0.5),
         id: cells.id(&[middle[0].floor(), middle[1]], node.still()),

@@ -8,7 +8,12 @@ pub(super) const NODE: NodeType = NodeType {
     name: "line",
     category: Category::Shape,
     help: "A straight stroke with round ends.",
-    inputs: &[InputType::number("start", &[0.2, 0.5], "One end.").width(Width::Position), InputType::number("end", &[0.8, 0.5], "The other end.").width(Width::Position), InputType::number("width", &[0.1], "Its thickness."), SOFTNESS],
+    inputs: &[
+        InputType::number("start", &[0.2, 0.5], "One end.").width(Width::Position),
+        InputType::number("end", &[0.8, 0.5], "The other end.").width(Width::Position),
+        InputType::number("width", &[0.1], "Its thickness."),
+        SOFTNESS,
+    ],
     outputs: shape::OUTPUTS,
     lower,
 };
@@ -18,7 +23,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let span = [0, 1, 2].map(|axis| end[axis] - start[axis]);
     let offset = node.context.offset_from([0, 1, 2].map(|axis| (start[axis] + end[axis]) * 0.5));
     let from_start = [0, 1, 2].map(|axis| offset[axis] + span[axis] * 0.5);
-    let (axis_distance, half) = (length(&shape::from_segment(&from_start, &span)), node.float("width") * 0.5);
+    let (axis_distance, half) =
+        (length(&shape::from_segment(&from_start, &span)), node.float("width") * 0.5);
     let pixel = node.pixel_extent();
     let mut outputs = shape::outputs(node, axis_distance - half, pixel)?;
     // A pixel can hold both sides of a hairline; take off what lies beyond the far one.

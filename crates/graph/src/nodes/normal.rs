@@ -7,8 +7,16 @@ pub(super) const NODE: NodeType = NodeType {
     name: "normal",
     category: Category::Surface,
     help: "The normal of a height, from its exact derivatives by the final position.",
-    inputs: &[HEIGHT, InputType::number("strength", &[0.1], "How tall a height of 1 is, as a part of a unit.").range(0.0, 0.5)],
-    outputs: &[OutputType::new("value", Width::Parts(3), "The unit normal in tangent space, with green up.")],
+    inputs: &[
+        HEIGHT,
+        InputType::number("strength", &[0.1], "How tall a height of 1 is, as a part of a unit.")
+            .range(0.0, 0.5),
+    ],
+    outputs: &[OutputType::new(
+        "value",
+        Width::Parts(3),
+        "The unit normal in tangent space, with green up.",
+    )],
     lower,
 };
 

@@ -7,7 +7,12 @@ pub(super) const NODE: NodeType = NodeType {
     name: "polygon",
     category: Category::Shape,
     help: "A regular polygon with a corner up. In a volume it is the same at every z.",
-    inputs: &[CENTER, RADIUS, InputType::count("sides", 6, [3, 64], "How many sides it has."), SOFTNESS],
+    inputs: &[
+        CENTER,
+        RADIUS,
+        InputType::count("sides", 6, [3, 64], "How many sides it has."),
+        SOFTNESS,
+    ],
     outputs: shape::OUTPUTS,
     lower,
 };

@@ -2,18 +2,29 @@
 
 use super::prelude::*;
 
-
 pub(super) const NODE: NodeType = NodeType {
     name: "position",
     category: Category::Input,
     help: "The position that is sampled. x runs right and y runs down.",
     inputs: &[],
-    outputs: &[OutputType::new("value", Width::Position, "The position."), OutputType::float("x", "Its first part."), OutputType::float("y", "Its second part."), OutputType::float("z", "Its third part, or 0 in 2D.")],
+    outputs: &[
+        OutputType::new("value", Width::Position, "The position."),
+        OutputType::float("x", "Its first part."),
+        OutputType::float("y", "Its second part."),
+        OutputType::float("z", "Its third part, or 0 in 2D."),
+    ],
     lower,
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    node.warn_of_seam(None, "the position does not repeat", "use `wave`, or set the domain to `plane`");
+    node.warn_of_seam(
+        None,
+        "the position does not repeat",
+        "use `wave`, or set the domain to `plane`",
+    );
     let seen = node.context.seen();
-    Ok([Signal::from_parts(&seen[..node.axes()])].into_iter().chain(seen.map(Signal::from)).collect())
+    Ok([Signal::from_parts(&seen[..node.axes()])]
+        .into_iter()
+        .chain(seen.map(Signal::from))
+        .collect())
 }

@@ -9,12 +9,17 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Shape,
     help: "Falls away from a point.",
     inputs: &[CENTER, InputType::number("radius", &[0.5], "Where it reaches 0.")],
-    outputs: &[OutputType::float("value", "1 at the middle, falling along a straight line to 0."), OutputType::float("dome", "The same, as the height of a half ball.")],
+    outputs: &[
+        OutputType::float("value", "1 at the middle, falling along a straight line to 0."),
+        OutputType::float("dome", "The same, as the height of a half ball."),
+    ],
     lower,
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let distance = length(&shape::offset(node)) * node.constant(1.0).over(node.float("radius").abs());
-    let distance = node.float("radius").if_zero(node.constant(1.0), distance.min(node.constant(1.0)));
+    let distance =
+        length(&shape::offset(node)) * node.constant(1.0).over(node.float("radius").abs());
+    let distance =
+        node.float("radius").if_zero(node.constant(1.0), distance.min(node.constant(1.0)));
     Ok(vec![(1.0 - distance).into(), (1.0 - distance * distance).root().into()])
 }

@@ -1,7 +1,7 @@
 //! Values to colours.
 
-use super::prelude::*;
 use super::Kind;
+use super::prelude::*;
 use crate::lower::dot;
 use crate::noise::Curve;
 
@@ -9,11 +9,30 @@ pub(super) const NODE: NodeType = NodeType {
     name: "ramp",
     category: Category::Color,
     help: "Looks a value up between stops, and holds the first and last past the ends. Equal positions make a hard step.",
-    inputs: &[InputType::number("value", &[0.5], "What to look up."),
- InputType::stops("stops", Kind::Stops { default: &[(0.0, &[0.0, 0.0, 0.0]), (1.0, &[1.0, 1.0, 1.0])], width: Width::Shared, easings: EASINGS },
- "A list of [position, colour or number]. A third item sets the interpolation up to the next stop. Wired positions must be in order."),
- InputType::keyword("interpolation", "linear", EASINGS, "How one stop passes into the next."),
- InputType::keyword("space", "linear", &["linear", "oklab"], "Where colours are mixed. `oklab` is even to the eye.")],
+    inputs: &[
+        InputType::number("value", &[0.5], "What to look up."),
+        InputType::stops(
+            "stops",
+            Kind::Stops {
+                default: &[(0.0, &[0.0, 0.0, 0.0]), (1.0, &[1.0, 1.0, 1.0])],
+                width: Width::Shared,
+                easings: EASINGS,
+            },
+            "A list of [position, colour or number]. A third item sets the interpolation up to the next stop. Wired positions must be in order.",
+        ),
+        InputType::keyword(
+            "interpolation",
+            "linear",
+            EASINGS,
+            "How one stop passes into the next.",
+        ),
+        InputType::keyword(
+            "space",
+            "linear",
+            &["linear", "oklab"],
+            "Where colours are mixed. `oklab` is even to the eye.",
+        ),
+    ],
     outputs: &[OutputType::shared("A colour, or a number where the stops are numbers.")],
     lower,
 };
@@ -22,8 +41,10 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (value, stops) = (node.signal("value"), node.stops("stops"));
     let width = stops.iter().map(|stop| stop.value.width()).max().unwrap_or(1);
     let is_oklab = node.keyword("space") == "oklab" && width >= 3;
-    let colors: Vec<Signal> = stops.iter().map(|stop| Signal::from_fn(width, |part| stop.value.part(part))).collect();
-    let mixed: Vec<Signal> = colors.iter().map(|&color| if is_oklab { to_cones(color) } else { color }).collect();
+    let colors: Vec<Signal> =
+        stops.iter().map(|stop| Signal::from_fn(width, |part| stop.value.part(part))).collect();
+    let mixed: Vec<Signal> =
+        colors.iter().map(|&color| if is_oklab { to_cones(color) } else { color }).collect();
 
     // Adding each segment's change, rather than mixing in turn, keeps the share of a band that is
     // narrower than a pixel.
@@ -35,9 +56,11 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
             "smooth" => node.rise(value, 0, low, high).eased(Curve::Smooth),
             _ => node.rise(value, 0, high, high),
         };
-        sum = sum.zip(ends[1].zip(ends[0], |to, from| to - from), |sum, change| t.mul_add(change, sum));
+        sum = sum
+            .zip(ends[1].zip(ends[0], |to, from| to - from), |sum, change| t.mul_add(change, sum));
     }
-    let part_of_each = |part: usize| colors.iter().map(|color| color.part(part)).collect::<Vec<_>>();
+    let part_of_each =
+        |part: usize| colors.iter().map(|color| color.part(part)).collect::<Vec<_>>();
     if !is_oklab {
         return Ok(vec![Signal::from_fn(width, |part| sum.part(part).among(&part_of_each(part)))]);
     }

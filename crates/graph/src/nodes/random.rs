@@ -7,14 +7,26 @@ pub(super) const NODE: NodeType = NodeType {
     name: "random",
     category: Category::Noise,
     help: "Another random number for each id, so that one id can vary several things independently.",
-    inputs: &[InputType::number("id", &[0.0], "Any number that is constant over a cell. Ids within a 1,024th of each other may count as one."), SEED, InputType::number("min", &[0.0], "The least result.").width(Width::Shared), InputType::number("max", &[1.0], "The greatest result.").width(Width::Shared)],
-    outputs: &[OutputType::shared("Between `min` and `max`. Each part of a vector is drawn apart.")],
+    inputs: &[
+        InputType::number(
+            "id",
+            &[0.0],
+            "Any number that is constant over a cell. Ids within a 1,024th of each other may count as one.",
+        ),
+        SEED,
+        InputType::number("min", &[0.0], "The least result.").width(Width::Shared),
+        InputType::number("max", &[1.0], "The greatest result.").width(Width::Shared),
+    ],
+    outputs: &[OutputType::shared(
+        "Between `min` and `max`. Each part of a vector is drawn apart.",
+    )],
     lower,
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (min, max) = (node.signal("min"), node.signal("max"));
     let seeding = node.still().salted(node.float("id").seed_word());
-    let part = |part: usize| min.part(part).mix(max.part(part), seeding.stream(part as u32).number());
+    let part =
+        |part: usize| min.part(part).mix(max.part(part), seeding.stream(part as u32).number());
     Ok(vec![Signal::from_fn(min.width().max(max.width()), part)])
 }

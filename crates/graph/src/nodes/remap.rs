@@ -2,20 +2,25 @@
 
 use super::prelude::*;
 
-
 pub(super) const NODE: NodeType = NodeType {
     name: "remap",
     category: Category::Math,
     help: "Maps one range of values onto another, along a straight line.",
-    inputs: &[InputType::number("value", &[0.5], "What to change.").width(Width::Shared), InputType::number("from", &[0.0, 1.0], "The two values that become those of `to`.").width(Width::Parts(2)),
- InputType::number("to", &[0.0, 1.0], "What they become. Reverse them to invert.").width(Width::Parts(2)),
- InputType::flag("clamp", true, "Whether the result is held within `to`.")],
+    inputs: &[
+        InputType::number("value", &[0.5], "What to change.").width(Width::Shared),
+        InputType::number("from", &[0.0, 1.0], "The two values that become those of `to`.")
+            .width(Width::Parts(2)),
+        InputType::number("to", &[0.0, 1.0], "What they become. Reverse them to invert.")
+            .width(Width::Parts(2)),
+        InputType::flag("clamp", true, "Whether the result is held within `to`."),
+    ],
     outputs: &[OutputType::shared("The mapped value.")],
     lower,
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let (value, [start, end], [low, high]) = (node.signal("value"), node.signal("from").array(), node.signal("to").array());
+    let (value, [start, end], [low, high]) =
+        (node.signal("value"), node.signal("from").array(), node.signal("to").array());
     let slope = node.constant(1.0).over(end - start);
     let part = |part| {
         if !node.flag("clamp") {
@@ -24,6 +29,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let rise = node.rise(value, part, start.min(end), start.max(end));
         end.if_less(start, high, low).mix(end.if_less(start, low, high), rise)
     };
-    let lost = value.lost.filter(|_| !node.flag("clamp")).map(|lost| lost * (slope * (high - low)).abs());
+    let lost =
+        value.lost.filter(|_| !node.flag("clamp")).map(|lost| lost * (slope * (high - low)).abs());
     Ok(vec![Signal::from_fn(value.width(), part).with_lost(lost)])
 }

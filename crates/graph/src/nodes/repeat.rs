@@ -8,8 +8,18 @@ pub(super) const NODE: NodeType = NodeType {
     name: "repeat",
     category: Category::Space,
     help: "The source's unit square, shrunk into each cell of a grid.",
-    inputs: &[InputType::source("The picture to sample."), InputType::number("count", &[2.0], "Copies in a unit: one number, or one for each axis.").width(Width::Position).range(1.0, 32.0), InputType::flag("reseed", false, "Whether each copy has its own seed."), SEED],
-    outputs: &[OutputType::shared("The source as sampled."), OutputType::float("id", "A random number in 0..1 for each copy.")],
+    inputs: &[
+        InputType::source("The picture to sample."),
+        InputType::number("count", &[2.0], "Copies in a unit: one number, or one for each axis.")
+            .width(Width::Position)
+            .range(1.0, 32.0),
+        InputType::flag("reseed", false, "Whether each copy has its own seed."),
+        SEED,
+    ],
+    outputs: &[
+        OutputType::shared("The source as sampled."),
+        OutputType::float("id", "A random number in 0..1 for each copy."),
+    ],
     lower,
 };
 

@@ -2,12 +2,18 @@
 
 use super::prelude::*;
 
-
 pub(super) const NODE: NodeType = NodeType {
     name: "reseed",
     category: Category::Space,
     help: "The source with another seed for each id, so that each plank has its own grain.",
-    inputs: &[InputType::source("The picture to sample."), InputType::number("id", &[0.0], "Any number that is constant over a cell. Ids within a 1,024th of each other may count as one.")],
+    inputs: &[
+        InputType::source("The picture to sample."),
+        InputType::number(
+            "id",
+            &[0.0],
+            "Any number that is constant over a cell. Ids within a 1,024th of each other may count as one.",
+        ),
+    ],
     outputs: &[OutputType::shared("The source as sampled.")],
     lower,
 };

@@ -11,19 +11,61 @@ pub(super) const NODE: NodeType = NodeType {
     name: "scatter",
     category: Category::Space,
     help: "Copies of the source's unit square on a jittered grid, each with its own turn, size, value and seed. In a volume they lie in the plane of x and y.",
-    inputs: &[InputType::source("The picture to copy. Only its unit square is used."),
- InputType::number("mask", &[1.0], "Where a copy covers what is under it, sampled along with the source.").resampled(),
- InputType::number("frequency", &[8.0], "Copies in a unit: one number, or one for x and one for y.").width(Width::Parts(2)).range(1.0, 64.0),
- InputType::number("size", &[1.0], "The largest copies' size in cells, at most 2.").range(0.0, 2.0),
- InputType::number("jitter", &[1.0], "How far copies stray: 0 is a regular grid, and 1, the most, fills the cell."),
- InputType::number("density", &[1.0], "The part of the cells that have a copy."),
- InputType::number("rotate", &[0.0], "Turns every copy, in degrees clockwise.").range(-180.0, 180.0),
- InputType::number("random_rotate", &[180.0], "The most that a copy is turned either way at random, in degrees.").range(0.0, 180.0),
- InputType::number("random_size", &[0.3], "The most that a copy is shrunk at random, as a part of its size."),
- InputType::number("random_value", &[0.0], "The most that a copy is darkened at random, as a part of its value."), SEED,
- InputType::keyword("mode", "max", &["max", "add", "over"], "Where copies overlap: the one with the greatest first part wins, they add up, or they lie on each other in random order.")],
-    outputs: &[OutputType::shared("The copies, on 0."), OutputType::float("mask", "The greatest mask of any copy."), OutputType::float("id", "A random number in 0..1 for the winning copy."),
- OutputType::new("local", Width::Parts(2), "The position in the winning copy, from 0 to 1.")],
+    inputs: &[
+        InputType::source("The picture to copy. Only its unit square is used."),
+        InputType::number(
+            "mask",
+            &[1.0],
+            "Where a copy covers what is under it, sampled along with the source.",
+        )
+        .resampled(),
+        InputType::number(
+            "frequency",
+            &[8.0],
+            "Copies in a unit: one number, or one for x and one for y.",
+        )
+        .width(Width::Parts(2))
+        .range(1.0, 64.0),
+        InputType::number("size", &[1.0], "The largest copies' size in cells, at most 2.")
+            .range(0.0, 2.0),
+        InputType::number(
+            "jitter",
+            &[1.0],
+            "How far copies stray: 0 is a regular grid, and 1, the most, fills the cell.",
+        ),
+        InputType::number("density", &[1.0], "The part of the cells that have a copy."),
+        InputType::number("rotate", &[0.0], "Turns every copy, in degrees clockwise.")
+            .range(-180.0, 180.0),
+        InputType::number(
+            "random_rotate",
+            &[180.0],
+            "The most that a copy is turned either way at random, in degrees.",
+        )
+        .range(0.0, 180.0),
+        InputType::number(
+            "random_size",
+            &[0.3],
+            "The most that a copy is shrunk at random, as a part of its size.",
+        ),
+        InputType::number(
+            "random_value",
+            &[0.0],
+            "The most that a copy is darkened at random, as a part of its value.",
+        ),
+        SEED,
+        InputType::keyword(
+            "mode",
+            "max",
+            &["max", "add", "over"],
+            "Where copies overlap: the one with the greatest first part wins, they add up, or they lie on each other in random order.",
+        ),
+    ],
+    outputs: &[
+        OutputType::shared("The copies, on 0."),
+        OutputType::float("mask", "The greatest mask of any copy."),
+        OutputType::float("id", "A random number in 0..1 for the winning copy."),
+        OutputType::new("local", Width::Parts(2), "The position in the winning copy, from 0 to 1."),
+    ],
     lower,
 };
 
@@ -34,22 +76,28 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let across = (size.bounds().high * SQRT_2 + jitter.bounds().high).ceil().max(1.0);
     let (rows, row) = node.repeat(across as u32, node.context.scope);
     let (columns, column) = node.repeat(across as u32, Some(rows));
-    let cell = [(0, column), (1, row)].map(|(axis, step)| (cells.position[axis] + (0.5 - 0.5 * across)).floor() + step);
+    let cell = [(0, column), (1, row)]
+        .map(|(axis, step)| (cells.position[axis] + (0.5 - 0.5 * across)).floor() + step);
 
     let random = |stream| cells.id(&cell, node.still().stream(stream));
     let id = random(0);
-    let [x, y] = [0, 1].map(|axis| cells.position[axis] - cell[axis] - 0.5 - (random(axis as u32 + 1) - 0.5) * jitter);
-    let degrees = random(3).affine(2.0, -1.0).mul_add(node.float("random_rotate"), node.float("rotate"));
+    let [x, y] = [0, 1].map(|axis| {
+        cells.position[axis] - cell[axis] - 0.5 - (random(axis as u32 + 1) - 0.5) * jitter
+    });
+    let degrees =
+        random(3).affine(2.0, -1.0).mul_add(node.float("random_rotate"), node.float("rotate"));
     let [cos, sin] = (degrees * (1.0 / 360.0)).direction();
     let size = size * (1.0 - random(4) * node.float("random_size").saturate());
-    let local = [x * cos + y * sin, y * cos - x * sin].map(|part| part * node.constant(1.0).over(size));
+    let local =
+        [x * cos + y * sin, y * cos - x * sin].map(|part| part * node.constant(1.0).over(size));
 
     let position = [local[0] + 0.5, local[1] + 0.5, node.context.seen()[2]];
     let copy = node.context.placed(position).reseeded((id * UNIT).to_word());
     let copy = Context { wraps: false, scope: Some(columns), ..copy };
     let (source, mask) = (node.sample("source", copy)?, node.sample("mask", copy)?.part(0));
     let zero = node.constant(0.0);
-    let mask = local[0].abs().max(local[1].abs()).if_less(node.constant(0.5), mask.saturate(), zero);
+    let mask =
+        local[0].abs().max(local[1].abs()).if_less(node.constant(0.5), mask.saturate(), zero);
     let mask = random(5).if_less(size.if_zero(zero, node.float("density")), mask, zero);
     let tone = 1.0 - random(6) * node.float("random_value").saturate();
     let value = source.map(|part| part * tone);
@@ -61,7 +109,11 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let coverage = -winner(-mask)(-mask);
     let mode = node.keyword("mode");
     // Among copies of value 0 the mask decides, and one that is absent loses even to one below 0.
-    let key = if mode == "over" { mask.if_less(node.constant(0.5), -mask, -1.0 - id) } else { zero.if_less(mask, -(value.part(0) + 1e-6) * mask, node.constant(1e30)) };
+    let key = if mode == "over" {
+        mask.if_less(node.constant(0.5), -mask, -1.0 - id)
+    } else {
+        zero.if_less(mask, -(value.part(0) + 1e-6) * mask, node.constant(1e30))
+    };
     let pick = winner(key);
     let value = value.map(|part| match mode {
         "max" => pick(part * mask),

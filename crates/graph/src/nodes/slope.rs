@@ -8,8 +8,15 @@ pub(super) const NODE: NodeType = NodeType {
     name: "slope",
     category: Category::Surface,
     help: "How steep a height is, for rock on cliffs and snow on the flat.",
-    inputs: &[HEIGHT, InputType::number("strength", &[0.1], "How tall a height of 1 is, as for `normal`.").range(0.0, 0.5)],
-    outputs: &[OutputType::float("value", "The sine of the slope's angle: 0 on the flat, and 1 on a wall.")],
+    inputs: &[
+        HEIGHT,
+        InputType::number("strength", &[0.1], "How tall a height of 1 is, as for `normal`.")
+            .range(0.0, 0.5),
+    ],
+    outputs: &[OutputType::float(
+        "value",
+        "The sine of the slope's angle: 0 on the flat, and 1 on a wall.",
+    )],
     lower,
 };
 

@@ -7,7 +7,18 @@ pub(super) const NODE: NodeType = NodeType {
     name: "slope_warp",
     category: Category::Space,
     help: "The source, slid downhill on another picture, or along its contours.",
-    inputs: &[InputType::source("The picture to sample."), HEIGHT, InputType::number("amount", &[0.005], "How far it slides where the slope is 1.").range(-0.05, 0.05), InputType::number("angle", &[0.0], "Turns the slide, in degrees. 90 swirls along the contours.").range(-180.0, 180.0)],
+    inputs: &[
+        InputType::source("The picture to sample."),
+        HEIGHT,
+        InputType::number("amount", &[0.005], "How far it slides where the slope is 1.")
+            .range(-0.05, 0.05),
+        InputType::number(
+            "angle",
+            &[0.0],
+            "Turns the slide, in degrees. 90 swirls along the contours.",
+        )
+        .range(-180.0, 180.0),
+    ],
     outputs: &[OutputType::shared("The source as sampled.")],
     lower,
 };

@@ -7,7 +7,18 @@ pub(super) const NODE: NodeType = NodeType {
     name: "smooth_union",
     category: Category::Shape,
     help: "Joins two distances into one shape, with a fillet where they meet.",
-    inputs: &[InputType::number("a", &[1.0], "A distance."), InputType::number("b", &[1.0], "Another distance."), InputType::number("radius", &[0.1], "How near the two must be to blend.").range(0.0, 0.5), InputType::keyword("mode", "union", &["union", "intersection", "subtraction"], "`subtraction` cuts `b` out of `a`."), SOFTNESS],
+    inputs: &[
+        InputType::number("a", &[1.0], "A distance."),
+        InputType::number("b", &[1.0], "Another distance."),
+        InputType::number("radius", &[0.1], "How near the two must be to blend.").range(0.0, 0.5),
+        InputType::keyword(
+            "mode",
+            "union",
+            &["union", "intersection", "subtraction"],
+            "`subtraction` cuts `b` out of `a`.",
+        ),
+        SOFTNESS,
+    ],
     outputs: shape::OUTPUTS,
     lower,
 };

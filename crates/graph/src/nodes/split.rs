@@ -7,8 +7,14 @@ pub(super) const NODE: NodeType = NodeType {
     name: "split",
     category: Category::Math,
     help: "The parts of a vector or a colour.",
-    inputs: &[InputType::number("value", &[0.0], "A vector. A float is every part of itself.").width(Width::Shared)],
-    outputs: &[OutputType::float("x", "The first part."), OutputType::float("y", "The second part."), OutputType::float("z", "The third part.").width_by(has_part::<2>), OutputType::float("w", "The fourth part.").width_by(has_part::<3>)],
+    inputs: &[InputType::number("value", &[0.0], "A vector. A float is every part of itself.")
+        .width(Width::Shared)],
+    outputs: &[
+        OutputType::float("x", "The first part."),
+        OutputType::float("y", "The second part."),
+        OutputType::float("z", "The third part.").width_by(has_part::<2>),
+        OutputType::float("w", "The fourth part.").width_by(has_part::<3>),
+    ],
     lower,
 };
 
@@ -17,5 +23,9 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
 }
 
 fn has_part<const INDEX: usize>(widths: &Widths) -> Result<usize, &'static str> {
-    if widths.shared == 1 || INDEX < widths.shared { Ok(1) } else { Err("the vector has no such part") }
+    if widths.shared == 1 || INDEX < widths.shared {
+        Ok(1)
+    } else {
+        Err("the vector has no such part")
+    }
 }

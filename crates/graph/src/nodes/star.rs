@@ -7,13 +7,24 @@ pub(super) const NODE: NodeType = NodeType {
     name: "star",
     category: Category::Shape,
     help: "A star with a tip up. In a volume it is the same at every z.",
-    inputs: &[CENTER, RADIUS, InputType::count("points", 5, [2, 64], "How many tips it has."), InputType::number("inner", &[0.4], "The radius between the tips, as a part of `radius`."), SOFTNESS],
+    inputs: &[
+        CENTER,
+        RADIUS,
+        InputType::count("points", 5, [2, 64], "How many tips it has."),
+        InputType::number("inner", &[0.4], "The radius between the tips, as a part of `radius`."),
+        SOFTNESS,
+    ],
     outputs: shape::OUTPUTS,
     lower,
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let radius = node.float("radius").abs();
-    let distance = shape::star_distance(node, node.count("points"), radius, radius * node.float("inner").saturate());
+    let distance = shape::star_distance(
+        node,
+        node.count("points"),
+        radius,
+        radius * node.float("inner").saturate(),
+    );
     shape::outputs(node, distance, node.pixel_extent())
 }

@@ -8,7 +8,11 @@ pub(super) const NODE: NodeType = NodeType {
     name: "terrace",
     category: Category::Math,
     help: "Cuts a slope into flat steps.",
-    inputs: &[InputType::number("value", &[0.5], "What to change.").width(Width::Shared), InputType::number("steps", &[5.0], "Steps in a unit of the value.").range(1.0, 32.0), InputType::number("softness", &[0.2], "The part of each step that is its riser.")],
+    inputs: &[
+        InputType::number("value", &[0.5], "What to change.").width(Width::Shared),
+        InputType::number("steps", &[5.0], "Steps in a unit of the value.").range(1.0, 32.0),
+        InputType::number("softness", &[0.2], "The part of each step that is its riser."),
+    ],
     outputs: &[OutputType::shared("The value, rounded to the nearest step.")],
     lower,
 };
@@ -18,7 +22,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     Ok(vec![node.signal("value").map(|value| {
         let level = value * steps;
         let pixel = node.pixel_size(level).min(node.constant(1.0));
-        let stepped = level.floor() + widened_edge(level.fract() - 0.5, softness, pixel).eased(Curve::Smooth);
+        let stepped =
+            level.floor() + widened_edge(level.fract() - 0.5, softness, pixel).eased(Curve::Smooth);
         steps.if_zero(value, stepped * node.constant(1.0).over(steps))
     })])
 }

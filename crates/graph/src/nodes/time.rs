@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 
-
 pub(super) const NODE: NodeType = NodeType {
     name: "time",
     category: Category::Input,

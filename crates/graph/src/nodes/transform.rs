@@ -7,9 +7,21 @@ pub(super) const NODE: NodeType = NodeType {
     name: "transform",
     category: Category::Space,
     help: "The source's picture, scaled and turned about (0.5, 0.5), then moved.",
-    inputs: &[InputType::source("The picture to sample."), InputType::number("scale", &[1.0], "Above 1 enlarges the picture, and below 0 flips it.").width(Width::Position).range(0.1, 4.0),
- InputType::number("rotate", &[0.0], "Degrees clockwise. In a tile, only quarter turns leave no seam.").range(-180.0, 180.0),
- InputType::number("translate", &[0.0], "How far the picture moves.").width(Width::Position).range(-1.0, 1.0)],
+    inputs: &[
+        InputType::source("The picture to sample."),
+        InputType::number("scale", &[1.0], "Above 1 enlarges the picture, and below 0 flips it.")
+            .width(Width::Position)
+            .range(0.1, 4.0),
+        InputType::number(
+            "rotate",
+            &[0.0],
+            "Degrees clockwise. In a tile, only quarter turns leave no seam.",
+        )
+        .range(-180.0, 180.0),
+        InputType::number("translate", &[0.0], "How far the picture moves.")
+            .width(Width::Position)
+            .range(-1.0, 1.0),
+    ],
     outputs: &[OutputType::shared("The source as sampled.")],
     lower,
 };
@@ -36,7 +48,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let row = [0, 1, 2].map(|from| unturn[axis][from] * outer.scale[from]);
         let period = length(&row);
         let weights = row.map(|weight| weight.over(period) * scale[axis].side());
-        let shift = scale[axis].abs() * centre[axis] - dot(&unturn[axis], &pivot) * scale[axis].side();
+        let shift =
+            scale[axis].abs() * centre[axis] - dot(&unturn[axis], &pivot) * scale[axis].side();
         inner.position[axis] = dot(&outer.position, &weights) + shift.over(period);
         inner.scale[axis] = period.over(scale[axis].abs());
     }

@@ -9,25 +9,52 @@ pub(super) const NODE: NodeType = NodeType {
     name: "voronoi",
     category: Category::Noise,
     help: "One random point in each square, and the cells of space nearest to each. Distances are in squares.",
-    inputs: &[FREQUENCY, SEED, SPEED, InputType::number("jitter", &[1.0], "How far points stray: 0 is a regular grid, and 1, the most, fills the square."), InputType::keyword("metric", "euclidean", &["euclidean", "manhattan", "chebyshev"], "How distance is measured.")],
-    outputs: &[OutputType::float("distance", "The distance to the nearest point."), OutputType::float("second", "The distance to the second nearest."),
- OutputType::float("edge", "The distance to the cell's edge. For the other metrics, half of `second` − `distance`."),
- OutputType::float("id", "A random number in 0..1 for each cell, which stays as the points move."),
- OutputType::new("local", Width::Position, "The way from the nearest point to the sample.")],
+    inputs: &[
+        FREQUENCY,
+        SEED,
+        SPEED,
+        InputType::number(
+            "jitter",
+            &[1.0],
+            "How far points stray: 0 is a regular grid, and 1, the most, fills the square.",
+        ),
+        InputType::keyword(
+            "metric",
+            "euclidean",
+            &["euclidean", "manhattan", "chebyshev"],
+            "How distance is measured.",
+        ),
+    ],
+    outputs: &[
+        OutputType::float("distance", "The distance to the nearest point."),
+        OutputType::float("second", "The distance to the second nearest."),
+        OutputType::float(
+            "edge",
+            "The distance to the cell's edge. For the other metrics, half of `second` − `distance`.",
+        ),
+        OutputType::float(
+            "id",
+            "A random number in 0..1 for each cell, which stays as the points move.",
+        ),
+        OutputType::new("local", Width::Position, "The way from the nearest point to the sample."),
+    ],
     lower,
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (cells, axes) = (node.noise_cells(), node.axes());
     let metric = node.choice("metric", &[Metric::Euclidean, Metric::Manhattan, Metric::Chebyshev]);
-    let (seeding, jitter) = (node.animated(Algorithm::Integer), (Slot::Jitter, node.float("jitter").saturate()));
+    let (seeding, jitter) =
+        (node.animated(Algorithm::Integer), (Slot::Jitter, node.float("jitter").saturate()));
     let nearest = cells.call(Function::Voronoi(metric, Search::Nearest), seeding, &[jitter]);
     let beyond = |search| {
         let [x, y, z, _] = nearest;
         let known = [jitter, (Slot::NearestX, x), (Slot::NearestY, y), (Slot::NearestZ, z)];
         cells.call(Function::Voronoi(metric, search), seeding, &known)
     };
-    let offset = |point: [Real<'a>; 4]| Signal::from_fn(axes, |axis| cells.position[axis].fract() - point[axis]);
+    let offset = |point: [Real<'a>; 4]| {
+        Signal::from_fn(axes, |axis| cells.position[axis].fract() - point[axis])
+    };
     let distance = |offset: Signal<'a>| match metric {
         Metric::Euclidean => length(offset.parts()),
         Metric::Manhattan | Metric::Chebyshev => metric.measure(offset.parts()),
@@ -37,7 +64,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (first, second) = (distance(local), distance(offset(beyond(Search::Second))));
     let edge = if metric == Metric::Euclidean {
         let other = offset(beyond(Search::Edge));
-        let (middle, across) = (local.zip(other, |a, b| (a + b) * 0.5), other.zip(local, |a, b| a - b));
+        let (middle, across) =
+            (local.zip(other, |a, b| (a + b) * 0.5), other.zip(local, |a, b| a - b));
         dot(middle.parts(), across.parts()).over(length(across.parts()))
     } else {
         (second - first) * 0.5

@@ -7,10 +7,23 @@ pub(super) const NODE: NodeType = NodeType {
     name: "wave",
     category: Category::Pattern,
     help: "Parallel waves.",
-    inputs: &[InputType::number("frequency", &[4.0, 0.0], "Waves in a unit, along each axis.").width(Width::Position).range(-32.0, 32.0),
- InputType::number("phase", &[0.0], "Shifts the waves, in turns. Wire a noise here for marble or wood."),
- InputType::number("speed", &[0.0], "Turns each second.").range(-4.0, 4.0),
- InputType::keyword("shape", "sine", &["sine", "triangle", "saw", "square"], "`triangle` and `square` are high where `sine` is. `saw` rises from 0 at each whole turn.")],
+    inputs: &[
+        InputType::number("frequency", &[4.0, 0.0], "Waves in a unit, along each axis.")
+            .width(Width::Position)
+            .range(-32.0, 32.0),
+        InputType::number(
+            "phase",
+            &[0.0],
+            "Shifts the waves, in turns. Wire a noise here for marble or wood.",
+        ),
+        InputType::number("speed", &[0.0], "Turns each second.").range(-4.0, 4.0),
+        InputType::keyword(
+            "shape",
+            "sine",
+            &["sine", "triangle", "saw", "square"],
+            "`triangle` and `square` are high where `sine` is. `saw` rises from 0 at each whole turn.",
+        ),
+    ],
     outputs: &[OutputType::float("value", "In 0..1.")],
     lower,
 };
@@ -21,7 +34,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let exact = frequency[axis] * context.scale[axis];
         if context.wraps { exact.whole_or_zero(1.0) } else { exact }
     });
-    let turns = dot(&context.position, &frequency) + (node.float("phase") + node.steps(1.0).0.fract());
+    let turns =
+        dot(&context.position, &frequency) + (node.float("phase") + node.steps(1.0).0.fract());
     let pixel = node.pixel_size(turns);
     Ok(vec![match node.keyword("shape") {
         "sine" => node.faded(turns.sin_turns().affine(0.5, 0.5), fade(pixel), 0.5, 0.35),

@@ -8,13 +8,41 @@ pub(super) const NODE: NodeType = NodeType {
     name: "weave",
     category: Category::Pattern,
     help: "Threads that pass over and under each other. In a volume they are the same at every z.",
-    inputs: &[InputType::number("frequency", &[16.0], "Threads in a unit: those that run down, and those that run across.").width(Width::Parts(2)).range(2.0, 128.0),
- InputType::number("width", &[0.85], "A thread's width, as a part of the distance between threads."), SEED,
- InputType::keyword("pattern", "plain", &["plain", "twill"], "Over one and under one, or over two and under two in diagonal ribs.")],
-    outputs: &[OutputType::float("height", "The upper thread's height, and 0 in the gaps."), OutputType::float("edge", "The distance to the upper thread's side, and 0 in the gaps."),
- OutputType::float("id", "A random number in 0..1 for each thread."),
- OutputType::new("local", Width::Parts(2), "The position along the upper thread's visible stretch and across it, from 0 to 1."),
- OutputType::float("direction", "1 where the upper thread runs down, and 0 where it runs across.")],
+    inputs: &[
+        InputType::number(
+            "frequency",
+            &[16.0],
+            "Threads in a unit: those that run down, and those that run across.",
+        )
+        .width(Width::Parts(2))
+        .range(2.0, 128.0),
+        InputType::number(
+            "width",
+            &[0.85],
+            "A thread's width, as a part of the distance between threads.",
+        ),
+        SEED,
+        InputType::keyword(
+            "pattern",
+            "plain",
+            &["plain", "twill"],
+            "Over one and under one, or over two and under two in diagonal ribs.",
+        ),
+    ],
+    outputs: &[
+        OutputType::float("height", "The upper thread's height, and 0 in the gaps."),
+        OutputType::float("edge", "The distance to the upper thread's side, and 0 in the gaps."),
+        OutputType::float("id", "A random number in 0..1 for each thread."),
+        OutputType::new(
+            "local",
+            Width::Parts(2),
+            "The position along the upper thread's visible stretch and across it, from 0 to 1.",
+        ),
+        OutputType::float(
+            "direction",
+            "1 where the upper thread runs down, and 0 where it runs across.",
+        ),
+    ],
     lower,
 };
 
@@ -24,19 +52,21 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let [x, y, _] = cells.position;
     let (half, size) = (node.float("width").saturate() * 0.5, node.cell_size(&cells));
     // The threads that run down, then those that run across. At a crossing their lifts are opposite.
-    let threads = [(x, (y - x.floor()) / repeat, 0), (y, (x - y.floor() - 1.0) / repeat, 1)].map(|(across, turns, axis)| {
-        let side = (across.fract() - 0.5) * node.constant(1.0).over(half);
-        let profile = (1.0 - side * side).at_least(0.0);
-        let mut cell = [node.constant(0.0); 2];
-        cell[axis] = across.floor();
-        [
-            profile * turns.sin_turns().affine(0.35, 0.65),
-            (half - (across.fract() - 0.5).abs()).at_least(0.0) * size[axis],
-            cells.id(&cell, node.still().stream(axis as u32)),
-            (turns + 0.25).fract(),
-            side.affine(0.5, 0.5).saturate(),
-        ]
-    });
+    let threads = [(x, (y - x.floor()) / repeat, 0), (y, (x - y.floor() - 1.0) / repeat, 1)].map(
+        |(across, turns, axis)| {
+            let side = (across.fract() - 0.5) * node.constant(1.0).over(half);
+            let profile = (1.0 - side * side).at_least(0.0);
+            let mut cell = [node.constant(0.0); 2];
+            cell[axis] = across.floor();
+            [
+                profile * turns.sin_turns().affine(0.35, 0.65),
+                (half - (across.fract() - 0.5).abs()).at_least(0.0) * size[axis],
+                cells.id(&cell, node.still().stream(axis as u32)),
+                (turns + 0.25).fract(),
+                side.affine(0.5, 0.5).saturate(),
+            ]
+        },
+    );
     let [down, across] = threads;
     let upper = |part: usize| across[0].if_less(down[0], down[part], across[part]);
     let (lead, kept) = (down[0] - across[0], node.kept(&cells, 1.2));
@@ -50,6 +80,11 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         upper(1).into(),
         upper(2).into(),
         Signal::from_parts(&[upper(3), upper(4)]),
-        node.faded_to(1.0 - edge(-lead, node.pixel_size(lead)).frozen(), node.kept(&cells, 0.7), running_down, 0.5),
+        node.faded_to(
+            1.0 - edge(-lead, node.pixel_size(lead)).frozen(),
+            node.kept(&cells, 0.7),
+            running_down,
+            0.5,
+        ),
     ])
 }
