@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::lanes::Lanes;
 use super::machine::{Fetched, Machine};
-use super::plan::{Call, GRAIN};
+use super::plan::Call;
 use crate::noise::{self, Arguments, Formula, Layout, Slot, Visitor};
 use crate::number::{Number, unrolled};
 
@@ -38,15 +38,14 @@ impl<S: Simd> Visitor for Run<'_, '_, S> {
         }
         if const { !noise::is_fused::<F, L>() } {
             unreachable!("the planner traces the kernels that are not fused");
-        } else if const { !F::INTERLEAVES || L::AXES == 3 || L::ANIMATED || Lanes::<S, 1>::VECTOR < 8 }
-        {
-            run!(1);
-        } else if self.count < GRAIN || !self.call.is_plain {
-            run!(1);
-        } else if const { Lanes::<S, 1>::VECTOR == 16 && !WITH_GRADIENT } {
-            run!(4);
+        } else if const {
+            F::INTERLEAVES
+                && (F::IS_SITE || L::AXES == 2 && !L::ANIMATED)
+                && Lanes::<S, 1>::VECTOR >= 8
+        } {
+            if self.call.is_plain && self.count > Lanes::<S, 1>::VECTOR { run!(2) } else { run!(1) }
         } else {
-            run!(2);
+            run!(1);
         }
     }
 }
@@ -98,10 +97,12 @@ impl<S: Simd> Run<'_, '_, S> {
         let (mut fetched, mut scale) =
             ([Fetched::Scalar(0.0); Slot::COUNT], [Fetched::Scalar(0.0); 3]);
         unrolled!(axis in L::AXES => {
-            (fetched[axis], scale[axis]) = (machine.fetch(call.arguments[axis]), fetch!(call.scale[axis]));
-            if const { COUNT > 1 } && let Fetched::Scalar(_) = fetched[axis] {
-                unreachable!("a plain call's position is in registers");
-            }
+            scale[axis] = fetch!(call.scale[axis]);
+            fetched[axis] = match call.arguments[axis] {
+                operand if F::IS_SITE && axis > 0 => fetch!(operand),
+                operand if COUNT > 1 => Fetched::Register(machine.register(operand)),
+                operand => machine.fetch(operand),
+            };
         });
         each_slot!(slot => fetched[slot] = fetch!(call.arguments[slot]));
         let mut outcomes = [None; 4];

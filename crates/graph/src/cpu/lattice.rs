@@ -16,6 +16,9 @@ use crate::number::{Number, unrolled};
 /// No coordinate has these bits, so no row is taken for kept.
 const NO_ROW: u32 = u32::MAX;
 
+/// Every window starts below this. Taking its start modulo this spares a bounds check.
+pub(super) const WINDOWS: usize = 1024;
+
 /// What the planner has found out about a lattice.
 pub(super) struct Shape {
     /// The least offset of a tap along x, and the number of offsets from there.
@@ -90,9 +93,9 @@ impl Lattice {
 
         let (cell_x, cell) =
             (sites.arguments[0], [1, 2].map(|axis| Single::new(sites.arguments[axis])));
-        sites.is_plain = false;
         sites.arguments[0] = Operand::Register(columns as u32);
         sites.arguments[1..3].copy_from_slice(&Operand::SITE.map(Operand::Scalar));
+        let sites = Call::new(sites.kernel, sites.arguments, sites.scale, sites.results);
         Self {
             shape,
             sites,
@@ -285,52 +288,56 @@ impl<S: Simd> Machine<'_, S> {
     fn draw_row(&mut self, lattice: &Lattice, kept: usize) {
         self.call(&lattice.sites, self.header(lattice, Header::Sites));
         for (index, function) in lattice.shape.functions.iter().enumerate() {
-            let row = (kept + index * lattice.row_stride) as u32;
-            let mut so_far = Fetched::Scalar(0.0);
-            for taps in function.chunks(2) {
+            let row = kept + index * lattice.row_stride;
+            for (pair, taps) in function.chunks(2).enumerate() {
                 match *taps {
-                    [a, b] => self.spread(lattice, [a, b], so_far, row),
-                    _ => self.spread(lattice, [taps[0]], so_far, row),
+                    [a, b] => self.spread(lattice, [a, b], pair > 0, row),
+                    _ => self.spread(lattice, [taps[0]], pair > 0, row),
                 }
-                so_far = Fetched::Register(row);
             }
         }
     }
 
-    /// `row = so_far + Σ weight × site`, over some of a function's taps.
+    /// Sets a row to, or `adds` to it, Σ weight × site over some of a function's taps.
     #[inline(always)]
     fn spread<const TAPS: usize>(
         &mut self,
         lattice: &Lattice,
         taps: [(i8, u8, Operand); TAPS],
-        so_far: Fetched,
-        row: u32,
+        adds: bool,
+        row: usize,
     ) {
-        let (mut tables, mut weights) = ([0; TAPS], [so_far; TAPS]);
+        let (simd, vector, tap_stride) =
+            (self.simd, Lanes::<S, 1>::VECTOR, self.header(lattice, Header::TapStride));
+        let mut weights = [Fetched::Scalar(0.0); TAPS];
         unrolled!(index in TAPS => {
-            let (tap, result, weight) = taps[index];
-            let table = lattice.sites.results[usize::from(result)].map_or(0, |table| table.register);
-            let skip = (tap - lattice.shape.taps.0) as usize * self.header(lattice, Header::TapStride);
-            (tables[index], weights[index]) = (table + skip as u32, self.fetch(weight));
+            weights[index] = self.fetch(taps[index].2);
         });
-        let (simd, memory, vector) = (self.simd, &mut *self.memory, Lanes::<S, 1>::VECTOR);
-        let (windows, permutation) =
-            (lattice.windows as u32 as usize, lattice.permutation as u32 as usize);
-        for group in 0..self.count as u32 as usize / (4 * vector) {
-            let lane = group * 4 * vector;
-            let permutation = Lanes::<S, 4>::load(simd, memory, permutation + lane);
-            let starts = &memory[windows + 4 * group..windows + 4 * group + 4];
-            let mut sum = so_far.load::<S, 4>(simd, memory, lane);
+        // All that is read lies before the kept rows.
+        let (memory, row) = self.memory.split_at_mut(row);
+        let row = &mut row[..self.count];
+        let mut tables = [&memory[..WINDOWS + 16]; TAPS];
+        unrolled!(index in TAPS => {
+            let (tap, result, _) = taps[index];
+            let table = lattice.sites.results[usize::from(result)].map_or(0, |table| table.register as usize);
+            tables[index] = &memory[table + (tap - lattice.shape.taps.0) as usize * tap_stride..][..WINDOWS + 16];
+        });
+        let windows = memory[lattice.windows..][..row.len() / vector].as_chunks::<4>().0;
+        let permutations = memory[lattice.permutation..][..row.len()].chunks_exact(4 * vector);
+        let groups =
+            row.chunks_exact_mut(4 * vector).zip(permutations).zip(windows).zip(0..u16::MAX);
+        for (((row, permutation), starts), group) in groups {
+            let permutation = Lanes::<S, 4>::load(simd, permutation, 0);
+            let mut sum = if adds { Lanes::load(simd, row, 0) } else { permutation.constant(0.0) };
             unrolled!(index in TAPS => {
                 let mut sites = sum;
                 unrolled!(part in 4 => {
-                    let start = tables[index] as usize + starts[part].to_bits() as usize;
-                    let window = Lanes::<S, 1>::load(simd, memory, start);
+                    let window = Lanes::<S, 1>::load(simd, tables[index], starts[part].to_bits() as usize % WINDOWS);
                     sites.0[part] = window.0[0].swizzle_dyn(permutation.0[part].to_bytes());
                 });
-                sum = sites.mul_add(weights[index].load(simd, memory, lane), sum);
+                sum = sites.mul_add(weights[index].load(simd, memory, usize::from(group) * 4 * vector), sum);
             });
-            sum.store(memory, row as usize + lane);
+            sum.store(row, 0);
         }
     }
 }

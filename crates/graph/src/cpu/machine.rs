@@ -78,11 +78,19 @@ impl<S: Simd> Machine<'_, S> {
     #[inline(always)]
     pub(super) fn fetch(&self, operand: Operand) -> Fetched {
         match operand {
-            Operand::Register(offset) => Fetched::Register(offset),
-            Operand::Block(offset) => {
-                Fetched::Register(offset + (self.row_in_block * (self.plan.lanes + PADDING)) as u32)
-            }
+            Operand::Register(_) | Operand::Block(_) => Fetched::Register(self.register(operand)),
             Operand::Scalar(_) | Operand::PerRow(_) => Fetched::Scalar(self.scalar(operand)),
+        }
+    }
+
+    /// Where an operand that is a register starts.
+    #[inline(always)]
+    pub(super) fn register(&self, operand: Operand) -> u32 {
+        match operand {
+            Operand::Block(offset) => {
+                offset + (self.row_in_block * (self.plan.lanes + PADDING)) as u32
+            }
+            Operand::Register(offset) | Operand::Scalar(offset) | Operand::PerRow(offset) => offset,
         }
     }
 

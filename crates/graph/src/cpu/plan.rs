@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::lattice::Lattice;
 use crate::Uniforms;
-use crate::noise::{Kernel, Slot};
+use crate::noise::{Function, Kernel, Slot};
 use crate::number::Scalar;
 use crate::program::{Primitive, Source};
 
@@ -55,8 +55,8 @@ pub(super) struct Call {
     /// Multiplies the position.
     pub(super) scale: [Operand; 3],
     pub(super) results: [Option<Weighted>; 4],
-    /// Whether the position is in registers, and of the rest only addends are. That is the usual
-    /// case, and leaves the CPU's registers free for more vectors.
+    /// Whether the position is in registers, or for a row of sites just x, and of the rest only
+    /// addends are. That is the usual case, and leaves the CPU's registers free for more vectors.
     pub(super) is_plain: bool,
 }
 
@@ -69,7 +69,9 @@ impl Call {
     ) -> Self {
         let is_single =
             |operand: &Operand| matches!(operand, Operand::Scalar(_) | Operand::PerRow(_));
-        let (position, others) = arguments.split_at(kernel.domain.dimensions());
+        let is_site = matches!(kernel.function, Function::Site(_));
+        let (position, others) =
+            arguments.split_at(if is_site { 1 } else { kernel.domain.dimensions() });
         let weights = results.iter().flatten().map(|result| &result.weight);
         let is_plain = !position.iter().any(is_single)
             && others.iter().chain(&scale).chain(weights).all(is_single);
@@ -147,6 +149,12 @@ pub(super) enum PointStep {
     Copy {
         from: u32,
         to: u32,
+    },
+    /// The sum of neighbouring scalars, in order.
+    Total {
+        first: u32,
+        count: u32,
+        result: u32,
     },
     /// Several calls to one kernel, such as a fractal's octaves, each in a lane. With their number.
     Calls(Box<Call>, usize),

@@ -6,7 +6,7 @@ mod select;
 use std::collections::BTreeMap;
 
 use super::fuse::fuse;
-use super::lattice::{Lattice, Shape, site_capacity};
+use super::lattice::{Lattice, Shape, WINDOWS, site_capacity};
 use super::plan::{
     BLOCK, Call, GRAIN, Held, Operand, PADDING, Plan, ScalarStep, Single, Step, Sum, Term, Weighted,
 };
@@ -99,7 +99,8 @@ fn lanes(registers: usize, selection: &Selection, on_grid: bool) -> usize {
         .sum();
     match registers + rows {
         ..=256 if on_grid => 512,
-        ..=1024 => 256,
+        ..=16 => 512,
+        17..=1024 => 256,
         1025..=4096 => 128,
         _ => GRAIN,
     }
@@ -248,7 +249,7 @@ impl<'a> Places<'a> {
         let widest =
             selection.lattices.iter().map(|lattice| lattice.extent(0).1).max().unwrap_or(0);
         let (table, table_row) = (*end, site_capacity(widest, self.lanes));
-        *end += 3 * table_row;
+        *end += if widest == 0 { 0 } else { 3 * table_row + WINDOWS };
         // Keeping a whole layer of rows spares a volume from drawing them again for each slice.
         let functions: usize =
             selection.lattices.iter().map(|lattice| lattice.functions.len()).sum();

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::Job;
 use super::instruction_set::Vectorized;
 use super::plan::PointStep;
-use crate::number::Scalar;
+use crate::number::{Scalar, WithPrimitive, unrolled};
 
 struct Point<'a> {
     job: Job<'a>,
@@ -16,11 +16,11 @@ struct Point<'a> {
 impl Job<'_> {
     #[inline]
     pub(super) fn point(self, point: &[f32], results: &mut [f32]) {
-        self.instruction_set.run(Point { job: self, point, results });
+        self.instruction_set.run(&mut Point { job: self, point, results });
     }
 }
 
-impl Vectorized for Point<'_> {
+impl Vectorized for &mut Point<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let plan = self.job.plan;
@@ -36,10 +36,13 @@ impl Vectorized for Point<'_> {
                     for step in &plan.point_steps {
                         let memory = &mut *machine.memory;
                         match *step {
-                            PointStep::Primitive(primitive, [a, b, c, d], result) => {
-                                let at = |place: u32| Scalar(memory[place as usize]);
+                            PointStep::Primitive(primitive, ref operands, result) => {
                                 memory[result as usize] =
-                                    primitive.apply([at(a), at(b), at(c), at(d)]).0;
+                                    primitive.apply(Operands { memory, operands }).0;
+                            }
+                            PointStep::Total { first, count, result } => {
+                                memory[result as usize] =
+                                    memory[first as usize..][..count as usize].iter().sum();
                             }
                             PointStep::Copy { from, to } => {
                                 memory[to as usize] = memory[from as usize]
@@ -54,5 +57,24 @@ impl Vectorized for Point<'_> {
                 },
             );
         });
+    }
+}
+
+/// Fetches only the operands that a primitive takes.
+struct Operands<'a> {
+    memory: &'a [f32],
+    operands: &'a [u32; 4],
+}
+
+impl WithPrimitive<Scalar> for Operands<'_> {
+    type Output = Scalar;
+
+    #[inline(always)]
+    fn with<const ARITY: usize>(self, function: impl Fn([Scalar; 4]) -> Scalar) -> Scalar {
+        let mut values = [Scalar(0.0); 4];
+        unrolled!(index in ARITY => {
+            values[index] = Scalar(self.memory[self.operands[index] as usize]);
+        });
+        function(values)
     }
 }

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 
 use super::lanes::Lanes;
 use super::machine::Machine;
-use super::plan::{GRAIN, PADDING, Sum};
+use super::plan::{GRAIN, PADDING, Single, Sum};
 use crate::number::{Number, unrolled};
 use crate::program::MOST_ROWS;
 
@@ -16,7 +16,6 @@ use crate::program::MOST_ROWS;
 struct Term<const ROWS: usize> {
     weights: [f32; ROWS],
     starts: [u32; ROWS],
-    is_one_row: bool,
 }
 
 impl<S: Simd> Machine<'_, S> {
@@ -47,46 +46,48 @@ impl<S: Simd> Machine<'_, S> {
         mut results: Option<[&mut [f32]; ROWS]>,
     ) {
         let (simd, memory, width) = (self.simd, &mut *self.memory, Lanes::<S, COUNT>::WIDTH);
-        let mut terms =
-            [Term { weights: [0.0; ROWS], starts: [0; ROWS], is_one_row: true }; MOST_ROWS];
-        let (mut count, mut constants) = (0, [0.0; ROWS]);
-        unrolled!(row in ROWS => {
-            constants[row] = memory[sum.constant.at(self.row + row)];
-        });
+        let (row, mut count) = (self.row, 0);
+        let singles = |single: Single| match single.at(1) - single.at(0) {
+            0 => [memory[single.at(0)]; ROWS],
+            _ => *memory[single.at(row)..].first_chunk().unwrap_or(&[0.0; ROWS]),
+        };
+        let constants = singles(sum.constant);
+        let mut terms = [Term { weights: [0.0; ROWS], starts: [0; ROWS] }; MOST_ROWS];
+        // A bit for each term that needs more than one lattice row. Those are the fine octaves,
+        // which come last.
+        let mut moving = 0u64;
         for term in &sum.terms {
-            let (found, mut any_bits) = (&mut terms[count], 0);
-            let places = &memory[term.base as usize + self.row_in_block..][..ROWS];
-            found.is_one_row = true;
-            unrolled!(row in ROWS => {
-                found.weights[row] = memory[term.weight.at(self.row + row)];
-                found.starts[row] = places[row].to_bits().wrapping_add(term.offset);
-                found.is_one_row &= places[row].to_bits() == places[0].to_bits();
-                any_bits |= found.weights[row].to_bits();
-            });
+            let weights = singles(term.weight);
+            let places = memory[term.base as usize + self.row_in_block..].first_chunk::<ROWS>();
+            let starts = places
+                .unwrap_or(&[0.0; ROWS])
+                .map(|place| place.to_bits().wrapping_add(term.offset));
             // The rows of an octave that antialiasing has faded out are never drawn.
-            count += usize::from(any_bits << 1 != 0);
+            if weights.iter().fold(0, |bits, weight| bits | weight.to_bits()) << 1 != 0 {
+                moving |= u64::from(starts != [starts[0]; ROWS]) << count;
+                terms[count] = Term { weights, starts };
+                count += 1;
+            }
         }
+        let (fixed, moving) = terms[..count].split_at(count.min(moving.trailing_zeros() as usize));
 
-        for lane in (0..self.count as u32).step_by(width) {
-            let lane = lane as usize;
+        for group in 0..(self.count / width) as u16 {
+            let lane = usize::from(group) * width;
             let mut totals = [Lanes::<S, COUNT>::splat(simd, 0.0); ROWS];
             unrolled!(row in ROWS => {
                 totals[row] = Lanes::splat(simd, constants[row]);
             });
-            for term in &terms[..count] {
-                let mut values = Lanes::load(simd, memory, term.starts[0] as usize + lane);
-                if term.is_one_row {
-                    unrolled!(row in ROWS => {
-                        totals[row] = values.mul_add(values.constant(term.weights[row]), totals[row]);
-                    });
-                } else {
-                    unrolled!(row in ROWS => {
-                        if row > 0 && term.starts[row] != term.starts[row.saturating_sub(1)] {
-                            values = Lanes::load(simd, memory, term.starts[row] as usize + lane);
-                        }
-                        totals[row] = values.mul_add(values.constant(term.weights[row]), totals[row]);
-                    });
-                }
+            for term in fixed {
+                let values = Lanes::load(simd, memory, term.starts[0] as usize + lane);
+                unrolled!(row in ROWS => {
+                    totals[row] = values.mul_add(values.constant(term.weights[row]), totals[row]);
+                });
+            }
+            for term in moving {
+                unrolled!(row in ROWS => {
+                    let values = Lanes::load(simd, memory, term.starts[row] as usize + lane);
+                    totals[row] = values.mul_add(values.constant(term.weights[row]), totals[row]);
+                });
             }
             unrolled!(row in ROWS => {
                 match &mut results {

@@ -124,8 +124,11 @@ pub(crate) trait Formula: Copy {
     /// Whether it does so for an animated lattice too.
     const FUSED_ANIMATED: bool = true;
 
-    /// Whether it is common and small enough, in 2D, to work on several vectors at once.
+    /// Whether it is common and small enough to work on several vectors at once.
     const INTERLEAVES: bool = false;
+
+    /// Whether it is one lattice point's numbers.
+    const IS_SITE: bool = false;
 
     /// How many of the slots from [`Slot::Jitter`] on it reads.
     const EXTRA_SLOTS: usize = 0;
@@ -168,6 +171,8 @@ pub(super) trait Draw: Copy {
 
 impl<D: Draw> Formula for D {
     const RESULTS: usize = D::PARTS;
+    const IS_SITE: bool = true;
+    const INTERLEAVES: bool = D::NOISE_AXES > 0;
 
     #[inline(always)]
     fn evaluate<N: Number, L: Layout, T: Over<N>>(

@@ -62,6 +62,7 @@ impl Draw for Point {
 pub(super) struct Euclidean<const IS_EDGE: bool>;
 
 impl<const IS_EDGE: bool> Formula for Euclidean<IS_EDGE> {
+    const INTERLEAVES: bool = !IS_EDGE;
     const EXTRA_SLOTS: usize = if IS_EDGE { 4 } else { 1 };
     const RESULTS: usize = 3;
 

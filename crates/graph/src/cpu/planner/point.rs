@@ -36,6 +36,7 @@ struct Member<'a> {
 struct PointPlanner<'a> {
     places: Places<'a>,
     steps: Vec<PointStep>,
+    uses: Vec<u32>,
 }
 
 impl Plan {
@@ -46,6 +47,7 @@ impl Plan {
         let mut planner = PointPlanner {
             places: Places::new(&code, &rates, code.table(0), 1),
             steps: Vec::new(),
+            uses: code.use_counts(&channels),
         };
 
         let mut inputs = vec![None; program.point_sources().len()];
@@ -67,7 +69,7 @@ impl Plan {
         }
         let channels =
             channels.iter().map(|&channel| Some(Operand::Scalar(planner.place(channel)))).collect();
-        let PointPlanner { places: Places { scalar_steps, .. }, steps } = planner;
+        let PointPlanner { places: Places { scalar_steps, .. }, steps, .. } = planner;
         let size = Operand::RESERVED + scalar_steps.len();
         Self { size, scalar_steps, inputs, point_steps: steps, channels, ..Self::default() }
     }
@@ -135,11 +137,23 @@ impl PointPlanner<'_> {
                 padded(operands).map(|operand| self.place(operand)),
                 self.define(result),
             ),
-            Scalar::Finish(value, addend) => PointStep::Primitive(
-                Primitive::Add,
-                padded(&[value, addend]).map(|operand| self.place(operand)),
-                self.place(value),
-            ),
+            Scalar::Finish(value, addend) => {
+                let (lane, before) = (self.place(value), self.place(addend));
+                let result = self.define(value);
+                // A running sum over neighbouring lanes, as of octaves, is one step.
+                match self.steps.last_mut() {
+                    Some(PointStep::Total { first, count, result: total })
+                        if *total == before
+                            && *first + *count == lane
+                            && self.uses[addend.index()] == 1 =>
+                    {
+                        (*count, *total) = (*count + 1, result);
+                        return;
+                    }
+                    _ if before + 1 == lane => PointStep::Total { first: before, count: 2, result },
+                    _ => PointStep::Primitive(Primitive::Add, [lane, before, lane, lane], result),
+                }
+            }
         };
         self.steps.push(step);
     }
