@@ -10,6 +10,10 @@ use crate::names::{fields, quoted};
 use crate::printer::{Functions, PARTS, Printer, float_type, vector};
 use crate::{Prefix, Target};
 
+/// The greatest [`Program::cost`], about seven noises' worth, that is written without loops. Each
+/// octave's seed and scale are then constants, which saves a fifth of the time and reads as well.
+const MOST_UNROLLED_COST: u64 = 576;
+
 /// Self-contained source, with no entry point, binding or texture, that declares a struct
 /// `Material` and `material(position, time, footprint)`.
 ///
@@ -21,7 +25,8 @@ pub fn library(
     Target::Wgsl: Target,
     prefix: &Prefix,
 ) -> String {
-    let program = &program.with_seed(uniforms.seed);
+    let program = program.specialized(uniforms.seed);
+    let program = &if program.cost() <= MOST_UNROLLED_COST { program.unrolled() } else { program };
     let parameters = program.parameters();
     let parameter_fields = fields(parameters.iter().map(|parameter| parameter.name.as_str()));
     let output_fields = fields(program.outputs().iter().map(|output| output.name.as_str()));

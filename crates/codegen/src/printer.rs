@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use matgraph::program::{Block, Code, Kernel, Loop, Op, Source, Statement, Value};
+use matgraph::program::{Block, Code, Kernel, Loop, Op, Primitive, Source, Statement, Value};
 
 use crate::Prefix;
 use crate::expression::Expression;
@@ -201,6 +201,11 @@ impl<'a, 'b> Printer<'a, 'b> {
                 ),
                 _ => (operands[0].clone(), true),
             },
+            Op::Primitive(Primitive::ToWord)
+                if matches!(self.code[instruction.operands[0]].op, Op::Index(_)) =>
+            {
+                (Expression::atom(format!("u32({counter})")), false)
+            }
             Op::Primitive(primitive) => (Expression::primitive(primitive, &operands), false),
             Op::Call(kernel) => {
                 (Expression::call(&self.functions.kernel(kernel), &operands), false)

@@ -9,11 +9,11 @@ use matgraph_gpu::{Adapters, DeviceError, Gpu, GpuSampler};
 use crate::{Error, Evaluator};
 
 /// The seconds that opening a real GPU takes.
-const OPEN_SECONDS: f64 = 1.0;
+const OPEN_SECONDS: f64 = 0.35;
 /// The seconds that its driver takes to compile a typical material.
-const COMPILE_SECONDS: f64 = 0.3;
+const COMPILE_SECONDS: f64 = 0.1;
 /// The floats that go to it or come back in a second.
-const TRANSFER_RATE: f64 = 0.75e9;
+const TRANSFER_RATE: f64 = 3e9;
 /// The primitives that a modest GPU runs in a second.
 const GPU_RATE: f64 = 2e12;
 /// The primitives that a slow CPU thread runs in a second.
@@ -21,7 +21,7 @@ const SLOW_THREAD_RATE: f64 = 4e9;
 /// The primitives that timing the CPU may take: a few milliseconds' worth.
 const PROBE_WORK: u64 = 1 << 25;
 /// The GPU's time is a guess, so it must promise to win by this factor.
-const MARGIN: f64 = 1.25;
+const MARGIN: f64 = 1.1;
 
 /// Where the user wants evaluation to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

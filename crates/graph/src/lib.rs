@@ -47,3 +47,8 @@ pub use problem::{Location, Problem, Problems, Severity};
 pub use program::Program;
 pub use resolve::KNOWN_OUTPUTS;
 pub use settings::{Settings, SettingsError, Uniforms};
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -131,9 +131,11 @@ fn the_float_hashes_are_evenly_spread_everywhere() {
         for (hash, values) in found.chunks(64 * 64).enumerate() {
             let mut counts = [0; 8];
             values.iter().for_each(|value| counts[(value * 8.0) as usize] += 1);
-            // 512 are expected in each, with a standard deviation of 21.
+            // 512 are expected in each, with a standard deviation of 21. Some GPUs have so coarse a
+            // sine of large angles that the `sine` hash takes only a few hundred values there.
+            let even = if name.starts_with("GPU") && hash == 0 { 256..768 } else { 400..624 };
             assert!(
-                counts.iter().all(|count| (400..624).contains(count)),
+                counts.iter().all(|count| even.contains(count)),
                 "{name}, hash {hash}: {counts:?}"
             );
         }

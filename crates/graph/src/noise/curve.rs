@@ -19,8 +19,8 @@ impl Curve {
         match self {
             Self::Step => t.if_less(t.constant(0.5), t.constant(0.0), t.constant(1.0)),
             Self::Linear => t,
-            Self::Smooth => t * t * t.affine(-2.0, 3.0),
-            Self::Smoother => t * t * t * t.polynomial([6.0, -15.0, 10.0]),
+            Self::Smooth => t.raised_polynomial([-2.0, 3.0], 2),
+            Self::Smoother => t.raised_polynomial([6.0, -15.0, 10.0], 3),
         }
     }
 

@@ -212,10 +212,13 @@ impl Kernel {
             Function::Gradient => self.with_slope(visitor, gradient::GradientNoise),
             Function::Simplex => self.with_slope(visitor, simplex::SimplexNoise),
             Function::Voronoi(Metric::Euclidean, Search::Nearest) => {
-                self.with_layout::<_, _, false>(visitor, voronoi::Euclidean::<false>)
+                self.with_layout::<_, _, false>(visitor, voronoi::Euclidean::<0>)
+            }
+            Function::Voronoi(Metric::Euclidean, Search::Second) => {
+                self.with_layout::<_, _, false>(visitor, voronoi::Euclidean::<1>)
             }
             Function::Voronoi(Metric::Euclidean, Search::Edge) => {
-                self.with_layout::<_, _, false>(visitor, voronoi::Euclidean::<true>)
+                self.with_layout::<_, _, false>(visitor, voronoi::Euclidean::<2>)
             }
             Function::Voronoi(metric, search) => {
                 self.with_layout::<_, _, false>(visitor, voronoi::Voronoi(metric, search))

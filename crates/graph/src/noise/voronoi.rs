@@ -57,13 +57,12 @@ impl Draw for Point {
     }
 }
 
-/// The two commonest searches, for the nearest point and for the edge, with their choices known.
+/// A [`Search`] by the usual metric, compiled with those choices known.
 #[derive(Clone, Copy)]
-pub(super) struct Euclidean<const IS_EDGE: bool>;
+pub(super) struct Euclidean<const SEARCH: usize>;
 
-impl<const IS_EDGE: bool> Formula for Euclidean<IS_EDGE> {
-    const INTERLEAVES: bool = !IS_EDGE;
-    const EXTRA_SLOTS: usize = if IS_EDGE { 4 } else { 1 };
+impl<const SEARCH: usize> Formula for Euclidean<SEARCH> {
+    const EXTRA_SLOTS: usize = if SEARCH == Search::Nearest as usize { 1 } else { 4 };
     const RESULTS: usize = 3;
 
     #[inline(always)]
@@ -73,7 +72,7 @@ impl<const IS_EDGE: bool> Formula for Euclidean<IS_EDGE> {
         position: [T; 3],
     ) -> [T; 3] {
         let search =
-            Voronoi(Metric::Euclidean, if IS_EDGE { Search::Edge } else { Search::Nearest });
+            Voronoi(Metric::Euclidean, [Search::Nearest, Search::Second, Search::Edge][SEARCH]);
         if const { L::AXES == 2 && !L::ANIMATED } {
             search.find::<N, L, T, true>(lattice, position)
         } else {

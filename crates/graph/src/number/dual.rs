@@ -139,6 +139,17 @@ impl<N: Number, const AXES: usize> Number for Dual<N, AXES> {
         Self::flat(self.value.shift_right(bits))
     }
 
+    /// The power rule takes fewer steps than the product rule would. `power` is 2 or 3 here.
+    #[inline(always)]
+    fn raised_polynomial<const COUNT: usize>(self, coefficients: [f32; COUNT], power: u8) -> Self {
+        let mut derived = coefficients;
+        unrolled!(index in COUNT => {
+            derived[index] *= f32::from(power) + (COUNT - 1 - index) as f32;
+        });
+        let raised = self.value.raised_polynomial(coefficients, power);
+        self.chain(raised, self.value.raised_polynomial(derived, power - 1))
+    }
+
     // At a corner the slope is the one met on the way up, so that of two ramp segments that
     // touch, exactly one counts.
     methods! {

@@ -1,5 +1,6 @@
 //! Bounds: the primitives applied to whole ranges of values.
 
+use std::cmp::Ordering;
 use std::f32::consts::FRAC_PI_2;
 
 use super::{Number, Scalar, methods, operators};
@@ -72,10 +73,23 @@ fn product(a: f32, b: f32) -> f32 {
     if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
 }
 
+/// The floats on either side of a product, which a back end may add to before rounding it.
+fn unrounded_product(a: f32, b: f32) -> Interval {
+    let rounded = product(a, b);
+    match f64::from(rounded).partial_cmp(&(f64::from(a) * f64::from(b))) {
+        Some(Ordering::Less) => Interval::new(rounded, rounded.next_up()),
+        Some(Ordering::Greater) => Interval::new(rounded.next_down(), rounded),
+        Some(Ordering::Equal) | None => Interval::new(rounded, rounded),
+    }
+}
+
 operators!([] Interval, |a, b|
     add: Self::spanning([a.low + b.low, a.high + b.high]),
     sub: Self::spanning([a.low - b.high, a.high - b.low]),
-    mul: a.corners(b, product),
+    mul: {
+        let along = |end: f32| unrounded_product(end, b.low).union(unrounded_product(end, b.high));
+        along(a.low).union(along(a.high))
+    },
     div: if b.low > 0.0 || b.high < 0.0 { a.corners(b, |a, b| a / b) } else { Self::ALL },
     neg: Self::new(-a.high, -a.low),
 );
@@ -95,13 +109,7 @@ impl Number for Interval {
     }
 
     methods! {
-        mul_add(a, b, c) => {
-            let fused = |addend| a.corners(b, |a, b| match product(a, b) {
-                0.0 => addend,
-                _ => a.mul_add(b, addend),
-            });
-            (a * b + c).union(Self::new(fused(c.low).low, fused(c.high).high))
-        },
+        mul_add(a, b, c) => a * b + c,
         mix(a, b, t) => {
             let at = |t: f32| a.corners(b, |a, b| product(a, 1.0 - t) + product(b, t));
             at(t.low).union(at(t.high)).widened(2.0 * f32::EPSILON)

@@ -212,6 +212,17 @@ pub(crate) trait Number:
         sum
     }
 
+    /// [`Self::polynomial`] times `self` to a `power` of 1, 2 or 3.
+    #[inline(always)]
+    fn raised_polynomial<const COUNT: usize>(self, coefficients: [f32; COUNT], power: u8) -> Self {
+        let factor = match power {
+            1 => self,
+            2 => self * self,
+            _ => self * self * self,
+        };
+        factor * self.polynomial(coefficients)
+    }
+
     /// Lets a program builder keep a kernel as a call instead of tracing through it.
     #[inline(always)]
     fn record_call(_: Kernel, _: &Arguments<Self>) -> Option<Results<Self>> {
@@ -334,10 +345,14 @@ macro_rules! unrolled {
     };
     (@each $index:ident, $count:expr, $body:block, $($turn:literal)*) => {$(
         if const { $turn < $count } {
-            // The remainder keeps the turns that never run from looking out of bounds.
-            let $index: usize = const { $turn % if 0 < $count { $count } else { 1 } };
+            let $index: usize = const { $crate::number::turn($turn, $count) };
             $body
         }
     )*};
 }
 pub(crate) use unrolled;
+
+/// A turn of [`unrolled`]. Those that never run are 0, so that they do not look out of bounds.
+pub(crate) const fn turn(turn: usize, count: usize) -> usize {
+    if turn < count { turn } else { 0 }
+}

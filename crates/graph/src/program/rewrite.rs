@@ -147,16 +147,24 @@ impl Code {
 }
 
 impl Program {
-    /// The same program with its seed fixed, so that the mixing of seeds folds away.
-    pub fn with_seed(&self, seed: u32) -> Self {
+    /// The same program with its seed fixed and one footprint for all axes, as an exported shader
+    /// has them. What that makes constant or equal folds away.
+    pub fn specialized(&self, seed: u32) -> Self {
         let (code, channels) = self.code.rewrite(&self.channels, |rewriter, value| {
-            if self.code[value].op == Op::Source(Source::Seed) {
-                let word = rewriter.new.0.get_mut().word(seed);
-                rewriter.replace(value, word);
-            } else {
-                rewriter.copy(value);
-            }
+            let new = rewriter.new.0.get_mut();
+            let image = match self.code[value].op {
+                Op::Source(Source::Seed) => new.word(seed),
+                Op::Source(Source::Footprint(_)) => new.source(Source::Footprint(0)),
+                _ => return rewriter.copy(value),
+            };
+            rewriter.replace(value, image);
         });
         Self { code, channels, seed, ..self.clone() }
+    }
+
+    /// The same program without loops.
+    pub fn unrolled(&self) -> Self {
+        let (code, channels) = self.flattened(false, |_| false);
+        Self { code, channels, ..self.clone() }
     }
 }

@@ -118,6 +118,12 @@ pub(super) struct Selection {
     pub(super) lattices: Vec<FoundLattice>,
 }
 
+enum Pending {
+    Value(Value),
+    /// Its operands come off the stack before it does.
+    Ready(Box<Task>),
+}
+
 struct Selector<'a> {
     code: &'a Code,
     rates: &'a Rates<'a>,
@@ -142,13 +148,13 @@ impl Selection {
         // Depth first from the roots, so that each value is computed just before its first use and
         // few registers are live at once.
         let (mut tasks, mut is_seen) = (Vec::new(), code.table(false));
-        let mut pending: Vec<Result<Value, Task>> =
-            roots.iter().rev().map(|&root| Ok(root)).collect();
+        let mut pending: Vec<Pending> =
+            roots.iter().rev().map(|&root| Pending::Value(root)).collect();
         while let Some(next) = pending.pop() {
             let value = match next {
-                Ok(value) => selector.makers[value.index()].unwrap_or(value),
-                Err(task) => {
-                    tasks.push(task);
+                Pending::Value(value) => selector.makers[value.index()].unwrap_or(value),
+                Pending::Ready(task) => {
+                    tasks.push(*task);
                     continue;
                 }
             };
@@ -159,8 +165,8 @@ impl Selection {
                 needed.extend(task.operands());
                 // The oldest first: it is the running sum of a long chain.
                 needed.sort_unstable_by(|a, b| b.cmp(a));
-                pending.push(Err(task));
-                pending.extend(needed.into_iter().map(Ok));
+                pending.push(Pending::Ready(Box::new(task)));
+                pending.extend(needed.into_iter().map(Pending::Value));
             }
         }
         Self { tasks, lattices: selector.lattices.into_values().collect() }
