@@ -292,6 +292,10 @@ impl Batch {
         let parts = fields["value"].as_array().filter(|_| node.name == "split").map(Vec::len);
         for output in node.outputs.iter().take(parts.unwrap_or(usize::MAX)) {
             let wire = format!("@{name}.{}", output.name);
+            if output.width == Width::Parts(2) {
+                self.file["outputs"][format!("{name}: {} y", output.name)] =
+                    format!("{wire}.y").into();
+            }
             self.file["outputs"][format!("{name}: {}", output.name)] = wire.into();
         }
     }

@@ -69,13 +69,21 @@ impl<'a> Reference<'a> {
             },
             ("@", wire) => {
                 let (name, output) = wire.split_once('.').unwrap_or((wire, ""));
-                let fields = &self.file["nodes"][name];
-                let outputs = Node { graph: self, fields, sample: sample.clone() }.outputs();
-                let found = outputs.into_iter().find(|each| output.is_empty() || each.0 == output);
-                found.unwrap_or_else(|| panic!("the reference lacks `{output}` of {fields}")).1
+                if let Some((output, letter)) = output.split_once('.') {
+                    let whole = self.wire(name, output, sample);
+                    return vec![part(&whole, "xyzw".find(letter).expect("a part"))];
+                }
+                self.wire(name, output, sample)
             }
             _ => panic!("{input} is not a value"),
         }
+    }
+
+    fn wire(self, name: &str, output: &str, sample: &Sample<'a>) -> Parts {
+        let fields = &self.file["nodes"][name];
+        let outputs = Node { graph: self, fields, sample: sample.clone() }.outputs();
+        let found = outputs.into_iter().find(|each| output.is_empty() || each.0 == output);
+        found.unwrap_or_else(|| panic!("the reference lacks `{output}` of {fields}")).1
     }
 }
 

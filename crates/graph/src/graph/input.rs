@@ -17,7 +17,7 @@ pub enum Input {
     Color(Color),
     /// `"$name"`: a parameter or, inside a group, one of its inputs.
     Parameter(String),
-    /// `"@node"` or `"@node.output"`
+    /// `"@node"`, `"@node.output"` or `"@node.output.x"`
     Wire(Wire),
     /// What followed the `@` of a wire that could not be connected, kept so that saving loses
     /// nothing.
@@ -31,8 +31,21 @@ pub enum Input {
 pub struct Wire {
     /// The node that it comes from.
     pub node: NodeId,
-    /// The output's name, or `None` for the first.
+    /// The output's name, or `None` for the first. One of [`Self::PARTS`] may follow after a dot.
     pub output: Option<String>,
+}
+
+impl Wire {
+    /// The names of a vector's parts.
+    pub const PARTS: [&str; 4] = ["x", "y", "z", "w"];
+
+    /// The output's name, and that of the part if the wire carries only one.
+    pub fn output_and_part(&self) -> (Option<&str>, Option<&str>) {
+        match self.output.as_deref().and_then(|output| output.rsplit_once('.')) {
+            Some((output, part)) => (Some(output), Some(part)),
+            None => (self.output.as_deref(), None),
+        }
+    }
 }
 
 impl Input {

@@ -215,13 +215,20 @@ impl Network {
         self.outputs.shift_remove(name)
     }
 
-    /// The wire that `text` means after an `@`. A node's whole name comes before `node.output`.
+    /// The wire that `text` means after an `@`: `node`, else `node.output`, else
+    /// `node.output.part`.
     pub fn parse_wire(&self, text: &str) -> Option<Wire> {
         if let Some(node) = self.find(text).or_else(|| self.find(text.trim())) {
             return Some(Wire { node, output: None });
         }
-        let (node, output) = text.trim().rsplit_once('.')?;
-        Some(Wire { node: self.find(node)?, output: Some(output.to_owned()) })
+        self.output_wires(text.trim()).next()
+    }
+
+    /// Each way to read `text` as a wire that names an output, the longest node name first.
+    pub(crate) fn output_wires(&self, text: &str) -> impl Iterator<Item = Wire> {
+        text.rmatch_indices('.').take(2).filter_map(|(dot, _)| {
+            Some(Wire { node: self.find(&text[..dot])?, output: Some(text[dot + 1..].to_owned()) })
+        })
     }
 
     /// What follows the `@` of a wire in a file.

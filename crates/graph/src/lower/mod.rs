@@ -243,7 +243,10 @@ impl<'a> Lowering<'a> {
             Expression::Parameter { first, width } => {
                 Signal::from_fn(width, |part| self.parameters[first + part])
             }
-            Expression::Wire { node, output, .. } => self.done[&(node, context)][output],
+            Expression::Wire { node, output, part, .. } => {
+                let whole = self.done[&(node, context)][output];
+                part.map_or(whole, |part| whole.part(part).into())
+            }
             Expression::Vector(ref parts) => {
                 Signal::from_fn(parts.len(), |part| self.evaluate(&parts[part], context).part(0))
             }

@@ -127,6 +127,7 @@ impl<'g> Resolver<'g> {
                 width.map(|width| Expression::Wire {
                     node: self.nodes.len(),
                     output: index,
+                    part: None,
                     width,
                 }),
             )

@@ -13,7 +13,7 @@ pub(crate) use values::Expression;
 use crate::nodes::{self, NodeType};
 use crate::problem::Report;
 use crate::program::ProgramParameter;
-use crate::{Graph, Input, Network, Node, NodeId, Problem, Problems, limits};
+use crate::{Graph, Input, Network, Node, NodeId, Problem, Problems, Wire, limits};
 use values::Binding;
 
 /// The outputs that engines and the renderer know, each with its number of parts.
@@ -203,16 +203,23 @@ impl<'g> Resolver<'g> {
         Ports { outputs, first }
     }
 
-    /// A name such as `rock.edge` would hide that output of the node `rock`.
+    /// A name such as `rock.edge` or `rock.local.x` would hide that output of the node `rock`.
     fn check_name(&mut self, scope: &Scope<'g>, node: &Node) {
-        if let Some((other, output)) = node.name().rsplit_once('.')
-            && let Some(ports) = scope.network.find(other).and_then(|id| scope.ports.get(&id))
-            && ports.outputs.contains_key(output)
-        {
-            let message =
-                format!("a wire from it would read like one from output `{output}` of `{other}`");
-            let problem = Problem::error(&path(scope.group, &["nodes", node.name()]), message);
-            self.report.add(problem.with_help("rename the node"));
+        for wire in scope.network.output_wires(node.name()) {
+            if let (Some(output), part) = wire.output_and_part()
+                && part.is_none_or(|part| Wire::PARTS.contains(&part))
+                && scope
+                    .ports
+                    .get(&wire.node)
+                    .is_some_and(|ports| ports.outputs.contains_key(output))
+                && let Some(other) = scope.network.node(wire.node).map(Node::name)
+            {
+                let message = format!(
+                    "a wire from it would read like one from output `{output}` of `{other}`"
+                );
+                let problem = Problem::error(&path(scope.group, &["nodes", node.name()]), message);
+                self.report.add(problem.with_help("rename the node"));
+            }
         }
     }
 

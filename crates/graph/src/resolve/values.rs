@@ -15,6 +15,8 @@ pub(crate) enum Expression {
     Wire {
         node: usize,
         output: usize,
+        /// The one part of the output that it carries, if not all.
+        part: Option<usize>,
         width: usize,
     },
     /// Each part is a float.
@@ -33,6 +35,22 @@ impl Expression {
     pub(super) fn of(parts: impl IntoIterator<Item = f64>) -> Self {
         let mut parts: Vec<Self> = parts.into_iter().map(Self::Constant).collect();
         if parts.len() == 1 { parts.remove(0) } else { Self::Vector(parts) }
+    }
+
+    /// One part, if there is such a part. A float is every part of itself.
+    fn part(&self, index: usize) -> Option<Self> {
+        match *self {
+            Self::Constant(_) | Self::Parameter { width: 1, .. } | Self::Wire { width: 1, .. } => {
+                Some(self.clone())
+            }
+            Self::Parameter { first, width } => {
+                (index < width).then_some(Self::Parameter { first: first + index, width: 1 })
+            }
+            Self::Wire { node, output, width, .. } => {
+                (index < width).then_some(Self::Wire { node, output, part: Some(index), width: 1 })
+            }
+            Self::Vector(ref parts) => parts.get(index).cloned(),
+        }
     }
 
     /// The nodes that it has wires from.
@@ -174,7 +192,7 @@ impl<'g> Resolver<'g> {
             let expected =
                 if width == 1 { String::new() } else { format!(" or {}", describe_width(width)) };
             let help = if width == 1 {
-                "take one part with a `split` node"
+                "take one part, as in \"@node.output.x\", or use a `split` node"
             } else {
                 "build one with a `combine` node or an array"
             };
@@ -211,12 +229,14 @@ impl<'g> Resolver<'g> {
 
     fn wire(&mut self, scope: &Scope<'g>, path: &[&str], wire: &Wire) -> Option<Expression> {
         let (ports, node) = (scope.ports.get(&wire.node)?, scope.network.node(wire.node)?.name());
-        let port = match &wire.output {
-            Some(name) => ports.outputs.get(name.as_str()),
-            None => ports.first.and_then(|first| Some(ports.outputs.get_index(first)?.1)),
-        };
-        match (port, wire.output.as_deref()) {
-            (Some(Ok(value)), _) => return Some(value.clone()),
+        let (output, part) = wire.output_and_part();
+        let first = ports.first.and_then(|first| ports.outputs.get_index(first));
+        let port = output.map_or(first.map(|(_, port)| port), |name| ports.outputs.get(name));
+        match (port, output) {
+            (Some(Ok(value)), _) => {
+                return part
+                    .map_or_else(|| Some(value.clone()), |part| self.part(path, value, part));
+            }
             (Some(Err("")), _) => {}
             (Some(Err(reason)), _) => {
                 let message =
@@ -225,6 +245,13 @@ impl<'g> Resolver<'g> {
             }
             (None, Some(name)) => {
                 let message = format!("node `{node}` has no output `{name}`");
+                if let Some((first, Ok(value))) = first
+                    && Wire::PARTS.contains(&name)
+                    && value.width() > 1
+                {
+                    let help = format!("did you mean \"@{node}.{first}.{name}\"?");
+                    return self.fail(path, message, Some(help));
+                }
                 self.report.unknown(path, message, name, ports.outputs.keys().copied());
             }
             (None, None) => {
@@ -237,6 +264,18 @@ impl<'g> Resolver<'g> {
         None
     }
 
+    fn part(&mut self, path: &[&str], value: &Expression, name: &str) -> Option<Expression> {
+        let index = Wire::PARTS.iter().position(|&part| part == name);
+        index.and_then(|index| value.part(index)).or_else(|| {
+            let message = format!("{} has no part `{name}`", describe_width(value.width()));
+            let help = match value.width() {
+                1 => format!("remove `.{name}`"),
+                width => format!("its parts are `{}`", Wire::PARTS[..width].join("`, `")),
+            };
+            self.fail(path, message, Some(help))
+        })
+    }
+
     pub(super) fn loose_wire(&mut self, scope: &Scope<'g>, path: &[&str], text: &str) {
         if scope.network.parse_wire(text).is_some() {
             let problem =
@@ -245,7 +284,11 @@ impl<'g> Resolver<'g> {
                 "a node cannot depend on its own output: remove one of the cycle's wires",
             ));
         } else {
-            let name = text.rsplit_once('.').map_or(text, |(node, _)| node);
+            let output = match text.rsplit_once('.') {
+                Some((output, part)) if Wire::PARTS.contains(&part) => output,
+                _ => text,
+            };
+            let name = output.rsplit_once('.').map_or(output, |(node, _)| node);
             let known = scope.network.nodes().map(|(_, node)| node.name());
             self.report.unknown(path, format!("there is no node `{name}`"), name, known);
         }
