@@ -40,12 +40,18 @@ fn explain(text: &str, error: &ParseError) -> (Problem, Range<usize>) {
     let span = start..text.ceil_char_boundary(error.range().end.max(start));
     let (before, from) = text.split_at(start);
     let is_digit = |letter: char| letter.is_ascii_digit();
+    let word =
+        from.trim_start_matches(['-', '+']).split(|letter: char| !letter.is_alphabetic()).next();
+    let is_not_finite = ["nan", "inf", "infinity"]
+        .iter()
+        .any(|name| word.is_some_and(|word| word.eq_ignore_ascii_case(name)));
     let (message, help) = match error.kind() {
         _ if from.starts_with("```") => ("the file holds a code fence", "remove the ``` lines"),
         _ if from.starts_with(['“', '”', '„']) => {
             ("curly quotes are not JSON", "use straight ones: \"")
         }
         _ if from.starts_with("<<<<<<<") => ("the file holds a merge conflict", "resolve it first"),
+        _ if is_not_finite => ("NaN and Infinity are not numbers in JSON", "write a finite number"),
         ParseErrorKind::CommentsNotAllowed => {
             ("comments are not allowed in JSON", "put the text in a node's \"note\"")
         }

@@ -55,6 +55,9 @@ fn assert_error(text: &str, cause: &str) {
 #[test]
 fn a_broken_file_gets_its_cause() {
     assert_error("", "empty");
+    for number in ["NaN", "Infinity", "-Infinity", "nan", "inf"] {
+        assert_error(&format!(r#"{{ "matgraph": 1, "loop": {number} }}"#), "NaN and Infinity");
+    }
     assert_error("[]", "must be an object");
     assert_error("{}", "`matgraph` is missing");
     assert_error(r#"{ "matgraph": 2, "future": true }"#, "newer");
