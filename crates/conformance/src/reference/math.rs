@@ -86,6 +86,12 @@ pub(super) fn smooth(node: &Node) -> Outputs {
     mapped(node, |value| ease(&node.keyword("curve"), saturate(value)))
 }
 
+pub(super) fn threshold(node: &Node) -> Outputs {
+    let half = node.float("softness").max(0.0) / 2.0;
+    let mask = |[value, level]: [f64; 2]| rise(value, level - half, level + half);
+    only(each([&node.parts("value"), &node.parts("level")], mask))
+}
+
 pub(super) fn remap(node: &Node) -> Outputs {
     let ([start, end], [low, high]) = (node.pair("from"), node.pair("to"));
     mapped(node, |value| {

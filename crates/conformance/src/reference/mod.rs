@@ -159,6 +159,7 @@ impl<'a> Node<'a> {
             "combine" => math::combine(self),
             "split" => math::split(self),
             "smooth" => math::smooth(self),
+            "threshold" => math::threshold(self),
             "remap" => math::remap(self),
             "levels" => math::levels(self),
             "curve" => math::curve(self),

@@ -19,14 +19,18 @@ pub(super) fn wave(node: &Node) -> Outputs {
     let turns = along(0) + along(1) + along(2) + node.float("phase") + moved;
     float(match node.keyword("shape").as_str() {
         "sine" => 0.5 + 0.5 * (TAU * turns).sin(),
-        "triangle" => (2.0 * fract(turns - 0.25) - 1.0).abs(),
+        "triangle" => {
+            let crest = 0.5 + 0.5 * node.float("skew").clamp(-0.98, 0.98);
+            let along = fract(turns + 0.25);
+            if along < crest { along / crest } else { (1.0 - along) / (1.0 - crest) }
+        }
         "saw" => fract(turns),
         "square" => f64::from(fract(turns) < 0.5),
         shape => panic!("the reference has no wave `{shape}`"),
     })
 }
 
-fn tile(node: &Node, edge: f64, id: f64, local: [f64; 2]) -> Outputs {
+fn tile(node: &Node, edge: f64, id: f64, local: [f64; 2], centered: &[f64]) -> Outputs {
     let gap = node.float("mortar").max(0.0) / 2.0;
     vec![
         ("height", vec![rise(edge, gap, gap + node.float("bevel"))]),
@@ -34,6 +38,7 @@ fn tile(node: &Node, edge: f64, id: f64, local: [f64; 2]) -> Outputs {
         ("id", vec![id]),
         ("local", local.to_vec()),
         ("mask", vec![f64::from(edge >= gap)]),
+        ("centered", centered[..2].to_vec()),
     ]
 }
 
@@ -75,7 +80,7 @@ pub(super) fn bricks(node: &Node) -> Outputs {
     let roundness = node.float("roundness").clamp(0.0, half[0].min(half[1]));
     let from_middle = [0, 1].map(|axis| (local[axis] - 0.5) * size[axis]);
     let edge = (-box_distance(&from_middle, &half, roundness)).max(0.0);
-    tile(node, edge, lattice.id([left, top, 0.0], 0), local)
+    tile(node, edge, lattice.id([left, top, 0.0], 0), local, &from_middle)
 }
 
 pub(super) fn hexagons(node: &Node) -> Outputs {
@@ -94,7 +99,13 @@ pub(super) fn hexagons(node: &Node) -> Outputs {
     };
     let to_side = |side| segment_distance(stretched(across, down), corner(side), corner(side + 1));
     let edge = (0..6).map(to_side).fold(f64::MAX, f64::min);
-    tile(node, edge, lattice.id(cell, 0), [across + 0.5, down * 0.75 + 0.5])
+    tile(
+        node,
+        edge,
+        lattice.id(cell, 0),
+        [across + 0.5, down * 0.75 + 0.5],
+        &stretched(across, down),
+    )
 }
 
 pub(super) fn weave(node: &Node) -> Outputs {

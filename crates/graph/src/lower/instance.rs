@@ -51,6 +51,16 @@ impl<'a, 'b> Instance<'a, 'b> {
         self.loops.into_inner()
     }
 
+    /// The node with `offset` added to the position that it sees. Its inputs stay where they were.
+    /// It is for generators: a loop started on it would be forgotten.
+    pub(crate) fn moved(&self, offset: [Real<'a>; 3]) -> Self {
+        let mut moved = Self::new(self.lowering, self.node, self.number, Vec::new());
+        if offset.iter().any(|part| part.known() != Some(0.0)) {
+            moved.context = self.context.moved(offset, self.constant(1.0));
+        }
+        moved
+    }
+
     /// The number of parts in a position.
     pub(crate) fn axes(&self) -> usize {
         self.lowering.graph.domain.dimensions()

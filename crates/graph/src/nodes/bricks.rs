@@ -54,7 +54,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let Brick { cells, first_cell, local, size } = brick;
     let (id, kept) = (cells.id(&first_cell, node.still()), node.kept(&cells, 0.6));
     let edge = edge.clamp(node.constant(0.0), size[0].min(size[1]) * 0.5);
-    Ok(pattern::outputs(node, &Tile { edge, id, local, size, kept }))
+    let centered = [0, 1].map(|axis| (local[axis] - 0.5) * size[axis]);
+    Ok(pattern::outputs(node, &Tile { edge, id, local, centered, size, kept }))
 }
 
 /// The brick under a sample.

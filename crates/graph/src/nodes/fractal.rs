@@ -6,11 +6,11 @@ use crate::lower::{Context, length};
 pub(super) const NODE: NodeType = NodeType {
     name: "fractal",
     category: Category::Space,
-    help: "The weighted mean of a source sampled at ever finer scales.",
+    help: "The weighted mean of a source sampled at ever finer scales. A mean of many octaves seldom strays far from the middle: more octaves or more persistence narrow the range, so stretch it with `remap` or `levels`.",
     inputs: &[
         InputType::source("Any picture, usually a noise."),
         InputType::count("octaves", 4, [1, 16], "How many scales."),
-        InputType::number("lacunarity", &[2.0], "How much finer each octave is than the last.")
+        InputType::number("lacunarity", &[2.0], "How much finer each octave is than the last. Slightly off 2, such as 2.1, it hides the grid that ridged gradient noise shows.")
             .range(1.0, 4.0),
         InputType::number("persistence", &[0.5], "How much each octave weighs against the last."),
         InputType::number(

@@ -44,6 +44,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         edge: edge.clamp(node.constant(0.0), width * 0.5),
         id: cells.id(&[middle[0].floor(), middle[1]], node.still()),
         local: [across + 0.5, down.affine(0.75, 0.5)].map(|part| part.assume(0.0, 1.0)),
+        centered: [across * width, down * pitch],
         size: [width; 2],
         kept: node.kept(&cells, 0.6),
     };

@@ -57,6 +57,7 @@ registry! {
     combine,
     split,
     smooth,
+    threshold,
     remap,
     levels,
     curve,

@@ -24,6 +24,13 @@ pub(super) const NODE: NodeType = NodeType {
             &["euclidean", "manhattan", "chebyshev"],
             "How distance is measured.",
         ),
+        InputType::number(
+            "offset",
+            &[0.0],
+            "Added to the position, as by a `warp` of amount 1, but for all the outputs at once.",
+        )
+        .width(Width::Position)
+        .range(-0.2, 0.2),
     ],
     outputs: &[
         OutputType::float("distance", "The distance to the nearest point."),
@@ -42,6 +49,7 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
+    let node = &node.moved(node.vector("offset"));
     let (cells, axes) = (node.noise_cells(), node.axes());
     let metric = node.choice("metric", &[Metric::Euclidean, Metric::Manhattan, Metric::Chebyshev]);
     let (seeding, jitter) =

@@ -21,8 +21,14 @@ pub(super) const NODE: NodeType = NodeType {
             "shape",
             "sine",
             &["sine", "triangle", "saw", "square"],
-            "`triangle` and `square` are high where `sine` is. `saw` rises from 0 at each whole turn.",
+            "`triangle` and `square` are high where `sine` is. `saw` rises from 0 at each whole turn. Antialiasing softens the drop of `saw`, which then passes through every value, so feed a ramp a skewed `triangle` instead.",
         ),
+        InputType::number(
+            "skew",
+            &[0.0],
+            "Moves the crest of `triangle`: toward 1 it rises slowly and falls fast, and toward −1 the reverse. It is held within ±0.98, so there is never a jump.",
+        )
+        .range(-1.0, 1.0),
     ],
     outputs: &[OutputType::float("value", "In 0..1.")],
     lower,
@@ -39,7 +45,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let pixel = node.pixel_size(turns);
     Ok(vec![match node.keyword("shape") {
         "sine" => node.faded(turns.sin_turns().affine(0.5, 0.5), fade(pixel), 0.5, 0.35),
-        "triangle" => node.faded(turns.zigzag().affine(2.0, 0.5), fade(pixel), 0.5, 0.29),
+        "triangle" => node.faded(triangle(turns, node.float("skew")), fade(pixel), 0.5, 0.29),
         "saw" => {
             // Within half a pixel of the drop, the mean falls along a straight line.
             let centred = turns.fract() - 0.5;
@@ -55,4 +61,14 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
             node.faded(square, pixel.affine(-2.0, 2.0).saturate(), 0.5, 0.5)
         }
     }])
+}
+
+/// The troughs stay where those of `sine` are, whatever the skew.
+fn triangle<'a>(turns: Real<'a>, skew: Real<'a>) -> Real<'a> {
+    if skew.known() == Some(0.0) {
+        return turns.zigzag().affine(2.0, 0.5);
+    }
+    let crest = skew.affine(0.5, 0.5).clamp(skew.constant(0.01), skew.constant(0.99));
+    let along = (turns + 0.25).fract();
+    (along * (1.0 / crest)).min((1.0 - along) * (1.0 / (1.0 - crest))).assume(0.0, 1.0)
 }

@@ -16,6 +16,11 @@ pub(crate) const OUTPUTS: &[OutputType] = &[
     OutputType::float("id", "A random number in 0..1 for each tile."),
     OutputType::new("local", Width::Parts(2), "The position in the tile, from 0 to 1."),
     OutputType::float("mask", "0 in the joints and 1 on the tiles."),
+    OutputType::new(
+        "centered",
+        Width::Parts(2),
+        "The way from the tile's middle, along the axes of `local` but in the units of `edge`, so that a circle stays round.",
+    ),
 ];
 
 /// The tile under a sample.
@@ -23,6 +28,7 @@ pub(crate) struct Tile<'a> {
     pub(crate) edge: Real<'a>,
     pub(crate) id: Real<'a>,
     pub(crate) local: [Real<'a>; 2],
+    pub(crate) centered: [Real<'a>; 2],
     /// The distances between opposite joints.
     pub(crate) size: [Real<'a>; 2],
     /// How much antialiasing leaves of the pattern.
@@ -50,5 +56,6 @@ pub(crate) fn outputs<'a>(node: &Instance<'a, '_>, tile: &Tile<'a>) -> Vec<Signa
         tile.id.into(),
         Signal::from_parts(&tile.local),
         profile(node.constant(0.0)).into(),
+        Signal::from_parts(&tile.centered),
     ]
 }
