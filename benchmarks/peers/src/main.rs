@@ -32,17 +32,24 @@ fn quick_noise(case: &Case) -> f64 {
     let (size, octaves, frequency) = (case.size, case.octaves, case.cells / case.size as f32);
     let (square, cube) = (Grid::<2>::new(size, size), Grid::<3>::new(size, size, size));
     let [xs, ys] = case.points();
-    let vectors = |floats: &'static [f32]| floats.chunks_exact(StaticSimd::<f32>::LANES).map(StaticSimd::<f32>::from_slice);
+    let vectors = |floats: &'static [f32]| {
+        floats.chunks_exact(StaticSimd::<f32>::LANES).map(StaticSimd::<f32>::from_slice)
+    };
     let (xs, ys) = (&*xs.leak(), &*ys.leak());
     macro_rules! grid {
         ($grid:ident, $noise:ty) => {
-            time(case, |_, results| $grid.builder::<Fbm, $noise>().octaves(octaves).frequency(frequency).fill(results))
+            time(case, |_, results| {
+                $grid.builder::<Fbm, $noise>().octaves(octaves).frequency(frequency).fill(results)
+            })
         };
     }
     macro_rules! points {
         ($noise:ty) => {
             time(case, |_, results| {
-                BatchNoise::<2, Fbm, $noise>::builder(vectors(xs), vectors(ys)).octaves(octaves).frequency(case.cells).fill(results)
+                BatchNoise::<2, Fbm, $noise>::builder(vectors(xs), vectors(ys))
+                    .octaves(octaves)
+                    .frequency(case.cells)
+                    .fill(results)
             })
         };
     }
@@ -51,7 +58,14 @@ fn quick_noise(case: &Case) -> f64 {
         (Layout::Grid | Layout::Tile, Noise::Gradient) => grid!(square, Perlin),
         (Layout::Grid, Noise::Voronoi) => grid!(square, Cellular),
         (Layout::Grid, Noise::Warped) => time(case, |_, results| {
-            let offset = |seed| square.builder::<Fbm, Perlin>().octaves(octaves).frequency(frequency).seed(seed).into_iter();
+            let offset = |seed| {
+                square
+                    .builder::<Fbm, Perlin>()
+                    .octaves(octaves)
+                    .frequency(frequency)
+                    .seed(seed)
+                    .into_iter()
+            };
             let warp = square.warp_builder::<Fbm, Perlin>(WARP / frequency, offset(1), offset(2));
             { warp }.octaves(octaves).frequency(frequency).fill(results);
         }),
@@ -65,24 +79,42 @@ fn quick_noise(case: &Case) -> f64 {
 }
 
 fn fastnoise2(case: &Case) -> f64 {
-    let (size, octaves, frequency) = (case.size as i32, case.octaves as i32, case.cells / case.size as f32);
+    let (size, octaves, frequency) =
+        (case.size as i32, case.octaves as i32, case.cells / case.size as f32);
     let layered = || perlin().fbm(0.5, 0.0, octaves, 2.0);
     let node = match case.noise {
         Noise::Value => value().fbm(0.5, 0.0, octaves, 2.0).build(),
         Noise::Gradient => layered().build(),
         Noise::Simplex => simplex().fbm(0.5, 0.0, octaves, 2.0).build(),
-        Noise::Voronoi => {
-            cellular_distance(1.0, DistanceFunction::Euclidean, 0, 1, CellularDistanceReturnType::Index0).build()
-        }
-        Noise::Warped => {
-            layered().domain_offset(layered().seed_offset(1) * WARP, layered().seed_offset(2) * WARP, 0.0, 0.0).build()
-        }
+        Noise::Voronoi => cellular_distance(
+            1.0,
+            DistanceFunction::Euclidean,
+            0,
+            1,
+            CellularDistanceReturnType::Index0,
+        )
+        .build(),
+        Noise::Warped => layered()
+            .domain_offset(
+                layered().seed_offset(1) * WARP,
+                layered().seed_offset(2) * WARP,
+                0.0,
+                0.0,
+            )
+            .build(),
     };
-    let [xs, ys] = case.points().map(|part| part.iter().map(|at| at * case.cells).collect::<Vec<_>>());
+    let [xs, ys] =
+        case.points().map(|part| part.iter().map(|at| at * case.cells).collect::<Vec<_>>());
     time(case, |tap, results| match case.layout {
-        Layout::Grid | Layout::Tile => _ = node.gen_uniform_grid_2d(results, tap as i32, 0, size, size, frequency, 1),
-        Layout::Cube => _ = node.gen_uniform_grid_3d(results, 0, 0, 0, size, size, size, frequency, 1),
-        Layout::Points => _ = node.gen_position_array_2d(results, &xs, &ys, tap as f32 * 1e-3, 0.0, 1),
+        Layout::Grid | Layout::Tile => {
+            _ = node.gen_uniform_grid_2d(results, tap as i32, 0, size, size, frequency, 1)
+        }
+        Layout::Cube => {
+            _ = node.gen_uniform_grid_3d(results, 0, 0, 0, size, size, size, frequency, 1)
+        }
+        Layout::Points => {
+            _ = node.gen_position_array_2d(results, &xs, &ys, tap as f32 * 1e-3, 0.0, 1)
+        }
         Layout::Single => {
             for (result, (&x, &y)) in results.iter_mut().zip(xs.iter().zip(&ys)) {
                 *result = node.gen_single_2d(x, y, 1);

@@ -4,7 +4,7 @@
 //! every warp and transform. Filter sizes are frozen: slopes fade along with their values, and the
 //! filter itself adds none.
 
-use super::{Instance, Signal, length};
+use super::{Instance, Lost, Signal, length};
 use crate::number::Number;
 use crate::program::{Real, Source};
 
@@ -15,10 +15,10 @@ const HARD: f32 = 0.1;
 /// The width of an even spread with a standard deviation of 1.
 const EVEN_SPREAD: f32 = 3.464;
 
-/// How much of a wave is left when a pixel spans `cycles` of it. It follows a box filter's
-/// response, but leaves waves of five pixels or more untouched.
-pub(crate) fn fade(cycles: Real<'_>) -> Real<'_> {
-    cycles.affine(-1.25, 1.25).saturate()
+/// How much is left of a wave of this `frequency` under a `pixel` of this size. It follows a box
+/// filter's response, but leaves waves of five pixels or more untouched.
+pub(crate) fn fade<'a>(pixel: Real<'a>, frequency: Real<'a>) -> Real<'a> {
+    pixel.mul_add(frequency * -1.25, pixel.constant(1.25)).saturate()
 }
 
 /// The part of a pixel, `width` across, in which `distance` is zero or more.
@@ -55,7 +55,7 @@ impl<'a> Instance<'a, '_> {
 
     /// The range of values that a part of `signal` takes within a pixel.
     pub(crate) fn spread(&self, signal: Signal<'a>, part: usize) -> Real<'a> {
-        let lost = signal.lost.map_or(self.constant(0.0), |lost| lost * EVEN_SPREAD);
+        let lost = signal.lost.map_or(self.constant(0.0), |lost| lost.deviation * EVEN_SPREAD);
         length(&[self.pixel_size(signal.part(part)), lost])
     }
 
@@ -102,7 +102,10 @@ impl<'a> Instance<'a, '_> {
         mean: Real<'a>,
         deviation: f32,
     ) -> Signal<'a> {
-        let lost = (1.0 - kept * kept).root() * deviation;
+        let lost = Lost {
+            deviation: (1.0 - kept * kept).root() * deviation,
+            size: Some(kept.affine(-0.82 * deviation, 0.82 * deviation)),
+        };
         Signal::from(mean.mix(value, kept)).with_lost(Some(lost))
     }
 }

@@ -97,11 +97,14 @@ impl<'a> Instance<'a, '_> {
 
     /// How much antialiasing leaves of a field that has about `cycles` waves in a cell.
     pub(crate) fn kept(&self, cells: &Cells<'a>, cycles: f32) -> Real<'a> {
-        let along = |axis: usize| {
-            self.pixel_size(self.context.position[axis])
-                * (cells.frequency[axis].abs() * cycles).frozen()
-        };
-        fade((1..cells.domain.dimensions()).fold(along(0), |most, axis| most.max(along(axis))))
+        let axes = 0..cells.domain.dimensions();
+        let pixel = |axis: usize| self.pixel_size(self.context.position[axis]);
+        let waves = |axis: usize| (cells.frequency[axis].abs() * cycles).frozen();
+        // Under a warp these differ for each sample. Square cells let all octaves share the greatest.
+        if axes.clone().all(|axis| waves(axis) == waves(0)) {
+            return fade(axes.map(pixel).fold(pixel(0), Real::max), waves(0));
+        }
+        axes.map(|axis| fade(pixel(axis), waves(axis))).fold(self.constant(1.0), Real::min)
     }
 
     /// The context's seed with the input `seed`, before mixing.

@@ -46,6 +46,11 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Whether its scale or its speed differs from sample to sample.
+    pub(super) fn stretches(&self) -> bool {
+        self.scale.iter().any(|scale| scale.varies()) || self.time_scale.varies()
+    }
+
     /// The position that a node sees.
     pub(crate) fn seen(&self) -> [Real<'a>; 3] {
         [0, 1, 2].map(|axis| self.position[axis] * self.scale[axis])
@@ -111,9 +116,7 @@ impl<'a> Contexts<'a> {
         let entry = self.0.entry(child);
         let number = entry.index();
         entry.or_insert_with(|| {
-            let stretches =
-                child.scale.iter().any(|scale| scale.varies()) || child.time_scale.varies();
-            if stretches || child.position != outer.position {
+            if child.stretches() || child.position != outer.position {
                 for (axis, part) in child.position[..axes].iter_mut().enumerate() {
                     *part = part
                         .tracer

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::{Context, Lowering, Signal, Waiting, dot};
 use crate::number::Number;
-use crate::program::{Loop, Op, Real, Source};
+use crate::program::{Loop, Mark, Op, Real, Source};
 use crate::resolve::{Argument, FlatNode};
 use crate::{Problem, Severity};
 
@@ -139,7 +139,19 @@ impl<'a, 'b> Instance<'a, 'b> {
         };
         let number = self.lowering.contexts.borrow_mut().enter(self.number, context, self.axes());
         self.lowering.require(|visit| value.visit_wires(visit), number)?;
-        Ok(self.lowering.evaluate(value, number))
+        let (signal, inner) =
+            (self.lowering.evaluate(value, number), self.lowering.contexts.borrow().get(number));
+        if inner.position == self.context.position
+            || inner.stretches()
+            || self.lowering.has_inner_slopes.get()
+        {
+            return Ok(signal);
+        }
+        let through = |part: Real<'a>| {
+            let [x, y, z] = inner.position;
+            part.tracer.push(Op::Mark(Mark::Through), &[part, x, y, z][..=self.axes()])
+        };
+        Ok(signal.map(through).with_lost(signal.lost))
     }
 
     /// Starts a loop of `count` turns inside `scope`, and gives its index.
@@ -196,6 +208,7 @@ impl<'a, 'b> Instance<'a, 'b> {
 
     /// The derivatives along the final picture's x and y.
     pub(crate) fn slopes(&self, value: Real<'a>) -> [Real<'a>; 2] {
+        self.lowering.has_inner_slopes.update(|so_far| so_far || self.number != 0);
         let gradient = self.lowering.gradient(value);
         self.frame().map(|direction| dot(&gradient, &direction))
     }

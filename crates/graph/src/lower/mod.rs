@@ -11,7 +11,7 @@ mod functions;
 mod instance;
 mod signal;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
@@ -20,7 +20,7 @@ pub(crate) use cells::Cells;
 pub(crate) use context::Context;
 pub(crate) use functions::{dot, length};
 pub(crate) use instance::Instance;
-pub(crate) use signal::Signal;
+pub(crate) use signal::{Lost, Signal};
 
 use crate::problem::{Report, suggestion};
 use crate::program::{Loop, Origin, ProgramOutput, Real, Source, Tracer, Value};
@@ -66,6 +66,9 @@ struct Lowering<'a> {
     parameters: Vec<Real<'a>>,
     contexts: RefCell<context::Contexts<'a>>,
     done: FxHashMap<Task, Vec<Signal<'a>>>,
+    /// Whether a resampled node has differentiated by the final position, which its own context
+    /// then no longer accounts for.
+    has_inner_slopes: Cell<bool>,
     warnings: RefCell<Report>,
 }
 
@@ -112,6 +115,7 @@ impl Graph {
             parameters: parameters.collect(),
             contexts: RefCell::new(context::Contexts::new(Context::root(&tracer, self.domain))),
             done: FxHashMap::default(),
+            has_inner_slopes: Cell::new(false),
             warnings: RefCell::default(),
         };
 

@@ -7,9 +7,23 @@ use crate::program::Real;
 pub(crate) struct Signal<'a> {
     parts: [Real<'a>; 4],
     width: usize,
-    /// The standard deviation of the detail that antialiasing took out of a float. A threshold or
-    /// a fold further on uses it to keep the average that it would have had.
-    pub(crate) lost: Option<Real<'a>>,
+    pub(crate) lost: Option<Lost<'a>>,
+}
+
+/// The detail that antialiasing took out of a float. A threshold or a fold further on uses it to
+/// keep the average that it would have had.
+#[derive(Clone, Copy)]
+pub(crate) struct Lost<'a> {
+    /// Its standard deviation.
+    pub(crate) deviation: Real<'a>,
+    /// How much nearer to its mean the float is on average, where that is known.
+    pub(crate) size: Option<Real<'a>>,
+}
+
+impl<'a> From<Real<'a>> for Lost<'a> {
+    fn from(deviation: Real<'a>) -> Self {
+        Self { deviation, size: None }
+    }
 }
 
 impl<'a> Signal<'a> {
@@ -56,8 +70,18 @@ impl<'a> Signal<'a> {
         })
     }
 
-    pub(crate) fn with_lost(self, lost: Option<Real<'a>>) -> Self {
-        Self { lost: lost.filter(|lost| self.width == 1 && lost.known() != Some(0.0)), ..self }
+    /// The standard deviation of the lost detail.
+    pub(crate) fn lost_deviation(&self) -> Option<Real<'a>> {
+        self.lost.map(|lost| lost.deviation)
+    }
+
+    pub(crate) fn with_lost(self, lost: Option<impl Into<Lost<'a>>>) -> Self {
+        Self {
+            lost: lost
+                .map(Into::into)
+                .filter(|lost| self.width == 1 && lost.deviation.known() != Some(0.0)),
+            ..self
+        }
     }
 }
 

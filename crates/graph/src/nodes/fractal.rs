@@ -1,7 +1,7 @@
 //! Octaves of any source.
 
 use super::prelude::*;
-use crate::lower::{Context, length};
+use crate::lower::{Context, Lost, length};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "fractal",
@@ -41,9 +41,13 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let billow = |part: Real<'a>| {
             let size = part.affine(2.0, -1.0).abs();
             // Detail that was faded out would have added its mean size, twice over.
-            let restored =
-                |lost| length(&[size, lost * 1.65]).min(node.constant(size.bounds().high));
-            source.lost.map_or(size, restored)
+            match source.lost {
+                None => size,
+                Some(Lost { size: Some(lost), .. }) => (size + lost * 2.0).like(size),
+                Some(Lost { deviation, .. }) => {
+                    length(&[size, deviation * 1.65]).min(node.constant(size.bounds().high))
+                }
+            }
         };
         match node.keyword("mode") {
             "fbm" => source,
@@ -76,6 +80,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let sum = (part * weight).sum_over(counted);
         if is_mean { sum.like(part) } else { sum }
     });
-    let lost = octave.lost.map(|lost| ((lost * weight) * (lost * weight)).sum_over(counted).sqrt());
+    let lost = octave
+        .lost_deviation()
+        .map(|lost| ((lost * weight) * (lost * weight)).sum_over(counted).sqrt());
     Ok(vec![mean.with_lost(lost)])
 }

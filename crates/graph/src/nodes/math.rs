@@ -127,9 +127,12 @@ fn each_part<'a>(node: &Instance<'a, '_>, op: &str, a: Real<'a>, b: Real<'a>) ->
 /// The detail that antialiasing took from the operands, as it passes through linear operations.
 fn lost<'a>(op: &str, a: Signal<'a>, b: Signal<'a>) -> Option<Real<'a>> {
     let parts = match op {
-        "add" | "subtract" => [a.lost, b.lost],
-        "multiply" => [a.lost.map(|lost| lost * b.part(0)), b.lost.map(|lost| lost * a.part(0))],
-        "negate" | "one_minus" => [a.lost, None],
+        "add" | "subtract" => [a.lost_deviation(), b.lost_deviation()],
+        "multiply" => [
+            a.lost_deviation().map(|lost| lost * b.part(0)),
+            b.lost_deviation().map(|lost| lost * a.part(0)),
+        ],
+        "negate" | "one_minus" => [a.lost_deviation(), None],
         _ => [None, None],
     };
     let parts: Vec<Real> = parts.into_iter().flatten().collect();

@@ -22,7 +22,11 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (value, level) = (node.signal("value"), node.signal("level"));
-    let lost = value.lost.into_iter().chain(level.lost).reduce(|a, b| length(&[a, b]));
+    let lost = value
+        .lost_deviation()
+        .into_iter()
+        .chain(level.lost_deviation())
+        .reduce(|a, b| length(&[a, b]));
     // With the level taken off first, the edge's width is known even where the level is not.
     let above = value.zip(level, |value, level| value - level).with_lost(lost);
     let half = node.float("softness").at_least(0.0) * 0.5;

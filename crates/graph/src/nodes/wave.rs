@@ -44,15 +44,25 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         dot(&context.position, &frequency) + (node.float("phase") + node.steps(1.0).0.fract());
     let pixel = node.pixel_size(turns);
     Ok(vec![match node.keyword("shape") {
-        "sine" => node.faded(turns.sin_turns().affine(0.5, 0.5), fade(pixel), 0.5, 0.35),
-        "triangle" => node.faded(triangle(turns, node.float("skew")), fade(pixel), 0.5, 0.29),
+        "sine" => node.faded(
+            turns.sin_turns().affine(0.5, 0.5),
+            fade(pixel, node.constant(1.0)),
+            0.5,
+            0.35,
+        ),
+        "triangle" => node.faded(
+            triangle(turns, node.float("skew")),
+            fade(pixel, node.constant(1.0)),
+            0.5,
+            0.29,
+        ),
         "saw" => {
             // Within half a pixel of the drop, the mean falls along a straight line.
             let centred = turns.fract() - 0.5;
             let drop = (0.5 - centred.abs()) * (1.0 - pixel).at_least(0.0).over(pixel);
             let soft = centred.abs().min(drop).mul_add(centred.side(), node.constant(0.5));
             // The drop adds no slope, and the rise keeps its own until the wave fades.
-            let slope = (turns - turns.frozen()) * fade(pixel);
+            let slope = (turns - turns.frozen()) * fade(pixel, node.constant(1.0));
             pixel.if_zero(turns.fract(), (soft.frozen() + slope).assume(0.0, 1.0)).into()
         }
         _ => {

@@ -16,8 +16,8 @@ impl Tracer {
     ///
     /// Gives up, with a meaningless result, once the builder's size passes `limit`.
     pub(crate) fn derivative(&self, value: Value, variable: Value, limit: u64) -> Real<'_> {
-        let mut pending = vec![(value, None)];
-        while let Some(&(current, same_as)) = pending.last() {
+        let mut pending = vec![(value, variable, None)];
+        while let Some(&(current, variable, same_as)) = pending.last() {
             if self.0.borrow().size() > limit {
                 break;
             }
@@ -27,12 +27,15 @@ impl Tracer {
             }
             let instruction = self.0.borrow().code[current].clone();
             let needed = match same_as {
-                Some(other) => SmallVec::from_elem(other, 1),
-                None => self.needed(&instruction),
+                Some(other) => SmallVec::from_elem((other, variable), 1),
+                None => self.needed(&instruction, variable),
             };
             let waiting = pending.len();
-            let unknown = |&operand: &Value| self.known_derivative(operand, variable).is_none();
-            pending.extend(needed.into_iter().rev().filter(unknown).map(|operand| (operand, None)));
+            let unknown = needed
+                .into_iter()
+                .rev()
+                .filter(|&(value, by)| self.known_derivative(value, by).is_none());
+            pending.extend(unknown.map(|(value, by)| (value, by, None)));
             if pending.len() > waiting {
                 continue;
             }
@@ -44,7 +47,7 @@ impl Tracer {
                 Step::Found(found) => {
                     self.0.borrow_mut().derivatives.insert((variable, current), found);
                 }
-                Step::SameAs(other) => pending[waiting - 1].1 = Some(other),
+                Step::SameAs(other) => pending[waiting - 1].2 = Some(other),
             }
         }
         match self.known_derivative(value, variable).flatten() {
@@ -67,18 +70,26 @@ impl Tracer {
         builder.derivatives.get(&(variable, value)).copied()
     }
 
-    /// The operands whose derivatives an instruction's derivative is made of.
-    fn needed(&self, instruction: &Instruction) -> SmallVec<[Value; 4]> {
+    /// The derivatives that an instruction's derivative is made of, each a value and a variable.
+    fn needed(&self, instruction: &Instruction, variable: Value) -> SmallVec<[(Value, Value); 8]> {
         use super::Primitive::{Floor, IfLess};
-        let operands = &instruction.operands;
-        match instruction.op {
-            Op::Primitive(Floor) | Op::Mark(Mark::Frozen) => SmallVec::new(),
-            Op::Primitive(primitive) if primitive.makes_word() => SmallVec::new(),
-            Op::Primitive(IfLess) => SmallVec::from_slice(&operands[2..]),
-            Op::Least(_) => SmallVec::from_slice(&operands[1..]),
-            Op::Result(_) => self.0.borrow().code[operands[0]].operands.clone(),
-            _ => operands.clone(),
-        }
+        let (operands, builder) = (&instruction.operands[..], self.0.borrow());
+        let values = match instruction.op {
+            Op::Primitive(Floor) | Op::Mark(Mark::Frozen) => &[],
+            Op::Primitive(primitive) if primitive.makes_word() => &[],
+            Op::Primitive(IfLess) => &operands[2..],
+            Op::Least(_) => &operands[1..],
+            Op::Result(_) => &builder.code[operands[0]].operands,
+            Op::Mark(Mark::Through) if variable < operands[1] => {
+                return operands[1..]
+                    .iter()
+                    .flat_map(|&inner| [(operands[0], inner), (inner, variable)])
+                    .collect();
+            }
+            Op::Mark(Mark::Through) => &operands[..1],
+            _ => operands,
+        };
+        values.iter().map(|&value| (value, variable)).collect()
     }
 
     fn differentiate(&self, value: Value, instruction: &Instruction, variable: Value) -> Step {
@@ -96,7 +107,14 @@ impl Tracer {
                 found(None)
             }
             Op::Mark(Mark::Frozen) => found(None),
-            Op::Mark(Mark::Variable(_)) => found(slope(operands[0])),
+            Op::Mark(Mark::Through) if variable < operands[1] => {
+                let partial = |inner| self.known_derivative(operands[0], inner).flatten();
+                let terms = operands[1..]
+                    .iter()
+                    .filter_map(|&inner| Some(self.real(partial(inner)?) * slope(inner)?));
+                found(terms.reduce(|sum, term| sum + term))
+            }
+            Op::Mark(Mark::Variable(_) | Mark::Through) => found(slope(operands[0])),
             Op::Primitive(_) if operands.iter().all(|&operand| slope(operand).is_none()) => {
                 found(None)
             }

@@ -125,6 +125,10 @@ pub enum Mark {
     Variable(u32),
     /// A value whose derivatives count as zero.
     Frozen,
+    /// A value that depends on what came before the variables that follow it as operands only
+    /// through them. The chain rule is then applied once to the whole of it, rather than to each
+    /// noise within.
+    Through,
 }
 
 /// An operation and the values that it uses.

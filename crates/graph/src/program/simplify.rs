@@ -22,7 +22,9 @@ impl Builder {
             Op::Least(counted) => {
                 (self.code.scope(operands[1]) < Some(counted)).then(|| operands[1])
             }
-            Op::Mark(Mark::Frozen) => (!self.code.varies(operands[0])).then(|| operands[0]),
+            Op::Mark(Mark::Frozen | Mark::Through) => {
+                (!self.code.varies(operands[0])).then(|| operands[0])
+            }
             Op::Constant(_) | Op::Word(_) | Op::Source(_) | Op::Index(_) => None,
             Op::Dot | Op::Call(_) | Op::Result(_) | Op::Mark(Mark::Variable(_)) => None,
         }
