@@ -82,6 +82,7 @@ pub(super) struct Lattice {
     pub(super) position: Point,
     /// A cell's size in the node's own units.
     pub(super) size: Point,
+    frequency: Point,
     pub(super) axes: usize,
     /// The cells in a tile.
     counts: Option<[f64; 2]>,
@@ -103,13 +104,19 @@ impl Lattice {
         });
         let position = [0, 1, 2].map(|axis| place.position[axis] * frequency[axis]);
         let size = frequency.map(|frequency| 1.0 / frequency.abs());
-        Self { position, size, axes, counts, seed: node_seed(node), steps: None }
+        Self { position, size, frequency, axes, counts, seed: node_seed(node), steps: None }
     }
 
     /// The lattice of a node with the inputs `frequency`, `seed` and `speed`.
     pub(super) fn of_noise(node: &Node, multiples: [f64; 2]) -> Self {
         let still = Self::new(node, node.vector("frequency"), multiples, node.axes());
         Self { steps: steps(node, 2.0), ..still }
+    }
+
+    /// The same lattice, with `offset` added to the node's position.
+    pub(super) fn moved(self, offset: Point) -> Self {
+        let moved = |axis: usize| self.position[axis] + offset[axis] * self.frequency[axis];
+        Self { position: [0, 1, 2].map(moved), ..self }
     }
 
     /// The cells from `first` to `last` past the sample's, along each axis.

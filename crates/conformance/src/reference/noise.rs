@@ -86,7 +86,8 @@ pub(super) fn simplex(node: &Node) -> Outputs {
 }
 
 pub(super) fn voronoi(node: &Node) -> Outputs {
-    let (lattice, metric) = (Lattice::of_noise(node, [1.0; 2]), node.keyword("metric"));
+    let lattice = Lattice::of_noise(node, [1.0; 2]).moved(node.vector("offset"));
+    let metric = node.keyword("metric");
     let spread = saturate(node.float("jitter")) * 0.499_99;
     let locate = |cell| {
         let random = lattice.draw(cell, |[_, x, y, z]| [x, y, z].map(signed));
