@@ -60,8 +60,14 @@ pub fn graph(seed: u64) -> Batch {
                 }
             };
         }
+        // Each sample adds a fold, and on a lattice point all of them cross. There is no slope to
+        // agree on there, and the comparison can excuse only one fold.
+        if node.name == "ambient_occlusion" {
+            fields["samples"] = 1.into();
+        }
         let derives = node.category == Category::Surface || node.name == "slope_warp";
-        if wire.cost > MOST_COST || derives && wire.is_derived {
+        // Nothing has a derivative at the middle of `polar`, which is one of the awkward points.
+        if wire.cost > MOST_COST || (derives || node.name == "polar") && wire.is_derived {
             continue;
         }
         wire.is_derived |= derives;
