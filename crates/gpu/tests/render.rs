@@ -181,6 +181,40 @@ fn any_range_of_displacement_is_framed() {
 }
 
 #[test]
+fn every_shape_fills_the_frame_unless_it_is_to_orbit() {
+    for shape in Shape::ALL {
+        let width = |tight| {
+            let rows = silhouette(Layout::Tile, &even(0.0), &View { tight, ..coarse(shape) });
+            let columns = (0..SIZE).filter(|&x| rows.iter().any(|row| row[x])).count();
+            columns.max(rows.iter().filter(|row| row.contains(&true)).count())
+        };
+        assert!(width(true) > SIZE * 9 / 10 && width(false) <= width(true) + 1, "{shape:?}");
+    }
+}
+
+#[test]
+fn a_matte_colour_in_the_light_comes_out_near_its_albedo() {
+    for color in [[128.0_f32; 3], [144.0, 93.0, 76.0], [66.0, 90.0, 83.0]] {
+        let [red, green, blue] =
+            color.map(|level| even(((level / 255.0 + 0.055) / 1.055).powf(2.4)));
+        let maps =
+            Maps { albedo: Some([&red, &green, &blue]), roughness: Some(&even(0.9)), ..BLANK };
+        let found = picture(&maps, &coarse(Shape::Plane))[MIDDLE][MIDDLE];
+        let is_near = |part: usize| (f32::from(found[part]) - color[part]).abs() < 12.0;
+        assert!((0..3).all(is_near), "{color:?} gives {found:?}");
+    }
+}
+
+#[test]
+fn strong_orange_emission_burns_to_yellow() {
+    let (red, green, black) = (even(8.0), even(1.6), even(0.0));
+    let maps =
+        Maps { emission: Some([&red, &green, &black]), albedo: Some([&black[..]; 3]), ..BLANK };
+    let [red, green, blue, _] = picture(&maps, &coarse(Shape::Plane))[MIDDLE][MIDDLE];
+    assert!(red > 245 && green > 170 && blue < 90, "{red} {green} {blue}");
+}
+
+#[test]
 fn no_backdrop_shows_through_seams() {
     for shape in [Shape::Sphere, Shape::Cube] {
         for layout in [Layout::Tile, Layout::Charts(shape)] {

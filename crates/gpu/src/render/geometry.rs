@@ -15,6 +15,8 @@ pub(super) struct Geometry {
     positions: wgpu::Buffer,
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
+    /// What `positions` holds, for the camera to frame.
+    pub(super) placed: Vec<Vec3>,
     /// The [`View::displace`] that `positions` was filled for, or `None` if it is out of date.
     pub(super) displaced: Option<bool>,
 }
@@ -58,7 +60,16 @@ impl Geometry {
             usage: BufferUsages::VERTEX | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        Ok(Self { shape, subdivisions, mesh, positions, vertices, indices, displaced: None })
+        Ok(Self {
+            shape,
+            subdivisions,
+            mesh,
+            positions,
+            vertices,
+            indices,
+            placed: Vec::new(),
+            displaced: None,
+        })
     }
 
     pub(super) fn suits(&self, view: &View) -> bool {
@@ -82,6 +93,7 @@ impl Geometry {
         let radius = positions.iter().map(|place| place.distance(centre)).fold(1e-3, f32::max);
         positions.iter_mut().for_each(|position| *position = (*position - centre) / radius);
         queue.write_buffer(&self.positions, 0, bytemuck::cast_slice(&positions));
+        self.placed = positions;
     }
 
     pub(super) fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {

@@ -160,7 +160,8 @@ impl Renderer {
         let geometry = guarded(device, || {
             let mut geometry = geometry.map_or_else(|| Geometry::new(device, view), Ok)?;
             geometry.place(&self.queue, self.material.relief.as_ref(), view.displace);
-            self.queue.write_buffer(&self.scene, 0, bytemuck::bytes_of(&self.scene(view, size)));
+            let scene = self.scene(view, size, &geometry);
+            self.queue.write_buffer(&self.scene, 0, bytemuck::bytes_of(&scene));
             self.queue.submit([self.encode(view, &geometry, &target)]);
             Ok::<_, RenderError>(geometry)
         })?;
@@ -174,8 +175,8 @@ impl Renderer {
         guarded(&self.device, || target::read(&self.device, &self.queue, picture.texture()))
     }
 
-    fn scene(&self, view: &View, size: [u32; 2]) -> Scene {
-        let ((eye, camera), (light, shadow)) = (view.camera(size), view.light());
+    fn scene(&self, view: &View, size: [u32; 2], geometry: &Geometry) -> Scene {
+        let ((eye, camera), (light, shadow)) = (view.camera(size, &geometry.placed), view.light());
         let tiled = self.material.layout == Layout::Tile;
         Scene {
             camera,

@@ -27,7 +27,7 @@ struct Scene {
 
 const PI = 3.14159265;
 // What a white matte surface that faces the key light gives back.
-const KEY_COLOR = vec3f(1.15, 1.11, 1.04);
+const KEY_COLOR = vec3f(0.97, 0.95, 0.9);
 // The key light's size, as the GGX width of its highlight in a mirror.
 const KEY_WIDTH = 0.025;
 // The blur, in radians, that turns the studio into the light on a matte surface.
@@ -122,7 +122,7 @@ fn studio(direction: vec3f, blur: f32) -> vec3f {
     let ground = mix(vec3f(0.04), vec3f(0.13, 0.12, 0.11), smoothstep(-0.2, 0.9, -height));
     var light = mix(ground, sky, edge(direction.y, blur + 0.03));
     // Behind, where a level surface mirrors its soft edge: the sheen on floors and water.
-    light += 1.5 * softbox(direction, vec3f(-0.5, 0.5, -0.65), vec2f(0.4, 0.2), blur + 0.16);
+    light += 1.5 * softbox(direction, vec3f(-0.5, 0.6, -0.65), vec2f(0.4, 0.2), blur + 0.16);
     // Pools of light on the floor, which do the same for upright surfaces seen from above.
     light += 0.7 * softbox(direction, vec3f(-0.65, -0.35, 0.7), vec2f(0.3, 0.15), blur + 0.2);
     light += 0.7 * softbox(direction, vec3f(0.7, -0.3, -0.65), vec2f(0.25, 0.2), blur + 0.2);
@@ -154,17 +154,20 @@ fn highlight(normal: vec3f, eye: vec3f, light: vec3f, width: f32, reflectance: v
     return fresnel * square / (spread * spread) * 0.5 / masking;
 }
 
-// Khronos PBR Neutral: colours pass unchanged until they near white, then compress at one hue.
+// The shoulder of Khronos PBR Neutral. Its toe is left out: that takes off the 4% which a surface
+// reflects in an all-white room, and in this dim studio would darken and saturate every colour.
+fn compress(light: vec3f) -> vec3f {
+    let shoulder = 1.0 - 0.24 * 0.24 / (max(light, vec3f(0.76)) - 0.52);
+    return min(light, shoulder);
+}
+
+// Colours pass unchanged until they near white, then compress at one hue. Far beyond white each
+// channel fills by itself, as on film, so orange burns to yellow: adding white would make it pink.
 fn tone_map(light: vec3f) -> vec3f {
-    let least = min(light.r, min(light.g, light.b));
-    let color = light - select(0.04, least - 6.25 * least * least, least < 0.08);
-    let peak = max(color.r, max(color.g, color.b));
-    if peak < 0.76 {
-        return color;
-    }
-    let compressed = 1.0 - 0.24 * 0.24 / (peak - 0.52);
-    let whiteness = 1.0 - 1.0 / (0.15 * (peak - compressed) + 1.0);
-    return mix(color * compressed / peak, vec3f(compressed), whiteness);
+    let peak = max(max(light.r, light.g), max(light.b, 1e-6));
+    let compressed = compress(vec3f(peak)).x;
+    let burn = 1.0 - 1.0 / (0.3 * (peak - compressed) + 1.0);
+    return mix(light * (compressed / peak), compress(light), burn);
 }
 
 fn encode_srgb(color: vec3f) -> vec3f {

@@ -1,6 +1,6 @@
 //! What to draw and from where: the shape, the camera and the key light.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec2, Vec3};
 
 use super::Shape;
 
@@ -24,6 +24,9 @@ pub struct View {
     pub pitch: f32,
     /// The camera's distance, as a multiple of the one that just frames the displaced shape.
     pub distance: f32,
+    /// Whether the frame fits the shape's outline as seen from here. Otherwise it leaves room for
+    /// every turn, so that the shape keeps its size while the camera orbits.
+    pub tight: bool,
     /// Where the key light stands, measured like `yaw`. It does not turn with the camera.
     pub light_yaw: f32,
     /// The key light's height above the horizon.
@@ -34,19 +37,34 @@ impl View {
     /// A flattering view of `shape`, with the light raking across it from the left.
     pub fn new(shape: Shape) -> Self {
         let (yaw, pitch, light_yaw, light_pitch) = match shape {
-            Shape::Plane => (22.0, 46.0, -88.0, 33.0),
+            Shape::Plane => (12.0, 54.0, -108.0, 38.0),
             // Nearly level, which leaves the poles on the outline.
             Shape::Sphere => (0.0, 8.0, -56.0, 34.0),
-            Shape::Cube => (34.0, 26.0, -44.0, 38.0),
+            Shape::Cube => (34.0, 26.0, -24.0, 38.0),
         };
         // A cube has six times the vertices, and shows each face smaller.
         let subdivisions = if shape == Shape::Cube { 192 } else { 256 };
-        let (displace, distance) = (true, 1.0);
-        Self { shape, subdivisions, displace, yaw, pitch, distance, light_yaw, light_pitch }
+        let (displace, distance, tight) = (true, 1.0, true);
+        Self { shape, subdivisions, displace, yaw, pitch, distance, tight, light_yaw, light_pitch }
     }
 
-    /// The eye, and the projection of a scene that fills the unit sphere.
-    pub(super) fn camera(&self, [width, height]: [u32; 2]) -> (Vec3, Mat4) {
+    /// The eye, and the projection of a shape whose `vertices` fill the unit sphere.
+    pub(super) fn camera(&self, size: [u32; 2], vertices: &[Vec3]) -> (Vec3, Mat4) {
+        let (eye, projection) = self.loose_camera(size);
+        if !self.tight {
+            return (eye, projection);
+        }
+        let framing = Self { distance: 1.0, ..*self }.loose_camera(size).1;
+        let places = vertices.iter().map(|&vertex| framing.project_point3(vertex).truncate());
+        let (low, high) =
+            places.fold((Vec2::MAX, Vec2::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let zoom = 2.0 / (MARGIN * (high - low).max_element().max(0.1));
+        let centring = Mat4::from_translation((-0.5 * (low + high)).extend(0.0));
+        (eye, Mat4::from_scale(Vec3::new(zoom, zoom, 1.0)) * centring * projection)
+    }
+
+    /// The eye, and a projection that frames the whole unit sphere.
+    fn loose_camera(&self, [width, height]: [u32; 2]) -> (Vec3, Mat4) {
         let half_field = HALF_FIELD.to_radians();
         let distance = self.distance.clamp(0.01, 100.0) * MARGIN / half_field.sin();
         let aspect = width as f32 / height as f32;
