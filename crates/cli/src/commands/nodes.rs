@@ -21,6 +21,9 @@ pub(crate) struct Nodes {
     /// Print the whole reference as a Markdown page
     #[arg(long, conflicts_with_all = ["json", "name"])]
     markdown: bool,
+    /// Print a small graph that uses the type: the one pictured in the reference
+    #[arg(long, requires = "name", conflicts_with = "json")]
+    example: bool,
 }
 
 impl Nodes {
@@ -31,6 +34,7 @@ impl Nodes {
             })
         };
         match self.name.map(find).transpose()? {
+            Some(node) if self.example => console::print(&node.example().to_json()),
             Some(node) if self.json => console::print_json(&to_json(node)),
             Some(node) => console::print(&describe(node)),
             None if self.json => {
@@ -85,7 +89,8 @@ fn reference() -> String {
     };
     let mut text = "# Nodes\n\n\
         This page is the output of `matgraph nodes --markdown`. An input that is left out takes its default, and\n\
-        `\"@node\"` means a node's first output.\n\n\
+        `\"@node\"` means a node's first output. `\"@node.output\"` means another, and `\"@node.output.x\"` one part of it:\n\
+        `x`, `y`, `z` or `w`. `matgraph nodes TYPE --example` prints the graph of a node's picture.\n\n\
         | category | nodes |\n|---|---|\n"
         .to_owned();
     for (category, nodes) in categories() {

@@ -16,6 +16,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::count("samples", 4, [1, 32], "Pairs of opposite points to look at."),
     ],
     outputs: &[OutputType::float("value", "1 in the open, and less in hollows.")],
+    example: Example::with(r#""height": "@wall", "radius": 0.08"#),
     lower,
 };
 

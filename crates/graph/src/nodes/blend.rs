@@ -33,6 +33,7 @@ pub(super) const NODE: NodeType = NodeType {
         ),
     ],
     outputs: &[OutputType::shared("a + (result − a) × t.")],
+    example: Example::with(r#""a": "@rainbow", "b": "@checker", "t": "@cone""#),
     lower,
 };
 

@@ -35,6 +35,7 @@ pub(super) const NODE: NodeType = NodeType {
         ),
     ],
     outputs: pattern::OUTPUTS,
+    example: Example::with(r#""columns": 3, "rows": 6, "mortar": 0.02, "bevel": 0.03"#),
     lower,
 };
 

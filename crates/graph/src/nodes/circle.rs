@@ -10,6 +10,7 @@ pub(super) const NODE: NodeType = NodeType {
     help: "A disc, or a ball in a volume.",
     inputs: &[CENTER, RADIUS, SOFTNESS],
     outputs: shape::OUTPUTS,
+    example: Example::with("").showing("mask"),
     lower,
 };
 

@@ -15,6 +15,7 @@ pub(super) const NODE: NodeType = NodeType {
     ],
     outputs: &[OutputType::new("value", Width::Parts(2), "A vector of 2 to 4.")
         .width_by(|widths| Ok(width(|name| !matches!(widths.argument(name), Argument::Absent))))],
+    example: Example::with(r#""x": "@across", "y": "@cone", "z": "@checker""#),
     lower,
 };
 

@@ -15,6 +15,7 @@ pub(super) const NODE: NodeType = NodeType {
         "value",
         "0.5 − strength × the Laplacian, held in 0..1: above 0.5 on ridges.",
     )],
+    example: Example::with(r#""height": "@hills", "strength": 0.01"#),
     lower,
 };
 

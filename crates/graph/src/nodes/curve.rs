@@ -20,6 +20,7 @@ pub(super) const NODE: NodeType = NodeType {
         ),
     ],
     outputs: &[OutputType::shared("The mapped value.")],
+    example: Example::with(r#""value": "@cone", "points": [[0, 0], [0.3, 1], [0.6, 0.2], [1, 1]]"#),
     lower,
 };
 

@@ -13,6 +13,8 @@ pub(super) const NODE: NodeType = NodeType {
         OutputType::float("y", "Along y."),
         OutputType::float("z", "Along z, or 0 in 2D."),
     ],
+    example: Example::with(r#""value": "@hills""#)
+        .through(r#""type": "remap", "value": "@node", "from": [-3, 3]"#),
     lower,
 };
 

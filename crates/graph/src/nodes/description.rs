@@ -3,6 +3,7 @@
 
 use serde_json::Value;
 
+use super::example::Example;
 use crate::lower::{Instance, Lowered};
 use crate::resolve::Widths;
 
@@ -18,6 +19,8 @@ pub struct NodeType {
     pub inputs: &'static [InputType],
     /// Its outputs. The first is the one that `"@node"` means.
     pub outputs: &'static [OutputType],
+    /// What its picture in the reference shows.
+    pub(crate) example: Example,
     /// Writes its outputs' instructions.
     pub(crate) lower: for<'a> fn(&Instance<'a, '_>) -> Lowered<'a>,
 }

@@ -19,6 +19,7 @@ pub(super) const NODE: NodeType = NodeType {
             .range(-0.5, 0.5),
     ],
     outputs: &[OutputType::shared("The source as sampled.")],
+    example: Example::with(r#""source": "@checker", "by": "@hills", "amount": 0.25"#),
     lower,
 };
 

@@ -26,6 +26,8 @@ pub(super) const NODE: NodeType = NodeType {
             "The unit normal in tangent space, with green up.",
         ),
     ],
+    example: Example::with(r#""height": "@hills", "amount": 0.25"#)
+        .through(r#""type": "math", "op": "dot", "a": "@node.normal", "b": [-0.5, 0.5, 0.7]"#),
     lower,
 };
 

@@ -32,6 +32,7 @@ pub(super) const NODE: NodeType = NodeType {
         ),
     ],
     outputs: &[OutputType::shared("In the source's range.")],
+    example: Example::with(r#""source": "@hills", "octaves": 5, "persistence": 0.6"#).through(r#""type": "levels", "value": "@node", "black": 0.25, "white": 0.75"#),
     lower,
 };
 

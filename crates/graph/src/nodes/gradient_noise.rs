@@ -10,6 +10,7 @@ pub(super) const NODE: NodeType = NodeType {
     help: "Smooth noise from a random slope at each corner. It is less blocky than value noise.",
     inputs: &[FREQUENCY, SEED, SPEED],
     outputs: &[OutputType::float("value", "In 0..1, centred on 0.5.")],
+    example: Example::with(""),
     lower,
 };
 

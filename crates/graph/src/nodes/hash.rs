@@ -9,6 +9,7 @@ pub(super) const NODE: NodeType = NodeType {
     help: "A random value for each cell.",
     inputs: &[FREQUENCY, SEED, SPEED, ALGORITHM],
     outputs: &[OutputType::float("value", "In 0..1.")],
+    example: Example::with(""),
     lower,
 };
 

@@ -19,6 +19,9 @@ pub(super) const NODE: NodeType = NodeType {
         OutputType::float("height", "The greater height, with a fillet where they meet."),
         OutputType::float("mask", "0 where `a` shows, and 1 where `b` does."),
     ],
+    example: Example::with(
+        r##""a": "#a04830", "b": "#e0d0a0", "height_a": "@wall", "height_b": "@across""##,
+    ),
     lower,
 };
 

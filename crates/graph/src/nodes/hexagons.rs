@@ -16,6 +16,7 @@ pub(super) const NODE: NodeType = NodeType {
         SEED,
     ],
     outputs: pattern::OUTPUTS,
+    example: Example::with(r#""frequency": 4, "mortar": 0.02, "bevel": 0.04"#),
     lower,
 };
 

@@ -15,6 +15,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("value", &[1.0], "0 is black.").range(0.0, 2.0),
     ],
     outputs: &[OutputType::new("value", Width::Parts(3), "The changed colour.")],
+    example: Example::with(r#""hue": "@across", "saturation": "@cone.dome""#),
     lower,
 };
 

@@ -14,6 +14,7 @@ pub(super) const NODE: NodeType = NodeType {
             .range(0.1, 4.0),
     ],
     outputs: &[OutputType::shared("In 0..1.")],
+    example: Example::with(r#""value": "@hills", "black": 0.35, "white": 0.65"#),
     lower,
 };
 

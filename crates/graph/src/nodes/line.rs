@@ -15,6 +15,7 @@ pub(super) const NODE: NodeType = NodeType {
         SOFTNESS,
     ],
     outputs: shape::OUTPUTS,
+    example: Example::with(r#""start": [0.2, 0.75], "end": [0.8, 0.25]"#).showing("mask"),
     lower,
 };
 

@@ -12,6 +12,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("end", &[1.0, 0.0], "Where it is 1.").width(Width::Position),
     ],
     outputs: &[OutputType::float("value", "In 0..1.")],
+    example: Example::with(""),
     lower,
 };
 

@@ -61,6 +61,7 @@ pub(super) const NODE: NodeType = NodeType {
             .range(-1.0, 1.0),
     ],
     outputs: &[OutputType::shared("The result.").width_by(width)],
+    example: Example::with(r#""op": "multiply", "a": "@checker", "b": "@cone""#),
     lower,
 };
 

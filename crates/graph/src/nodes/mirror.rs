@@ -13,6 +13,7 @@ pub(super) const NODE: NodeType = NodeType {
         CENTER,
     ],
     outputs: &[OutputType::shared("The source as sampled.")],
+    example: Example::with(r#""source": "@cells", "axis": "both""#),
     lower,
 };
 

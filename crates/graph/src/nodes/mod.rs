@@ -1,12 +1,14 @@
 //! The node types. Each is one file: a description, and a function that writes its instructions.
 
 mod description;
+mod example;
 mod shared;
 
 pub use description::{Category, InputType, Kind, NodeType, OutputType, Width};
 
 /// What every node's file uses.
 mod prelude {
+    pub(super) use super::example::Example;
     pub(super) use super::{Category, InputType, NodeType, OutputType, Width};
     pub(super) use crate::lower::{Instance, Lowered, Signal};
     pub(super) use crate::number::Number;

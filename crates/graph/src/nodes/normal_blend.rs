@@ -17,6 +17,7 @@ pub(super) const NODE: NodeType = NodeType {
         Width::Parts(3),
         "The unit normal in tangent space, with green up.",
     )],
+    example: Example::with(r#""a": "@swell", "b": "@bumps""#).signed(),
     lower,
 };
 

@@ -15,6 +15,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::count("repeats", 1, [1, 256], "Copies of the source around the ring."),
     ],
     outputs: &[OutputType::shared("The source as sampled.")],
+    example: Example::with(r#""source": "@checker", "repeats": 2"#),
     lower,
 };
 

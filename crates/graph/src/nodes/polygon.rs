@@ -14,6 +14,7 @@ pub(super) const NODE: NodeType = NodeType {
         SOFTNESS,
     ],
     outputs: shape::OUTPUTS,
+    example: Example::with("").showing("mask"),
     lower,
 };
 

@@ -13,6 +13,7 @@ pub(super) const NODE: NodeType = NodeType {
         OutputType::float("y", "Its second part."),
         OutputType::float("z", "Its third part, or 0 in 2D."),
     ],
+    example: Example::with(""),
     lower,
 };
 

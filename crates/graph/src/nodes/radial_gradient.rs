@@ -13,6 +13,7 @@ pub(super) const NODE: NodeType = NodeType {
         OutputType::float("value", "1 at the middle, falling along a straight line to 0."),
         OutputType::float("dome", "The same, as the height of a half ball."),
     ],
+    example: Example::with(""),
     lower,
 };
 

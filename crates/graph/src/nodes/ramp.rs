@@ -34,6 +34,9 @@ pub(super) const NODE: NodeType = NodeType {
         ),
     ],
     outputs: &[OutputType::shared("A colour, or a number where the stops are numbers.")],
+    example: Example::with(
+        r##""value": "@hills", "stops": [[0.3, "#1c4670"], [0.5, "#e0d0a0"], [0.7, "#306030"]]"##,
+    ),
     lower,
 };
 

@@ -20,6 +20,7 @@ pub(super) const NODE: NodeType = NodeType {
     outputs: &[OutputType::shared(
         "Between `min` and `max`. Each part of a vector is drawn apart.",
     )],
+    example: Example::with(r#""id": "@cells.id", "min": [0, 0, 0]"#),
     lower,
 };
 

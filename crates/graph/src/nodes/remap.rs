@@ -15,6 +15,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::flag("clamp", true, "Whether the result is held within `to`."),
     ],
     outputs: &[OutputType::shared("The mapped value.")],
+    example: Example::with(r#""value": "@cone", "from": [0.2, 0.7], "to": [1, 0.2]"#),
     lower,
 };
 

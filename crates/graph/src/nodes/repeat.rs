@@ -20,6 +20,7 @@ pub(super) const NODE: NodeType = NodeType {
         OutputType::shared("The source as sampled."),
         OutputType::float("id", "A random number in 0..1 for each copy."),
     ],
+    example: Example::with(r#""source": "@badge.mask", "count": 3"#),
     lower,
 };
 

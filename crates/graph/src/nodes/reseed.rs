@@ -15,6 +15,8 @@ pub(super) const NODE: NodeType = NodeType {
         ),
     ],
     outputs: &[OutputType::shared("The source as sampled.")],
+    example: Example::with(r#""source": "@grain", "id": "@wall.id""#)
+        .through(r#""type": "math", "op": "multiply", "a": "@node", "b": "@wall.mask""#),
     lower,
 };
 

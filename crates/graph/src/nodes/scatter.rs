@@ -66,6 +66,9 @@ pub(super) const NODE: NodeType = NodeType {
         OutputType::float("id", "A random number in 0..1 for the winning copy."),
         OutputType::new("local", Width::Parts(2), "The position in the winning copy, from 0 to 1."),
     ],
+    example: Example::with(
+        r#""source": "@badge.mask", "mask": "@badge.mask", "frequency": 4, "random_value": 0.6"#,
+    ),
     lower,
 };
 

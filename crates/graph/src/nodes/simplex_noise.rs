@@ -10,6 +10,7 @@ pub(super) const NODE: NodeType = NodeType {
     help: "Smooth noise on a grid of triangles, with no grain along the axes. A tile has an even number of rows.",
     inputs: &[FREQUENCY, SEED, SPEED],
     outputs: &[OutputType::float("value", "In 0..1, centred on 0.5.")],
+    example: Example::with(""),
     lower,
 };
 

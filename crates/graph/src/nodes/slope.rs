@@ -17,6 +17,7 @@ pub(super) const NODE: NodeType = NodeType {
         "value",
         "The sine of the slope's angle: 0 on the flat, and 1 on a wall.",
     )],
+    example: Example::with(r#""height": "@hills", "strength": 0.5"#),
     lower,
 };
 

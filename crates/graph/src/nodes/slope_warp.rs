@@ -20,6 +20,7 @@ pub(super) const NODE: NodeType = NodeType {
         .range(-180.0, 180.0),
     ],
     outputs: &[OutputType::shared("The source as sampled.")],
+    example: Example::with(r#""source": "@checker", "height": "@hills", "amount": 0.02"#),
     lower,
 };
 

@@ -17,6 +17,7 @@ pub(super) const NODE: NodeType = NodeType {
         ),
     ],
     outputs: &[OutputType::shared("In 0..1.")],
+    example: Example::with(r#""value": "@cone""#),
     lower,
 };
 

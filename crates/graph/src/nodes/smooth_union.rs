@@ -20,6 +20,8 @@ pub(super) const NODE: NodeType = NodeType {
         SOFTNESS,
     ],
     outputs: shape::OUTPUTS,
+    example: Example::with(r#""a": "@disc", "b": "@block", "radius": 0.2"#)
+        .through(r#""type": "threshold", "value": 0, "level": "@node""#),
     lower,
 };
 

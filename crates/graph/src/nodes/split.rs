@@ -15,6 +15,7 @@ pub(super) const NODE: NodeType = NodeType {
         OutputType::float("z", "The third part.").width_by(has_part::<2>),
         OutputType::float("w", "The fourth part.").width_by(has_part::<3>),
     ],
+    example: Example::with(r#""value": "@wall.local""#),
     lower,
 };
 

@@ -15,6 +15,7 @@ pub(super) const NODE: NodeType = NodeType {
         SOFTNESS,
     ],
     outputs: shape::OUTPUTS,
+    example: Example::with("").showing("mask"),
     lower,
 };
 

@@ -14,6 +14,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("softness", &[0.2], "The part of each step that is its riser."),
     ],
     outputs: &[OutputType::shared("The value, rounded to the nearest step.")],
+    example: Example::with(r#""value": "@cone""#),
     lower,
 };
 

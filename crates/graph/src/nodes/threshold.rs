@@ -17,6 +17,7 @@ pub(super) const NODE: NodeType = NodeType {
         ),
     ],
     outputs: &[OutputType::shared("0 below the level and 1 above it.")],
+    example: Example::with(r#""value": "@hills""#),
     lower,
 };
 

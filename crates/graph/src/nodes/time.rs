@@ -8,6 +8,8 @@ pub(super) const NODE: NodeType = NodeType {
     help: "The time, wrapped into the loop if the graph has one.",
     inputs: &[],
     outputs: &[OutputType::float("value", "Seconds.")],
+    example: Example::with("")
+        .through(r#""type": "wave", "frequency": [2, 0], "phase": "@node", "shape": "saw""#),
     lower,
 };
 

@@ -23,6 +23,7 @@ pub(super) const NODE: NodeType = NodeType {
             .range(-1.0, 1.0),
     ],
     outputs: &[OutputType::shared("The source as sampled.")],
+    example: Example::with(r#""source": "@checker", "scale": 1.5, "rotate": 20"#),
     lower,
 };
 

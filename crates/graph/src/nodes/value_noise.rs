@@ -21,6 +21,7 @@ pub(super) const NODE: NodeType = NodeType {
         ),
     ],
     outputs: &[OutputType::float("value", "In 0..1, but for overshoot.")],
+    example: Example::with(""),
     lower,
 };
 

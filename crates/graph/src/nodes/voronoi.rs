@@ -45,6 +45,7 @@ pub(super) const NODE: NodeType = NodeType {
         ),
         OutputType::new("local", Width::Position, "The way from the nearest point to the sample."),
     ],
+    example: Example::with(r#""frequency": 5"#),
     lower,
 };
 

@@ -13,6 +13,9 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("amount", &[0.1], "Scales the offset.").range(-0.5, 0.5),
     ],
     outputs: &[OutputType::shared("The source as sampled.")],
+    example: Example::with(
+        r#""source": "@checker", "offset": ["@hills", "@dales"], "amount": 0.2"#,
+    ),
     lower,
 };
 

@@ -31,6 +31,7 @@ pub(super) const NODE: NodeType = NodeType {
         .range(-1.0, 1.0),
     ],
     outputs: &[OutputType::float("value", "In 0..1.")],
+    example: Example::with(r#""frequency": [4, 1]"#),
     lower,
 };
 

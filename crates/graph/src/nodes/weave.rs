@@ -43,6 +43,7 @@ pub(super) const NODE: NodeType = NodeType {
             "1 where the upper thread runs down, and 0 where it runs across.",
         ),
     ],
+    example: Example::with(r#""frequency": 6"#),
     lower,
 };
 

@@ -250,3 +250,16 @@ fn no_example_is_made_worse() {
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
+
+#[test]
+fn a_soft_threshold_costs_no_gradient_whatever_its_level() {
+    let extra_cost = |softness: f64| {
+        let nodes = json!({
+            "at": { "type": "position" },
+            "out": { "type": "threshold", "value": "@at.x", "level": "@at.y", "softness": softness }
+        });
+        let file = file("plane", nodes);
+        filtered(&file).program().cost().saturating_sub(exact(&file).program().cost())
+    };
+    assert!(extra_cost(0.2) == 0 && extra_cost(0.0) > 0);
+}
