@@ -4,6 +4,7 @@ mod bake;
 mod eval;
 mod files;
 mod image;
+mod reference;
 mod render;
 mod scratch;
 mod text_commands;
