@@ -52,7 +52,7 @@ fn main() -> Result<()> {
     println!("| shader | compile, s | run, ms |\n|---|--:|--:|");
     let (shaders, graphs): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|file| file.ends_with(".wgsl"));
-    let filtered = Options { antialias: true, ..Options::default() };
+    let filtered = Options { antialias: true, flat_pixels: true, ..Options::default() };
     if graphs.is_empty() {
         let graph: Graph = NOISE.parse()?;
         let (exact, exported) = (graph.compile(&Options::default())?, graph.compile(&filtered)?);

@@ -2,18 +2,23 @@
 
 use std::io;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 /// The signal that has arrived, or 0.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// From now on a request to stop is only noted.
+/// From now on a first request to stop is only noted. A second ends the program at once, since a
+/// driver that is compiling cannot be asked to stop.
 pub(crate) fn defer() -> io::Result<()> {
+    let has_asked = Arc::new(AtomicBool::new(false));
     [SIGINT, SIGTERM].into_iter().try_for_each(|signal| {
-        signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize).map(drop)
+        flag::register_conditional_default(signal, has_asked.clone())?;
+        flag::register(signal, has_asked.clone())?;
+        flag::register_usize(signal, SIGNAL.clone(), signal as usize).map(drop)
     })
 }
 

@@ -15,6 +15,14 @@ pub enum DeviceError {
     /// None of the wanted kind was found.
     #[error("no GPU adapter was found: install a Vulkan, Metal or DirectX 12 driver")]
     NoAdapter,
+    /// A sample is more than a shader can safely do.
+    #[error("the graph is over the GPU's limit of {limit} {what}; evaluate it on the CPU")]
+    TooLarge {
+        /// The most allowed.
+        limit: u64,
+        /// What is counted.
+        what: &'static str,
+    },
     /// It was lost, ran out of memory or refused the work.
     #[error("the GPU failed: {0}")]
     Failed(String),

@@ -17,6 +17,13 @@ const DISPATCH_BYTES: u64 = 32 << 20;
 /// two seconds after which a desktop resets it.
 const DISPATCH_WORK: u64 = 1 << 33;
 
+/// The most instructions in a shader. A driver's compile time grows faster than their number.
+const MOST_INSTRUCTIONS: u64 = 16_384;
+
+/// The greatest [`Program::cost`]. It keeps a thread's loops under the 65,535 turns at which Mesa's
+/// software driver silently stops them.
+const MOST_COST: u64 = 131_072;
+
 /// [`matgraph::Sampler`]'s counterpart on the GPU, with the same layout of results.
 ///
 /// A shader is compiled on the first use of points and of grids, and never again: parameters, seed
@@ -130,9 +137,7 @@ impl GpuSampler {
         let slot = &mut kernels[usize::from(samples == Samples::Grid)];
         let kernel = match slot {
             Some(kernel) => kernel,
-            None => slot.insert(guarded(device, || {
-                Ok::<_, DeviceError>(Kernel::new(device, program, samples))
-            })?),
+            None => slot.insert(guarded(device, || Kernel::new(device, program, samples))?),
         };
         let [across, down] = kernel.piece_size(&device.limits(), program, [width, height]);
         let pieces = (0..height).step_by(down).flat_map(|row| {
@@ -201,10 +206,21 @@ impl Buffers {
 }
 
 impl Kernel {
-    fn new(device: &wgpu::Device, program: &Program, samples: Samples) -> Self {
+    fn new(
+        device: &wgpu::Device,
+        program: &Program,
+        samples: Samples,
+    ) -> Result<Self, DeviceError> {
+        let sizes = [
+            (program.code().values().len() as u64, MOST_INSTRUCTIONS, "instructions"),
+            (program.cost(), MOST_COST, "operations a sample"),
+        ];
+        if let Some((_, limit, what)) = sizes.into_iter().find(|(size, limit, _)| size > limit) {
+            return Err(DeviceError::TooLarge { limit, what });
+        }
         let compute = Compute::new(program, samples, Storage::Floats);
         let pipeline = pipeline(device, &compute.text);
-        Self { compute, layout: pipeline.get_bind_group_layout(0), pipeline }
+        Ok(Self { compute, layout: pipeline.get_bind_group_layout(0), pipeline })
     }
 
     /// The most columns and rows in one dispatch.

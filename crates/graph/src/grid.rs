@@ -76,8 +76,11 @@ impl Grid {
         self.y.count * self.z.count
     }
 
-    /// A sample's size along each axis, which an antialiased program filters over.
+    /// A sample's size along each axis, which an antialiased program filters over. It is at most
+    /// four times the finest, so that a thin strip is a slice of the picture and not its mean.
     pub fn footprint(&self) -> [f32; 3] {
-        [self.x, self.y, self.z].map(|axis| axis.step.abs() as f32)
+        let sizes = [self.x, self.y, self.z].map(|axis| axis.step.abs() as f32);
+        let finest = sizes.into_iter().filter(|&size| size > 0.0).fold(f32::INFINITY, f32::min);
+        sizes.map(|size| size.min(4.0 * finest))
     }
 }

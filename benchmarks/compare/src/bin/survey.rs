@@ -50,7 +50,7 @@ fn point_speed(sampler: &Sampler) -> f64 {
 
 /// The milliseconds from a file's text to the first sample of a grid.
 fn first_sample(text: &str) -> Result<f64> {
-    let options = Options { antialias: true, ..Options::default() };
+    let options = Options { antialias: true, flat_pixels: true, ..Options::default() };
     let run = || {
         let sampler = Sampler::new(&text.parse::<Graph>()?.compile(&options)?);
         sampler.grid(&Grid::image(1, 1), &mut vec![0.0; sampler.program().channels().len()]);
@@ -72,7 +72,7 @@ fn materials(files: &[String]) -> Result<()> {
         let graph: Graph = text.parse()?;
         let sampler = |antialias| {
             graph
-                .compile(&Options { antialias, ..Options::default() })
+                .compile(&Options { antialias, flat_pixels: true, ..Options::default() })
                 .map(|program| Sampler::new(&program))
         };
         let (exact, filtered) = (sampler(false)?, sampler(true)?);

@@ -107,7 +107,7 @@ impl Antialias {
         let first_mentions =
             outputs.iter().enumerate().filter(|&(index, name)| !outputs[..index].contains(name));
         let outputs = first_mentions.map(|(_, name)| name.clone()).collect();
-        Options { outputs, antialias: self == Self::Auto, ..Options::default() }
+        Options { outputs, antialias: self == Self::Auto, flat_pixels: true, ..Options::default() }
     }
 
     /// The samples along a pixel's side, if they are within the limit.

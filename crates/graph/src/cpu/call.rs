@@ -119,16 +119,11 @@ impl<S: Simd> Run<'_, '_, S> {
                 arguments.0[axis] = fetched[axis].load(simd, memory, lane) * scale[axis].load(simd, memory, lane);
             });
             each_slot!(slot => arguments.0[slot] = fetched[slot].load(simd, memory, lane));
-            let mut values = noise::evaluate::<_, F, L, WITH_GRADIENT>(formula, &arguments);
-            // One result's register may be another's addend, so all are read first.
+            let values = noise::evaluate::<_, F, L, WITH_GRADIENT>(formula, &arguments);
             unrolled!(index in results::<F, L>(WITH_GRADIENT) => {
-                if let Some((weight, addend, _)) = outcomes[index] {
-                    values[index] = values[index].mul_add(weight.load(simd, memory, lane), addend.load(simd, memory, lane));
-                }
-            });
-            unrolled!(index in results::<F, L>(WITH_GRADIENT) => {
-                if let Some((.., register)) = outcomes[index] {
-                    values[index].store(memory, register + lane);
+                if let Some((weight, addend, register)) = outcomes[index] {
+                    let (weight, addend) = (weight.load(simd, memory, lane), addend.load(simd, memory, lane));
+                    values[index].mul_add(weight, addend).store(memory, register + lane);
                 }
             });
             lane += Lanes::<S, COUNT>::WIDTH;

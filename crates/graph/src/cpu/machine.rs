@@ -6,8 +6,10 @@ use fearless_simd::Simd;
 
 use super::Job;
 use super::lanes::Lanes;
+use super::map::Map;
 use super::plan::{GRAIN, Operand, PADDING, Plan, Step};
-use crate::number::{WithPrimitive, unrolled};
+use super::transcendental::{near_cosine, near_sine};
+use crate::number::WithPrimitive;
 
 /// A cache line of floats.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -117,6 +119,23 @@ impl<S: Simd> Machine<'_, S> {
                             operands,
                             result: *result as usize,
                         }),
+                        Step::NearSine { is_cosine, angle, result } => {
+                            let map = Map {
+                                machine: self,
+                                operands: &[*angle; 4],
+                                result: *result as usize,
+                            };
+                            match is_cosine {
+                                true => map.with::<1>(
+                                    #[inline(always)]
+                                    |[angle, ..]| near_cosine(angle),
+                                ),
+                                false => map.with::<1>(
+                                    #[inline(always)]
+                                    |[angle, ..]| near_sine(angle),
+                                ),
+                            }
+                        }
                         Step::Call(call) => self.call(call, self.count),
                         Step::Sum(sum) => self.sum::<1>(sum, None),
                     }
@@ -137,35 +156,6 @@ impl<S: Simd> Machine<'_, S> {
             let (mut last, rest) = ([0.0; GRAIN], &mut results[lane..]);
             channel.load::<S, 4>(simd, memory, lane).finite().store(&mut last, 0);
             rest.copy_from_slice(&last[..rest.len()]);
-        }
-    }
-}
-
-/// A primitive over whole registers.
-struct Map<'a, 'b, S> {
-    machine: &'a mut Machine<'b, S>,
-    operands: &'a [Operand; 4],
-    result: usize,
-}
-
-impl<S: Simd> WithPrimitive<Lanes<S, 4>> for Map<'_, '_, S> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with<const ARITY: usize>(self, function: impl Fn([Lanes<S, 4>; 4]) -> Lanes<S, 4>) {
-        let mut fetched = [Fetched::Scalar(0.0); 4];
-        unrolled!(index in ARITY => {
-            fetched[index] = self.machine.fetch(self.operands[index]);
-        });
-        let Machine { simd, ref mut memory, count, .. } = *self.machine;
-        let (memory, mut lane) = (&mut **memory, 0);
-        while lane < count {
-            let mut values = [Lanes::splat(simd, 0.0); 4];
-            unrolled!(index in ARITY => {
-                values[index] = fetched[index].load(simd, memory, lane);
-            });
-            function(values).store(memory, self.result + lane);
-            lane += Lanes::<S, 4>::WIDTH;
         }
     }
 }

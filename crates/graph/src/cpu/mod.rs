@@ -10,6 +10,7 @@ mod instruction_set;
 mod lanes;
 mod lattice;
 mod machine;
+mod map;
 mod plan;
 mod planner;
 mod point;

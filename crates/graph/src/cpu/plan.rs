@@ -43,7 +43,17 @@ impl Operand {
 }
 
 pub(super) enum Step {
-    Primitive { primitive: Primitive, operands: [Operand; 4], result: u32 },
+    Primitive {
+        primitive: Primitive,
+        operands: [Operand; 4],
+        result: u32,
+    },
+    /// The sine or cosine of an angle that is known to be within a quarter turn, as a wave's is.
+    NearSine {
+        is_cosine: bool,
+        angle: Operand,
+        result: u32,
+    },
     Call(Box<Call>),
     Sum(Box<Sum>),
 }

@@ -10,9 +10,11 @@ use super::lattice::{Lattice, Shape, WINDOWS, site_capacity};
 use super::plan::{
     BLOCK, Call, GRAIN, Held, Operand, PADDING, Plan, ScalarStep, Single, Step, Sum, Term, Weighted,
 };
+use super::transcendental::QUARTER_TURN;
 use crate::Program;
 use crate::noise::Slot;
-use crate::program::{Code, Op, Rate, Rates, Source, Value};
+use crate::number::Number;
+use crate::program::{Code, Op, Primitive, Rate, Rates, Source, Value};
 use select::{FoundLattice, Selection, Task, TaskRow};
 
 /// About the most floats that all of a volume's lattices keep.
@@ -136,19 +138,19 @@ fn allocate(
         (registers[value.index()], is_pinned[value.index()]) = (fresh(1), true);
     }
     for task in stages.values().flatten() {
-        // A step reads all its operands for a sample before it writes a result.
-        for operand in task.operands() {
-            uses_left[operand.index()] -= 1;
-            if uses_left[operand.index()] == 0 && !is_pinned[operand.index()] {
-                free.push(registers[operand.index()]);
-            }
-        }
         for result in task.results() {
             let is_block = is_block(code, rates, result);
             is_pinned[result.index()] |= is_block;
             let shared = if is_pinned[result.index()] { None } else { free.pop() };
             registers[result.index()] =
                 shared.unwrap_or_else(|| fresh(if is_block { BLOCK } else { 1 }));
+        }
+        // Only now, so that no result shares a register with an operand.
+        for operand in task.operands() {
+            uses_left[operand.index()] -= 1;
+            if uses_left[operand.index()] == 0 && !is_pinned[operand.index()] {
+                free.push(registers[operand.index()]);
+            }
         }
     }
     (registers, count as usize)
@@ -210,6 +212,15 @@ impl<'a> Places<'a> {
     fn step(&self, task: &Task, rate: Rate, lattices: &[Lattice]) -> Step {
         let operand = |value| self.operand(value, rate);
         match task {
+            Task::Primitive {
+                primitive: primitive @ (Primitive::Sin | Primitive::Cos),
+                operands,
+                result,
+            } if self.code.bounds(operands[0]).abs().high <= QUARTER_TURN => Step::NearSine {
+                is_cosine: *primitive == Primitive::Cos,
+                angle: operand(operands[0]),
+                result: self.register(*result),
+            },
             Task::Primitive { primitive, operands, result } => Step::Primitive {
                 primitive: *primitive,
                 operands: padded(operands).map(operand),

@@ -38,6 +38,28 @@ fn wide_sine<S: Simd>(radians: S::f64s, turns: f64) -> S::f64s {
     sum * angle
 }
 
+/// π/2, with room for rounding.
+pub(super) const QUARTER_TURN: f32 = 1.571;
+
+/// The sine, within a [`QUARTER_TURN`] of zero.
+#[inline(always)]
+pub(super) fn near_sine<N: Number>(angle: N) -> N {
+    let series = [-1.0 / 39_916_800.0, 1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0];
+    ((angle * angle).polynomial(series) * (angle * angle)).mul_add(angle, angle)
+}
+
+/// The cosine, within a [`QUARTER_TURN`] of zero.
+#[inline(always)]
+pub(super) fn near_cosine<N: Number>(angle: N) -> N {
+    let series =
+        [1.0 / 479_001_600.0, -1.0 / 3_628_800.0, 1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0];
+    let square = angle * angle;
+    square
+        .polynomial(series)
+        .mul_add(square, angle.constant(-0.5))
+        .mul_add(square, angle.constant(1.0))
+}
+
 #[inline(always)]
 pub(super) fn exp2<N: Number>(power: N) -> N {
     let power = power.clamp(power.constant(-127.0), power.constant(128.0));

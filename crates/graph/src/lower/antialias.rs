@@ -23,8 +23,12 @@ pub(crate) fn fade<'a>(pixel: Real<'a>, frequency: Real<'a>) -> Real<'a> {
 
 /// The part of a pixel, `width` across, in which `distance` is zero or more.
 pub(crate) fn edge<'a>(distance: Real<'a>, width: Real<'a>) -> Real<'a> {
-    let soft = distance.mul_add(1.0 / width, distance.constant(0.5)).saturate();
-    width.if_zero(distance.pick(0.0, 0.0, 1.0), soft)
+    if width.known() == Some(0.0) {
+        return distance.pick(0.0, 0.0, 1.0);
+    }
+    // No width is a slope too steep for any float to land on, which edges of one width can share.
+    let middle = width.if_zero(width.constant(1.0), width.constant(0.5));
+    distance.mul_add(1.0 / width.at_least(1e-30), middle).saturate()
 }
 
 /// [`edge`] for a slope of this `width`, or of a `pixel` if that is wider. A hard step is softened
@@ -37,12 +41,20 @@ pub(crate) fn widened_edge<'a>(distance: Real<'a>, width: Real<'a>, pixel: Real<
 impl<'a> Instance<'a, '_> {
     /// How much `value` changes across a pixel. Zero without antialiasing.
     pub(crate) fn pixel_size(&self, value: Real<'a>) -> Real<'a> {
-        if !self.lowering.options.antialias {
-            return self.constant(0.0);
+        length(&self.pixel_sides(value)).frozen()
+    }
+
+    /// How much `value` changes along each of a pixel's sides.
+    fn pixel_sides(&self, value: Real<'a>) -> [Real<'a>; 3] {
+        let (options, zero) = (self.lowering.options, self.constant(0.0));
+        if !options.antialias {
+            return [zero; 3];
         }
         let gradient = self.lowering.gradient(value);
-        let footprint = |axis: usize| self.lowering.tracer.source(Source::Footprint(axis as u8));
-        length(&[0, 1, 2].map(|axis| gradient[axis] * footprint(axis))).frozen()
+        let side = |axis: u8| {
+            gradient[usize::from(axis)] * self.lowering.tracer.source(Source::Footprint(axis))
+        };
+        [side(0), side(1), if options.flat_pixels { zero } else { side(2) }]
     }
 
     /// A pixel's size in the position that this node sees.
@@ -56,7 +68,8 @@ impl<'a> Instance<'a, '_> {
     /// The range of values that a part of `signal` takes within a pixel.
     pub(crate) fn spread(&self, signal: Signal<'a>, part: usize) -> Real<'a> {
         let lost = signal.lost.map_or(self.constant(0.0), |lost| lost.deviation * EVEN_SPREAD);
-        length(&[self.pixel_size(signal.part(part)), lost])
+        let [x, y, z] = self.pixel_sides(signal.part(part));
+        length(&[x, y, z, lost]).frozen()
     }
 
     /// Rises from 0 to 1 as a part of `signal` goes from `low` up to `high`, and is held outside.
@@ -78,6 +91,22 @@ impl<'a> Instance<'a, '_> {
             value.if_less(low, self.constant(0.0), self.constant(1.0)),
             ((value - low) * (1.0 / span)).saturate(),
         )
+    }
+
+    /// The mean of a curve over the values that a float would have taken with its lost detail. The
+    /// curve of the faded value alone would turn the peaks of a steep power black.
+    pub(crate) fn averaged(
+        &self,
+        signal: Signal<'a>,
+        curve: impl Fn(Real<'a>) -> Real<'a>,
+    ) -> Signal<'a> {
+        let Some(deviation) = signal.lost_deviation() else { return signal.map(curve) };
+        let (value, range) = (signal.part(0), signal.part(0).bounds());
+        // Four equally likely values with that deviation, spread as a wave's are.
+        let at = |distance: f32| {
+            curve(deviation.mul_add(self.constant(distance), value).between(range.low, range.high))
+        };
+        (((at(-1.307) + at(1.307)) + (at(-0.541) + at(0.541))) * 0.25).into()
     }
 
     /// `value` faded toward its `mean`, from which it has this standard `deviation`.
@@ -104,7 +133,7 @@ impl<'a> Instance<'a, '_> {
     ) -> Signal<'a> {
         let lost = Lost {
             deviation: (1.0 - kept * kept).root() * deviation,
-            size: Some(kept.affine(-0.82 * deviation, 0.82 * deviation)),
+            size: (mean.known() == Some(0.5)).then(|| (1.0 - kept) * (0.82 * deviation)),
         };
         Signal::from(mean.mix(value, kept)).with_lost(Some(lost))
     }

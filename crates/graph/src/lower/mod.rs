@@ -36,6 +36,9 @@ pub struct Options {
     pub gradient: bool,
     /// Filter out what is finer than a pixel. Without this, every sample is exact.
     pub antialias: bool,
+    /// Samples have no depth, as in a picture of a slice, so that a volume's antialiasing needs no
+    /// derivatives along z.
+    pub flat_pixels: bool,
     /// In a volume, take a tangent and a bitangent with each point, and give normals in that
     /// frame rather than in the plane of x and y.
     pub on_surface: bool,

@@ -16,7 +16,7 @@ pub(crate) struct Signal<'a> {
 pub(crate) struct Lost<'a> {
     /// Its standard deviation.
     pub(crate) deviation: Real<'a>,
-    /// How much nearer to its mean the float is on average, where that is known.
+    /// How much nearer to 0.5 the float is on average, if that is its mean.
     pub(crate) size: Option<Real<'a>>,
 }
 

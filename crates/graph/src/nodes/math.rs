@@ -84,6 +84,10 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
             let turned = [right * cos - down * sin, right * sin + down * cos];
             Signal::from_fn(width, |part| *turned.get(part).unwrap_or(&x.part(part)))
         }
+        "pow" | "abs" | "sqrt" | "exp" if width == 1 => {
+            node.averaged(a, |a| each_part(node, op, a, b.part(0)))
+        }
+        "multiply" if width == 1 && a.part(0) == b.part(0) => node.averaged(a, |a| a * a),
         _ => a.zip(b, |a, b| each_part(node, op, a, b)).with_lost(lost(op, a, b)),
     }])
 }
@@ -106,7 +110,8 @@ fn each_part<'a>(node: &Instance<'a, '_>, op: &str, a: Real<'a>, b: Real<'a>) ->
         "sign" => a.if_zero(zero, a.side()),
         "floor" => a.floor(),
         "ceil" => a.ceil(),
-        "round" => a.round(),
+        // Adding a half first would itself round.
+        "round" => a.floor() + a.fract().pick(0.5, 0.0, 1.0),
         "fract" => a.fract(),
         "sqrt" => a.root(),
         "exp" => (a * LOG2_E).exponential(),

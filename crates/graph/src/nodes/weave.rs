@@ -70,6 +70,9 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     );
     let [down, across] = threads;
     let upper = |part: usize| across[0].if_less(down[0], down[part], across[part]);
+    // The lead changes by about 2.5 in a cell where threads cross. Its exact gradient would cost
+    // as much as the weave.
+    let pixel = node.cells_in_pixel(&cells, 0).max(node.cells_in_pixel(&cells, 1));
     let (lead, kept) = (down[0] - across[0], node.kept(&cells, 1.2));
     // Two threads that never met would have a mean height of 26/15 × half. The rest is fitted.
     let fit = node.choice("pattern", &[[-0.38, -0.745, 26.0 / 15.0], [-0.01, -0.982, 26.0 / 15.0]]);
@@ -82,7 +85,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         upper(2).into(),
         Signal::from_parts(&[upper(3), upper(4)]),
         node.faded_to(
-            1.0 - edge(-lead, node.pixel_size(lead)).frozen(),
+            1.0 - edge(-lead, pixel * 2.5).frozen(),
             node.kept(&cells, 0.7),
             running_down,
             0.5,

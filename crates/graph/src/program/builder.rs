@@ -22,6 +22,8 @@ pub(crate) struct Builder {
     pub(super) scope: Option<Loop>,
     /// Whether a traced kernel's lattice points are traced too, or stay calls.
     pub(super) traces_sites: bool,
+    /// Whether new instructions are part of a derivative.
+    pub(super) is_differentiating: bool,
     /// The instructions so far, each counted as often as its loops repeat it.
     unrolled_size: u64,
 }

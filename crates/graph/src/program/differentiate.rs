@@ -16,6 +16,7 @@ impl Tracer {
     ///
     /// Gives up, with a meaningless result, once the builder's size passes `limit`.
     pub(crate) fn derivative(&self, value: Value, variable: Value, limit: u64) -> Real<'_> {
+        self.0.borrow_mut().is_differentiating = true;
         let mut pending = vec![(value, variable, None)];
         while let Some(&(current, variable, same_as)) = pending.last() {
             if self.0.borrow().size() > limit {
@@ -50,6 +51,7 @@ impl Tracer {
                 Step::SameAs(other) => pending[waiting - 1].2 = Some(other),
             }
         }
+        self.0.borrow_mut().is_differentiating = false;
         match self.known_derivative(value, variable).flatten() {
             Some(derivative) => self.real(derivative),
             None => self.constant(0.0),

@@ -1,6 +1,6 @@
 //! Folding: constants, identities, and guards that bounds prove needless.
 //!
-//! No rule reorders arithmetic, so none changes how a finite result is rounded.
+//! No rule reorders a graph's own arithmetic, so none changes how a finite result is rounded.
 
 use super::{Builder, Instruction, Mark, Op, Primitive, Value};
 use crate::number::Scalar;
@@ -61,10 +61,26 @@ impl Builder {
         Some(match primitive {
             Add | Subtract if is(b, 0.0) => a,
             Subtract if is(a, 0.0) => self.primitive(Negate, &[b]),
+            Add if made_by(b, Negate) => self.primitive(Subtract, &[a, code[b].operands[0]]),
+            Subtract if made_by(b, Negate) => self.primitive(Add, &[a, code[b].operands[0]]),
             Subtract if a == b => self.constant(0.0),
             Multiply if is(b, 0.0) => b,
             Multiply | Divide if is(b, 1.0) => a,
             Multiply | Divide if is(b, -1.0) => self.primitive(Negate, &[a]),
+            Multiply | MultiplyAdd if made_by(a, Negate) && code.constant(b).is_some() => {
+                let (positive, factor) = (code[a].operands[0], self.primitive(Negate, &[b]));
+                self.primitive(primitive, &[positive, factor, c][..operands.len()])
+            }
+            // The chain rule leaves long runs of constant factors, and promises no order for them.
+            Multiply | MultiplyAdd
+                if self.is_differentiating
+                    && made_by(a, Multiply)
+                    && let (Some(outer), Some(inner)) =
+                        (code.constant(b), code.constant(code[a].operands[1])) =>
+            {
+                let (value, factor) = (code[a].operands[0], self.constant(outer * inner));
+                self.primitive(primitive, &[value, factor, c][..operands.len()])
+            }
             Divide if is(a, 0.0) => a,
             // A shader compiler rejects this even where a guard hides the result.
             Divide if is(b, 0.0) => b,

@@ -145,6 +145,17 @@ impl<'g> Resolver<'g> {
         input: &'g Input,
     ) -> Option<Argument> {
         match kind {
+            // As the default does, a pair stands for a point or a direction at z = 0.
+            Kind::Number { default: [_, _], width: Width::Position, .. }
+                if self.graph.domain.dimensions() == 3
+                    && matches!(input, Input::List(parts) if parts.len() == 2) =>
+            {
+                let Expression::Vector(mut parts) = self.value(scope, path, input)? else {
+                    return None;
+                };
+                parts.push(Expression::Constant(0.0));
+                Some(Argument::Number(Expression::Vector(parts)))
+            }
             Kind::Number { width, .. } => {
                 self.sized(scope, path, input, width).map(Argument::Number)
             }

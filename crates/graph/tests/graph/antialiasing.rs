@@ -88,6 +88,30 @@ fn hairlines_are_near_the_supersample_and_no_darker() {
 }
 
 #[test]
+fn hairlines_made_by_a_power_keep_their_brightness() {
+    let nodes = json!({
+        "wave": { "type": "wave", "frequency": [50, 0] },
+        "out": { "type": "math", "op": "pow", "a": "@wave", "b": 20 },
+    });
+    // The mean of sin⁴⁰ is C(40, 20) / 2⁴⁰.
+    for size in [16, 64, 128, 512] {
+        let found = mean(&image(&filtered(&file("tile", nodes.clone())), size));
+        assert!((found / 0.1254 - 1.0).abs() < 0.2, "{found} at {size}");
+    }
+}
+
+#[test]
+fn a_thin_strip_is_a_slice_of_the_picture() {
+    let file = file("tile", json!({ "out": { "type": "value_noise" } }));
+    let [smooth, rough] = [filtered(&file), exact(&file)].map(|sampler| {
+        let mut values = vec![0.0; 256];
+        sampler.grid(&Grid::image(256, 1), &mut values);
+        values
+    });
+    assert!(mean_error(&smooth, &rough) < 1e-6);
+}
+
+#[test]
 fn hard_edges_soften_over_one_pixel() {
     let edges = [
         json!({ "type": "smooth", "value": "@shifted", "curve": "step" }),
