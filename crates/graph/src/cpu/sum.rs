@@ -4,6 +4,7 @@
 //! the same lattice rows, with other weights.
 
 use fearless_simd::Simd;
+use smallvec::SmallVec;
 
 use super::lanes::Lanes;
 use super::machine::Machine;
@@ -46,16 +47,16 @@ impl<S: Simd> Machine<'_, S> {
         mut results: Option<[&mut [f32]; ROWS]>,
     ) {
         let (simd, memory, width) = (self.simd, &mut *self.memory, Lanes::<S, COUNT>::WIDTH);
-        let (row, mut count) = (self.row, 0);
+        let row = self.row;
         let singles = |single: Single| match single.at(1) - single.at(0) {
             0 => [memory[single.at(0)]; ROWS],
             _ => *memory[single.at(row)..].first_chunk().unwrap_or(&[0.0; ROWS]),
         };
         let constants = singles(sum.constant);
-        let mut terms = [Term { weights: [0.0; ROWS], starts: [0; ROWS] }; MOST_ROWS];
-        // A bit for each term that needs more than one lattice row. Those are the fine octaves,
-        // which come last.
-        let mut moving = 0u64;
+        let mut terms = SmallVec::<[Term<ROWS>; MOST_ROWS]>::new();
+        // How many come before the first that needs more than one lattice row. Those that do are
+        // the fine octaves, which come last.
+        let mut fixed = 0;
         for term in &sum.terms {
             let weights = singles(term.weight);
             let places = memory[term.base as usize + self.row_in_block..].first_chunk::<ROWS>();
@@ -64,12 +65,11 @@ impl<S: Simd> Machine<'_, S> {
                 .map(|place| place.to_bits().wrapping_add(term.offset));
             // The rows of an octave that antialiasing has faded out are never drawn.
             if weights.iter().fold(0, |bits, weight| bits | weight.to_bits()) << 1 != 0 {
-                moving |= u64::from(starts != [starts[0]; ROWS]) << count;
-                terms[count] = Term { weights, starts };
-                count += 1;
+                fixed += usize::from(fixed == terms.len() && starts == [starts[0]; ROWS]);
+                terms.push(Term { weights, starts });
             }
         }
-        let (fixed, moving) = terms[..count].split_at(count.min(moving.trailing_zeros() as usize));
+        let (fixed, moving) = terms.split_at(fixed);
 
         for group in 0..(self.count / width) as u16 {
             let lane = usize::from(group) * width;

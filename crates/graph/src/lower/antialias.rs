@@ -18,7 +18,12 @@ const EVEN_SPREAD: f32 = 3.464;
 /// How much is left of a wave of this `frequency` under a `pixel` of this size. It follows a box
 /// filter's response, but leaves waves of five pixels or more untouched.
 pub(crate) fn fade<'a>(pixel: Real<'a>, frequency: Real<'a>) -> Real<'a> {
-    pixel.mul_add(frequency * -1.25, pixel.constant(1.25)).saturate()
+    fade_within(pixel.constant(1.0), pixel, frequency)
+}
+
+/// [`fade`], but no more than `most`.
+pub(super) fn fade_within<'a>(most: Real<'a>, pixel: Real<'a>, frequency: Real<'a>) -> Real<'a> {
+    pixel.mul_add(frequency * -1.25, pixel.constant(1.25)).clamp(pixel.constant(0.0), most)
 }
 
 /// The part of a pixel, `width` across, in which `distance` is zero or more.

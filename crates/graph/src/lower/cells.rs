@@ -1,5 +1,6 @@
 //! From a context to a kernel's arguments: cells, wrapping, seeds and clocks.
 
+use super::antialias::fade_within;
 use super::{Instance, fade};
 use crate::Domain;
 use crate::noise::{
@@ -104,7 +105,7 @@ impl<'a> Instance<'a, '_> {
         if axes.clone().all(|axis| waves(axis) == waves(0)) {
             return fade(axes.map(pixel).fold(pixel(0), Real::max), waves(0));
         }
-        axes.map(|axis| fade(pixel(axis), waves(axis))).fold(self.constant(1.0), Real::min)
+        axes.fold(self.constant(1.0), |most, axis| fade_within(most, pixel(axis), waves(axis)))
     }
 
     /// The context's seed with the input `seed`, before mixing.
