@@ -133,7 +133,7 @@ fn the_float_hashes_are_evenly_spread_everywhere() {
             values.iter().for_each(|value| counts[(value * 8.0) as usize] += 1);
             // 512 are expected in each, with a standard deviation of 21. Some GPUs have so coarse a
             // sine of large angles that the `sine` hash takes only a few hundred values there.
-            let even = if name.starts_with("GPU") && hash == 0 { 256..768 } else { 400..624 };
+            let even = if !name.starts_with("CPU") && hash == 0 { 256..768 } else { 400..624 };
             assert!(
                 counts.iter().all(|count| even.contains(count)),
                 "{name}, hash {hash}: {counts:?}"
