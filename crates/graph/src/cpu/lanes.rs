@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::plan::GRAIN;
 use super::transcendental;
 use crate::number::{Number, methods, operators, unrolled};
 
@@ -78,10 +79,17 @@ impl<S: Simd, const COUNT: usize> Lanes<S, COUNT> {
         });
     }
 
-    /// NaN and infinity become 0.
+    /// Writes as many lanes as `results` has room for from `at` on. NaN and infinity become 0.
     #[inline(always)]
-    pub(super) fn finite(self) -> Self {
-        self.abs().if_less(self.constant(f32::INFINITY), self, self.constant(0.0))
+    pub(super) fn output(self, results: &mut [f32], at: usize) {
+        let finite = self.abs().if_less(self.constant(f32::INFINITY), self, self.constant(0.0));
+        if at + Self::WIDTH <= results.len() {
+            finite.store(results, at);
+        } else if let Some(rest) = results.get_mut(at..) {
+            let mut last = [0.0; GRAIN];
+            finite.store(&mut last, 0);
+            rest.copy_from_slice(&last[..rest.len()]);
+        }
     }
 }
 

@@ -148,14 +148,9 @@ impl<S: Simd> Machine<'_, S> {
     #[inline(always)]
     pub(super) fn output(&self, channel: Operand, results: &mut [f32]) {
         let (simd, memory, channel, mut lane) = (self.simd, &*self.memory, self.fetch(channel), 0);
-        while lane + Lanes::<S, 4>::WIDTH <= results.len() {
-            channel.load::<S, 4>(simd, memory, lane).finite().store(results, lane);
+        while lane < results.len() {
+            channel.load::<S, 4>(simd, memory, lane).output(results, lane);
             lane += Lanes::<S, 4>::WIDTH;
-        }
-        if lane < results.len() {
-            let (mut last, rest) = ([0.0; GRAIN], &mut results[lane..]);
-            channel.load::<S, 4>(simd, memory, lane).finite().store(&mut last, 0);
-            rest.copy_from_slice(&last[..rest.len()]);
         }
     }
 }

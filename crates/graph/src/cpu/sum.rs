@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::lanes::Lanes;
 use super::machine::Machine;
-use super::plan::{GRAIN, PADDING, Single, Sum};
+use super::plan::{PADDING, Single, Sum};
 use crate::number::{Number, unrolled};
 use crate::program::MOST_ROWS;
 
@@ -50,7 +50,7 @@ impl<S: Simd> Machine<'_, S> {
         let row = self.row;
         let singles = |single: Single| match single.at(1) - single.at(0) {
             0 => [memory[single.at(0)]; ROWS],
-            _ => *memory[single.at(row)..].first_chunk().unwrap_or(&[0.0; ROWS]),
+            _ => *memory[single.at(row)..].first_chunk().expect("a block lies within its band"),
         };
         let constants = singles(sum.constant);
         let mut terms = SmallVec::<[Term<ROWS>; MOST_ROWS]>::new();
@@ -61,7 +61,7 @@ impl<S: Simd> Machine<'_, S> {
             let weights = singles(term.weight);
             let places = memory[term.base as usize + self.row_in_block..].first_chunk::<ROWS>();
             let starts = places
-                .unwrap_or(&[0.0; ROWS])
+                .expect("a lattice notes a place for each row of a block")
                 .map(|place| place.to_bits().wrapping_add(term.offset));
             // The rows of an octave that antialiasing has faded out are never drawn.
             if weights.iter().fold(0, |bits, weight| bits | weight.to_bits()) << 1 != 0 {
@@ -92,13 +92,7 @@ impl<S: Simd> Machine<'_, S> {
             unrolled!(row in ROWS => {
                 match &mut results {
                     None => totals[row].store(memory, sum.result as usize + row * (self.plan.lanes + PADDING) + lane),
-                    Some(results) if lane + width <= results[row].len() => totals[row].finite().store(results[row], lane),
-                    Some(results) => {
-                        let mut last = [0.0; GRAIN];
-                        totals[row].finite().store(&mut last, 0);
-                        let rest = results[row].get_mut(lane..).unwrap_or_default();
-                        rest.copy_from_slice(&last[..rest.len()]);
-                    }
+                    Some(results) => totals[row].output(results[row], lane),
                 }
             });
         }

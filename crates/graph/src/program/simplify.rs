@@ -1,6 +1,6 @@
 //! Folding: constants, identities, and guards that bounds prove needless.
 //!
-//! No rule reorders a graph's own arithmetic, so none changes how a finite result is rounded.
+//! No rule reorders a graph's own arithmetic. Only a derivative's constant factors are gathered.
 
 use super::{Builder, Instruction, Mark, Op, Primitive, Value};
 use crate::number::Scalar;
