@@ -108,7 +108,7 @@ impl<S: Simd> Run<'_, '_, S> {
         let mut outcomes = [None; 4];
         unrolled!(index in results::<F, L>(WITH_GRADIENT) => {
             if let Some(result) = call.results[index] {
-                outcomes[index] = Some((fetch!(result.weight), machine.fetch(result.addend), result.register as usize));
+                outcomes[index] = Some((fetch!(result.weight), machine.fetch(result.addend), machine.register(result.register) as usize));
             }
         });
 

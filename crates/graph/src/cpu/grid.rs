@@ -184,6 +184,9 @@ impl Tile<'_, '_> {
         for sum in &plan.block_sums {
             machine.sum::<ROWS>(sum, sum.channel.map(|channel| self.results(channel, first)));
         }
+        for call in &plan.block_searches {
+            machine.search(call, ROWS);
+        }
         for row in 0..ROWS {
             (machine.row, machine.row_in_block) = (row_in_band + row, row);
             for held in &plan.held {

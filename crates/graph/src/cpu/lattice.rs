@@ -319,7 +319,7 @@ impl<S: Simd> Machine<'_, S> {
         let mut tables = [&memory[..WINDOWS + 16]; TAPS];
         unrolled!(index in TAPS => {
             let (tap, result, _) = taps[index];
-            let table = lattice.sites.results[usize::from(result)].map_or(0, |table| table.register as usize);
+            let table = lattice.sites.results[usize::from(result)].map_or(0, |table| table.register.offset() as usize);
             tables[index] = &memory[table + (tap - lattice.shape.taps.0) as usize * tap_stride..][..WINDOWS + 16];
         });
         let windows = memory[lattice.windows..][..row.len() / vector].as_chunks::<4>().0;

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use super::Job;
 use super::lanes::Lanes;
 use super::map::Map;
-use super::plan::{GRAIN, Operand, PADDING, Plan, Step};
+use super::plan::{GRAIN, Operand, Plan, Step};
 use super::transcendental::{near_cosine, near_sine};
 use crate::number::WithPrimitive;
 
@@ -89,9 +89,7 @@ impl<S: Simd> Machine<'_, S> {
     #[inline(always)]
     pub(super) fn register(&self, operand: Operand) -> u32 {
         match operand {
-            Operand::Block(offset) => {
-                offset + (self.row_in_block * (self.plan.lanes + PADDING)) as u32
-            }
+            Operand::Block(offset) => offset + (self.row_in_block * self.plan.stride()) as u32,
             Operand::Register(offset) | Operand::Scalar(offset) | Operand::PerRow(offset) => offset,
         }
     }

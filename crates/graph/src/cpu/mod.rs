@@ -15,6 +15,7 @@ mod plan;
 mod planner;
 mod point;
 mod points;
+mod search;
 mod sum;
 mod transcendental;
 

@@ -14,7 +14,7 @@ use crate::program::{Primitive, Source};
 /// Every run of samples is padded to a multiple of this.
 pub(super) const GRAIN: usize = 64;
 
-/// The rows of a grid whose sums are worked out together, so that they share their loads.
+/// The rows of a grid whose sums and searches are worked out together, to share their work.
 pub(super) const BLOCK: usize = 4;
 
 /// The floats between registers, so that they do not all fall in the same cache sets.
@@ -40,6 +40,13 @@ impl Operand {
     pub(super) const SITE: [u32; 2] = [2, 3];
     /// The scalars above.
     pub(super) const RESERVED: usize = 4;
+
+    /// Where its first float lies.
+    #[inline(always)]
+    pub(super) fn offset(self) -> u32 {
+        let (Self::Register(at) | Self::Scalar(at) | Self::PerRow(at) | Self::Block(at)) = self;
+        at
+    }
 }
 
 pub(super) enum Step {
@@ -94,7 +101,7 @@ impl Call {
 pub(super) struct Weighted {
     pub(super) weight: Operand,
     pub(super) addend: Operand,
-    pub(super) register: u32,
+    pub(super) register: Operand,
 }
 
 /// A float that is the same along a row, found without a branch.
@@ -107,12 +114,8 @@ pub(super) struct Single {
 
 impl Single {
     pub(super) fn new(operand: Operand) -> Self {
-        match operand {
-            Operand::Scalar(offset) => Self { offset, row_mask: 0 },
-            Operand::PerRow(offset) | Operand::Register(offset) | Operand::Block(offset) => {
-                Self { offset, row_mask: u32::MAX }
-            }
-        }
+        let row_mask = if let Operand::Scalar(_) = operand { 0 } else { u32::MAX };
+        Self { offset: operand.offset(), row_mask }
     }
 
     #[inline(always)]
@@ -186,6 +189,7 @@ pub(super) struct Plan {
     pub(super) column_steps: Vec<Step>,
     /// Run once for a block of rows.
     pub(super) block_sums: Vec<Sum>,
+    pub(super) block_searches: Vec<Call>,
     pub(super) held: Vec<Held>,
     pub(super) sample_steps: Vec<Step>,
     /// In a plan for one point, these are the only steps.
@@ -196,6 +200,12 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// From one register to the next.
+    #[inline(always)]
+    pub(super) fn stride(&self) -> usize {
+        self.lanes + PADDING
+    }
+
     /// The start of the buffer.
     pub(super) fn scalars(&self, uniforms: &Uniforms) -> Vec<f32> {
         let mut scalars = Vec::with_capacity(Operand::RESERVED + self.scalar_steps.len());

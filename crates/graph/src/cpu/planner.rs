@@ -69,6 +69,9 @@ impl Plan {
                         channel.inspect(|&channel| plan.channels[channel] = None);
                         plan.block_sums.push(Sum { channel, ..*sum });
                     }
+                    Step::Call(call) if is_block(&code, &rates, task.results()[0]) => {
+                        plan.block_searches.push(*call);
+                    }
                     step => steps.push(step),
                 }
             }
@@ -158,7 +161,25 @@ fn allocate(
 
 /// Whether a value is worked out for a block of rows at once.
 fn is_block(code: &Code, rates: &Rates, value: Value) -> bool {
-    code[value].op == Op::Dot && rates.of(value) == Rate::SAMPLE
+    match code[value].op {
+        Op::Dot => rates.of(value) == Rate::SAMPLE,
+        Op::Result(_) => is_search(code, rates, code[value].operands[0]),
+        _ => false,
+    }
+}
+
+/// Whether a call runs on a block of rows at once: see [`super::search`].
+fn is_search(code: &Code, rates: &Rates, call: Value) -> bool {
+    let (Op::Call(kernel), [x, y, others @ ..]) = (code[call].op, &code[call].operands[..]) else {
+        return false;
+    };
+    let fits = |(slot, &operand): (&Slot, &Value)| match slot {
+        Slot::NearestX | Slot::NearestY => is_block(code, rates, operand),
+        _ => rates.of(operand) == Rate::UNIFORM,
+    };
+    [rates.of(*x), rates.of(*y)] == [Rate::COLUMN, Rate::ROW]
+        && kernel.shares_rows()
+        && kernel.slots()[2..].iter().zip(others).all(fits)
 }
 
 /// Where each value lies in the buffer.
@@ -234,7 +255,7 @@ impl<'a> Places<'a> {
                     result.map(|result| Weighted {
                         weight: result.weight.map_or(Operand::ONE, operand),
                         addend: result.addend.map_or(Operand::ZERO, operand),
-                        register: self.register(result.value),
+                        register: operand(result.value),
                     })
                 }),
             ))),
@@ -268,7 +289,7 @@ impl<'a> Places<'a> {
         let lattice = |found: &FoundLattice| {
             let (kernel, operands) = &found.key;
             let results = [0, 1, 2, 3].map(|index| {
-                let register = (table + index * table_row) as u32;
+                let register = Operand::Register((table + index * table_row) as u32);
                 (index < kernel.result_count()).then_some(Weighted {
                     weight: Operand::ONE,
                     addend: Operand::ZERO,

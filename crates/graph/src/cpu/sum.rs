@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::lanes::Lanes;
 use super::machine::Machine;
-use super::plan::{PADDING, Single, Sum};
+use super::plan::{Single, Sum};
 use crate::number::{Number, unrolled};
 use crate::program::MOST_ROWS;
 
@@ -91,7 +91,7 @@ impl<S: Simd> Machine<'_, S> {
             }
             unrolled!(row in ROWS => {
                 match &mut results {
-                    None => totals[row].store(memory, sum.result as usize + row * (self.plan.lanes + PADDING) + lane),
+                    None => totals[row].store(memory, sum.result as usize + row * self.plan.stride() + lane),
                     Some(results) => totals[row].output(results[row], lane),
                 }
             });

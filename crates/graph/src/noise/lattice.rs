@@ -127,6 +127,9 @@ pub(crate) trait Formula: Copy {
     /// Whether it is common and small enough to work on several vectors at once.
     const INTERLEAVES: bool = false;
 
+    /// Whether it is costly enough, and not a sum, for a grid's rows to run it together.
+    const SHARES_ROWS: bool = false;
+
     /// Whether it is one lattice point's numbers.
     const IS_SITE: bool = false;
 
@@ -197,13 +200,15 @@ pub(super) struct LatticePoint<N> {
 /// A kernel's view of its lattice.
 pub(crate) struct Lattice<'a, N, L> {
     pub(super) arguments: &'a Arguments<N>,
+    /// The row of cells that the position is in, if the caller knows it.
+    pub(super) row: Option<N>,
     layout: PhantomData<L>,
 }
 
 impl<'a, N: Number, L: Layout> Lattice<'a, N, L> {
     #[inline(always)]
-    pub(super) fn new(arguments: &'a Arguments<N>) -> Self {
-        Self { arguments, layout: PhantomData }
+    pub(super) fn new(arguments: &'a Arguments<N>, row: Option<N>) -> Self {
+        Self { arguments, row, layout: PhantomData }
     }
 
     /// The random numbers at `cell`, or one further along the axes set in `corner`.

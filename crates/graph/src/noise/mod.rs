@@ -181,6 +181,18 @@ impl Kernel {
         self.dispatch(IsFused)
     }
 
+    /// Whether it has a grid's rows share the work on their cells: see [`evaluate_in_row`].
+    pub(crate) fn shares_rows(self) -> bool {
+        struct SharesRows;
+        impl Visitor for SharesRows {
+            type Output = bool;
+            fn visit<F: Formula, L: Layout, const GRADIENT: bool>(self, _: F) -> bool {
+                shares_rows::<F, L>()
+            }
+        }
+        self.dispatch(SharesRows)
+    }
+
     pub(crate) fn dispatch<V: Visitor>(self, visitor: V) -> V::Output {
         use value::{Corners, Spline};
         match self.function {
@@ -256,13 +268,29 @@ pub(crate) const fn is_fused<F: Formula, L: Layout>() -> bool {
     L::AXES <= F::FUSED_AXES && (F::FUSED_ANIMATED || !L::ANIMATED)
 }
 
+/// See [`Kernel::shares_rows`].
+pub(crate) const fn shares_rows<F: Formula, L: Layout>() -> bool {
+    F::SHARES_ROWS && L::AXES == 2 && !L::ANIMATED
+}
+
+/// [`evaluate`] without a gradient, for positions whose y rounds down to `row`.
+#[inline(always)]
+pub(crate) fn evaluate_in_row<N: Number, F: Formula, L: Layout>(
+    formula: F,
+    arguments: &Arguments<N>,
+    row: N,
+) -> [N; 3] {
+    let position = [arguments[Slot::X], arguments[Slot::Y], arguments[Slot::Z]];
+    formula.evaluate(&Lattice::<N, L>::new(arguments, Some(row)), position)
+}
+
 /// See [`Kernel::evaluate`].
 #[inline(always)]
 pub(crate) fn evaluate<N: Number, F: Formula, L: Layout, const WITH_GRADIENT: bool>(
     formula: F,
     arguments: &Arguments<N>,
 ) -> Results<N> {
-    let lattice = Lattice::<N, L>::new(arguments);
+    let lattice = Lattice::<N, L>::new(arguments, None);
     let [x, y, z] = [arguments[Slot::X], arguments[Slot::Y], arguments[Slot::Z]];
     if const { WITH_GRADIENT } {
         let position = [Dual::<N, 3>::variable(x, 0), Dual::variable(y, 1), Dual::variable(z, 2)];

@@ -3,7 +3,7 @@
 
 use super::hash::SIGNED_UNIT;
 use super::lattice::{Draw, Formula, Lattice, LatticePoint, Layout, Site, Slot, dot, locate};
-use crate::number::{Number, Over, unrolled};
+use crate::number::{Number, Over, lesser, unrolled};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Metric {
@@ -63,6 +63,7 @@ pub(super) struct Euclidean<const SEARCH: usize>;
 
 impl<const SEARCH: usize> Formula for Euclidean<SEARCH> {
     const EXTRA_SLOTS: usize = if SEARCH == Search::Nearest as usize { 1 } else { 4 };
+    const SHARES_ROWS: bool = true;
     const RESULTS: usize = 3;
 
     #[inline(always)]
@@ -73,7 +74,7 @@ impl<const SEARCH: usize> Formula for Euclidean<SEARCH> {
     ) -> [T; 3] {
         let search =
             Voronoi(Metric::Euclidean, [Search::Nearest, Search::Second, Search::Edge][SEARCH]);
-        if const { L::AXES == 2 && !L::ANIMATED } {
+        if const { L::AXES == 2 && !L::ANIMATED && !N::IS_TRACED } {
             search.find::<N, L, T, true>(lattice, position)
         } else {
             search.find::<N, L, T, false>(lattice, position)
@@ -106,7 +107,10 @@ impl Voronoi {
         lattice: &Lattice<'_, N, L>,
         [x, y, z]: [T; 3],
     ) -> [T; 3] {
-        let (cell, within) = locate([x.plain(), y.plain(), z.plain()]);
+        let (mut cell, mut within) = locate([x.plain(), y.plain(), z.plain()]);
+        if let Some(row) = lattice.row {
+            (cell[1], within[1]) = (row, y.plain() - row);
+        }
         let scan = Scan { metric: self.0, search: self.1, lattice, cell, within };
         let (zero, half) = (cell[0].constant(0.0), cell[0].constant(0.5));
 
@@ -116,18 +120,22 @@ impl Voronoi {
             clearance = clearance.min(half - (*part - half).abs());
         }
         let clearance = clearance + half.constant(1.0);
-        let mut best = scan.around::<3, IS_UNROLLED>([zero; 3], -1.0);
+        let mut best = if const { IS_UNROLLED } {
+            scan.nearer_rows_first()
+        } else {
+            scan.around::<3>([zero; 3], -1.0)
+        };
         if !best[0].is_surely_less(scan.least_key_beyond(clearance)) {
-            best = if self.1 == Search::Nearest {
+            let wider = if self.1 == Search::Nearest {
                 // Exact: the sample's own cell holds a point nearer than any outside these.
                 let [u, v, w] = within;
-                scan.around::<4, false>(
-                    [(u + half).floor(), (v + half).floor(), (w + half).floor()],
-                    -2.0,
-                )
+                scan.around::<4>([(u + half).floor(), (v + half).floor(), (w + half).floor()], -2.0)
             } else {
-                scan.around::<5, false>([zero; 3], -2.0)
+                scan.around::<5>([zero; 3], -2.0)
             };
+            // Using the first result on both paths keeps the optimiser from putting off its
+            // selections until after the branch, with every key held in memory meanwhile.
+            best = if const { N::IS_TRACED } { wider } else { lesser(wider, best) };
         }
         [T::lift(best[1]), T::lift(best[2]), T::lift(best[3])]
     }
@@ -144,14 +152,10 @@ struct Scan<'a, N, L> {
 impl<N: Number, L: Layout> Scan<'_, N, L> {
     /// The best key and its point, among `WIDTH` cells an axis from `origin + first`.
     #[inline(always)]
-    fn around<const WIDTH: usize, const IS_UNROLLED: bool>(
-        &self,
-        origin: [N; 3],
-        first: f32,
-    ) -> [N; 4] {
+    fn around<const WIDTH: usize>(&self, origin: [N; 3], first: f32) -> [N; 4] {
         macro_rules! along {
             ($axis:expr, |$step:ident| $body:expr) => {
-                origin[0].least::<WIDTH, IS_UNROLLED>(
+                origin[0].least::<WIDTH>(
                     first,
                     #[inline(always)]
                     |step| {
@@ -166,6 +170,31 @@ impl<N: Number, L: Layout> Scan<'_, N, L> {
         } else {
             along!(2, |z| along!(1, |y| along!(0, |x| self.candidate([x, y, z]))))
         }
+    }
+
+    /// [`Self::around`] for 3 × 3 cells, without the rows that are too far off to matter.
+    #[inline(always)]
+    fn nearer_rows_first(&self) -> [N; 4] {
+        let v = self.within[1];
+        let mut best = self.row(0.0);
+        // The other searches look further, and seldom could skip a row.
+        let may_skip = self.search == Search::Nearest;
+        if !(may_skip && best[0].is_surely_less(self.least_key_beyond(v))) {
+            best = lesser(self.row(-1.0), best);
+        }
+        if !(may_skip && best[0].is_surely_less(self.least_key_beyond(v.constant(1.0) - v))) {
+            best = lesser(best, self.row(1.0));
+        }
+        best
+    }
+
+    /// The best of three cells side by side.
+    #[inline(always)]
+    fn row(&self, y: f32) -> [N; 4] {
+        let y = self.cell[0].constant(y);
+        let left = self.candidate([y.constant(-1.0), y, y]);
+        let pair = lesser(left, self.candidate([y.constant(0.0), y, y]));
+        lesser(pair, self.candidate([y.constant(1.0), y, y]))
     }
 
     #[inline(always)]

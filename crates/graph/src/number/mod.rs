@@ -238,34 +238,24 @@ pub(crate) trait Number:
     /// Visits `COUNT` whole numbers from `first` up, and returns the first visit's result whose
     /// part 0 is least. A program builder keeps this as a loop.
     #[inline(always)]
-    fn least<const COUNT: usize, const IS_UNROLLED: bool>(
-        self,
-        first: f32,
-        visit: impl Fn(Self) -> [Self; 4],
-    ) -> [Self; 4] {
+    fn least<const COUNT: usize>(self, first: f32, visit: impl Fn(Self) -> [Self; 4]) -> [Self; 4] {
         let mut best = [self.constant(f32::MAX), self, self, self];
-        macro_rules! turn {
-            ($index:ident) => {{
-                let next = visit(self.constant(first + $index as f32));
-                unrolled!(part in 3 => {
-                    best[part + 1] = next[0].if_less(best[0], next[part + 1], best[part + 1]);
-                });
-                best[0] = next[0].min(best[0]);
-            }};
-        }
-        if const { IS_UNROLLED } {
-            best = visit(self.constant(first));
-            unrolled!(skipped in COUNT - 1 => {
-                let index = skipped + 1;
-                turn!(index);
-            });
-        } else {
-            for index in 0..COUNT {
-                turn!(index);
-            }
+        for index in 0..COUNT {
+            best = lesser(best, visit(self.constant(first + index as f32)));
         }
         best
     }
+}
+
+/// In each lane, the one whose part 0 is less, or `first` where they tie.
+#[inline(always)]
+pub(crate) fn lesser<N: Number>(first: [N; 4], second: [N; 4]) -> [N; 4] {
+    let mut best = first;
+    unrolled!(part in 3 => {
+        best[part + 1] = second[0].if_less(first[0], second[part + 1], first[part + 1]);
+    });
+    best[0] = second[0].min(first[0]);
+    best
 }
 
 /// A number that may carry derivatives on top of the plain number `N`.

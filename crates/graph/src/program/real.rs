@@ -215,11 +215,7 @@ impl Number for Real<'_> {
         (!traces_sites).then(|| tracer.call(kernel, arguments))
     }
 
-    fn least<const COUNT: usize, const IS_UNROLLED: bool>(
-        self,
-        first: f32,
-        visit: impl Fn(Self) -> [Self; 4],
-    ) -> [Self; 4] {
+    fn least<const COUNT: usize>(self, first: f32, visit: impl Fn(Self) -> [Self; 4]) -> [Self; 4] {
         let outer = self.tracer.0.borrow().scope;
         let counted = self.tracer.0.borrow_mut().new_loop(COUNT as u32, outer);
         self.tracer.0.borrow_mut().scope = Some(counted);

@@ -201,7 +201,7 @@ impl PointPlanner<'_> {
                     self.places.numbers[outcome.value.index()] = lane;
                 }
             }
-            Some(Weighted { weight, addend: Operand::ZERO, register })
+            Some(Weighted { weight, addend: Operand::ZERO, register: Operand::Register(register) })
         });
         self.steps.push(PointStep::Calls(
             Box::new(Call::new(kernel, arguments, scale, results)),

@@ -206,6 +206,7 @@ impl Selector<'_> {
                 // What the call now needs must not itself need the call.
                 let is_ready = |value: Value| value < call || self.rates.of(value) == Rate::UNIFORM;
                 let fits = (*a == result || *b == result)
+                    && !super::is_search(code, self.rates, call)
                     && self.rates.of(user) == self.rates.of(call)
                     && self.is_single(weight, call)
                     && addend.iter().copied().chain([weight]).all(is_ready);
