@@ -45,7 +45,7 @@ pub use lower::Options;
 pub use number::Interval;
 pub use problem::{Location, Problem, Problems, Severity};
 pub use program::Program;
-pub use resolve::KNOWN_OUTPUTS;
+pub use resolve::{KNOWN_OUTPUTS, Outline};
 pub use settings::{Settings, SettingsError, Uniforms};
 
 /// Runs the manual's examples as tests.

@@ -72,7 +72,7 @@ impl Problem {
 
     /// The node's input at fault.
     pub fn input(&self) -> Option<&str> {
-        self.within_nodes(2).filter(|&key| key != "type" && key != "note")
+        self.within_nodes(2).filter(|key| !crate::Node::KEYS.contains(key))
     }
 
     fn local_path(&self) -> &[String] {

@@ -63,19 +63,29 @@ impl std::str::FromStr for Graph {
     type Err = Problems;
 
     fn from_str(text: &str) -> Result<Self, Problems> {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        check_size(text.len())?;
-        let (graph, mut problems) = read::read(text)?;
-        problems.extend(graph.resolve().err().into_iter().flat_map(|more| more.0));
-        if problems.is_empty() {
-            return Ok(graph);
-        }
-        locate(text, &mut problems);
-        Err(Problems(problems))
+        parse(text, |graph| graph.resolve().err())
     }
 }
 
+fn parse(text: &str, check: fn(&Graph) -> Option<Problems>) -> Result<Graph, Problems> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    check_size(text.len())?;
+    let (graph, mut problems) = read::read(text)?;
+    problems.extend(check(&graph).into_iter().flat_map(|more| more.0));
+    if problems.is_empty() {
+        return Ok(graph);
+    }
+    locate(text, &mut problems);
+    Err(Problems(problems))
+}
+
 impl Graph {
+    /// Reads a graph that may be half built, to edit it. Only what [`Self::to_json`] could not
+    /// write again is refused.
+    pub fn draft(text: &str) -> Result<Self, Problems> {
+        parse(text, |_| None)
+    }
+
     /// Reads a graph from a file's bytes, and checks it.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problems> {
         decode(bytes)?.parse()

@@ -5,7 +5,7 @@ use jsonc_parser::ast::Value;
 
 use super::{VERSION, syntax};
 use crate::problem::Report;
-use crate::{Color, Domain, Graph, Input, Network, Parameter, Problem, Problems, nodes};
+use crate::{Color, Domain, Graph, Input, Network, Node, Parameter, Problem, Problems, nodes};
 
 const GRAPH_KEYS: &[&str] = &[
     "$schema",
@@ -127,14 +127,16 @@ impl Reader {
                 !groups.contains_key(&*kind) && nodes::find(&keyword(&kind)).is_some();
             let fields = fields.unwrap_or_default();
             let note = self.optional(&place, &fields, "note", Self::text);
+            let is_muted = self.optional(&place, &fields, "muted", Self::flag).unwrap_or(false);
             let id = network.add_node(name, &if is_built_in { keyword(&kind) } else { kind });
-            match id.and_then(|id| network.set_note(id, note).map(|()| id)) {
+            let id = id.and_then(|id| network.set_note(id, note).map(|()| id));
+            match id.and_then(|id| network.set_muted(id, is_muted).map(|()| id)) {
                 Ok(id) => added.push((id, place, fields)),
                 Err(error) => self.report.add(Problem::error(&place, error.to_string())),
             }
         }
         let inputs = added.into_iter().map(|(id, place, fields)| {
-            let inputs = fields.into_iter().filter(|&(key, _)| key != "type" && key != "note");
+            let inputs = fields.into_iter().filter(|(key, _)| !Node::KEYS.contains(key));
             let inputs = inputs.filter_map(|(key, value)| {
                 Some((key.to_owned(), self.input(&at(&place, key), value, &network)?))
             });
@@ -250,6 +252,13 @@ impl Reader {
                 .add(Problem::error(path, format!("the number {} is too large", number.value)));
         }
         finite
+    }
+
+    fn flag(&mut self, path: &[&str], value: &Value) -> Option<bool> {
+        let Value::BooleanLit(flag) = value else {
+            return self.wrong(path, value, "true or false");
+        };
+        Some(flag.value)
     }
 
     fn text(&mut self, path: &[&str], value: &Value) -> Option<String> {

@@ -85,6 +85,7 @@ fn node_schema(node: &NodeType) -> Value {
     let mut properties = Map::new();
     properties.insert("type".to_owned(), json!({ "description": node.help }));
     properties.extend(node.inputs.iter().map(|input| (input.name.to_owned(), input_schema(input))));
+    properties.insert("muted".to_owned(), json!({ "type": "boolean" }));
     properties.insert("note".to_owned(), json!({ "type": "string" }));
     json!({
         "if": { "required": ["type"], "properties": { "type": { "const": node.name } } },

@@ -37,7 +37,7 @@ impl Graph {
             entries.push(entry("groups", &block(groups)));
         }
         entries.extend([nodes, outputs].into_iter().flatten());
-        entries.extend(self.editor.as_ref().map(|editor| entry("editor", &nested(editor, 2))));
+        entries.extend(self.editor.as_ref().map(|editor| entry("editor", &nested(editor, 4))));
         block(entries) + "\n"
     }
 
@@ -76,6 +76,7 @@ impl Graph {
         let mut fields = Map::from_iter([("type".to_owned(), node.kind().into())]);
         fields
             .extend(inputs.into_iter().map(|(name, value)| (name.clone(), input(value, network))));
+        fields.extend(node.is_muted().then(|| ("muted".to_owned(), true.into())));
         fields.extend(node.note().map(|note| ("note".to_owned(), note.into())));
         fields.into()
     }

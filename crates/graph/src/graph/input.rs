@@ -64,6 +64,14 @@ impl Input {
         }
     }
 
+    /// A copy in which `replace` has had its say on all but lists. Where it gives `None` the input
+    /// is left out, or within a list becomes 0.
+    pub fn map(&self, replace: &mut impl FnMut(&Self) -> Option<Self>) -> Option<Self> {
+        let Self::List(items) = self else { return replace(self) };
+        let items = items.iter().map(|item| item.map(replace).unwrap_or(Self::Number(0.0)));
+        Some(Self::List(items.collect()))
+    }
+
     /// The nodes that its wires come from.
     pub fn sources(&self) -> Vec<NodeId> {
         let mut sources = Vec::new();

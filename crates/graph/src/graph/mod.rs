@@ -1,6 +1,7 @@
 //! The editable document. It holds whatever a file or an editor puts in it, right or wrong;
 //! [`Graph::problems`] says what is wrong.
 
+mod bypass;
 mod input;
 mod network;
 
@@ -65,4 +66,30 @@ pub struct Graph {
     pub groups: IndexMap<String, Network>,
     /// An editor's own data, which never changes a result.
     pub editor: Option<serde_json::Value>,
+}
+
+impl Graph {
+    /// A group's network, or for `None` the main one.
+    pub fn network(&self, group: Option<&str>) -> Option<&Network> {
+        group.map_or(Some(&self.main), |name| self.groups.get(name))
+    }
+
+    /// See [`Self::network`].
+    pub fn network_mut(&mut self, group: Option<&str>) -> Option<&mut Network> {
+        group.map_or(Some(&mut self.main), |name| self.groups.get_mut(name))
+    }
+
+    /// The main network and then each group's, with the names that [`Self::network`] takes.
+    pub fn networks(&self) -> impl Iterator<Item = (Option<&str>, &Network)> {
+        let groups = self.groups.iter().map(|(name, group)| (Some(name.as_str()), group));
+        [(None, &self.main)].into_iter().chain(groups)
+    }
+
+    /// The output that a wire with no output name takes from a node of this type or group.
+    pub fn first_output(&self, kind: &str) -> Option<&str> {
+        match crate::nodes::find(kind) {
+            Some(kind) => Some(kind.outputs[0].name),
+            None => self.groups.get(kind)?.first_output(),
+        }
+    }
 }

@@ -9,7 +9,7 @@ use petgraph::visit::EdgeRef;
 use super::{Input, Wire};
 
 /// A node of one [`Network`]. It survives every edit but the node's removal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(NodeIndex);
 
 impl NodeId {
@@ -26,9 +26,13 @@ pub struct Node {
     kind: String,
     inputs: IndexMap<String, Input>,
     note: Option<String>,
+    is_muted: bool,
 }
 
 impl Node {
+    /// The keys of a node in a file that are not inputs.
+    pub const KEYS: [&str; 3] = ["type", "muted", "note"];
+
     /// Its name, which no other node of the network has.
     pub fn name(&self) -> &str {
         &self.name
@@ -47,6 +51,11 @@ impl Node {
     /// Its author's comment.
     pub fn note(&self) -> Option<&str> {
         self.note.as_deref()
+    }
+
+    /// Whether the graph is compiled as if the node were [bypassed](crate::Graph::bypass).
+    pub fn is_muted(&self) -> bool {
+        self.is_muted
     }
 }
 
@@ -69,6 +78,8 @@ pub struct Parameter {
 pub enum EditError {
     #[error("there is already a node named `{0}`")]
     NameTaken(String),
+    #[error("there is already an output named `{0}`")]
+    OutputTaken(String),
     #[error("a name cannot be empty")]
     EmptyName,
     #[error("`{0}` is not the name of an input")]
@@ -114,6 +125,12 @@ impl Network {
         &self.outputs
     }
 
+    /// A group's only output, or else the one called `value`: the order of keys must not matter.
+    pub(crate) fn first_output(&self) -> Option<&str> {
+        let mut names = self.outputs.keys().map(String::as_str);
+        names.find(|&name| self.outputs.len() == 1 || name == "value")
+    }
+
     /// The nodes, each after all that it has wires from.
     pub fn sorted(&self) -> Vec<NodeId> {
         kosaraju_scc(&self.dag).into_iter().rev().flatten().map(NodeId).collect()
@@ -123,7 +140,8 @@ impl Network {
     pub fn add_node(&mut self, name: &str, kind: &str) -> Result<NodeId, EditError> {
         self.check_name(name)?;
         let (name, kind) = (name.to_owned(), kind.to_owned());
-        let node = Node { name: name.clone(), kind, inputs: IndexMap::new(), note: None };
+        let node =
+            Node { name: name.clone(), kind, inputs: IndexMap::new(), note: None, is_muted: false };
         let id = NodeId(self.dag.add_node(node));
         self.names.insert(name, id);
         Ok(id)
@@ -131,23 +149,32 @@ impl Network {
 
     /// Removes a node. Inputs that were wired to it return to their defaults, and such outputs go.
     pub fn remove_node(&mut self, id: NodeId) -> Result<Node, EditError> {
-        let users: Vec<_> = self.dag.neighbors_directed(id.0, Outgoing).collect();
+        self.redirect(id, |_| None);
         let node = self.dag.remove_node(id.0).ok_or(EditError::NoSuchNode)?;
         self.names.shift_remove(&node.name);
-        // Within a vector or a list of stops, only the wired part is lost.
-        let mut unwire = |_: &String, input: &mut Input| {
-            let is_cut = |input: &Input| matches!(input, Input::Wire(wire) if wire.node == id);
-            let keep = !is_cut(input);
-            input.walk_mut(&mut |part| {
-                if is_cut(part) {
-                    *part = Input::Number(0.0);
-                }
-            });
-            keep
-        };
-        users.into_iter().for_each(|user| self.dag[user].inputs.retain(&mut unwire));
-        self.outputs.retain(unwire);
         Ok(node)
+    }
+
+    /// The nodes that have a wire from this one.
+    pub fn users(&self, id: NodeId) -> Vec<NodeId> {
+        self.dag.neighbors_directed(id.0, Outgoing).map(NodeId).collect()
+    }
+
+    /// Replaces each wire from a node, as [`Input::map`] does. Nothing here looks for cycles, so a
+    /// replacement must not depend on the node's users.
+    pub(crate) fn redirect(&mut self, id: NodeId, replace: impl Fn(&Wire) -> Option<Input>) {
+        let mut update = |_: &String, input: &mut Input| {
+            let new = input.map(&mut |part| match part {
+                Input::Wire(wire) if wire.node == id => replace(wire),
+                _ => Some(part.clone()),
+            });
+            new.map(|new| *input = new).is_some()
+        };
+        for user in self.users(id) {
+            self.dag[user.0].inputs.retain(&mut update);
+            self.mirror_wires(user);
+        }
+        self.outputs.retain(update);
     }
 
     /// Renames a node. Its wires stay.
@@ -169,6 +196,18 @@ impl Network {
         Ok(())
     }
 
+    /// Mutes a node, or brings it back.
+    pub fn set_muted(&mut self, id: NodeId, is_muted: bool) -> Result<(), EditError> {
+        self.dag.node_weight_mut(id.0).ok_or(EditError::NoSuchNode)?.is_muted = is_muted;
+        Ok(())
+    }
+
+    /// Changes a node's type or group. Its inputs and wires stay.
+    pub fn set_kind(&mut self, id: NodeId, kind: &str) -> Result<(), EditError> {
+        self.dag.node_weight_mut(id.0).ok_or(EditError::NoSuchNode)?.kind = kind.to_owned();
+        Ok(())
+    }
+
     /// Sets a node's input, unless that would make a cycle.
     pub fn set_input(
         &mut self,
@@ -178,7 +217,7 @@ impl Network {
     ) -> Result<(), EditError> {
         let input = input.into();
         let to = &self.node(id).ok_or(EditError::NoSuchNode)?.name;
-        if name == "type" || name == "note" {
+        if Node::KEYS.contains(&name) {
             return Err(EditError::NotAnInput(name.to_owned()));
         }
         let has_users = self.dag.neighbors_directed(id.0, Outgoing).next().is_some();
@@ -208,6 +247,13 @@ impl Network {
         }
         self.outputs.insert(name.to_owned(), input);
         Ok(())
+    }
+
+    /// Renames an output, which keeps its place.
+    pub fn rename_output(&mut self, old: &str, new: &str) -> Result<(), EditError> {
+        let Some(place) = self.outputs.get_index_of(old) else { return Ok(()) };
+        let renamed = self.outputs.replace_index(place, new.to_owned());
+        renamed.map(drop).map_err(|(_, name)| EditError::OutputTaken(name))
     }
 
     /// Removes an output, and gives back what it was set to.

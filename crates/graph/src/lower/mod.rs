@@ -11,6 +11,7 @@ mod functions;
 mod instance;
 mod signal;
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
@@ -78,7 +79,19 @@ struct Lowering<'a> {
 impl Graph {
     /// Compiles the graph for any back end.
     pub fn compile(&self, options: &Options) -> Result<Program, Problems> {
-        Ok(self.lower(&self.resolve()?, options, false)?.0)
+        self.with_resolved(|resolved| Ok(self.lower(resolved, options, false)?.0))
+    }
+
+    /// A muted node must be as sound as any other, though it counts for nothing.
+    fn with_resolved<T>(
+        &self,
+        work: impl FnOnce(&Resolved) -> Result<T, Problems>,
+    ) -> Result<T, Problems> {
+        let resolved = self.resolve()?;
+        match self.unmuted() {
+            Cow::Borrowed(_) => work(&resolved),
+            Cow::Owned(unmuted) => work(&unmuted.resolve()?),
+        }
     }
 
     /// Every error or, if there are none, every warning.
@@ -86,15 +99,15 @@ impl Graph {
         let options = Options { antialias: true, ..Options::default() };
         // The limit applies to the program with its parameters free. Whether a node tiles is
         // judged at their defaults.
-        let check = |resolved| {
-            let warnings = self.lower(&resolved, &options, false)?.1;
+        let check = |resolved: &Resolved| {
+            let warnings = self.lower(resolved, &options, false)?.1;
             Ok(if self.main.parameters.is_empty() {
                 warnings
             } else {
-                self.lower(&resolved, &options, true)?.1
+                self.lower(resolved, &options, true)?.1
             })
         };
-        self.resolve().and_then(check).unwrap_or_else(|Problems(errors)| errors)
+        self.with_resolved(check).unwrap_or_else(|Problems(errors)| errors)
     }
 
     fn lower(
@@ -146,7 +159,7 @@ impl Graph {
             channels,
             outputs,
             parameters: resolved.parameters.clone(),
-            node_names: resolved.nodes.iter().map(|node| node.name.to_owned()).collect(),
+            origins: resolved.nodes.iter().map(|node| (node.name.to_owned(), node.owner)).collect(),
             domain: self.domain,
             seed: self.seed,
             loop_seconds: self.loop_seconds,

@@ -7,9 +7,10 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Color,
     help: "Combines `a` and `b` by a mode, then mixes from `a` toward that by `t`.",
     inputs: &[
-        InputType::number("a", &[0.0], "The lower picture.").width(Width::Shared),
-        InputType::number("b", &[1.0], "The upper picture.").width(Width::Shared),
+        InputType::number("a", &[0.0], "The lower picture.").socket().width(Width::Shared),
+        InputType::number("b", &[1.0], "The upper picture.").socket().width(Width::Shared),
         InputType::number("t", &[0.5], "How much of the result to take. It is not clamped.")
+            .socket()
             .width(Width::Shared),
         InputType::keyword(
             "mode",

@@ -8,10 +8,10 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Math,
     help: "A vector of the parts given, up to the last of them. Parts left out before that are 0.",
     inputs: &[
-        InputType::number("x", &[], "The first part."),
-        InputType::number("y", &[], "The second part."),
-        InputType::number("z", &[], "The third part."),
-        InputType::number("w", &[], "The fourth part."),
+        InputType::number("x", &[], "The first part.").socket(),
+        InputType::number("y", &[], "The second part.").socket(),
+        InputType::number("z", &[], "The third part.").socket(),
+        InputType::number("w", &[], "The fourth part.").socket(),
     ],
     outputs: &[OutputType::new("value", Width::Parts(2), "A vector of 2 to 4.")
         .width_by(|widths| Ok(width(|name| !matches!(widths.argument(name), Argument::Absent))))],

@@ -8,7 +8,7 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Math,
     help: "Maps a value along a smooth curve through some points. It never overshoots them, and is held past the ends.",
     inputs: &[
-        InputType::number("value", &[0.5], "What to change.").width(Width::Shared),
+        InputType::number("value", &[0.5], "What to change.").socket().width(Width::Shared),
         InputType::stops(
             "points",
             Kind::Stops {

@@ -6,7 +6,7 @@ pub(super) const NODE: NodeType = NodeType {
     name: "derivative",
     category: Category::Surface,
     help: "The exact derivatives of a value by the position that this node is sampled at. They can be differentiated again.",
-    inputs: &[InputType::number("value", &[0.0], "What to differentiate.")],
+    inputs: &[InputType::number("value", &[0.0], "What to differentiate.").socket()],
     outputs: &[
         OutputType::new("gradient", Width::Position, "The derivatives as a vector."),
         OutputType::float("x", "Along x."),

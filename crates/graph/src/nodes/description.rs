@@ -57,6 +57,8 @@ pub struct InputType {
     pub kind: Kind,
     /// Whether the node samples it at other positions, times or seeds than its own.
     pub resampled: bool,
+    /// Whether it usually has a wire. An editor always shows its socket, and a muted node passes it on.
+    pub is_socket: bool,
 }
 
 /// What an input takes.
@@ -132,7 +134,7 @@ pub(crate) type WidthRule = fn(&Widths) -> Result<usize, &'static str>;
 
 impl InputType {
     const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { name, help, kind, resampled: false }
+        Self { name, help, kind, resampled: false, is_socket: false }
     }
 
     /// A float with a slider from 0 to 1.
@@ -191,6 +193,11 @@ impl InputType {
 
     pub(crate) const fn resampled(mut self) -> Self {
         self.resampled = true;
+        self.socket()
+    }
+
+    pub(crate) const fn socket(mut self) -> Self {
+        self.is_socket = true;
         self
     }
 

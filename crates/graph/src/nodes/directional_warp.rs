@@ -12,7 +12,8 @@ pub(super) const NODE: NodeType = NodeType {
             "by",
             &[0.5],
             "Above 0.5 pushes the picture forward, and below pulls it back.",
-        ),
+        )
+        .socket(),
         InputType::number("angle", &[0.0], "The direction, in degrees clockwise from x.")
             .range(-180.0, 180.0),
         InputType::number("amount", &[0.1], "The distance between the pushes at 0 and at 1.")

@@ -8,10 +8,11 @@ pub(super) const NODE: NodeType = NodeType {
     help: "Shows whichever of two materials is higher, as sand fills the gaps between stones.",
     inputs: &[
         InputType::number("a", &[0.0], "The first material's colour or value.")
+            .socket()
             .width(Width::Shared),
-        InputType::number("b", &[1.0], "The second's.").width(Width::Shared),
-        InputType::number("height_a", &[0.5], "The first material's height."),
-        InputType::number("height_b", &[0.5], "The second's."),
+        InputType::number("b", &[1.0], "The second's.").socket().width(Width::Shared),
+        InputType::number("height_a", &[0.5], "The first material's height.").socket(),
+        InputType::number("height_b", &[0.5], "The second's.").socket(),
         InputType::number("softness", &[0.05], "The difference in height over which they mix."),
     ],
     outputs: &[

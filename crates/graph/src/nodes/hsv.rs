@@ -8,6 +8,7 @@ pub(super) const NODE: NodeType = NodeType {
     help: "Shifts a colour's hue, and scales its saturation and value.",
     inputs: &[
         InputType::number("color", &[0.8, 0.2, 0.1], "The colour to change.")
+            .socket()
             .width(Width::Parts(3)),
         InputType::number("hue", &[0.0], "Turns round the colour wheel, from red toward green.")
             .range(-0.5, 0.5),

@@ -7,7 +7,7 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Math,
     help: "Sets the black and white points of a value or a colour, and bends what lies between.",
     inputs: &[
-        InputType::number("value", &[0.5], "What to change.").width(Width::Shared),
+        InputType::number("value", &[0.5], "What to change.").socket().width(Width::Shared),
         InputType::number("black", &[0.0], "The value that becomes 0."),
         InputType::number("white", &[1.0], "The value that becomes 1."),
         InputType::number("gamma", &[1.0], "Above 1 brightens the middle, and below darkens it.")

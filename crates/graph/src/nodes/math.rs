@@ -55,8 +55,12 @@ pub(super) const NODE: NodeType = NodeType {
             ],
             "`floor`, `fract` and `mod` round down, and `round` rounds halves up. `log` is natural. `atan2` is the angle of (b, a). `less` and `greater` give 1 or 0. `reflect` mirrors `a` in the plane whose unit normal is `b`. `rotate` turns x and y clockwise by `b` degrees.",
         ),
-        InputType::number("a", &[0.0], "The first operand.").width(Width::Shared).range(-1.0, 1.0),
+        InputType::number("a", &[0.0], "The first operand.")
+            .socket()
+            .width(Width::Shared)
+            .range(-1.0, 1.0),
         InputType::number("b", &[0.0], "The second, for the operations that have one.")
+            .socket()
             .width(Width::Shared)
             .range(-1.0, 1.0),
     ],

@@ -8,8 +8,10 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Surface,
     help: "Adds the slopes of two normals, which gives the normal of the sum of their heights.",
     inputs: &[
-        InputType::number("a", &[0.0, 0.0, 1.0], "The base normal.").width(Width::Parts(3)),
-        InputType::number("b", &[0.0, 0.0, 1.0], "The detail.").width(Width::Parts(3)),
+        InputType::number("a", &[0.0, 0.0, 1.0], "The base normal.")
+            .socket()
+            .width(Width::Parts(3)),
+        InputType::number("b", &[0.0, 0.0, 1.0], "The detail.").socket().width(Width::Parts(3)),
         InputType::number("amount", &[1.0], "Scales the detail's slopes."),
     ],
     outputs: &[OutputType::new(

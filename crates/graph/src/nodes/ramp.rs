@@ -10,7 +10,7 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Color,
     help: "Looks a value up between stops, and holds the first and last past the ends. Equal positions make a hard step.",
     inputs: &[
-        InputType::number("value", &[0.5], "What to look up."),
+        InputType::number("value", &[0.5], "What to look up.").socket(),
         InputType::stops(
             "stops",
             Kind::Stops {

@@ -12,7 +12,7 @@ pub(super) const NODE: NodeType = NodeType {
             "id",
             &[0.0],
             "Any number that is constant over a cell. Ids within a 1,024th of each other may count as one.",
-        ),
+        ).socket(),
         SEED,
         InputType::number("min", &[0.0], "The least result.").width(Width::Shared),
         InputType::number("max", &[1.0], "The greatest result.").width(Width::Shared),

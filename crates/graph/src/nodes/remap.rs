@@ -7,7 +7,7 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Math,
     help: "Maps one range of values onto another, along a straight line.",
     inputs: &[
-        InputType::number("value", &[0.5], "What to change.").width(Width::Shared),
+        InputType::number("value", &[0.5], "What to change.").socket().width(Width::Shared),
         InputType::number("from", &[0.0, 1.0], "The two values that become those of `to`.")
             .width(Width::Parts(2)),
         InputType::number("to", &[0.0, 1.0], "What they become. Reverse them to invert.")

@@ -12,7 +12,7 @@ pub(super) const NODE: NodeType = NodeType {
             "id",
             &[0.0],
             "Any number that is constant over a cell. Ids within a 1,024th of each other may count as one.",
-        ),
+        ).socket(),
     ],
     outputs: &[OutputType::shared("The source as sampled.")],
     example: Example::with(r#""source": "@grain", "id": "@wall.id""#)

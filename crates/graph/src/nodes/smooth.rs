@@ -8,7 +8,7 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Math,
     help: "Clamps a value to 0..1, then eases it.",
     inputs: &[
-        InputType::number("value", &[0.5], "What to change.").width(Width::Shared),
+        InputType::number("value", &[0.5], "What to change.").socket().width(Width::Shared),
         InputType::keyword(
             "curve",
             "smooth",

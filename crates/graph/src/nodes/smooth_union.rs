@@ -8,8 +8,8 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Shape,
     help: "Joins two distances into one shape, with a fillet where they meet.",
     inputs: &[
-        InputType::number("a", &[1.0], "A distance."),
-        InputType::number("b", &[1.0], "Another distance."),
+        InputType::number("a", &[1.0], "A distance.").socket(),
+        InputType::number("b", &[1.0], "Another distance.").socket(),
         InputType::number("radius", &[0.1], "How near the two must be to blend.").range(0.0, 0.5),
         InputType::keyword(
             "mode",

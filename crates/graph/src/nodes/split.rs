@@ -8,6 +8,7 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Math,
     help: "The parts of a vector or a colour.",
     inputs: &[InputType::number("value", &[0.0], "A vector. A float is every part of itself.")
+        .socket()
         .width(Width::Shared)],
     outputs: &[
         OutputType::float("x", "The first part."),

@@ -9,7 +9,7 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Math,
     help: "Cuts a slope into flat steps.",
     inputs: &[
-        InputType::number("value", &[0.5], "What to change.").width(Width::Shared),
+        InputType::number("value", &[0.5], "What to change.").socket().width(Width::Shared),
         InputType::number("steps", &[5.0], "Steps in a unit of the value.").range(1.0, 32.0),
         InputType::number("softness", &[0.2], "The part of each step that is its riser."),
     ],

@@ -8,7 +8,7 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Math,
     help: "A mask of where a value reaches a level.",
     inputs: &[
-        InputType::number("value", &[0.5], "What to compare.").width(Width::Shared),
+        InputType::number("value", &[0.5], "What to compare.").socket().width(Width::Shared),
         InputType::number("level", &[0.5], "The middle of the edge.").width(Width::Shared),
         InputType::number(
             "softness",

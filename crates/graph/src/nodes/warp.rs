@@ -9,6 +9,7 @@ pub(super) const NODE: NodeType = NodeType {
     inputs: &[
         InputType::source("The picture to sample."),
         InputType::number("offset", &[0.0], "A vector, often two noises combined.")
+            .socket()
             .width(Width::Position),
         InputType::number("amount", &[0.1], "Scales the offset.").range(-0.5, 0.5),
     ],

@@ -17,6 +17,8 @@ mod separate;
 mod simplify;
 mod structure;
 
+use std::collections::BTreeMap;
+
 use smallvec::SmallVec;
 
 pub(crate) use builder::{Builder, Origin};
@@ -31,7 +33,7 @@ pub use structure::{Block, Statement};
 pub use crate::noise::Kernel;
 use crate::number::Interval;
 pub use crate::number::Primitive;
-use crate::{Domain, Settings, SettingsError};
+use crate::{Domain, NodeId, Settings, SettingsError};
 
 /// The result of an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -246,7 +248,8 @@ pub struct Program {
     pub(crate) channels: Vec<Value>,
     pub(crate) outputs: Vec<ProgramOutput>,
     pub(crate) parameters: Vec<ProgramParameter>,
-    pub(crate) node_names: Vec<String>,
+    /// For each [`Origin`], the node's name, and the node of the main network that it is or is in.
+    pub(crate) origins: Vec<(String, NodeId)>,
     pub(crate) domain: Domain,
     pub(crate) seed: u32,
     pub(crate) loop_seconds: Option<f64>,
@@ -299,17 +302,36 @@ impl Program {
 
     /// The name of the node that first needed a value of `code`: its own, or its schedule's.
     pub fn node_name(&self, code: &Code, value: Value) -> Option<&str> {
-        self.node_names.get(code.facts[value.index()].origin.0 as usize).map(String::as_str)
+        Some(&self.origins.get(code.facts[value.index()].origin.0 as usize)?.0)
     }
 
     /// Roughly how many primitives one sample takes, counting those that all samples share as free.
     pub fn cost(&self) -> u64 {
+        self.costs().map(|(_, cost)| cost).sum()
+    }
+
+    /// [`Self::cost`] by the node of the main network that first needs each value.
+    pub fn node_costs(&self) -> BTreeMap<NodeId, u64> {
+        let mut costs = BTreeMap::new();
+        for (value, cost) in self.costs() {
+            let origin = self.origins.get(self.code.facts[value.index()].origin.0 as usize);
+            origin.inspect(|(_, owner)| *costs.entry(*owner).or_default() += cost);
+        }
+        costs
+    }
+
+    /// Whether any result changes with time.
+    pub fn is_animated(&self) -> bool {
+        self.code.values().any(|value| self.code[value].op == Op::Source(Source::Time))
+    }
+
+    fn costs(&self) -> impl Iterator<Item = (Value, u64)> {
         let weight = |value: Value| match self.code[value].op {
             Op::Call(kernel) => kernel.cost(),
             _ => 1,
         };
         let varying = self.code.values().filter(|&value| self.code.varies(value));
-        varying.map(|value| weight(value) * self.code.trips(value)).sum()
+        varying.map(move |value| (value, weight(value) * self.code.trips(value)))
     }
 
     /// The values of the sources that all samples share.

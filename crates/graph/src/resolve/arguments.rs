@@ -112,6 +112,7 @@ impl<'g> Resolver<'g> {
             kind,
             group: scope.group,
             name: node.name(),
+            owner: self.owner,
             arguments: arguments.collect(),
         };
         let outputs = kind.outputs.iter().enumerate().map(|(index, output)| {

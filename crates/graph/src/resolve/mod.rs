@@ -42,6 +42,8 @@ pub(crate) struct FlatNode<'g> {
     pub(crate) kind: &'static NodeType,
     pub(crate) group: Option<&'g str>,
     pub(crate) name: &'g str,
+    /// The node of the main network that it is, or is within.
+    pub(crate) owner: NodeId,
     /// One for each of the type's inputs.
     pub(crate) arguments: Vec<Argument>,
 }
@@ -87,42 +89,75 @@ struct Resolver<'g> {
     used_groups: FxHashSet<&'g str>,
     /// The nodes so far, with the uses of groups and their inputs and outputs.
     size: usize,
+    /// The node of the main network that is being written out.
+    owner: NodeId,
+    main_ports: FxHashMap<NodeId, Ports<'g>>,
+}
+
+/// What can be told of a graph without compiling it. See [`Graph::outline`].
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    /// All errors, but for going over the limit on a sample's cost.
+    pub errors: Vec<Problem>,
+    widths: FxHashMap<NodeId, Vec<Option<usize>>>,
+}
+
+impl Outline {
+    /// The number of parts in an output of a node of the main network, if it has a value.
+    pub fn width(&self, node: NodeId, output: usize) -> Option<usize> {
+        *self.widths.get(&node)?.get(output)?
+    }
 }
 
 impl Graph {
+    /// Checks the graph and finds its outputs' widths, in far less time than a compile takes.
+    pub fn outline(&self) -> Outline {
+        let resolver = Resolver::run(self).0;
+        let width = |port: &Port| port.as_ref().ok().map(Expression::width);
+        let widths = resolver.main_ports.iter();
+        let widths = widths.map(|(&id, ports)| (id, ports.outputs.values().map(width).collect()));
+        Outline { widths: widths.collect(), errors: resolver.report.problems }
+    }
+
     pub(crate) fn resolve(&self) -> Result<Resolved<'_>, Problems> {
+        match Resolver::run(self) {
+            (resolver, resolved) if resolver.report.problems.is_empty() => Ok(resolved),
+            (resolver, _) => Err(Problems(resolver.report.problems)),
+        }
+    }
+}
+
+impl<'g> Resolver<'g> {
+    /// The result means something only if nothing was reported.
+    fn run(graph: &'g Graph) -> (Self, Resolved<'g>) {
         let mut resolver = Resolver {
-            graph: self,
+            graph,
             report: Report::default(),
             nodes: Vec::new(),
             parameters: FxHashMap::default(),
             open_groups: Vec::new(),
             used_groups: FxHashSet::default(),
             size: 0,
+            owner: NodeId::default(),
+            main_ports: FxHashMap::default(),
         };
-        if self.loop_seconds.is_some_and(|span| !(span > 0.0 && (span as f32).is_normal())) {
+        if graph.loop_seconds.is_some_and(|span| !(span > 0.0 && (span as f32).is_normal())) {
             resolver
                 .report
                 .add(Problem::error(&["loop"], "`loop` must be a positive number of seconds"));
         }
         let parameters = resolver.declare_parameters();
-        let ports = resolver.network(None, &self.main, FxHashMap::default());
+        let ports = resolver.network(None, &graph.main, FxHashMap::default());
         let outputs =
             ports.outputs.into_iter().filter_map(|(name, port)| resolver.output(name, port.ok()?));
         let outputs = outputs.collect();
-        for (name, group) in &self.groups {
+        for (name, group) in &graph.groups {
             resolver.check_group(name, group);
         }
-        match resolver.report.problems {
-            problems if problems.is_empty() => {
-                Ok(Resolved { nodes: resolver.nodes, parameters, outputs })
-            }
-            problems => Err(Problems(problems)),
-        }
+        let nodes = std::mem::take(&mut resolver.nodes);
+        (resolver, Resolved { nodes, parameters, outputs })
     }
-}
 
-impl<'g> Resolver<'g> {
     fn declare_parameters(&mut self) -> Vec<ProgramParameter> {
         let (mut declared, mut first) = (Vec::new(), 0);
         for (name, parameter) in &self.graph.main.parameters {
@@ -152,7 +187,7 @@ impl<'g> Resolver<'g> {
             let problem = Problem::error(&["groups", name], "a built-in node type has this name");
             self.report.add(problem.with_help("rename the group"));
         }
-        for key in ["type", "note"].into_iter().filter(|&key| group.parameters.contains_key(key)) {
+        for key in Node::KEYS.into_iter().filter(|&key| group.parameters.contains_key(key)) {
             let problem = Problem::error(
                 &["groups", name, "inputs", key],
                 "every node has a key of this name",
@@ -183,6 +218,9 @@ impl<'g> Resolver<'g> {
         }
         for id in network.sorted() {
             let Some(node) = network.node(id) else { continue };
+            if group.is_none() {
+                self.owner = id;
+            }
             if let Some(ports) = self.node(&scope, node) {
                 scope.ports.insert(id, ports);
             }
@@ -198,8 +236,10 @@ impl<'g> Resolver<'g> {
                 )
             })
             .collect();
-        // The order of keys must not matter, so "first" needs another rule for groups.
-        let first = if outputs.len() == 1 { Some(0) } else { outputs.get_index_of("value") };
+        let first = network.first_output().and_then(|name| outputs.get_index_of(name));
+        if group.is_none() {
+            self.main_ports = scope.ports;
+        }
         Ports { outputs, first }
     }
 

@@ -3,7 +3,8 @@
 use crate::lower::length;
 use crate::nodes::prelude::*;
 
-pub(crate) const HEIGHT: InputType = InputType::number("height", &[0.0], "The surface's height.");
+pub(crate) const HEIGHT: InputType =
+    InputType::number("height", &[0.0], "The surface's height.").socket();
 
 /// `vector` at unit length, or zero if it is zero.
 pub(crate) fn normalized<'a>(vector: &[Real<'a>]) -> Signal<'a> {
