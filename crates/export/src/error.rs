@@ -24,6 +24,8 @@ pub enum Error {
     Collision { first: String, second: String, file: String },
     #[error("cannot write {}", path.display())]
     Write { path: PathBuf, source: io::Error },
+    #[error("cannot watch {}", path.display())]
+    Watch { path: PathBuf, source: Box<dyn std::error::Error + Send + Sync> },
     #[error("cancelled")]
     Cancelled,
 }

@@ -28,6 +28,7 @@ pub mod limits;
 mod names;
 mod preview;
 mod staged;
+mod watcher;
 
 pub use bake::{Antialias, Bake, BakeOptions, Frames, Region, Sheet, Timing};
 pub use devices::{Backend, Devices, Workload};
@@ -37,3 +38,4 @@ pub use evaluator::Evaluator;
 pub use names::{graph_name, refuse_collisions};
 pub use preview::{ContactSheet, Surface};
 pub use staged::write_whole;
+pub use watcher::Watcher;
