@@ -62,6 +62,14 @@ impl Graph {
                 let is_muted = |&id: &NodeId| network.node(id).is_some_and(Node::is_muted);
                 let muted = network.sorted().into_iter().filter(is_muted);
                 muted.for_each(|id| graph.to_mut().bypass(group, id));
+                // A group keeps its outputs, since its users have wires from them.
+                if let Some(left) = group.and_then(|name| graph.to_mut().groups.get_mut(name)) {
+                    for name in network.outputs().keys() {
+                        if !left.outputs().contains_key(name) {
+                            _ = left.set_output(name, 0.0);
+                        }
+                    }
+                }
             }
         }
         graph
