@@ -63,6 +63,14 @@ pub(crate) fn choice<T: Copy + Send + Sync + 'static>(
     })
 }
 
+/// Parses the keyword of one of `all`.
+pub(crate) fn keywords<T: Copy + Send + Sync + 'static, const COUNT: usize>(
+    all: [T; COUNT],
+    keyword: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    choice(&all.map(|each| (keyword(each), each)))
+}
+
 pub(crate) fn finite(text: &str) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
     number.ok_or_else(|| format!("`{text}` is not a finite number"))

@@ -47,6 +47,10 @@ pub(crate) fn show_error(error: &anyhow::Error) {
     }
 }
 
+pub(crate) fn show_note(note: &str) {
+    show(Group::with_title(Level::NOTE.primary_title(note)));
+}
+
 /// Shows a problem with its place in `text`, which is empty if the file could not be read.
 pub(crate) fn show_problem(path: &Path, text: &str, problem: &Problem) {
     let level = if problem.severity == Severity::Error { Level::ERROR } else { Level::WARNING };

@@ -10,14 +10,20 @@ use signal_hook::flag;
 
 /// The signal that has arrived, or 0.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+/// Whether the next signal ends the program at once.
+static IS_FATAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static HAS_HANDLERS: AtomicBool = AtomicBool::new(false);
 
-/// From now on a first request to stop is only noted. A second ends the program at once, since a
+/// Until [`resume`], a first request to stop is only noted. A second ends the program at once, since a
 /// driver that is compiling cannot be asked to stop.
 pub(crate) fn defer() -> io::Result<()> {
-    let has_asked = Arc::new(AtomicBool::new(false));
+    IS_FATAL.store(poll().is_break(), Ordering::SeqCst);
+    if HAS_HANDLERS.swap(true, Ordering::SeqCst) {
+        return Ok(());
+    }
     [SIGINT, SIGTERM].into_iter().try_for_each(|signal| {
-        flag::register_conditional_default(signal, has_asked.clone())?;
-        flag::register(signal, has_asked.clone())?;
+        flag::register_conditional_default(signal, IS_FATAL.clone())?;
+        flag::register(signal, IS_FATAL.clone())?;
         flag::register_usize(signal, SIGNAL.clone(), signal as usize).map(drop)
     })
 }
@@ -32,7 +38,9 @@ pub(crate) fn poll() -> ControlFlow<()> {
 }
 
 /// Ends the program by the signal that was held back, if any, which also stops a calling script.
+/// Later signals end it at once.
 pub(crate) fn resume() {
+    IS_FATAL.store(true, Ordering::SeqCst);
     if poll().is_break() {
         _ = signal_hook::low_level::emulate_default_handler(SIGNAL.load(Ordering::Relaxed) as i32);
     }

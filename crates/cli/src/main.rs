@@ -5,7 +5,9 @@ mod commands;
 mod console;
 mod interrupt;
 mod points;
+mod progress;
 mod source;
+mod watch;
 
 use std::process::ExitCode;
 

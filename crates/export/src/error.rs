@@ -1,6 +1,7 @@
 //! What can go wrong.
 
 use std::io;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use matgraph::{Problems, SettingsError};
@@ -20,6 +21,18 @@ pub enum Error {
     OutOfRange { what: &'static str, given: usize, limit: usize },
     #[error("the graph has no `loop` to spread the frames over: give a duration or a frame rate")]
     NoLoop,
+    #[error(
+        "`{output}` can lie anywhere from {low} to {high}, but r16 holds only 0 to 1: give the range to store, or use r32"
+    )]
+    WouldClip { output: String, low: f32, high: f32 },
+    #[error("the range must run from a finite number to a greater one")]
+    EmptyRange,
+    #[error("a raw file holds one number a pixel, and each of these maps has more")]
+    NothingRaw,
+    #[error("an image with samples on its corners must be at least 2 pixels wide and high")]
+    NoCorners,
+    #[error("a sprite sheet cannot be a KTX2 file, whose mipmaps would mix its frames")]
+    SheetWithMipmaps,
     #[error("{first} and {second} would both be written to `{file}`: rename one of them")]
     Collision { first: String, second: String, file: String },
     #[error("cannot write {}", path.display())]
@@ -40,6 +53,11 @@ impl Error {
     pub(crate) fn check_size([width, height]: [usize; 2], limit: usize) -> Result<(), Self> {
         Self::check_range("the image's width", width, limit)?;
         Self::check_range("the image's height", height, limit)
+    }
+
+    /// Succeeds unless a progress callback has asked to stop.
+    pub(crate) fn go_on(answer: ControlFlow<()>) -> Result<(), Self> {
+        answer.continue_value().ok_or(Self::Cancelled)
     }
 
     pub(crate) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {

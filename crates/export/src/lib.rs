@@ -1,4 +1,5 @@
-//! Turns [`matgraph`] graphs into image files: baked maps, and lit pictures.
+//! Turns [`matgraph`] graphs into files: baked maps, engines' texture sets, meshes and lit
+//! pictures.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -25,17 +26,23 @@ mod encode;
 mod error;
 mod evaluator;
 pub mod limits;
+mod material;
+mod mesh;
 mod names;
+pub mod packing;
 mod preview;
 mod staged;
 mod watcher;
 
 pub use bake::{Antialias, Bake, BakeOptions, Frames, Region, Sheet, Timing};
 pub use devices::{Backend, Devices, Workload};
-pub use encode::{Depth, Format};
+pub use encode::Format;
 pub use error::Error;
 pub use evaluator::Evaluator;
+pub use matgraph_gpu::render::Shape;
+pub use mesh::{MeshExport, MeshOptions};
 pub use names::{graph_name, refuse_collisions};
+pub use packing::{Depth, Preset};
 pub use preview::{ContactSheet, Surface};
 pub use staged::write_whole;
 pub use watcher::Watcher;

@@ -18,5 +18,8 @@ pub const NAME_BYTES: usize = 255;
 /// The pixels along a side of a lit picture or a contact sheet, which is held in memory.
 pub const PICTURE_SIDE: usize = 16_384;
 
-/// The texels in each map of a lit picture, over all of a shape's charts.
+/// The texels in each map of a lit picture or a mesh, over all of a shape's charts.
 pub const TEXELS: usize = 1 << 25;
+
+/// The triangles of a mesh, which is held in memory.
+pub const TRIANGLES: usize = 1 << 24;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::{Bake, Error, Format, limits};
+use crate::{Bake, Error, limits};
 
 /// The name of a graph's file, less `.matgraph.json` or `.json`.
 pub fn graph_name(path: &Path) -> String {
@@ -15,11 +15,11 @@ pub fn graph_name(path: &Path) -> String {
     without(".matgraph.json").or_else(|| without(".json")).unwrap_or(&name).to_owned()
 }
 
-/// `GRAPH_OUTPUT.ext` or `GRAPH_OUTPUT_0000.ext`: always one plain part of a path.
-pub(crate) fn file_name(graph: &str, output: &str, frame: Option<usize>, format: Format) -> String {
+/// `STEM.ext` or `STEM_0000.ext`: always one plain part of a path.
+pub(crate) fn file_name(stem: &str, frame: Option<usize>, extension: &str) -> String {
     let frame = frame.map(|frame| format!("_{frame:04}")).unwrap_or_default();
     let is_special = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
-    let name = format!("{graph}_{output}{frame}.{}", format.extension()).replace(is_special, "_");
+    let name = format!("{stem}{frame}.{extension}").replace(is_special, "_");
     if is_device(&name) { format!("_{name}") } else { name }
 }
 
@@ -39,7 +39,7 @@ fn is_device(name: &str) -> bool {
 
 /// Succeeds if all files of these bakes can lie in one folder, even where letter case is ignored.
 pub fn refuse_collisions<'a>(bakes: impl IntoIterator<Item = &'a Bake>) -> Result<(), Error> {
-    let describe = |(graph, output)| format!("output `{output}` of `{graph}`");
+    let describe = |(graph, output)| format!("map `{output}` of `{graph}`");
     let mut owners = HashMap::new();
     for bake in bakes {
         for (output, file) in bake.files() {

@@ -1,23 +1,25 @@
 //! `matgraph bake`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use clap::builder::TypedValueParser;
 use matgraph_export::{
-    self as export, Antialias, BakeOptions, Depth, Format, Frames, Region, Sheet, Timing,
+    self as export, Antialias, BakeOptions, Depth, Format, Frames, Preset, Region, Sheet, Timing,
 };
 
-use crate::arguments::{Evaluation, antialias, choice, count, positive, size};
+use crate::arguments::{Evaluation, antialias, choice, count, finite, keywords, positive, size};
 use crate::source::Source;
-use crate::{console, interrupt};
+use crate::watch::Watch;
+use crate::{console, progress};
 
-const PROGRESS_STEPS: u64 = 1000;
-
-/// Write each output as an image, DIR/NAME_OUTPUT.png or .exr
+/// Write each output as an image, DIR/NAME_OUTPUT.png, or write an engine's texture set
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   matgraph bake bricks.matgraph.json --out maps --size 2048 --seed 7
+  matgraph bake bricks.matgraph.json --out game/bricks --preset godot --watch
+  matgraph bake terrain.matgraph.json --out land --output height --size 1025 --corners --format r16
   matgraph bake terrain.matgraph.json --out chunk --output height --size 256 --region -256,0,0,256
   matgraph bake lava.matgraph.json --out sprites --size 128 --frames 16 --sheet")]
 pub(crate) struct Bake {
@@ -36,16 +38,27 @@ pub(crate) struct Bake {
     /// Write only these pixels, ends excluded; they may lie outside the image
     #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = region, allow_hyphen_values = true)]
     region: Option<Region>,
-    /// The file format; auto is PNG unless that could clip data
-    #[arg(long, default_value = "auto", value_parser = choice(&[("auto", None), ("png", Some(Format::Png)), ("exr", Some(Format::Exr))]))]
+    /// Put the first and last pixels on the unit square's edges, so that terrain chunks share them
+    #[arg(long)]
+    corners: bool,
+    /// Pack the maps as this engine wants them
+    #[arg(long, value_name = "ENGINE", value_parser = keywords(Preset::ALL, Preset::keyword))]
+    preset: Option<Preset>,
+    /// The file format; auto is PNG unless that could clip data, and r16 and r32 are raw heightmaps
+    #[arg(long, default_value = "auto", value_parser = format())]
     // The full path stops clap from taking the `Option` to mean that the flag is absent.
     format: std::option::Option<Format>,
-    /// The bits in a PNG's channel [default: 16 for height, displacement and your own outputs, else 8]
-    #[arg(long, value_parser = choice(&[("8", Depth::Eight), ("16", Depth::Sixteen)]))]
+    /// The bits in a channel of a PNG or KTX2 [default: 16 for height, displacement and your own outputs, else 8]
+    #[arg(long, value_parser = keywords(Depth::ALL, Depth::keyword))]
     depth: Option<Depth>,
+    /// Store these values of height, displacement and your own outputs as 0 and 1
+    #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true)]
+    range: Option<[f32; 2]>,
     /// Filter fine detail, take exact samples, or average N×N of them
     #[arg(long, value_name = "auto|off|N", default_value = "auto", value_parser = antialias)]
     antialias: Antialias,
+    #[command(flatten)]
+    watch: Watch,
     #[command(flatten)]
     animation: Animation,
     #[command(flatten)]
@@ -75,7 +88,10 @@ impl Bake {
         let options = BakeOptions {
             size: self.size,
             region: self.region,
+            corners: self.corners,
             outputs: self.outputs,
+            preset: self.preset,
+            range: self.range,
             format: self.format,
             depth: self.depth,
             antialias: self.antialias,
@@ -86,26 +102,21 @@ impl Bake {
             source
                 .with(|graph| export::Bake::new(graph, &export::graph_name(&source.path), &options))
         };
-        let bakes =
-            Source::open_all(&self.files)?.iter().map(plan).collect::<Result<Vec<_>, _>>()?;
-        export::refuse_collisions(&bakes)?;
-
-        interrupt::defer()?;
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>3}")?;
-        for bake in &bakes {
-            let bar = ProgressBar::new(PROGRESS_STEPS)
-                .with_style(style.clone())
-                .with_message(bake.name().to_owned())
-                .with_finish(ProgressFinish::AndClear);
-            bake.write(&self.out, &devices, move |part| {
-                bar.set_position((part * PROGRESS_STEPS as f64) as u64);
-                interrupt::poll()
-            })?;
-            let paths =
-                bake.files().map(|(_, file)| format!("{}\n", self.out.join(file).display()));
-            console::print(&paths.collect::<String>())?;
-        }
-        Ok(())
+        // A save of one graph must not overwrite the files of another that is being watched.
+        let mut latest = BTreeMap::<PathBuf, export::Bake>::new();
+        self.watch.run(&self.files, |files| {
+            let bakes = Source::open_all(files)?.iter().map(plan).collect::<Result<Vec<_>, _>>()?;
+            latest.retain(|file, _| !files.contains(file));
+            export::refuse_collisions(latest.values().chain(&bakes))?;
+            latest.extend(files.iter().cloned().zip(bakes));
+            for bake in files.iter().map(|file| &latest[file]) {
+                bake.write(&self.out, &devices, progress::bar(bake.name())?)?;
+                let paths =
+                    bake.files().map(|(_, file)| format!("{}\n", self.out.join(file).display()));
+                console::print(&paths.collect::<String>())?;
+            }
+            Ok(())
+        })
     }
 }
 
@@ -115,6 +126,16 @@ impl Animation {
         let sheet = self.sheet.map(|columns| Sheet { columns });
         Some(Frames { count: self.frames?, timing: timing.unwrap_or(Timing::Loop), sheet })
     }
+}
+
+fn format() -> impl TypedValueParser<Value = Option<Format>> {
+    let named = Format::ALL.map(|format| (format.keyword(), Some(format)));
+    choice(&[&[("auto", None)], &named[..]].concat())
+}
+
+fn range(text: &str) -> Result<[f32; 2], String> {
+    let (low, high) = text.split_once(',').ok_or("expected two numbers, as in -100,400")?;
+    Ok([finite(low)? as f32, finite(high)? as f32])
 }
 
 fn region(text: &str) -> Result<Region, &'static str> {

@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod eval;
 mod fmt;
+mod mesh;
 mod nodes;
 mod render;
 mod schema;
@@ -16,6 +17,7 @@ pub(crate) enum Command {
     Eval(eval::Eval),
     Bake(bake::Bake),
     Shader(shader::Shader),
+    Mesh(mesh::Mesh),
     Render(render::Render),
     Bench(bench::Bench),
     Nodes(nodes::Nodes),
@@ -30,6 +32,7 @@ impl Command {
             Self::Eval(command) => command.run(),
             Self::Bake(command) => command.run(),
             Self::Shader(command) => command.run(),
+            Self::Mesh(command) => command.run(),
             Self::Render(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Nodes(command) => command.run(),

@@ -6,7 +6,7 @@ use clap::error::ErrorKind;
 use matgraph_export::{ContactSheet, Sheet, Surface};
 use matgraph_gpu::render::{Renderer, Shape, View};
 
-use crate::arguments::{Evaluation, choice, count, finite, size};
+use crate::arguments::{Evaluation, count, finite, keywords, size};
 use crate::interrupt;
 use crate::source::Source;
 
@@ -25,7 +25,7 @@ pub(crate) struct Render {
     out: PathBuf,
     /// The shape, or a comma-separated list with one for each file
     #[arg(long = "shape", value_name = "SHAPE", default_value = "sphere", value_delimiter = ',')]
-    #[arg(value_parser = choice(&[("plane", Shape::Plane), ("sphere", Shape::Sphere), ("cube", Shape::Cube)]))]
+    #[arg(value_parser = keywords(Shape::ALL, Shape::keyword))]
     shapes: Vec<Shape>,
     /// The pixels across each picture
     #[arg(long, value_name = "N|WxH", default_value = "512", value_parser = size)]

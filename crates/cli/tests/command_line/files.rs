@@ -68,7 +68,7 @@ mod unix {
             assert!(child.try_wait().unwrap().is_none());
             std::thread::yield_now();
         }
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        crate::scratch::interrupt(&child);
         assert_eq!(child.wait().unwrap().signal(), Some(2));
         assert_eq!(scratch.list("out"), ["a_height.png"]);
         assert_eq!(scratch.read("out/a_height.png"), b"earlier");
@@ -77,7 +77,7 @@ mod unix {
     #[test]
     fn running_out_of_room_leaves_only_the_earlier_files() {
         let scratch = Scratch::material("tile");
-        for format in ["png", "exr"] {
+        for format in ["png", "exr", "ktx2", "r16"] {
             let earlier = format!("a_height.{format}");
             scratch.write(&format!("{format}/{earlier}"), "earlier");
             let script = format!(

@@ -119,3 +119,9 @@ pub(crate) fn graph(outputs: Value) -> Value {
         "outputs": outputs
     })
 }
+
+/// Does what Ctrl-C does.
+#[cfg(unix)]
+pub(crate) fn interrupt(child: &std::process::Child) {
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+}

@@ -1,27 +1,38 @@
 //! Bakes a graph's outputs to image files.
 
 mod options;
+mod plan;
 mod stream;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use matgraph::{Graph, Grid, Interval, Program, Settings, Uniforms};
+use matgraph::{Axis, Graph, Grid, Program, Settings, Uniforms};
 pub use options::{Antialias, BakeOptions, Frames, Region, Sheet, Timing};
 
-use crate::encode::Map;
+use crate::encode::{Map, mip_sizes};
+use crate::material::{Material, emission_strength};
 use crate::names::file_name;
-use crate::{Devices, Error, Workload, limits, refuse_collisions};
-use stream::Stream;
+use crate::packing::Content;
+use crate::{Devices, Error, Format, Workload, limits, refuse_collisions, write_whole};
+use plan::Storage;
+use stream::{Stream, band_rows};
+
+/// The part of the progress that goes to finding emission's strength, where that is done.
+const MEASURING: f64 = 0.2;
 
 /// A bake that has been compiled and checked, and is ready to be written.
 #[derive(Debug)]
 pub struct Bake {
     name: String,
     program: Program,
-    maps: Vec<Map>,
+    storage: Storage,
+    /// Emission alone, if its strength must be found first.
+    emission: Option<Program>,
     /// The pixels of one frame.
     grid: Grid,
+    /// Those of each of its mipmaps, if it has any, from the smallest; and then `grid`.
+    levels: Vec<Grid>,
     /// The samples along a pixel's side.
     supersampling: usize,
     frames: Vec<Uniforms>,
@@ -33,33 +44,40 @@ pub struct Bake {
 impl Bake {
     /// Does all that can be refused, and writes nothing. The files' names will start with `name`.
     pub fn new(graph: &Graph, name: &str, options: &BakeOptions) -> Result<Self, Error> {
-        // Only what is written is limited: a region may be a chunk of a far larger image.
-        Error::check_size(options.size, usize::MAX)?;
-        let grid = options.grid();
+        let grid = options.grid()?;
+        let size = [grid.x.count, grid.y.count];
         let (count, sheet) =
             options.frames.map_or((1, None), |frames| (frames.count, frames.sheet));
         let delays = options.frames.map_or(Ok(vec![0.0]), |all| all.delays(graph.loop_seconds))?;
-        let cells = sheet.unwrap_or_default().cells(
-            if sheet.is_some() { count } else { 1 },
-            [grid.x.count, grid.y.count],
-            limits::IMAGE_SIDE,
-        )?;
+        let pictures = if sheet.is_some() { count } else { 1 };
+        let cells = sheet.unwrap_or_default().cells(pictures, size, limits::IMAGE_SIDE)?;
         let supersampling = options.antialias.side()?;
+        let levels = match options.format {
+            Some(Format::Ktx2) if sheet.is_some() => return Err(Error::SheetWithMipmaps),
+            Some(Format::Ktx2) => mip_sizes(size).map(|size| resampled(grid, size)).collect(),
+            _ => vec![grid],
+        };
 
-        let program = graph.compile(&options.antialias.options(&options.outputs))?;
+        let (program, textures) = plan::compile(graph, options)?;
         Error::check_range("the number of outputs", program.outputs().len(), limits::OUTPUTS)?;
         let settings = &options.settings;
         let frame =
             |delay| program.uniforms(&Settings { time: settings.time + delay, ..settings.clone() });
         let frames: Vec<_> = delays.into_iter().map(frame).collect::<Result<_, _>>()?;
-
-        // Bounds that hold anywhere and at any time give all chunks and frames one format.
-        let bounds = program.bounds(&frames[0], [Interval::ALL; 3]);
-        let map = |output| Map::new(output, &bounds, options.format, options.depth);
-        let maps = program.outputs().iter().map(map).collect();
-        let is_sequence = options.frames.is_some() && sheet.is_none();
-        let name = name.to_owned();
-        let bake = Self { name, program, maps, grid, supersampling, frames, cells, is_sequence };
+        let storage = Storage::new(&program, textures, &frames[0], options)?;
+        let emission = || graph.compile(&options.antialias.options(&["emission".to_owned()]));
+        let bake = Self {
+            name: name.to_owned(),
+            program,
+            emission: storage.dims_emission.then(emission).transpose()?,
+            storage,
+            grid,
+            levels,
+            supersampling,
+            frames,
+            cells,
+            is_sequence: options.frames.is_some() && sheet.is_none(),
+        };
         refuse_collisions([&bake])?;
         Ok(bake)
     }
@@ -69,10 +87,14 @@ impl Bake {
         &self.name
     }
 
-    /// The output and the name of each file, in the order they are written.
+    /// What each file holds and its name, in the order they are written. It holds a map, which
+    /// without a preset is an output, or its `import` settings, or the `material`.
     pub fn files(&self) -> impl Iterator<Item = (&str, String)> {
         (0..self.images().len()).flat_map(move |image| {
-            self.maps.iter().map(move |map| (map.output.as_str(), self.file_name(map, image)))
+            let maps = self.storage.maps.iter();
+            let maps = maps.map(move |map| (map.name.as_str(), self.map_file(map, image)));
+            let imports = self.imports(image).map(|(file, _)| ("import", file));
+            maps.chain(imports).chain(self.material_file(image).map(|file| ("material", file)))
         })
     }
 
@@ -86,16 +108,76 @@ impl Bake {
         devices: &Devices,
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let workload = Workload::Grids(self.grid, self.frames.len() * self.supersampling.pow(2));
-        devices.run(&self.program, workload, |evaluator| {
-            let mut stream = Stream::new(self, evaluator);
+        let (mut strength, mut start) = (1.0, 0.0);
+        if let Some(emission) = &self.emission {
+            strength = self.strength(emission, devices, &mut |part| progress(MEASURING * part))?;
+            start = MEASURING;
+        }
+        let dim =
+            |map: &Map| map.dimmed(if map.content == Content::Light { strength } else { 1.0 });
+        let maps: Vec<_> = self.storage.maps.iter().map(dim).collect();
+        devices.run(&self.program, self.workload(), |evaluator| {
+            let mut stream = Stream::new(self, &maps, evaluator);
             let count = self.images().len() as f64;
             self.images().enumerate().try_for_each(|(image, frames)| {
-                let path = |map| folder.join(self.file_name(map, image));
-                let paths: Vec<_> = self.maps.iter().map(path).collect();
-                stream.write(frames, &paths, &mut |part| progress((image as f64 + part) / count))
+                let path = |map| folder.join(self.map_file(map, image));
+                let paths: Vec<_> = maps.iter().map(path).collect();
+                let whole = |part| 1.0 - (1.0 - start) * (1.0 - (image as f64 + part) / count);
+                stream.write(frames, &paths, &mut |part| progress(whole(part)))?;
+                self.write_material(folder, image, strength)
             })
         })
+    }
+
+    /// The brightest emission in any frame. Its proven bound could be so far above that as to
+    /// leave the map black.
+    fn strength(
+        &self,
+        emission: &Program,
+        devices: &Devices,
+        progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<f32, Error> {
+        let (height, rows) =
+            (self.grid.y.count, band_rows(self, emission, rayon::current_num_threads()));
+        devices.run(emission, self.workload(), |evaluator| {
+            let (mut strength, mut values) = (1.0_f32, Vec::new());
+            for (frame, uniforms) in self.frames.iter().enumerate() {
+                evaluator.set_uniforms(uniforms.clone());
+                for top in (0..height).step_by(rows) {
+                    let done = (frame * height + top) as f64;
+                    Error::go_on(progress(done / (self.frames.len() * height) as f64))?;
+                    let y = self.grid.y.part(top as i64, rows.min(height - top));
+                    let band = Grid { y, ..self.grid };
+                    values.resize(band.samples() * emission.channels().len(), 0.0);
+                    evaluator.supersampled(&band, self.supersampling, &mut values)?;
+                    strength = strength.max(emission_strength(&values));
+                }
+            }
+            Ok(strength)
+        })
+    }
+
+    fn write_material(&self, folder: &Path, image: usize, strength: f32) -> Result<(), Error> {
+        let Some((kind, file)) = self.storage.material.zip(self.material_file(image)) else {
+            return Ok(());
+        };
+        for (file, text) in self.imports(image) {
+            // Once the engine has them they hold the texture's identity and the user's choices.
+            if !folder.join(&file).exists() {
+                write_whole(&folder.join(file), text.as_bytes())?;
+            }
+        }
+        let files = self.storage.maps.iter().map(|map| (map, self.map_file(map, image)));
+        let material = Material {
+            name: &self.name,
+            is_opaque: self.storage.is_opaque,
+            emission_strength: strength,
+        };
+        write_whole(&folder.join(file), kind.text(&material, &files.collect::<Vec<_>>()).as_bytes())
+    }
+
+    fn workload(&self) -> Workload {
+        Workload::Grids(self.grid, self.frames.len() * self.supersampling.pow(2))
     }
 
     /// The frames in each image.
@@ -103,11 +185,37 @@ impl Bake {
         self.frames.chunks(self.cells[0] * self.cells[1])
     }
 
-    fn image_size(&self) -> [usize; 2] {
-        [self.cells[0] * self.grid.x.count, self.cells[1] * self.grid.y.count]
+    fn image_size(&self, frame: &Grid) -> [usize; 2] {
+        [self.cells[0] * frame.x.count, self.cells[1] * frame.y.count]
     }
 
-    fn file_name(&self, map: &Map, image: usize) -> String {
-        file_name(&self.name, &map.output, self.is_sequence.then_some(image), map.format)
+    fn map_file(&self, map: &Map, image: usize) -> String {
+        let stem = format!("{}_{}", self.name, map.name);
+        file_name(&stem, self.is_sequence.then_some(image), map.format.keyword())
     }
+
+    fn material_file(&self, image: usize) -> Option<String> {
+        let extension = self.storage.material?.extension();
+        Some(file_name(&self.name, self.is_sequence.then_some(image), extension))
+    }
+
+    /// The name and text of each file of import settings.
+    fn imports(&self, image: usize) -> impl Iterator<Item = (String, String)> {
+        let import = move |map| self.storage.material?.import(map, &self.map_file(map, image));
+        self.storage.maps.iter().filter_map(import)
+    }
+}
+
+/// The same rectangle in another number of pixels.
+fn resampled(grid: Grid, [width, height]: [usize; 2]) -> Grid {
+    let resample = |axis: Axis, count: usize| {
+        let edge = axis.origin + (axis.first as f64 - 0.5) * axis.step;
+        let step = axis.step * axis.count as f64 / count as f64;
+        if count == axis.count {
+            axis
+        } else {
+            Axis { origin: edge + 0.5 * step, step, first: 0, count }
+        }
+    };
+    Grid { x: resample(grid.x, width), y: resample(grid.y, height), ..grid }
 }

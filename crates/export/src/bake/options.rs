@@ -1,8 +1,8 @@
 //! What to bake.
 
-use matgraph::{Grid, Options, Settings};
+use matgraph::{Axis, Grid, Options, Settings};
 
-use crate::{Depth, Error, Format, limits};
+use crate::{Depth, Error, Format, Preset, limits};
 
 /// The choices in a bake.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,11 +11,19 @@ pub struct BakeOptions {
     pub size: [usize; 2],
     /// The part of that image to write, if not all of it.
     pub region: Option<Region>,
-    /// The outputs to write. None means all.
+    /// Whether the image's first and last pixels lie on the unit square's edges, not half a pixel
+    /// inside them, so that neighbouring chunks of terrain share a row.
+    pub corners: bool,
+    /// The outputs to write. None means all. A map that packs one of them is written whole.
     pub outputs: Vec<String>,
+    /// The engine whose conventions the maps follow. Without one, each output is a map.
+    pub preset: Option<Preset>,
+    /// The values of `height`, `displacement` and the user's own outputs that are stored as 0 and 1.
+    /// Formats of whole numbers then clip what lies outside.
+    pub range: Option<[f32; 2]>,
     /// The format of every map. Without one, a map is a PNG unless that could clip its data.
     pub format: Option<Format>,
-    /// The depth of every PNG. Without one, each output has its usual depth.
+    /// The depth of every PNG and KTX2 file. Without one, each output has its usual depth.
     pub depth: Option<Depth>,
     /// How detail finer than a pixel is treated.
     pub antialias: Antialias,
@@ -81,7 +89,10 @@ impl BakeOptions {
         Self {
             size,
             region: None,
+            corners: false,
             outputs: Vec::new(),
+            preset: None,
+            range: None,
             format: None,
             depth: None,
             antialias: Antialias::Auto,
@@ -91,13 +102,21 @@ impl BakeOptions {
     }
 
     /// The pixels of one frame.
-    pub(super) fn grid(&self) -> Grid {
-        let whole = Grid::image(self.size[0], self.size[1]);
-        self.region.map_or(whole, |Region { first, size }| Grid {
-            x: whole.x.part(first[0], size[0]),
-            y: whole.y.part(first[1], size[1]),
-            ..whole
-        })
+    pub(super) fn grid(&self) -> Result<Grid, Error> {
+        // Only what is written is limited: a region may be a chunk of a far larger image.
+        Error::check_size(self.size, usize::MAX)?;
+        if self.corners && self.size.contains(&1) {
+            return Err(Error::NoCorners);
+        }
+        let [x, y] = [0, 1].map(|axis| {
+            let count = self.size[axis];
+            let whole = match self.corners {
+                true => Axis { origin: 0.0, count, ..Axis::pixels(count - 1) },
+                false => Axis::pixels(count),
+            };
+            self.region.map_or(whole, |region| whole.part(region.first[axis], region.size[axis]))
+        });
+        Ok(Grid { x, y, z: Axis::at(0.0) })
     }
 }
 

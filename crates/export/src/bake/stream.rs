@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
-use matgraph::{Grid, Uniforms};
+use matgraph::{Grid, Program, Uniforms};
 use rayon::prelude::*;
 
 use super::Bake;
-use crate::encode::{Band, Encoder, Piece};
+use crate::encode::{BLOCK_SIDE, Band, Encoder, Map, Piece};
 use crate::staged::stage;
-use crate::{Error, Evaluator};
+use crate::{Error, Evaluator, Format};
 
 /// The floats in a band for each thread, and the most for any number of threads.
 const BAND_FLOATS: usize = 2 << 20;
@@ -27,6 +27,7 @@ const PIECE_ROWS: usize = 32;
 
 pub(super) struct Stream<'a> {
     bake: &'a Bake,
+    maps: &'a [Map],
     evaluator: &'a mut Evaluator,
     /// Does not depend on the number of threads, so neither do a file's bytes.
     piece_rows: usize,
@@ -36,19 +37,14 @@ pub(super) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub(super) fn new(bake: &'a Bake, evaluator: &'a mut Evaluator) -> Self {
-        let (width, channels) = (bake.image_size()[0], bake.program.channels().len());
-        // Supersampling keeps sums beside the band, each as large as two floats.
-        let row_floats = width * channels * if bake.supersampling > 1 { 2 } else { 1 };
-        let row_work = bake.program.cost().max(1) * (width * bake.supersampling.pow(2)) as u64;
-        let rows = |threads: usize| {
-            let by_memory = (threads * BAND_FLOATS).min(MOST_BAND_FLOATS) / row_floats;
-            (threads as u64 * BAND_WORK / row_work).min(by_memory as u64).max(1) as usize
-        };
-        let piece_rows = rows(1).min(PIECE_ROWS);
-        let band_rows = rows(rayon::current_num_threads()) / piece_rows * piece_rows;
-        let bands = [(); 2].map(|()| Band::new(bake.cells[0], channels, bake.grid.x.count));
-        Self { bake, evaluator, piece_rows, band_rows, bands }
+    pub(super) fn new(bake: &'a Bake, maps: &'a [Map], evaluator: &'a mut Evaluator) -> Self {
+        let rows = |threads| band_rows(bake, &bake.program, threads);
+        // Blocks are slow to compress, and small pieces share that evenly among the threads.
+        let has_blocks = maps.iter().any(|map| map.format == Format::Ktx2);
+        let piece_rows = if has_blocks { BLOCK_SIDE } else { rows(1).min(PIECE_ROWS) };
+        let band_rows = (rows(rayon::current_num_threads()) / piece_rows).max(1) * piece_rows;
+        let bands = [(); 2].map(|()| Band::new(bake.cells[0], bake.program.channels().len()));
+        Self { bake, maps, evaluator, piece_rows, band_rows, bands }
     }
 
     /// Writes one image of `frames`, with a path for each map.
@@ -58,8 +54,8 @@ impl<'a> Stream<'a> {
         paths: &[PathBuf],
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let bake = self.bake;
-        let encoders: Vec<_> = bake.maps.iter().map(|map| map.encoder(bake.image_size())).collect();
+        let size = self.bake.image_size(&self.bake.grid);
+        let encoders: Vec<_> = self.maps.iter().map(|map| map.encoder(size)).collect();
         let files = paths.iter().map(|path| stage(path).map_err(Error::writing(path)));
         let files: Vec<_> = files.collect::<Result<_, _>>()?;
         thread::scope(|scope| {
@@ -94,24 +90,43 @@ impl<'a> Stream<'a> {
         senders: &[SyncSender<Vec<io::Result<Piece>>>],
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Option<usize>, Error> {
-        let Self { bake, evaluator, piece_rows, band_rows, bands: [ready, next] } = self;
-        let height = bake.image_size()[1];
-        ready.reset(0, 0);
-        while ready.top < height {
-            if progress(ready.top as f64 / height as f64).is_break() {
-                return Err(Error::Cancelled);
+        let levels = &self.bake.levels;
+        let (total, mut done) = (levels.iter().map(Grid::samples).sum::<usize>() as f64, 0.0);
+        for grid in levels {
+            let samples = grid.samples() as f64;
+            let progress = &mut |part| progress((done + part * samples) / total);
+            if let Some(failed) = self.send_level(grid, frames, encoders, senders, progress)? {
+                return Ok(Some(failed));
             }
+            done += samples;
+        }
+        Ok(None)
+    }
+
+    fn send_level(
+        &mut self,
+        grid: &Grid,
+        frames: &[Uniforms],
+        encoders: &[Box<dyn Encoder + '_>],
+        senders: &[SyncSender<Vec<io::Result<Piece>>>],
+        progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Option<usize>, Error> {
+        let Self { bake, evaluator, piece_rows, band_rows, bands: [ready, next], .. } = self;
+        let height = bake.image_size(grid)[1];
+        ready.reset(0, 0, 0);
+        while ready.top < height {
+            Error::go_on(progress(ready.top as f64 / height as f64))?;
             // A band ends where a row of frames does. The one after the last has no rows.
             let top = ready.top + ready.rows;
-            let left = (bake.grid.y.count - top % bake.grid.y.count).min(height - top);
-            next.reset(top, left.min(*band_rows));
+            let left = (grid.y.count - top % grid.y.count).min(height - top);
+            next.reset(top, left.min(*band_rows), grid.x.count);
             let encode = |encoder: &dyn Encoder| {
                 let starts = (0..ready.rows).into_par_iter().step_by(*piece_rows);
                 let piece = |row| encoder.encode(ready, row..ready.rows.min(row + *piece_rows));
                 starts.map(piece).collect::<Vec<_>>()
             };
             let (evaluated, pieces) = rayon::join(
-                || evaluate(bake, evaluator, frames, next),
+                || evaluate(bake, grid, evaluator, frames, next),
                 || encoders.par_iter().map(|encoder| encode(encoder.as_ref())).collect::<Vec<_>>(),
             );
             evaluated?;
@@ -121,18 +136,29 @@ impl<'a> Stream<'a> {
             }
             std::mem::swap(ready, next);
         }
-        progress(1.0).continue_value().map(|()| None).ok_or(Error::Cancelled)
+        Error::go_on(progress(1.0)).map(|()| None)
     }
+}
+
+/// The rows of a bake's image that these threads should evaluate `program` for at once.
+pub(super) fn band_rows(bake: &Bake, program: &Program, threads: usize) -> usize {
+    let (width, channels) = (bake.image_size(&bake.grid)[0], program.channels().len());
+    // Supersampling keeps sums beside the band, each as large as two floats.
+    let row_floats = width * channels * if bake.supersampling > 1 { 2 } else { 1 };
+    let row_work = program.cost().max(1) * (width * bake.supersampling.pow(2)) as u64;
+    let by_memory = (threads * BAND_FLOATS).min(MOST_BAND_FLOATS) / row_floats;
+    (threads as u64 * BAND_WORK / row_work).min(by_memory as u64).max(1) as usize
 }
 
 fn evaluate(
     bake: &Bake,
+    grid: &Grid,
     evaluator: &mut Evaluator,
     frames: &[Uniforms],
     band: &mut Band,
 ) -> Result<(), Error> {
-    let height = bake.grid.y.count;
-    let grid = Grid { y: bake.grid.y.part((band.top % height) as i64, band.rows), ..bake.grid };
+    let height = grid.y.count;
+    let grid = Grid { y: grid.y.part((band.top % height) as i64, band.rows), ..*grid };
     let mut frames = frames.iter().skip(band.top / height * bake.cells[0]);
     for cell in band.cells_mut() {
         match frames.next() {

@@ -12,13 +12,13 @@ pub(crate) struct Band {
 }
 
 impl Band {
-    pub(crate) fn new(cells: usize, channels: usize, cell_width: usize) -> Self {
-        Self { top: 0, rows: 0, cells, channels, cell_width, values: Vec::new() }
+    pub(crate) fn new(cells: usize, channels: usize) -> Self {
+        Self { top: 0, rows: 0, cells, channels, cell_width: 0, values: Vec::new() }
     }
 
     /// Makes it stand for other rows, whose values are yet to be written.
-    pub(crate) fn reset(&mut self, top: usize, rows: usize) {
-        (self.top, self.rows) = (top, rows);
+    pub(crate) fn reset(&mut self, top: usize, rows: usize, cell_width: usize) {
+        (self.top, self.rows, self.cell_width) = (top, rows, cell_width);
         if self.values.len() < self.cells * self.cell_length() {
             // Fresh zeroed pages are first touched by all threads; growing would do it on this one.
             self.values = vec![0.0; self.cells * self.cell_length()];
@@ -28,6 +28,11 @@ impl Band {
     pub(crate) fn cells_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
         let length = self.cell_length();
         self.values[..self.cells * length].chunks_mut(length.max(1))
+    }
+
+    /// The pixels in a row.
+    pub(super) fn width(&self) -> usize {
+        self.cells * self.cell_width
     }
 
     /// One channel of a row, cell after cell.

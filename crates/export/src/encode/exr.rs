@@ -10,7 +10,7 @@ use exr::meta::header::Header;
 use exr::meta::{BlockDescription, Headers};
 use exr::prelude::{ChannelDescription, Compression, LineOrder, SampleType, Vec2};
 
-use super::{Band, Encoder, Map, Piece, Transfer, pack_normal};
+use super::{Band, Encoder, Map, Piece};
 
 pub(super) struct Exr<'a> {
     map: &'a Map,
@@ -38,14 +38,9 @@ impl<'a> Exr<'a> {
         let (map, width) = (self.map, self.headers[0].layer_size.width());
         let mut floats = vec![[0; 4]; map.stored_channels() * width];
         let lines = floats.rchunks_mut(width);
-        for (part, (channel, mut line)) in map.channels.clone().zip(lines).enumerate() {
-            let is_normal = map.transfer(part) == Transfer::Normal;
-            for values in band.line(channel, row) {
-                for (float, &value) in line.iter_mut().zip(values) {
-                    *float = if is_normal { pack_normal(value) } else { value }.to_ne_bytes();
-                }
-                line = &mut line[values.len()..];
-            }
+        for (part, line) in lines.enumerate() {
+            let values = map.line(band, part, row);
+            line.iter_mut().zip(&*values).for_each(|(float, value)| *float = value.to_ne_bytes());
         }
         let (pixel_position, pixel_size) = (Vec2(0, band.top + row), Vec2(width, 1));
         let index = BlockIndex { layer: 0, pixel_position, pixel_size, level: Vec2(0, 0) };

@@ -1,21 +1,22 @@
-//! How each output is stored, and the file formats.
+//! The file formats.
 
 mod band;
 mod exr;
+mod ktx2;
+mod map;
 mod png;
 mod quantize;
+mod raw;
 mod zlib;
 
 use std::fs::File;
 use std::io;
 use std::ops::Range;
 
+pub(crate) use self::ktx2::{BLOCK_SIDE, mip_sizes};
+pub(crate) use self::png::Png;
 pub(crate) use band::Band;
-use matgraph::program::ProgramOutput;
-use matgraph::{Interval, KNOWN_OUTPUTS};
-
-/// How far rounding may push a proven bound past 0..1 before a PNG would count as clipping it.
-const SLACK: f32 = 2e-5;
+pub(crate) use map::Map;
 
 /// A kind of image file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,50 +25,46 @@ pub enum Format {
     Png,
     /// Linear 32-bit floats.
     Exr,
+    /// GPU textures with mipmaps, block-compressed where that suits the map.
+    Ktx2,
+    /// Bare little-endian 16-bit levels that stand for 0..1, one a pixel.
+    R16,
+    /// Bare little-endian 32-bit floats, one a pixel.
+    R32,
 }
 
 impl Format {
-    pub(crate) fn extension(self) -> &'static str {
+    /// Every format.
+    pub const ALL: [Self; 5] = [Self::Png, Self::Exr, Self::Ktx2, Self::R16, Self::R32];
+
+    /// Its name on the command line, which is also its files' extension.
+    pub const fn keyword(self) -> &'static str {
         match self {
             Self::Png => "png",
             Self::Exr => "exr",
+            Self::Ktx2 => "ktx2",
+            Self::R16 => "r16",
+            Self::R32 => "r32",
         }
     }
-}
 
-/// The bits in each channel of a PNG.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Depth {
-    /// 256 levels.
-    Eight,
-    /// 65,536 levels.
-    Sixteen,
-}
-
-/// What is done to a value before it is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Transfer {
-    Linear,
-    /// In a PNG only.
-    Srgb,
-    /// 0.5 + 0.5·n
-    Normal,
-}
-
-/// An output, and how it is stored.
-#[derive(Debug)]
-pub(crate) struct Map {
-    pub(crate) output: String,
-    pub(crate) format: Format,
-    depth: Depth,
-    transfer: Transfer,
-    channels: Range<usize>,
+    pub(crate) fn is_raw(self) -> bool {
+        matches!(self, Self::R16 | Self::R32)
+    }
 }
 
 /// Rows that are compressed and ready to be written.
 pub(crate) enum Piece {
     Png(zlib::Part),
     Exr(Vec<::exr::block::chunk::Chunk>),
+    Bytes(Vec<u8>),
+}
+
+impl Piece {
+    fn into_bytes(self) -> Vec<u8> {
+        let Self::Bytes(bytes) = self else { unreachable!("the pieces are this encoder's") };
+        bytes
+    }
 }
 
 /// One map of one image, in some format.
@@ -84,50 +81,12 @@ pub(crate) trait Encoder: Sync {
 }
 
 impl Map {
-    /// `bounds` are those of all the program's channels.
-    pub(crate) fn new(
-        output: &ProgramOutput,
-        bounds: &[Interval],
-        format: Option<Format>,
-        depth: Option<Depth>,
-    ) -> Self {
-        let name = output.name.as_str();
-        let is_known = KNOWN_OUTPUTS.iter().any(|&(known, _)| known == name);
-        let is_data = !is_known || matches!(name, "height" | "displacement");
-        let fits = |bounds: &Interval| bounds.low >= -SLACK && bounds.high <= 1.0 + SLACK;
-        let needs_floats =
-            (is_data || name == "emission") && !bounds[output.channels.clone()].iter().all(fits);
-        Self {
-            output: name.to_owned(),
-            format: format.unwrap_or(if needs_floats { Format::Exr } else { Format::Png }),
-            depth: depth.unwrap_or(if is_data { Depth::Sixteen } else { Depth::Eight }),
-            transfer: match name {
-                "albedo" | "emission" => Transfer::Srgb,
-                "normal" => Transfer::Normal,
-                _ => Transfer::Linear,
-            },
-            channels: output.channels.clone(),
-        }
-    }
-
     pub(crate) fn encoder(&self, size: [usize; 2]) -> Box<dyn Encoder + '_> {
         match self.format {
-            Format::Png => Box::new(png::Png { map: self, size }),
+            Format::Png => Box::new(Png { map: self, size }),
             Format::Exr => Box::new(exr::Exr::new(self, size)),
+            Format::Ktx2 => Box::new(ktx2::Ktx2::new(self, size)),
+            Format::R16 | Format::R32 => Box::new(raw::Raw(self)),
         }
     }
-
-    /// The channels in the file. A 2-vector gets a third, of zeros.
-    fn stored_channels(&self) -> usize {
-        if self.channels.len() == 2 { 3 } else { self.channels.len() }
-    }
-
-    /// The transfer of one of the file's channels. Alpha is always linear.
-    fn transfer(&self, part: usize) -> Transfer {
-        if part == 3 { Transfer::Linear } else { self.transfer }
-    }
-}
-
-fn pack_normal(part: f32) -> f32 {
-    0.5 + 0.5 * part
 }

@@ -2,23 +2,23 @@
 //! own encoder can use only one thread for an image.
 
 use std::fs::File;
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
 use png::chunk::IDAT;
 use png::{BitDepth, ColorType, SrgbRenderingIntent};
 
-use super::quantize::quantize;
 use super::zlib::{self, Checksum, Part};
-use super::{Band, Depth, Encoder, Map, Piece, Transfer};
+use super::{Band, Encoder, Map, Piece};
+use crate::Depth;
 
 /// The filters' numbers in a file.
 const SUB: u8 = 1;
 const PAETH: u8 = 4;
 
-pub(super) struct Png<'a> {
-    pub(super) map: &'a Map,
-    pub(super) size: [usize; 2],
+pub(crate) struct Png<'a> {
+    pub(crate) map: &'a Map,
+    pub(crate) size: [usize; 2],
 }
 
 impl Encoder for Png<'_> {
@@ -30,11 +30,8 @@ impl Encoder for Png<'_> {
         let mut levels = vec![vec![0; width]; map.stored_channels()];
         let mut filtered = Vec::with_capacity(rows.len() * (1 + width * pixel));
         for row in rows.clone() {
-            for (part, (channel, levels)) in map.channels.clone().zip(&mut levels).enumerate() {
-                levels.clear();
-                for values in band.line(channel, row) {
-                    quantize(values, map.transfer(part), map.depth, levels);
-                }
+            for (part, levels) in levels.iter_mut().enumerate() {
+                map.levels(band, part, row, levels);
             }
             match levels.len() {
                 1 => interleave::<1>(&levels, map.depth, &mut current[pixel..]),
@@ -60,8 +57,19 @@ impl Encoder for Png<'_> {
         file: &File,
         pieces: &mut dyn Iterator<Item = io::Result<Piece>>,
     ) -> io::Result<()> {
+        self.write_to(BufWriter::new(file), pieces)
+    }
+}
+
+impl Png<'_> {
+    /// [`Encoder::write`], to anywhere.
+    pub(crate) fn write_to(
+        &self,
+        destination: impl Write,
+        pieces: &mut dyn Iterator<Item = io::Result<Piece>>,
+    ) -> io::Result<()> {
         let Self { map, size: [width, height] } = *self;
-        let mut encoder = png::Encoder::new(BufWriter::new(file), width as u32, height as u32);
+        let mut encoder = png::Encoder::new(destination, width as u32, height as u32);
         encoder.set_depth(if map.depth == Depth::Eight {
             BitDepth::Eight
         } else {
@@ -72,7 +80,7 @@ impl Encoder for Png<'_> {
             3 => ColorType::Rgb,
             _ => ColorType::Rgba,
         });
-        if map.transfer == Transfer::Srgb {
+        if map.content.is_srgb() {
             encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
         }
         let (mut writer, mut checksum) = (encoder.write_header()?, Checksum::new());

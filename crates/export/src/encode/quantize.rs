@@ -1,8 +1,8 @@
-//! Floats to the nearest of a PNG's levels.
+//! Floats to the nearest of a file's levels.
 
 use std::sync::LazyLock;
 
-use super::{Depth, Transfer, pack_normal};
+use crate::Depth;
 
 /// So many that no two steps between 8-bit sRGB levels fall in one bucket.
 const BUCKETS: usize = 4096;
@@ -19,18 +19,13 @@ static SRGB_STEPS: LazyLock<[(u16, f32); BUCKETS]> = LazyLock::new(|| {
 });
 
 /// Appends the level of each value. Values outside 0..1 are clipped.
-pub(super) fn quantize(values: &[f32], transfer: Transfer, depth: Depth, levels: &mut Vec<u16>) {
+pub(super) fn quantize(values: &[f32], is_srgb: bool, depth: Depth, levels: &mut Vec<u16>) {
     let top = if depth == Depth::Eight { 255.0 } else { 65_535.0 };
     let values = values.iter().copied();
-    match (transfer, depth) {
-        (Transfer::Linear, _) => levels.extend(values.map(|value| nearest(value, top))),
-        (Transfer::Normal, _) => {
-            levels.extend(values.map(|value| nearest(pack_normal(value), top)))
-        }
-        (Transfer::Srgb, Depth::Sixteen) => {
-            levels.extend(values.map(|value| nearest(to_srgb(value), top)))
-        }
-        (Transfer::Srgb, Depth::Eight) => {
+    match (is_srgb, depth) {
+        (false, _) => levels.extend(values.map(|value| nearest(value, top))),
+        (true, Depth::Sixteen) => levels.extend(values.map(|value| nearest(to_srgb(value), top))),
+        (true, Depth::Eight) => {
             let steps = &*SRGB_STEPS;
             levels.extend(values.map(|value| {
                 let bucket = usize::from(nearest(value, (BUCKETS - 1) as f32));
@@ -63,7 +58,7 @@ mod tests {
     fn the_srgb_table_gives_the_nearest_level() {
         let values: Vec<f32> = (-1000..1_001_000).map(|step| step as f32 / 1e6).collect();
         let mut levels = Vec::new();
-        quantize(&values, Transfer::Srgb, Depth::Eight, &mut levels);
+        quantize(&values, true, Depth::Eight, &mut levels);
         for (value, level) in values.into_iter().zip(levels) {
             let exact = 255.0 * to_srgb(value.clamp(0.0, 1.0));
             assert!((f32::from(level) - exact).abs() < 0.5001, "{value} gave {level}");

@@ -1,7 +1,10 @@
 //! Where in a graph's space each texel of a shape lies.
 
+use std::ops::ControlFlow;
+
+use glam::{UVec2, Vec2, Vec3};
 use matgraph::{Axis, Domain, Grid, Uniforms};
-use matgraph_gpu::render::{Layout, Shape};
+use matgraph_gpu::render::{Layout, Shape, Vertex};
 
 use crate::{Error, Evaluator, Workload, limits};
 
@@ -13,10 +16,10 @@ const UNFOLDED: [[i64; 2]; 6] = [[0, 0], [1, 0], [2, 0], [-1, 0], [0, -1], [0, 1
 
 /// The pictures that cover a shape.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Charts {
-    pub(super) layout: Layout,
+pub(crate) struct Charts {
+    pub(crate) layout: Layout,
     /// The texels across and down one picture.
-    pub(super) size: [usize; 2],
+    pub(crate) size: [usize; 2],
     /// The shape whose points are sampled, where a grid will not do.
     solid: Option<Shape>,
     /// The texels in a unit of length.
@@ -24,7 +27,7 @@ pub(super) struct Charts {
 }
 
 impl Charts {
-    pub(super) fn new(domain: Domain, shape: Shape, resolution: usize) -> Result<Self, Error> {
+    pub(crate) fn new(domain: Domain, shape: Shape, resolution: usize) -> Result<Self, Error> {
         let (layout, tiles) = match domain {
             Domain::Tile => (Layout::Tile, [1, 1]),
             Domain::Plane | Domain::Volume => (Layout::Charts(shape), shape.tiles()),
@@ -36,11 +39,11 @@ impl Charts {
     }
 
     /// Whether the program must be compiled for a surface.
-    pub(super) fn is_solid(&self) -> bool {
+    pub(crate) fn is_solid(&self) -> bool {
         self.solid.is_some()
     }
 
-    pub(super) fn workload(&self) -> Workload {
+    pub(crate) fn workload(&self) -> Workload {
         let pictures = self.layout.pictures() as usize;
         match self.solid {
             Some(_) => Workload::Points(self.size[0] * self.size[1] * pictures),
@@ -49,10 +52,11 @@ impl Charts {
     }
 
     /// Every texel of each of the program's channels.
-    pub(super) fn evaluate(
+    pub(crate) fn evaluate(
         &self,
         evaluator: &mut Evaluator,
         uniforms: &Uniforms,
+        progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Vec<Vec<f32>>, Error> {
         let footprint = [1.0 / self.resolution as f32; 3];
         evaluator.set_uniforms(Uniforms { footprint, ..uniforms.clone() });
@@ -60,6 +64,8 @@ impl Charts {
         let ([width, height], mut results) = (self.size, Vec::new());
         for chart in 0..self.layout.pictures() {
             for top in (0..height).step_by(BAND_ROWS) {
+                let done = (chart as usize * height + top) as f64;
+                Error::go_on(progress(done / (self.layout.pictures() as usize * height) as f64))?;
                 let rows = BAND_ROWS.min(height - top);
                 results.resize(width * rows * channels.len(), 0.0);
                 match self.solid {
@@ -81,21 +87,51 @@ impl Charts {
         Grid { x: unit.x.part(x, self.size[0]), y: unit.y.part(y + top as i64, rows), ..unit }
     }
 
-    /// The parts of each texel's position, tangent and bitangent.
+    /// The coordinates of each texel in some rows of a solid's chart.
     fn points(&self, shape: Shape, chart: u32, top: usize, rows: usize) -> Vec<Vec<f32>> {
         let [across, down] = self.size.map(Axis::pixels);
-        let mut coordinates = vec![vec![0.0; across.count * rows]; 9];
-        for texel in 0..across.count * rows {
-            let (u, v) =
-                (across.position(texel % across.count), down.position(top + texel / across.count));
-            let point = shape.point(chart, u, v);
-            let parts =
-                [point.position, point.tangent, point.bitangent].map(|each| each.to_array());
-            coordinates
-                .iter_mut()
-                .zip(parts.as_flattened())
-                .for_each(|(all, &part)| all[texel] = part);
+        let texel = |texel: usize| {
+            let (column, row) = (texel % across.count, top + texel / across.count);
+            let uv = Vec2::new(across.position(column), down.position(row));
+            Vertex { point: shape.point(chart, uv.x, uv.y), uv, chart }
+        };
+        self.coordinates(shape, (0..across.count * rows).map(texel))
+    }
+
+    /// What a program is given at each of these places on `shape`, with a list for each part: x, y
+    /// and z, then on a solid the tangent and bitangent.
+    pub(crate) fn coordinates(
+        &self,
+        shape: Shape,
+        places: impl ExactSizeIterator<Item = Vertex>,
+    ) -> Vec<Vec<f32>> {
+        let mut coordinates = vec![vec![0.0; places.len()]; if self.is_solid() { 9 } else { 3 }];
+        for (index, Vertex { point, uv, chart }) in places.enumerate() {
+            let position = match self.layout {
+                _ if self.is_solid() => point.position,
+                Layout::Tile => (uv * tiles(shape)).extend(0.0),
+                Layout::Charts(_) => {
+                    let corner = Vec2::from(UNFOLDED[chart as usize].map(|place| place as f32));
+                    (corner + uv * tiles(shape)).extend(0.0)
+                }
+            };
+            let parts = [position, point.tangent, point.bitangent].map(|each| each.to_array());
+            let parts = coordinates.iter_mut().zip(parts.as_flattened());
+            parts.for_each(|(all, &part)| all[index] = part);
         }
         coordinates
     }
+
+    /// The derivatives by u and v, at a place on `shape`, of a value with this gradient.
+    pub(crate) fn slopes(&self, shape: Shape, place: &Vertex, gradient: Vec3) -> Vec2 {
+        if !self.is_solid() {
+            return gradient.truncate() * tiles(shape);
+        }
+        let across = place.point.tangent * shape.row_length(place.uv.y);
+        Vec2::new(gradient.dot(across), gradient.dot(place.point.bitangent))
+    }
+}
+
+fn tiles(shape: Shape) -> Vec2 {
+    UVec2::from(shape.tiles()).as_vec2()
 }

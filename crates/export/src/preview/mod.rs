@@ -1,8 +1,9 @@
 //! What lies on either side of the lit renderer: the maps that it takes, and the pictures it gives.
 
-mod charts;
+pub(crate) mod charts;
 mod contact_sheet;
 mod surface;
 
 pub use contact_sheet::ContactSheet;
 pub use surface::Surface;
+pub(crate) use surface::SurfacePlan;

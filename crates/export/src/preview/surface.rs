@@ -1,15 +1,14 @@
 //! A graph's outputs as the maps of a shape.
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 
-use matgraph::{Graph, KNOWN_OUTPUTS, Options, Settings};
+use matgraph::{Graph, KNOWN_OUTPUTS, Options, Program, Settings, Uniforms};
 use matgraph_gpu::render::{Maps, Shape};
 
 use super::charts::Charts;
+use crate::packing::{RELIEF, relief_output};
 use crate::{Devices, Error};
-
-/// How far a `height` of 1 moves a surface whose graph says nothing else about its relief.
-const RELIEF: f32 = 0.05;
 
 /// A material evaluated over a shape, for [`Renderer::set_maps`](matgraph_gpu::render::Renderer::set_maps).
 ///
@@ -20,16 +19,28 @@ pub struct Surface {
     charts: Charts,
     /// The channels of each output.
     outputs: HashMap<String, Vec<Vec<f32>>>,
+    /// From the graph's [`relief_output`] to the displacement.
+    pub(crate) relief: Fit,
 }
 
-impl Surface {
-    /// Evaluates `graph` with antialiasing, at `resolution` texels to a unit of length.
-    pub fn new(
+/// A [`Surface`] that has been compiled and checked, but not evaluated.
+#[derive(Debug)]
+pub(crate) struct SurfacePlan {
+    pub(crate) charts: Charts,
+    program: Program,
+    uniforms: Uniforms,
+    /// The output that is shown in place of a missing `albedo`.
+    stand_in: Option<String>,
+    /// Whether `height` takes the place of a missing `displacement`.
+    needs_relief: bool,
+}
+
+impl SurfacePlan {
+    pub(crate) fn new(
         graph: &Graph,
         shape: Shape,
         resolution: usize,
         settings: &Settings,
-        devices: &Devices,
     ) -> Result<Self, Error> {
         let charts = Charts::new(graph.domain, shape, resolution)?;
         let has = |name: &str| graph.main.outputs().contains_key(name);
@@ -39,7 +50,7 @@ impl Surface {
             .into_iter()
             .chain(names())
             .find(|&name| !has("albedo") && has(name) && !matches!(name, "normal" | "emission"));
-        let needs_relief = has("height") && !has("normal") && !has("displacement");
+        let needs_relief = relief_output(graph) == Some("height");
         let is_wanted = |&name: &&str| match name {
             _ if Some(name) == stand_in => true,
             "height" => needs_relief,
@@ -52,29 +63,59 @@ impl Surface {
             ..Options::default()
         })?;
         let uniforms = program.uniforms(settings)?;
-        let evaluate = |evaluator: &mut _| charts.evaluate(evaluator, &uniforms);
-        let mut channels = devices.run(&program, charts.workload(), evaluate)?.into_iter();
+        Ok(Self { charts, program, uniforms, stand_in: stand_in.map(str::to_owned), needs_relief })
+    }
+
+    pub(crate) fn evaluate(
+        &self,
+        devices: &Devices,
+        progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Surface, Error> {
+        let Self { charts, program, uniforms, .. } = self;
+        let evaluate = |evaluator: &mut _| charts.evaluate(evaluator, uniforms, progress);
+        let mut channels = devices.run(program, charts.workload(), evaluate)?.into_iter();
         let outputs = program.outputs().iter().map(|output| {
             (output.name.clone(), channels.by_ref().take(output.channels.len()).collect())
         });
         let mut outputs: HashMap<_, Vec<_>> = outputs.collect();
 
-        if let Some(name) = stand_in {
-            let mut color: Vec<_> =
-                outputs[name].iter().take(3).map(|part| fitted(part, 1.0)).collect();
+        if let Some(name) = &self.stand_in {
+            let fitted = |part: &Vec<f32>| Fit::new(part, 1.0).all(part);
+            let mut color: Vec<_> = outputs[name].iter().take(3).map(fitted).collect();
             let rest = if color.len() == 1 { color[0].clone() } else { vec![0.0; color[0].len()] };
             color.resize(3, rest);
             outputs.insert("albedo".to_owned(), color);
         }
-        if needs_relief {
-            outputs.insert("displacement".to_owned(), vec![fitted(&outputs["height"][0], RELIEF)]);
+        let mut relief = Fit { low: 0.0, scale: 1.0 };
+        if self.needs_relief {
+            relief = Fit::new(&outputs["height"][0], RELIEF);
+            outputs.insert("displacement".to_owned(), vec![relief.all(&outputs["height"][0])]);
         }
-        Ok(Self { charts, outputs })
+        Ok(Surface { charts: *charts, outputs, relief })
+    }
+}
+
+impl Surface {
+    /// Evaluates `graph` with antialiasing, at `resolution` texels to a unit of length.
+    pub fn new(
+        graph: &Graph,
+        shape: Shape,
+        resolution: usize,
+        settings: &Settings,
+        devices: &Devices,
+    ) -> Result<Self, Error> {
+        let plan = SurfacePlan::new(graph, shape, resolution, settings)?;
+        plan.evaluate(devices, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// Every texel of one part of an output.
+    pub(crate) fn part(&self, output: &str, part: usize) -> Option<&[f32]> {
+        Some(self.outputs.get(output)?.get(part)?)
     }
 
     /// The maps.
     pub fn maps(&self) -> Maps<'_> {
-        let part = |name: &str, part: usize| Some(self.outputs.get(name)?.get(part)?.as_slice());
+        let part = |name, part| self.part(name, part);
         let vector = |name| Some([part(name, 0)?, part(name, 1)?, part(name, 2)?]);
         Maps {
             size: self.charts.size.map(|side| side as u32),
@@ -91,9 +132,26 @@ impl Surface {
     }
 }
 
-/// Scales 0..1, widened to hold all the values, to 0..`top`.
-fn fitted(values: &[f32], top: f32) -> Vec<f32> {
-    let widen = |(low, high): (f32, f32), &value: &f32| (low.min(value), high.max(value));
-    let (low, high) = values.iter().fold((0.0, 1.0), widen);
-    values.iter().map(|value| (value - low) * (top / (high - low))).collect()
+/// Takes a value to (value − `low`) × `scale`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fit {
+    low: f32,
+    pub(crate) scale: f32,
+}
+
+impl Fit {
+    /// Scales 0..1, widened to hold all the values, to 0..`top`.
+    fn new(values: &[f32], top: f32) -> Self {
+        let widen = |(low, high): (f32, f32), &value: &f32| (low.min(value), high.max(value));
+        let (low, high) = values.iter().fold((0.0, 1.0), widen);
+        Self { low, scale: top / (high - low) }
+    }
+
+    pub(crate) fn apply(self, value: f32) -> f32 {
+        (value - self.low) * self.scale
+    }
+
+    fn all(self, values: &[f32]) -> Vec<f32> {
+        values.iter().map(|&value| self.apply(value)).collect()
+    }
 }

@@ -29,7 +29,7 @@ impl Layout {
     }
 
     /// Whether a picture meets its own opposite edge, across and down.
-    pub(super) fn wraps(self) -> [bool; 2] {
+    pub fn wraps(self) -> [bool; 2] {
         match self {
             Self::Tile => [true, true],
             Self::Charts(shape) => [shape == Shape::Sphere, false],
@@ -74,6 +74,17 @@ pub(super) struct Material {
 }
 
 impl Maps<'_> {
+    /// What stands in for an absent `normal`: the slopes of `displacement`, if there is one.
+    pub fn implied_normal(&self) -> Option<[Vec<f32>; 3]> {
+        let displacement = self.displacement.filter(|_| self.normal.is_none())?;
+        Some(Relief::new(self.size, self.layout, displacement).normals())
+    }
+
+    /// Whether nothing shows through.
+    pub fn is_opaque(&self) -> bool {
+        self.opacity.is_none_or(|values| values.iter().all(|&value| value >= 1.0))
+    }
+
     fn check(&self, device: &wgpu::Device) -> Result<(), RenderError> {
         check_size(device, self.size, 8 * self.layout.pictures())?;
         let expected = self.size[0] as usize * self.size[1] as usize;
@@ -106,7 +117,7 @@ impl Material {
     ) -> Result<Self, RenderError> {
         maps.check(device)?;
         let relief = maps.displacement.map(|values| Relief::new(maps.size, maps.layout, values));
-        let slopes = relief.as_ref().filter(|_| maps.normal.is_none()).map(Relief::normals);
+        let slopes = maps.implied_normal();
         let normal = maps.normal.or(slopes.as_ref().map(|all| all.each_ref().map(Vec::as_slice)));
         let with = |parts: Option<[_; 3]>, last| match parts {
             Some([first, second, third]) => [Some(first), Some(second), Some(third), last],
@@ -138,8 +149,7 @@ impl Material {
             anisotropy_clamp: 16,
             ..Default::default()
         });
-        let opaque = maps.opacity.is_none_or(|values| values.iter().all(|&value| value >= 1.0));
-        Ok(Self { layout: maps.layout, textures, sampler, relief, opaque })
+        Ok(Self { layout: maps.layout, textures, sampler, relief, opaque: maps.is_opaque() })
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod geometry;
 mod maps;
+mod mesh;
 mod pipelines;
 mod relief;
 mod shape;
@@ -20,8 +21,9 @@ use crate::device::guarded;
 use geometry::Geometry;
 use maps::Material;
 pub use maps::{Layout, Maps};
+pub use mesh::{Mesh, Vertex};
 use pipelines::{DEPTH_FORMAT, Pipelines};
-pub use shape::{Mesh, Point, Shape, Vertex};
+pub use shape::{Point, Shape};
 use target::Target;
 pub use view::View;
 

@@ -56,10 +56,8 @@ impl Relief {
         for row in 0..self.size.y * self.layout.pictures() {
             let (picture, y) = (row / self.size.y, (row % self.size.y) as i32);
             let row_length = match self.layout {
-                Layout::Charts(Shape::Sphere) => {
-                    2.0 * (std::f32::consts::PI * (y as f32 + 0.5) / size.y).sin()
-                }
-                Layout::Tile | Layout::Charts(Shape::Plane | Shape::Cube) => 1.0,
+                Layout::Charts(shape) => shape.row_length((y as f32 + 0.5) / size.y),
+                Layout::Tile => 1.0,
             };
             let at = |x, y| self.texel(picture, x, y);
             for x in 0..self.size.x as i32 {

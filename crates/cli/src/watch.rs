@@ -1,0 +1,48 @@
+//! `--watch`
+
+use std::path::PathBuf;
+use std::sync::mpsc;
+
+use matgraph_export::Watcher;
+
+use crate::{console, interrupt};
+
+/// The flag of every command that exports.
+#[derive(clap::Args)]
+pub(crate) struct Watch {
+    /// Export again each time the graph is saved, until Ctrl-C
+    #[arg(long)]
+    watch: bool,
+}
+
+impl Watch {
+    /// Calls `export` with all of `files`; or, when watching, with each one now and after each save.
+    pub(crate) fn run(
+        &self,
+        files: &[PathBuf],
+        mut export: impl FnMut(&[PathBuf]) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        if !self.watch {
+            return export(files);
+        }
+        // Watching starts first, so that a save during the first export is not missed.
+        let (sender, saves) = mpsc::channel();
+        let watcher = |(index, file): (usize, &PathBuf)| {
+            let sender = sender.clone();
+            Watcher::new(file, move || _ = sender.send(index))
+        };
+        let _watchers = files.iter().enumerate().map(watcher).collect::<Result<Vec<_>, _>>()?;
+        let mut saved: Vec<_> = (0..files.len()).collect();
+        loop {
+            for index in saved {
+                let result = export(&files[index..=index]);
+                interrupt::resume();
+                result.unwrap_or_else(|error| console::show_error(&error));
+            }
+            console::show_note("waiting for the next save; Ctrl-C stops");
+            saved = std::iter::once(saves.recv()?).chain(saves.try_iter()).collect();
+            saved.sort_unstable();
+            saved.dedup();
+        }
+    }
+}

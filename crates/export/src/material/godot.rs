@@ -1,0 +1,48 @@
+//! Godot 4's text resources.
+
+use super::Material;
+
+/// Left to itself, Godot imports a picture with no mipmaps, and with more changes once its editor
+/// sees the picture in 3D. It fills in the settings that are not given.
+pub(super) const IMPORT: &str = r#"[remap]
+
+importer="texture"
+type="CompressedTexture2D"
+
+[params]
+
+compress/mode=0
+mipmaps/generate=true
+roughness/mode=1
+detect_3d/compress_to=0
+"#;
+
+/// `BaseMaterial3D.TRANSPARENCY_ALPHA`
+const BLENDED: u8 = 1;
+/// `BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC`
+const ANISOTROPIC: u8 = 5;
+
+/// A material with these maps, each given by its name and its file's.
+pub(super) fn resource(material: &Material, maps: &[(&str, &str)]) -> String {
+    let mut lines =
+        vec![r#"[gd_resource type="ORMMaterial3D" format=3]"#.to_owned(), String::new()];
+    // A baked file's name holds no quote, backslash or control character.
+    lines.extend(maps.iter().map(|(map, file)| {
+        format!(r#"[ext_resource type="Texture2D" path="./{file}" id="{map}"]"#)
+    }));
+    lines.push(format!("\n[resource]\ntexture_filter = {ANISOTROPIC}"));
+    lines.extend((!material.is_opaque).then(|| format!("transparency = {BLENDED}")));
+    for &(map, _) in maps {
+        lines.push(format!(r#"{map}_texture = ExtResource("{map}")"#));
+        lines.extend(match map {
+            "orm" => Some("ao_enabled = true".to_owned()),
+            "normal" => Some("normal_enabled = true".to_owned()),
+            "emission" => Some(format!(
+                "emission_enabled = true\nemission_energy_multiplier = {:?}",
+                material.emission_strength
+            )),
+            _ => None,
+        });
+    }
+    lines.join("\n") + "\n"
+}
