@@ -1,0 +1,82 @@
+## Takes a picture for each entry of shots.json, through an orthographic camera at +z.
+##
+## A shot has a `name` and a `material` (a .gdshader or a .tres), and may have:
+##   size      pixels across and down [128]
+##   shape     "quad" (the unit square, facing +z) or "sphere" (1 across) ["quad"]
+##   frame     the width that the camera sees [1]
+##   turn      the shape's rotation, in degrees about x, y and z [0, 0, 0]
+##   light     the direction towards a white sun; with none, the albedo is drawn unlit
+##   ambient   the strength of an even white light [0]
+##   uniforms  a shader's uniforms, by name
+extends SceneTree
+
+
+func _initialize() -> void:
+	var folder := "res://" + RenderingServer.get_current_rendering_method()
+	DirAccess.make_dir_absolute(folder)
+	for shot: Dictionary in JSON.parse_string(FileAccess.get_file_as_string("res://shots.json")):
+		var stage := _stage(shot)
+		root.add_child(stage)
+		await process_frame
+		await RenderingServer.frame_post_draw
+		stage.get_texture().get_image().save_png("%s/%s.png" % [folder, shot.name])
+		stage.free()
+	quit()
+
+
+func _stage(shot: Dictionary) -> SubViewport:
+	var stage := SubViewport.new()
+	stage.size = Vector2i.ONE * int(shot.get("size", 128))
+	stage.own_world_3d = true
+	stage.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	stage.add_child(_camera(shot))
+
+	var model := MeshInstance3D.new()
+	model.mesh = SphereMesh.new() if shot.get("shape") == "sphere" else _quad()
+	model.material_override = _material(shot)
+	model.rotation_degrees = _vector(shot.get("turn", [0, 0, 0]))
+	stage.add_child(model)
+
+	if shot.has("light"):
+		var sun := DirectionalLight3D.new()
+		sun.basis = Basis.looking_at(-_vector(shot.light))
+		stage.add_child(sun)
+	else:
+		stage.debug_draw = Viewport.DEBUG_DRAW_UNSHADED
+	return stage
+
+
+func _camera(shot: Dictionary) -> Camera3D:
+	var camera := Camera3D.new()
+	camera.set_orthogonal(shot.get("frame", 1.0), 0.1, 10.0)
+	camera.position.z = 4.0
+	camera.environment = Environment.new()
+	camera.environment.background_mode = Environment.BG_COLOR
+	camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	camera.environment.ambient_light_color = Color.WHITE
+	camera.environment.ambient_light_energy = shot.get("ambient", 0.0)
+	camera.environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
+	return camera
+
+
+func _quad() -> QuadMesh:
+	var quad := QuadMesh.new()
+	quad.subdivide_width = 63
+	quad.subdivide_depth = 63
+	return quad
+
+
+func _material(shot: Dictionary) -> Material:
+	var resource := load("res://" + shot.material)
+	if resource is Material:
+		return resource
+	var material := ShaderMaterial.new()
+	material.shader = resource
+	var uniforms: Dictionary = shot.get("uniforms", {})
+	for uniform: String in uniforms:
+		material.set_shader_parameter(uniform, uniforms[uniform])
+	return material
+
+
+func _vector(parts: Array) -> Vector3:
+	return Vector3(parts[0], parts[1], parts[2])
