@@ -1,16 +1,16 @@
 //! Times shaders on the GPU by timestamp queries.
 //!
 //! Usage: `gpu-timing [FILE…]`. With no graph it times six octaves of value noise and their normal
-//! at 4096², eight bytes a texel: the bake kernel, the exported `material()`, and any `.wgsl` file
-//! given, which has one storage binding and workgroups of 32 × 4. For a graph it times the driver's
-//! compile and the bake kernel.
+//! at 4096², eight bytes a texel: the bake kernel, the exported `material()` unrolled and with its
+//! loop, and any `.wgsl` file given, which has one storage binding and workgroups of 32 × 4. For a
+//! graph it times the driver's compile and the bake kernel.
 
 use std::error::Error;
 use std::time::Instant;
 
 use half::f16;
-use matgraph::{Graph, Grid, Options, Program, Sampler, Uniforms};
-use matgraph_codegen::{Compute, Prefix, Samples, Storage, Target, library};
+use matgraph::{Graph, Grid, Options, Program, Sampler, Settings, Uniforms};
+use matgraph_codegen::{Compute, Samples, ShaderOptions, Storage, Target, shader};
 use matgraph_gpu::wgpu::{self, BufferUsages as Usage, util::DeviceExt};
 use matgraph_gpu::{Adapters, Gpu, pipeline};
 
@@ -55,11 +55,15 @@ fn main() -> Result<()> {
     let filtered = Options { antialias: true, flat_pixels: true, ..Options::default() };
     if graphs.is_empty() {
         let graph: Graph = NOISE.parse()?;
-        let (exact, exported) = (graph.compile(&Options::default())?, graph.compile(&filtered)?);
+        let exact = graph.compile(&Options::default())?;
         verify(&gpu, &exact, &bake(&gpu, "bake kernel", &exact)?)?;
-        let text =
-            library(&exported, &Uniforms::defaults(&exported), Target::Wgsl, &Prefix::default());
-        verify(&gpu, &exact, &pointwise(&gpu, "exported material()", &(text + POINTWISE))?)?;
+        for (name, unroll) in
+            [("exported material(), unrolled", true), ("exported material(), looped", false)]
+        {
+            let options = ShaderOptions { unroll, ..ShaderOptions::new(Target::Wgsl) };
+            let text = shader(&graph, &Settings::default(), &options)? + POINTWISE;
+            verify(&gpu, &exact, &pointwise(&gpu, name, &text)?)?;
+        }
     }
     for file in shaders {
         pointwise(&gpu, &file, &std::fs::read_to_string(&file)?)?;

@@ -6,8 +6,10 @@ use matgraph::program::Source;
 use matgraph::{Program, Uniforms};
 
 use crate::expression::Expression;
-use crate::printer::{Functions, PARTS, Printer};
-use crate::{Prefix, walk};
+use crate::functions::Functions;
+use crate::language::PARTS;
+use crate::printer::Printer;
+use crate::{Language, Prefix, walk};
 
 /// How a dispatch's samples are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +106,7 @@ impl Compute {
     /// Writes the shader.
     pub fn new(program: &Program, samples: Samples, storage: Storage) -> Self {
         let prefix = Prefix::default();
-        let mut functions = Functions::new(&prefix);
+        let mut functions = Functions::new(Language::Wgsl, &prefix);
         let frame = Frame { program, samples, storage, finite: functions.finite() };
         let walk = (samples == Samples::Grid).then(|| walk::main(&frame, &mut functions)).flatten();
         let Main { declarations, body, threads: [across, down], coverage } =

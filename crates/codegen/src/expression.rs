@@ -2,9 +2,12 @@
 
 use matgraph::program::Primitive;
 
+use crate::Language;
+
 /// How tightly an expression holds together, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Binding {
+    Conditional,
     /// WGSL lets these mix with no other operator.
     Bitwise,
     Sum,
@@ -26,14 +29,39 @@ impl Expression {
     }
 
     /// The shortest text that reads back as the same float.
-    pub(crate) fn float(value: f32) -> Self {
+    pub(crate) fn float(language: Language, value: f32) -> Self {
         // The shortest text for the largest float lies just above it, where compilers refuse it.
-        let text = if value.abs() == f32::MAX {
+        let digits = if value.abs() == f32::MAX {
             format!("{:e}", f64::from(value))
         } else {
             format!("{value:?}")
         };
-        Self { text, binding: if value < 0.0 { Binding::Unary } else { Binding::Atom } }
+        let text = match language {
+            // Godot prints each literal again with few decimals, which turns a tiny one into 0.
+            Language::Godot if digits.contains('e') => {
+                return Self::word(value.to_bits()).bits_as_float(language);
+            }
+            Language::Wgsl | Language::Glsl | Language::GlslEs | Language::Godot => digits,
+            Language::Hlsl | Language::Msl => digits + "f",
+        };
+        Self {
+            text,
+            binding: if value.is_sign_negative() { Binding::Unary } else { Binding::Atom },
+        }
+    }
+
+    /// A float or a vector made of `parts`.
+    pub(crate) fn vector(language: Language, parts: &[Self]) -> Self {
+        match parts {
+            [only] => only.clone(),
+            _ => Self::call(language.float_type(parts.len()), parts),
+        }
+    }
+
+    /// A constant float or vector.
+    pub(crate) fn floats(language: Language, parts: &[f32]) -> Self {
+        let parts: Vec<_> = parts.iter().map(|&part| Self::float(language, part)).collect();
+        Self::vector(language, &parts)
     }
 
     pub(crate) fn word(value: u32) -> Self {
@@ -74,10 +102,55 @@ impl Expression {
         self.infix("*", other)
     }
 
-    pub(crate) fn primitive(primitive: Primitive, operands: &[Self]) -> Self {
+    /// The argument of a function or a conversion.
+    fn inside(&self, function: &str) -> Self {
+        Self::call(function, std::slice::from_ref(self))
+    }
+
+    /// A float's bits as a word.
+    pub(crate) fn bits(&self, language: Language) -> Self {
+        match language {
+            // A literal has no type of its own until it is given one.
+            Language::Wgsl if self.text.parse::<f32>().is_ok() => {
+                self.inside("f32").inside("bitcast<u32>")
+            }
+            Language::Wgsl => self.inside("bitcast<u32>"),
+            Language::Glsl | Language::GlslEs | Language::Godot => self.inside("floatBitsToUint"),
+            Language::Hlsl => self.inside("asuint"),
+            Language::Msl => self.inside("as_type<uint>"),
+        }
+    }
+
+    fn bits_as_float(&self, language: Language) -> Self {
+        self.inside(match language {
+            Language::Wgsl => "bitcast<f32>",
+            Language::Glsl | Language::GlslEs | Language::Godot => "uintBitsToFloat",
+            Language::Hlsl => "asfloat",
+            Language::Msl => "as_type<float>",
+        })
+    }
+
+    /// The condition that this is less than `other`.
+    pub(crate) fn less(&self, other: &Self) -> String {
+        format!("{} < {}", self.at_least(Binding::Sum), other.at_least(Binding::Sum))
+    }
+
+    pub(crate) fn choice(
+        language: Language,
+        condition: &str,
+        then: &Self,
+        otherwise: &Self,
+    ) -> Self {
+        if !language.is_like_c() {
+            return Self::call("select", &[otherwise.clone(), then.clone(), Self::atom(condition)]);
+        }
+        let [then, otherwise] = [then, otherwise].map(|branch| branch.at_least(Binding::Sum));
+        Self { text: format!("{condition} ? {then} : {otherwise}"), binding: Binding::Conditional }
+    }
+
+    pub(crate) fn primitive(language: Language, primitive: Primitive, operands: &[Self]) -> Self {
         let call = |function| Self::call(function, operands);
         let (a, b) = (&operands[0], operands.get(1).unwrap_or(&operands[0]));
-        let of = |function, operand: &Self| Self::call(function, std::slice::from_ref(operand));
         match primitive {
             Primitive::Add | Primitive::WordAdd => a.plus(b),
             Primitive::Subtract => a.infix("-", b),
@@ -87,7 +160,12 @@ impl Expression {
             Primitive::Negate => {
                 Self { text: format!("-{}", a.at_least(Binding::Atom)), binding: Binding::Unary }
             }
-            Primitive::Mix => call("mix"),
+            Primitive::Mix => match language {
+                Language::Wgsl | Language::Glsl | Language::GlslEs | Language::Godot => call("mix"),
+                Language::Hlsl => call("lerp"),
+                // Metal leaves its `mix` undefined beyond 0..1.
+                Language::Msl => a.plus(&b.infix("-", a).times(&operands[2])),
+            },
             Primitive::Abs => call("abs"),
             Primitive::Min => call("min"),
             Primitive::Max => call("max"),
@@ -99,31 +177,17 @@ impl Expression {
             Primitive::Exp2 => call("exp2"),
             Primitive::Log2 => call("log2"),
             Primitive::Atan => call("atan"),
-            Primitive::IfLess => {
-                let condition = Self::atom(format!(
-                    "{} < {}",
-                    a.at_least(Binding::Sum),
-                    b.at_least(Binding::Sum)
-                ));
-                Self::call("select", &[operands[3].clone(), operands[2].clone(), condition])
-            }
+            Primitive::IfLess => Self::choice(language, &a.less(b), &operands[2], &operands[3]),
             Primitive::FlipSign => {
                 let sign = b.infix("&", &Self::word(1 << 31));
-                of("bitcast<f32>", &of("bitcast<u32>", &of_float(a)).infix("^", &sign))
+                a.bits(language).infix("^", &sign).bits_as_float(language)
             }
-            Primitive::ToWord => of("u32", &of("i32", a)),
-            Primitive::ToFloat => of("f32", &of("i32", a)),
+            Primitive::ToWord => {
+                a.inside(language.integer_type()).inside(language.scalar_type(true))
+            }
+            Primitive::ToFloat => a.inside(language.integer_type()).inside(language.float_type(1)),
             Primitive::Xor => a.infix("^", b),
             Primitive::ShiftRight(bits) => a.infix(">>", &Self::word(bits.into())),
         }
-    }
-}
-
-/// A literal has no type of its own until it is given one.
-fn of_float(value: &Expression) -> Expression {
-    if value.text.parse::<f32>().is_ok() {
-        Expression::atom(format!("f32({})", value.text))
-    } else {
-        value.clone()
     }
 }

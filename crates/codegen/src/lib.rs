@@ -1,34 +1,56 @@
-//! Shader text from [`matgraph`] programs.
+//! Shader text from [`matgraph`] graphs.
 //!
-//! No node has shader code of its own: this crate prints a program's instructions, and the traced
-//! bodies of the kernels that it calls.
+//! No node has shader code of its own: one printer writes a program's instructions, and the traced
+//! bodies of the kernels that it calls, in each [`Language`].
+//!
+//! - [`shader`] gives the file for any [`Target`].
+//! - [`library`] gives a library from a program that is already compiled.
+//! - [`Surface`] is what an engine's material is built around.
+//! - [`Compute`] is what bakes on the GPU.
+//!
+//! ```
+//! use matgraph::{Graph, Settings};
+//! use matgraph_codegen::{ShaderOptions, Target, shader};
+//!
+//! let graph: Graph = r#"{
+//!   "matgraph": 1,
+//!   "nodes": { "grain": { "type": "value_noise" } },
+//!   "outputs": { "height": "@grain" }
+//! }"#
+//! .parse()?;
+//! let text = shader(&graph, &Settings::default(), &ShaderOptions::new(Target::Godot))?;
+//! assert!(text.contains("shader_type spatial;"));
+//! # Ok::<(), matgraph_codegen::Error>(())
+//! ```
 
 mod compute;
+mod engines;
 mod expression;
+mod functions;
+mod language;
 mod library;
+mod module;
 mod names;
 mod printer;
+mod reserved;
+mod surface;
+mod target;
 mod walk;
 
 pub use compute::{Compute, Samples, Storage};
+pub use language::Language;
 pub use library::library;
 pub use names::{Prefix, PrefixError};
+pub use surface::{Control, Surface, SurfaceOptions};
+pub use target::{ShaderOptions, Target, shader};
 
-/// A shading language.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
-    /// The WebGPU Shading Language.
-    Wgsl,
-}
-
-impl Target {
-    /// Every target.
-    pub const ALL: [Self; 1] = [Self::Wgsl];
-
-    /// Its name on the command line.
-    pub fn keyword(self) -> &'static str {
-        match self {
-            Self::Wgsl => "wgsl",
-        }
-    }
+/// Why there is no shader.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The graph has errors.
+    #[error(transparent)]
+    Graph(#[from] matgraph::Problems),
+    /// The settings do not fit the graph.
+    #[error(transparent)]
+    Settings(#[from] matgraph::SettingsError),
 }

@@ -1,4 +1,5 @@
-//! Identifiers. Every name in a shader comes from here, so users' text never reaches one as code.
+//! Identifiers, comments and strings. Users' text reaches a shader only through here, so it never
+//! becomes code.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,7 +10,8 @@ pub struct Prefix(String);
 /// The text cannot start an identifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "a prefix starts with a letter, and has only the letters a to z, digits and single underscores"
+    "a prefix starts with a letter but not with `gl_` or `webgl_`, and has only the letters a to z, \
+     digits and single underscores"
 )]
 pub struct PrefixError;
 
@@ -19,7 +21,8 @@ impl std::str::FromStr for Prefix {
     fn from_str(text: &str) -> Result<Self, PrefixError> {
         let is_valid = text.chars().next().is_none_or(|first| first.is_ascii_alphabetic())
             && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-            && !text.contains("__");
+            && !text.contains("__")
+            && !starts_as_built_in(text);
         is_valid.then(|| Self(text.to_owned())).ok_or(PrefixError)
     }
 }
@@ -28,6 +31,11 @@ impl std::fmt::Display for Prefix {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str(&self.0)
     }
+}
+
+/// GLSL keeps every such name to itself.
+fn starts_as_built_in(name: &str) -> bool {
+    ["gl_", "GL_", "webgl_"].iter().any(|start| name.starts_with(start))
 }
 
 /// The longest that a user's name stays in an identifier.
@@ -40,51 +48,85 @@ fn stem(name: &str) -> String {
     let mut stem = words.collect::<Vec<_>>().join("_");
     stem.truncate(LONGEST);
     let stem = stem.trim_end_matches('_');
-    if stem.starts_with(|first: char| first.is_ascii_alphabetic()) {
+    if stem.starts_with(|first: char| first.is_ascii_alphabetic())
+        && !starts_as_built_in(&format!("{stem}_"))
+    {
         stem.to_owned()
     } else {
         format!("n{stem}")
     }
 }
 
-/// Names for a struct's fields. A name that is already an identifier stays as it is, whatever the
-/// others are.
-pub(crate) fn fields<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
-    let is_reserved = |name: &str| naga::keywords::wgsl::RESERVED.contains(&name);
+/// Distinct identifiers, none of them reserved. A name that is already one stays as it is, whatever
+/// the others are.
+pub(crate) fn identifiers<'a>(
+    names: impl Iterator<Item = &'a str> + Clone,
+    is_reserved: impl Fn(&str) -> bool,
+) -> Vec<String> {
     let is_usable = |name: &str| stem(name) == name && !is_reserved(name);
     let mut taken: FxHashSet<String> =
         names.clone().filter(|name| is_usable(name)).map(str::to_owned).collect();
     let mut numbers = Locals::default();
-    let field = |name: &str| {
-        let mut field = stem(name);
-        while !is_usable(name) && (is_reserved(&field) || !taken.insert(field.clone())) {
-            field = numbers.next(name);
+    let identifier = |name: &str| {
+        let mut identifier = stem(name);
+        while !is_usable(name) && (is_reserved(&identifier) || !taken.insert(identifier.clone())) {
+            identifier = numbers.next(name);
         }
-        field
+        identifier
     };
-    names.map(field).collect()
+    names.map(identifier).collect()
 }
 
 /// Names for a function's values. Each ends in an underscore and a number, as no keyword or
 /// built-in function does.
-#[derive(Default)]
-pub(crate) struct Locals(FxHashMap<String, u32>);
+#[derive(Clone, Default)]
+pub(crate) struct Locals {
+    counts: FxHashMap<String, u32>,
+    avoided: FxHashSet<String>,
+}
 
 impl Locals {
+    /// Gives none of these names.
+    pub(crate) fn avoiding(names: impl Iterator<Item = String>) -> Self {
+        Self { avoided: names.collect(), ..Self::default() }
+    }
+
     pub(crate) fn next(&mut self, name: &str) -> String {
         let stem = stem(name);
-        let count = self.0.entry(stem.clone()).or_default();
-        *count += 1;
-        format!("{stem}_{count}")
+        let count = self.counts.entry(stem.clone()).or_default();
+        loop {
+            *count += 1;
+            let local = format!("{stem}_{count}");
+            if !self.avoided.contains(&local) {
+                return local;
+            }
+        }
     }
 }
 
-/// A user's text as a string literal on one line, fit for a `//` comment in any language or page.
-pub(crate) fn quoted(text: &str) -> String {
+/// Text in plain ASCII that cannot end a line, a comment, a raw JavaScript template or a script
+/// element, nor join the next line to its own.
+fn escaped(text: &str) -> String {
     let letters = text.chars().map(|letter| match letter {
-        ' ' | '-' | '_' | '.' | ',' | '(' | ')' | ':' | '\'' => letter.to_string(),
-        _ if letter.is_ascii_alphanumeric() => letter.to_string(),
+        _ if letter.is_ascii_alphanumeric() || " -_.,()':;!?%+=&".contains(letter) => {
+            letter.to_string()
+        }
         _ => letter.escape_unicode().to_string(),
     });
-    format!("\"{}\"", letters.collect::<String>())
+    letters.collect()
+}
+
+/// A user's name in quotation marks, fit for a comment in any language or page.
+pub(crate) fn quoted(name: &str) -> String {
+    format!("\"{}\"", escaped(name))
+}
+
+/// A user's note on one line, fit for a comment in any language or page.
+pub(crate) fn prose(note: &str) -> String {
+    note.split_whitespace().map(escaped).collect::<Vec<_>>().join(" ")
+}
+
+/// A user's text as a JavaScript string, fit for a script element.
+pub(crate) fn script_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('<', "\\u003c")
 }

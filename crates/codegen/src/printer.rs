@@ -2,86 +2,15 @@
 
 use std::fmt::Write;
 
-use matgraph::program::{Block, Code, Kernel, Loop, Op, Primitive, Source, Statement, Value};
+use matgraph::program::{Block, Code, Loop, Op, Primitive, Source, Statement, Value};
 
-use crate::Prefix;
 use crate::expression::Expression;
+use crate::functions::Functions;
+use crate::language::PARTS;
 use crate::names::Locals;
 
 /// A value that is used once goes into its user's expression, while that stays this short.
 const LONGEST_INLINE: usize = 44;
-
-/// The parts of a vector.
-pub(crate) const PARTS: [&str; 4] = ["x", "y", "z", "w"];
-
-/// The type of a value with this many floats.
-pub(crate) fn float_type(width: usize) -> &'static str {
-    ["f32", "vec2f", "vec3f", "vec4f"][width - 1]
-}
-
-/// A float or a vector made of `parts`.
-pub(crate) fn vector(parts: &[Expression]) -> String {
-    match parts {
-        [only] => only.text.clone(),
-        _ => Expression::call(float_type(parts.len()), parts).text,
-    }
-}
-
-/// The functions that a shader calls, each after those that it calls itself.
-pub(crate) struct Functions<'a> {
-    pub(crate) prefix: &'a Prefix,
-    kernels: Vec<Kernel>,
-    pub(crate) text: String,
-}
-
-impl<'a> Functions<'a> {
-    pub(crate) fn new(prefix: &'a Prefix) -> Self {
-        Self { prefix, kernels: Vec::new(), text: String::new() }
-    }
-
-    /// The name of a kernel's function, which is written on first use.
-    fn kernel(&mut self, kernel: Kernel) -> String {
-        let name = format!("{}{}", self.prefix, kernel.name());
-        if !self.kernels.contains(&kernel) {
-            self.kernels.push(kernel);
-            let function = kernel.body();
-            let argument = |source| match source {
-                Source::Argument(index, _) => function.arguments[usize::from(index)].0.clone(),
-                _ => unreachable!("a kernel has only its arguments"),
-            };
-            let (body, results) =
-                Printer::new(&function.code, self, &argument, &|_| "t").finish(&function.results);
-            let arguments = function
-                .arguments
-                .iter()
-                .map(|(name, is_word)| format!("{name}: {}", scalar_type(*is_word)));
-            let (arguments, kind) =
-                (arguments.collect::<Vec<_>>().join(", "), float_type(results.len()));
-            _ = writeln!(
-                self.text,
-                "fn {name}({arguments}) -> {kind} {{\n{body}    return {};\n}}\n",
-                vector(&results)
-            );
-        }
-        name
-    }
-
-    /// Writes the function that turns an overflowed result into 0, and gives its name.
-    pub(crate) fn finite(&mut self) -> String {
-        let name = format!("{}finite_or_zero", self.prefix);
-        // A compiler may assume that no float is NaN, so the test is on the bits.
-        let test = "(bitcast<u32>(value) & 0x7f800000u) == 0x7f800000u";
-        _ = writeln!(
-            self.text,
-            "fn {name}(value: f32) -> f32 {{\n    return select(value, 0.0, {test});\n}}\n"
-        );
-        name
-    }
-}
-
-pub(crate) fn scalar_type(is_word: bool) -> &'static str {
-    if is_word { "u32" } else { "f32" }
-}
 
 pub(crate) struct Printer<'a, 'b> {
     code: &'a Code,
@@ -128,6 +57,11 @@ impl<'a, 'b> Printer<'a, 'b> {
             text: String::new(),
             depth: 1,
         }
+    }
+
+    /// Continues a function in which `locals` has already given out names.
+    pub(crate) fn with_locals(self, locals: Locals) -> Self {
+        Self { locals, ..self }
     }
 
     /// Prepares to print loop-free code in parts. `is_shared` picks the values that must be named
@@ -185,15 +119,17 @@ impl<'a, 'b> Printer<'a, 'b> {
     }
 
     fn value(&mut self, value: Value, counter: &str) {
-        let instruction = &self.code[value];
+        let (instruction, language) = (&self.code[value], self.functions.language);
+        let counter_as =
+            |is_word| Expression::call(language.scalar_type(is_word), &[Expression::atom(counter)]);
         let operands: Vec<Expression> =
             instruction.operands.iter().map(|&operand| self.expression(operand)).collect();
         let (expression, is_cheap) = match instruction.op {
-            Op::Constant(bits) => (Expression::float(f32::from_bits(bits)), true),
+            Op::Constant(bits) => (Expression::float(language, f32::from_bits(bits)), true),
             Op::Word(word) => (Expression::word(word), true),
             Op::Source(source) => (Expression::atom((self.source)(source)), true),
             Op::Mark(_) => (operands[0].clone(), true),
-            Op::Index(_) => (Expression::atom(format!("f32({counter})")), true),
+            Op::Index(_) => (counter_as(false), true),
             Op::Result(index) => match self.code[instruction.operands[0]].op {
                 Op::Call(kernel) if kernel.result_count() > 1 => (
                     Expression::atom(format!("{}.{}", operands[0].text, PARTS[usize::from(index)])),
@@ -204,9 +140,11 @@ impl<'a, 'b> Printer<'a, 'b> {
             Op::Primitive(Primitive::ToWord)
                 if matches!(self.code[instruction.operands[0]].op, Op::Index(_)) =>
             {
-                (Expression::atom(format!("u32({counter})")), false)
+                (counter_as(true), false)
             }
-            Op::Primitive(primitive) => (Expression::primitive(primitive, &operands), false),
+            Op::Primitive(primitive) => {
+                (Expression::primitive(language, primitive, &operands), false)
+            }
             Op::Call(kernel) => {
                 (Expression::call(&self.functions.kernel(kernel), &operands), false)
             }
@@ -215,7 +153,7 @@ impl<'a, 'b> Printer<'a, 'b> {
                 (
                     products
                         .reduce(|sum, product| sum.plus(&product))
-                        .unwrap_or(Expression::float(0.0)),
+                        .unwrap_or(Expression::float(language, 0.0)),
                     false,
                 )
             }
@@ -230,46 +168,53 @@ impl<'a, 'b> Printer<'a, 'b> {
             expression
         } else {
             let name = self.name(value);
-            self.line(&format!("let {name} = {};", expression.text));
+            let kind = match instruction.op {
+                Op::Call(kernel) => language.float_type(kernel.result_count()),
+                _ => language.scalar_type(self.code.is_word(value)),
+            };
+            self.line(&language.binding(&name, kind, &expression.text));
             Expression::atom(name)
         });
     }
 
+    fn declare(&mut self, name: &str, initial: f32) {
+        let language = self.functions.language;
+        let initial = Expression::float(language, initial).text;
+        self.line(&language.variable(name, language.float_type(1), &initial));
+    }
+
     /// Declares a variable that stands for `value`.
-    fn variable(&mut self, value: Value, initial: &str) -> String {
+    fn variable(&mut self, value: Value, initial: f32) -> String {
         let name = self.name(value);
-        self.line(&format!("var {name} = {initial};"));
+        self.declare(&name, initial);
         self.expressions[value.index()] = Some(Expression::atom(&name));
         name
     }
 
     fn repeat(&mut self, counted: Loop, body: &Block, reductions: &[Value]) {
-        let code = self.code;
+        let (code, language) = (self.code, self.functions.language);
         let mut powers = Vec::new();
         for statement in body {
             if let Statement::Value(value) = *statement
                 && let Op::Power(_, lowered) = code[value].op
             {
-                powers.push((self.variable(value, "1.0"), code[value].operands[0], lowered));
+                powers.push((self.variable(value, 1.0), code[value].operands[0], lowered));
             }
         }
         // The picks that share a key share one comparison.
         let mut keys: Vec<(Value, String)> = Vec::new();
         for &reduction in reductions {
-            self.variable(reduction, "0.0");
+            self.variable(reduction, 0.0);
             let key = code[reduction].operands[0];
             if code[reduction].op == Op::Least(counted) && keys.iter().all(|known| known.0 != key) {
                 let least = self.locals.next("least");
-                self.line(&format!("var {least} = 0.0;"));
+                self.declare(&least, 0.0);
                 keys.push((key, least));
             }
         }
 
         let counter = self.locals.next("turn");
-        self.line(&format!(
-            "for (var {counter} = 0; {counter} < {}; {counter}++) {{",
-            code.turns(counted)
-        ));
+        self.line(&language.counted_loop(&counter, code.turns(counted)));
         self.depth += 1;
         self.block(body, &counter);
         let assignment = |printer: &Self, reduction: Value, operator: &str| {
@@ -284,9 +229,9 @@ impl<'a, 'b> Printer<'a, 'b> {
             self.line(&assignment(self, sum, "+="));
         }
         for (key, least) in keys {
-            let text = self.expression(key).text;
-            self.line(&format!("if {counter} == 0 || {text} < {least} {{"));
-            self.line(&format!("    {least} = {text};"));
+            let is_less = self.expression(key).less(&Expression::atom(&least));
+            self.line(&language.conditional(&format!("{counter} == 0 || {is_less}")));
+            self.line(&format!("    {least} = {};", self.expression(key).text));
             for &pick in reductions {
                 if code[pick].op == Op::Least(counted) && code[pick].operands[0] == key {
                     self.line(&format!("    {}", assignment(self, pick, "=")));
@@ -299,7 +244,7 @@ impl<'a, 'b> Printer<'a, 'b> {
             self.line(&if lowered == 0 {
                 step
             } else {
-                format!("if {counter} >= {lowered} {{ {step} }}")
+                format!("{} {step} }}", language.conditional(&format!("{counter} >= {lowered}")))
             });
         }
         self.depth -= 1;

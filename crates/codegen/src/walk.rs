@@ -6,8 +6,10 @@ use std::fmt::Write;
 
 use matgraph::program::{Op, Rate, Schedule, Value};
 
+use crate::Language::Wgsl;
 use crate::compute::{Frame, Main};
-use crate::printer::{Functions, Printer, scalar_type};
+use crate::functions::Functions;
+use crate::printer::Printer;
 
 /// The columns of a workgroup.
 const THREADS: u32 = 128;
@@ -76,7 +78,7 @@ pub(crate) fn main(frame: &Frame, functions: &mut Functions) -> Option<Main> {
     body += &part(&mut printer, Rate::ROW, 2);
     for value in shared(Rate::ROW) {
         let field = format!("value{}", value.index());
-        _ = writeln!(declarations, "    {field}: {},", scalar_type(code.is_word(value)));
+        _ = writeln!(declarations, "    {field}: {},", Wgsl.scalar_type(code.is_word(value)));
         _ = writeln!(
             body,
             "        rows[lane].{field} = {};",
@@ -113,7 +115,7 @@ pub(crate) fn main(frame: &Frame, functions: &mut Functions) -> Option<Main> {
         walk += &part(&mut printer, rate, 3);
         for value in shared(rate) {
             let name = format!("kept{}", value.index());
-            _ = writeln!(body, "    var {name}: {};", scalar_type(code.is_word(value)));
+            _ = writeln!(body, "    var {name}: {};", Wgsl.scalar_type(code.is_word(value)));
             _ = writeln!(walk, "            {name} = {};", printer.redirect(value, &name));
         }
         walk += "        }\n";

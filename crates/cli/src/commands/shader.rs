@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use matgraph::Options;
-use matgraph_codegen::{Prefix, Target, library};
+use matgraph_codegen::{Error, Prefix, ShaderOptions, Target, shader};
 use matgraph_export::write_whole;
 
 use crate::arguments::{Variation, choice};
 use crate::source::Source;
 use crate::{console, interrupt};
 
-/// Write a graph as a standalone shader library
+/// Write a graph as a shader library, or as a complete shader for an engine
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  matgraph shader lava.matgraph.json --target wgsl --prefix lava_ -o lava.wgsl"
@@ -18,15 +17,18 @@ use crate::{console, interrupt};
 pub(crate) struct Shader {
     /// The graph file
     file: PathBuf,
-    /// The shading language
+    /// A language, for a library to call; or an engine, for a complete shader
     #[arg(long, value_parser = choice(&Target::ALL.map(|target| (target.keyword(), target))))]
     target: Target,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Put this before every top-level name
+    /// Put this before every top-level name of a library
     #[arg(long, value_name = "P")]
     prefix: Option<Prefix>,
+    /// Write loops out turn by turn: often faster to run, but longer and slower to compile
+    #[arg(long)]
+    unroll: bool,
     #[command(flatten)]
     variation: Variation,
 }
@@ -34,9 +36,12 @@ pub(crate) struct Shader {
 impl Shader {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let text = Source::open(&self.file)?.with(|graph| {
-            let program = graph.compile(&Options { antialias: true, ..Options::default() })?;
-            let uniforms = program.uniforms(&self.variation.settings())?;
-            Ok(library(&program, &uniforms, self.target, &self.prefix.unwrap_or_default()))
+            let prefix = self.prefix.clone().unwrap_or_default();
+            let options = ShaderOptions { target: self.target, prefix, unroll: self.unroll };
+            shader(graph, &self.variation.settings(), &options).map_err(|error| match error {
+                Error::Graph(problems) => problems.into(),
+                Error::Settings(error) => error.into(),
+            })
         })?;
         let Some(path) = self.out else { return console::print(&text) };
         interrupt::defer()?;

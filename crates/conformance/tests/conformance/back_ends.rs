@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use matgraph::{Grid, Program, Sampler, Uniforms};
-use matgraph_codegen::{Prefix, Target};
+use matgraph_codegen::{Language, Prefix};
 use matgraph_conformance::Point;
 use matgraph_conformance::compare::Planes;
 use matgraph_gpu::wgpu::util::DeviceExt;
@@ -79,7 +79,7 @@ pub(crate) fn labels(program: &Program) -> Vec<String> {
 }
 
 pub(crate) fn library(program: &Program, uniforms: &Uniforms) -> String {
-    matgraph_codegen::library(program, uniforms, Target::Wgsl, &Prefix::default())
+    matgraph_codegen::library(program, uniforms, Language::Wgsl, &Prefix::default())
 }
 
 pub(crate) fn validate(text: &str) -> Result<naga::Module, String> {

@@ -1,7 +1,7 @@
 //! Shader libraries of graphs that are awkward to print.
 
 use matgraph::{Domain, Options, Uniforms};
-use matgraph_codegen::Target;
+use matgraph_codegen::Language;
 use matgraph_conformance::cases::Batch;
 use serde_json::{Value, json};
 
@@ -101,7 +101,7 @@ fn two_prefixed_libraries_share_a_shader() {
     let program = batch.compile(&Options { antialias: true, ..Options::default() });
     let uniforms = Uniforms::defaults(&program);
     let prefixed = |prefix: &str| {
-        matgraph_codegen::library(&program, &uniforms, Target::Wgsl, &prefix.parse().unwrap())
+        matgraph_codegen::library(&program, &uniforms, Language::Wgsl, &prefix.parse().unwrap())
     };
     let text = library(&program, &uniforms) + &prefixed("rock_") + &prefixed("Moss");
     let module = validate(&text).unwrap_or_else(|error| panic!("{error}"));

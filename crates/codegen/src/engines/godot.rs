@@ -1,0 +1,245 @@
+//! A spatial shader for Godot 4.
+
+use std::fmt::Write;
+
+use matgraph::{Domain, Graph};
+use rustc_hash::FxHashSet;
+
+use crate::Language::Godot;
+use crate::module::{remark, title};
+use crate::names::identifiers;
+use crate::reserved::is_reserved;
+use crate::{Control, Surface};
+
+const ENCODE: &str = "\
+// The Compatibility renderer takes its colours in sRGB.
+vec3 engine_color(vec3 linear_color, bool is_srgb) {
+    vec3 curve = 1.055 * pow(linear_color, vec3(1.0 / 2.4)) - 0.055;
+    vec3 encoded = mix(curve, 12.92 * linear_color, lessThan(linear_color, vec3(0.0031308)));
+    return is_srgb ? encoded : linear_color;
+}
+
+";
+
+const DECODE: &str = "\
+// The Compatibility renderer leaves colour uniforms in sRGB.
+vec3 graph_color(vec3 encoded, bool is_srgb) {
+    vec3 curve = pow((abs(encoded) + 0.055) / 1.055, vec3(2.4));
+    return is_srgb ? mix(curve, encoded / 12.92, lessThan(encoded, vec3(0.04045))) : encoded;
+}
+
+";
+
+/// What each output sets, but for a volume's normal. Any use of `ALPHA` makes a material
+/// transparent, so each line is there only for a graph with that output.
+const ASSIGNMENTS: [(&str, &str); 5] = [
+    ("opacity", "ALPHA = clamp(sampled.opacity, 0.0, 1.0);"),
+    ("metallic", "METALLIC = clamp(sampled.metallic, 0.0, 1.0);"),
+    ("ao", "AO = clamp(sampled.ao, 0.0, 1.0);"),
+    ("emission", "EMISSION = engine_color(max(sampled.emission, 0.0), OUTPUT_IS_SRGB);"),
+    ("normal", "NORMAL_MAP = 0.5 + 0.5 * sampled.normal;"),
+];
+
+pub(crate) fn godot(graph: &Graph, surface: &Surface) -> String {
+    let settings = settings(graph, surface);
+    let mut helpers = ENCODE.to_owned() + &clock(graph, surface);
+    if surface.controls.iter().any(|control| control.is_color) {
+        helpers += DECODE;
+    }
+    let stages = stages(graph, surface);
+
+    // A uniform's name must be used for nothing else.
+    let code = [&surface.functions, &settings, &helpers, &stages];
+    let used: FxHashSet<&str> = code.into_iter().flat_map(|text| words(text)).collect();
+    let is_taken = |name: &str| used.contains(name) || is_reserved(Godot, name);
+    let names = identifiers(surface.controls.iter().map(|control| &*control.field), is_taken);
+
+    let seed = surface
+        .seed
+        .map(|seed| format!("/** Varies the whole material. */\nuniform uint seed = {seed}u;\n"));
+    let mut uniforms = seed.unwrap_or_default();
+    let mut gather = "    Parameters parameters;\n".to_owned();
+    _ = writeln!(
+        gather,
+        "    parameters.seed = {};",
+        if surface.seed.is_some() { "seed" } else { "0u" }
+    );
+    for (control, name) in surface.controls.iter().zip(&names) {
+        uniforms += &uniform(control, name);
+        let value = match (control.is_color, control.value.len()) {
+            (false, _) => name.clone(),
+            (true, 3) => format!("graph_color({name}, is_srgb)"),
+            (true, _) => format!("vec4(graph_color({name}.rgb, is_srgb), {name}.a)"),
+        };
+        _ = writeln!(gather, "    parameters.{} = {value};", control.field);
+    }
+    gather += "    return parameters;\n";
+    let gather = Godot.function("graph_parameters", &[("is_srgb", "bool")], "Parameters", &gather);
+
+    let needs = match graph.domain {
+        Domain::Tile | Domain::Plane => "The mesh needs UVs and tangents.",
+        Domain::Volume => "It fills the object's own space, and needs no UVs.",
+    };
+    let transparency = if surface.has("opacity") { ", depth_prepass_alpha" } else { "" };
+    format!(
+        "{}//\n// Give this to a ShaderMaterial. {needs}\n\n\
+         shader_type spatial;\n\
+         render_mode diffuse_burley, specular_schlick_ggx{transparency};\n\n\
+         {uniforms}\n{settings}\n{}{}{helpers}{gather}{stages}",
+        title(graph),
+        surface.types,
+        surface.functions,
+    )
+}
+
+/// The names in `code`, less those in comments and those of fields.
+fn words(code: &str) -> impl Iterator<Item = &str> {
+    let lines = code.lines().filter(|line| !line.trim_start().starts_with('/'));
+    let is_inside = |letter: char| letter.is_ascii_alphanumeric() || "_.".contains(letter);
+    let paths = lines.flat_map(move |line| line.split(move |letter| !is_inside(letter)));
+    paths.filter_map(|path| path.split('.').next())
+}
+
+/// A uniform's default must be a plain literal.
+fn literal(parts: &[f32]) -> String {
+    let numbers: Vec<String> = parts.iter().map(|part| format!("{part:?}")).collect();
+    match numbers.as_slice() {
+        [only] => only.clone(),
+        _ => format!("{}({})", Godot.float_type(parts.len()), numbers.join(", ")),
+    }
+}
+
+fn uniform(control: &Control, name: &str) -> String {
+    let (low, high) = (control.range.start(), control.range.end());
+    let hint = if control.is_color {
+        " : source_color".to_owned()
+    } else if control.is_ranged && control.value.len() == 1 {
+        // The default step, a thousandth, is too coarse for a narrow range.
+        let step = if high - low < 0.1 { ", 0.00001" } else { "" };
+        format!(" : hint_range({low:?}, {high:?}{step})")
+    } else {
+        String::new()
+    };
+    let tooltip = remark(&control.name, name, control.note.as_deref());
+    format!(
+        "{}uniform {} {name}{hint} = {};\n",
+        tooltip.map(|tooltip| format!("/** {tooltip} */\n")).unwrap_or_default(),
+        Godot.float_type(control.value.len()),
+        literal(&control.shown()),
+    )
+}
+
+/// The uniforms that are not the graph's own, and the varyings.
+fn settings(graph: &Graph, surface: &Surface) -> String {
+    let mut text = "group_uniforms Placement;\n".to_owned();
+    text += match graph.domain {
+        Domain::Tile | Domain::Plane => {
+            "uniform vec2 uv_scale = vec2(1.0);\nuniform vec2 uv_offset = vec2(0.0);\n"
+        }
+        Domain::Volume => {
+            "uniform float position_scale = 1.0;\nuniform vec3 position_offset = vec3(0.0);\n"
+        }
+    };
+    if let Some(time) = surface.time {
+        _ = writeln!(
+            text,
+            "\ngroup_uniforms Animation;\n\
+             /** Set this to 0 to drive time_offset from a script. */\n\
+             uniform float time_scale = 1.0;\n\
+             uniform float time_offset = {time:?};"
+        );
+    }
+    if surface.has("displacement") {
+        text += "\ngroup_uniforms Displacement;\n\
+                 /** Moves the vertices along their normals, which needs a finely divided mesh. */\n\
+                 uniform bool displace = true;\n\
+                 /** The length on the mesh of one unit of the material. */\n\
+                 uniform float displacement_scale = 1.0;\n\
+                 /** In units of the material. Finer relief does not move the vertices. */\n\
+                 uniform float vertex_spacing : hint_range(0.0, 0.1) = 0.004;\n";
+    }
+    if graph.domain == Domain::Volume {
+        text += "\nvarying vec3 volume_position;\nvarying vec3 volume_normal;\n";
+        if surface.has("normal") {
+            text += "varying mat3 volume_to_view;\n";
+        }
+    }
+    text
+}
+
+/// The function `graph_time`, if anything moves.
+fn clock(graph: &Graph, surface: &Surface) -> String {
+    let (comment, body) = match (surface.time, graph.loop_seconds) {
+        (None, _) => return String::new(),
+        (Some(_), None) => (
+            "// TIME starts again each hour, and the pattern then jumps. A graph with a `loop` does not.\n",
+            "    return TIME * time_scale + time_offset;\n".to_owned(),
+        ),
+        (Some(_), Some(span)) => (
+            "// TIME starts again each hour, so the pace changes by at most 5% to fit whole loops into one.\n",
+            format!(
+                "    float loop_seconds = {:?};\n    \
+                 float loops_an_hour = 3600.0 * time_scale / loop_seconds;\n    \
+                 loops_an_hour = abs(loops_an_hour) < 10.0 ? loops_an_hour : round(loops_an_hour);\n    \
+                 return fract(TIME / 3600.0 * loops_an_hour) * loop_seconds + time_offset;\n",
+                span as f32
+            ),
+        ),
+    };
+    comment.to_owned() + &Godot.function("graph_time", &[], "float", &body)
+}
+
+fn stages(graph: &Graph, surface: &Surface) -> String {
+    let is_volume = graph.domain == Domain::Volume;
+    let vector = Godot.float_type(graph.domain.dimensions());
+    let (position, normal) = match is_volume {
+        true => ("volume_position", "normalize(volume_normal), "),
+        false => ("UV * uv_scale + uv_offset", ""),
+    };
+    let time = if surface.time.is_some() { "graph_time()" } else { "0.0" };
+    let call = |function: &str, footprint: &str| {
+        format!(
+            "{function}(position, {normal}{time}, {footprint}, graph_parameters(OUTPUT_IS_SRGB))"
+        )
+    };
+
+    let mut vertex = String::new();
+    if is_volume {
+        vertex += "    volume_position = VERTEX * position_scale + position_offset;\n    \
+                   volume_normal = NORMAL;\n";
+        if surface.has("normal") {
+            vertex += "    volume_to_view = MODELVIEW_NORMAL_MATRIX;\n";
+        }
+    }
+    if surface.has("displacement") {
+        _ = writeln!(
+            vertex,
+            "    if (displace) {{\n        \
+             {vector} position = {position};\n        \
+             VERTEX += NORMAL * displacement_scale * {};\n    }}",
+            call("displacement_at", &format!("{vector}(vertex_spacing)"))
+        );
+    }
+
+    let mut fragment = format!(
+        "    {vector} position = {position};\n    \
+         {vector} footprint = sqrt(dFdx(position) * dFdx(position) + dFdy(position) * dFdy(position));\n    \
+         Material sampled = {};\n    \
+         ALBEDO = engine_color(clamp(sampled.albedo, 0.0, 1.0), OUTPUT_IS_SRGB);\n    \
+         ROUGHNESS = clamp(sampled.roughness, 0.0, 1.0);\n",
+        call("material_at", "footprint")
+    );
+    for (output, assignment) in ASSIGNMENTS.into_iter().filter(|(output, _)| surface.has(output)) {
+        let bent = "NORMAL = normalize(volume_to_view * sampled.normal);";
+        _ = writeln!(
+            fragment,
+            "    {}",
+            if is_volume && output == "normal" { bent } else { assignment }
+        );
+    }
+    let stages = [("vertex", vertex), ("fragment", fragment)].into_iter();
+    let stages = stages.filter(|(_, body)| !body.is_empty());
+    let text: String =
+        stages.map(|(name, body)| Godot.function(name, &[], "void", &body)).collect();
+    text.trim_end().to_owned() + "\n"
+}

@@ -1,0 +1,117 @@
+//! The targets that run on WebGL 2. Their fixed parts are source files in `web`.
+
+use std::fmt::Write;
+
+use matgraph::{Domain, Graph};
+
+use crate::Surface;
+use crate::module::title;
+use crate::names::script_string;
+
+const DESCRIPTION: &str = include_str!("web/description.js");
+const STUDIO: &str = include_str!("web/studio.glsl");
+
+/// The line by which a script gets its graph, so that it can be linted as it stands.
+const IMPORT: &str = "import { graph } from \"./description.js\";\n";
+
+pub(crate) fn three(graph: &Graph, surface: &Surface) -> String {
+    let shaders = [("library", library(graph, surface))];
+    title(graph) + &script(include_str!("web/three.js"), graph, surface, &shaders)
+}
+
+pub(crate) fn shadertoy(graph: &Graph, surface: &Surface) -> String {
+    format!(
+        "{}//\n\
+         // Paste this into the Image tab, and drag to turn the view. The parameters are set in\n\
+         // default_parameters.\n\n\
+         const bool is_sphere = {};\n\
+         const bool displace = {};\n\
+         const float start_time = {:?};\n\
+         {}\n{}{}{}{}{STUDIO}\n{}",
+        title(graph),
+        graph.domain == Domain::Volume,
+        surface.has("displacement"),
+        surface.time.unwrap_or(0.0),
+        relief(surface),
+        surface.types,
+        surface.defaults,
+        surface.functions,
+        macros(graph),
+        include_str!("web/shadertoy.glsl"),
+    )
+}
+
+pub(crate) fn html(graph: &Graph, surface: &Surface) -> String {
+    let settings = "uniform bool is_sphere;\n".to_owned() + &relief(surface);
+    let shaders = [
+        ("library", format!("{}{settings}\n{STUDIO}", library(graph, surface))),
+        ("stages", include_str!("web/page.glsl").to_owned()),
+    ];
+    let script = title(graph) + &script(include_str!("web/page.js"), graph, surface, &shaders);
+    let inline = format!("<script type=\"module\">\n{script}</script>");
+    include_str!("web/page.html")
+        .replace("<script type=\"module\" src=\"page.js\"></script>", &inline)
+}
+
+fn library(graph: &Graph, surface: &Surface) -> String {
+    format!("{}{}{}", surface.types, surface.functions, macros(graph))
+}
+
+/// What lets fixed code call the functions in any domain.
+fn macros(graph: &Graph) -> &'static str {
+    match graph.domain {
+        Domain::Tile | Domain::Plane => {
+            "#define POSITION vec2\n#define PLACE(position, normal) position\n\n"
+        }
+        Domain::Volume => {
+            "#define VOLUME\n#define POSITION vec3\n#define PLACE(position, normal) position, normal\n\n"
+        }
+    }
+}
+
+fn relief(surface: &Surface) -> String {
+    let (low, high) = (surface.relief.start(), surface.relief.end());
+    format!("const vec2 relief_range = vec2({low:?}, {high:?}); // Frames the view.\n")
+}
+
+/// `source` with the graph's description in place of its import.
+fn script(source: &str, graph: &Graph, surface: &Surface, shaders: &[(&str, String)]) -> String {
+    let text = |text: &Option<String>| script_string(text.as_deref().unwrap_or_default());
+    let (types, _) = DESCRIPTION.split_once("export const").expect("the types come first");
+    let mut object = format!(
+        "{types}const graph = {{\n  name: {},\n  note: {},\n  isVolume: {},\n  isTransparent: {},\n  \
+         isDisplaced: {},\n  seed: {},\n  time: {},\n  loop: {},\n  controls: [\n",
+        text(&graph.name),
+        text(&graph.main.note),
+        graph.domain == Domain::Volume,
+        surface.has("opacity"),
+        surface.has("displacement"),
+        or_null(surface.seed),
+        or_null(surface.time),
+        or_null(graph.loop_seconds),
+    );
+    for control in &surface.controls {
+        _ = writeln!(
+            object,
+            "    {{ name: {}, field: \"{}\", value: {:?}, shown: {:?}, isColor: {}, min: {:?}, max: {:?}, note: {} }},",
+            script_string(&control.name),
+            control.field,
+            control.value,
+            control.shown(),
+            control.is_color,
+            control.range.start(),
+            control.range.end(),
+            text(&control.note),
+        );
+    }
+    object += "  ],\n  shaders: {\n";
+    for (name, shader) in shaders {
+        // Raw, or the escapes in its comments would turn back into what they stand for.
+        _ = writeln!(object, "    {name}: String.raw`\n{}\n`,", shader.trim_end());
+    }
+    source.replacen(IMPORT, &format!("\n{object}  }},\n}};\n"), 1)
+}
+
+fn or_null(number: Option<impl std::fmt::Debug>) -> String {
+    number.map_or("null".to_owned(), |number| format!("{number:?}"))
+}

@@ -1,0 +1,83 @@
+//! The functions that a shader calls.
+
+use matgraph::program::{Kernel, Source};
+
+use crate::expression::Expression;
+use crate::names::Locals;
+use crate::printer::Printer;
+use crate::{Language, Prefix};
+
+/// Each function is written on first use, after those that it calls itself.
+pub(crate) struct Functions<'a> {
+    pub(crate) language: Language,
+    pub(crate) prefix: &'a Prefix,
+    /// What each function starts naming its values from.
+    pub(crate) locals: Locals,
+    written: Vec<String>,
+    pub(crate) text: String,
+}
+
+impl<'a> Functions<'a> {
+    pub(crate) fn new(language: Language, prefix: &'a Prefix) -> Self {
+        Self {
+            language,
+            prefix,
+            locals: Locals::default(),
+            written: Vec::new(),
+            text: String::new(),
+        }
+    }
+
+    /// The function's full name. `write` is given that name, and only the first time.
+    fn once(&mut self, name: &str, write: impl FnOnce(&mut Self, &str) -> String) -> String {
+        let name = format!("{}{name}", self.prefix);
+        if !self.written.contains(&name) {
+            self.written.push(name.clone());
+            let function = write(self, &name);
+            self.text += &function;
+        }
+        name
+    }
+
+    /// The name of a kernel's function.
+    pub(crate) fn kernel(&mut self, kernel: Kernel) -> String {
+        self.once(&kernel.name(), |functions, name| {
+            let (language, mut locals) = (functions.language, functions.locals.clone());
+            let mut function = kernel.body();
+            // Godot lets nothing share a uniform's name, and `seed` or `jitter` may be one.
+            if language == Language::Godot {
+                function.arguments.iter_mut().for_each(|(name, _)| *name = locals.next(name));
+            }
+            let argument = |source| match source {
+                Source::Argument(index, _) => function.arguments[usize::from(index)].0.clone(),
+                _ => unreachable!("a kernel has only its arguments"),
+            };
+            let printer = Printer::new(&function.code, functions, &argument, &|_| "t");
+            let (body, results) = printer.with_locals(locals).finish(&function.results);
+            let body =
+                format!("{body}    return {};\n", Expression::vector(language, &results).text);
+            let arguments: Vec<_> = (function.arguments.iter())
+                .map(|(name, is_word)| (name.as_str(), language.scalar_type(*is_word)))
+                .collect();
+            language.function(name, &arguments, language.float_type(results.len()), &body)
+        })
+    }
+
+    /// The name of the function that turns an overflowed result into 0.
+    pub(crate) fn finite(&mut self) -> String {
+        let language = self.language;
+        self.once("finite_or_zero", |_, name| {
+            let (value, float) = (Expression::atom("value"), language.float_type(1));
+            // A compiler may assume that no float is NaN, so the test is on the bits.
+            let test = format!("({} & 0x7f800000u) == 0x7f800000u", value.bits(language).text);
+            let result =
+                Expression::choice(language, &test, &Expression::float(language, 0.0), &value);
+            language.function(
+                name,
+                &[("value", float)],
+                float,
+                &format!("    return {};\n", result.text),
+            )
+        })
+    }
+}

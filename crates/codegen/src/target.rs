@@ -1,0 +1,128 @@
+//! The files that a graph can be exported as.
+
+use matgraph::{Graph, Options, Settings};
+
+use crate::{Error, Language, Prefix, Surface, SurfaceOptions, engines, library};
+
+/// A kind of shader file: a library to call from one's own shader, or a complete shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A library in the WebGPU Shading Language.
+    Wgsl,
+    /// A library in GLSL 3.30.
+    Glsl,
+    /// A library in GLSL ES 3.00.
+    GlslEs,
+    /// A library in HLSL.
+    Hlsl,
+    /// A library in the Metal Shading Language.
+    Msl,
+    /// A spatial shader for Godot 4.
+    Godot,
+    /// An ES module that exports a three.js material.
+    Three,
+    /// The Image tab of a Shadertoy.
+    Shadertoy,
+    /// A self-contained page with a lit view and sliders.
+    Html,
+}
+
+impl Target {
+    /// Every target, the libraries first.
+    pub const ALL: [Self; 9] = [
+        Self::Wgsl,
+        Self::Glsl,
+        Self::GlslEs,
+        Self::Hlsl,
+        Self::Msl,
+        Self::Godot,
+        Self::Three,
+        Self::Shadertoy,
+        Self::Html,
+    ];
+
+    /// Its name on the command line.
+    pub fn keyword(self) -> &'static str {
+        self.names()[0]
+    }
+
+    /// The usual end of its file's name, without the dot.
+    pub fn extension(self) -> &'static str {
+        self.names()[1]
+    }
+
+    /// Its name in a menu.
+    pub fn label(self) -> &'static str {
+        self.names()[2]
+    }
+
+    /// Whether it is a library, which alone takes a [`Prefix`].
+    pub fn is_library(self) -> bool {
+        match self {
+            Self::Wgsl | Self::Glsl | Self::GlslEs | Self::Hlsl | Self::Msl => true,
+            Self::Godot | Self::Three | Self::Shadertoy | Self::Html => false,
+        }
+    }
+
+    fn names(self) -> [&'static str; 3] {
+        match self {
+            Self::Wgsl => ["wgsl", "wgsl", "WGSL library"],
+            Self::Glsl => ["glsl", "glsl", "GLSL 3.30 library"],
+            Self::GlslEs => ["glsl-es", "glsl", "GLSL ES 3.00 library"],
+            Self::Hlsl => ["hlsl", "hlsl", "HLSL library"],
+            Self::Msl => ["msl", "metal", "Metal library"],
+            Self::Godot => ["godot", "gdshader", "Godot 4 shader"],
+            Self::Three => ["three", "js", "three.js material"],
+            Self::Shadertoy => ["shadertoy", "glsl", "Shadertoy"],
+            Self::Html => ["html", "html", "Web page"],
+        }
+    }
+}
+
+/// What [`shader`] writes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ShaderOptions {
+    /// The kind of file.
+    pub target: Target,
+    /// Goes before a library's top-level names. A complete shader stands alone, and ignores it.
+    pub prefix: Prefix,
+    /// Write loops out turn by turn. That can run faster, but is longer and slower to compile.
+    pub unroll: bool,
+}
+
+impl ShaderOptions {
+    /// With no prefix, and with loops as loops.
+    pub fn new(target: Target) -> Self {
+        Self { target, prefix: Prefix::default(), unroll: false }
+    }
+}
+
+/// The text of a shader file. `settings` become its defaults.
+pub fn shader(
+    graph: &Graph,
+    settings: &Settings,
+    options: &ShaderOptions,
+) -> Result<String, Error> {
+    let library = |language| {
+        let program = graph.compile(&Options { antialias: true, ..Options::default() })?;
+        let uniforms = program.uniforms(settings)?;
+        let program = program.specialized(uniforms.seed);
+        let program = if options.unroll { program.unrolled() } else { program };
+        Ok(library::annotated(&program, &uniforms, language, &options.prefix, graph))
+    };
+    let surface = |language, every_output| {
+        let (prefix, unroll) = (Prefix::default(), options.unroll);
+        Surface::new(graph, settings, &SurfaceOptions { language, prefix, unroll, every_output })
+    };
+    match options.target {
+        Target::Wgsl => library(Language::Wgsl),
+        Target::Glsl => library(Language::Glsl),
+        Target::GlslEs => library(Language::GlslEs),
+        Target::Hlsl => library(Language::Hlsl),
+        Target::Msl => library(Language::Msl),
+        Target::Godot => Ok(engines::godot(graph, &surface(Language::Godot, false)?)),
+        Target::Three => Ok(engines::three(graph, &surface(Language::GlslEs, true)?)),
+        Target::Shadertoy => Ok(engines::shadertoy(graph, &surface(Language::GlslEs, true)?)),
+        Target::Html => Ok(engines::html(graph, &surface(Language::GlslEs, true)?)),
+    }
+}
