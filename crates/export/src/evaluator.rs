@@ -83,11 +83,16 @@ impl Evaluator {
         }
         let means = results.par_iter_mut().zip(sums).with_min_len(SHARE);
         means.for_each(|(mean, sum)| *mean = (sum / (side * side) as f64) as f32);
+        self.restore_normals(results);
+        Ok(())
+    }
+
+    /// Brings the output `normal` among averaged results back to unit length.
+    pub(crate) fn restore_normals(&self, results: &mut [f32]) {
         if let Some(normal) = self.program().output("normal") {
-            let samples = grid.samples();
+            let samples = results.len() / self.program().channels().len();
             normalize(&mut results[normal.channels.start * samples..normal.channels.end * samples]);
         }
-        Ok(())
     }
 }
 

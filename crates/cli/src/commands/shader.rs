@@ -7,6 +7,7 @@ use matgraph_export::write_whole;
 
 use crate::arguments::{Variation, choice};
 use crate::source::Source;
+use crate::watch::Watch;
 use crate::{console, interrupt};
 
 /// Write a graph as a shader library, or as a complete shader for an engine
@@ -30,11 +31,17 @@ pub(crate) struct Shader {
     #[arg(long)]
     unroll: bool,
     #[command(flatten)]
+    watch: Watch,
+    #[command(flatten)]
     variation: Variation,
 }
 
 impl Shader {
     pub(super) fn run(self) -> anyhow::Result<()> {
+        self.watch.run(std::slice::from_ref(&self.file), |_| self.export())
+    }
+
+    fn export(&self) -> anyhow::Result<()> {
         let text = Source::open(&self.file)?.with(|graph| {
             let prefix = self.prefix.clone().unwrap_or_default();
             let options = ShaderOptions { target: self.target, prefix, unroll: self.unroll };
@@ -43,8 +50,8 @@ impl Shader {
                 Error::Settings(error) => error.into(),
             })
         })?;
-        let Some(path) = self.out else { return console::print(&text) };
+        let Some(path) = &self.out else { return console::print(&text) };
         interrupt::defer()?;
-        Ok(write_whole(&path, text.as_bytes())?)
+        Ok(write_whole(path, text.as_bytes())?)
     }
 }

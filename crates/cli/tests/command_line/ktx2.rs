@@ -93,14 +93,17 @@ fn every_level_is_a_bake_of_its_own_size() {
         "far": "@at.y", "place": ["@at.x", "@at.y", -1]
     });
     let scratch = Scratch::with(outputs, json!({}));
-    scratch.run("bake a.json --size 301x70 --out . --format ktx2");
-    for level in 0..9 {
-        let size = [301, 70].map(|side: usize| (side >> level).max(1));
-        scratch.run(&format!("bake a.json --size {}x{} --out .", size[0], size[1]));
+    // With antialiasing, that holds down to 64 pixels.
+    for (antialias, level) in (0..9).map(|level| ("off", level)).chain([("auto", 0), ("auto", 1)]) {
+        let size = [301, 141].map(|side: usize| (side >> level).max(1));
+        let bake = format!("bake a.json --out . --antialias {antialias} --size");
+        scratch.run(&format!("{bake} 301x141 --format ktx2"));
+        scratch.run(&format!("{bake} {}x{}", size[0], size[1]));
+        // BC4 and BC5 have eight levels in a block, and unfiltered normals span most of the range.
         for (map, extension, format, channels, tolerance) in [
             ("albedo", "png", (BC7_SRGB, 134, 2), 3, 1.5),
             ("roughness", "png", (BC4, 131, 1), 1, 5.0),
-            ("normal", "png", (BC5, 132, 1), 2, 5.0),
+            ("normal", "png", (BC5, 132, 1), 2, 10.0),
             ("height", "png", (R16, 1, 1), 1, 0.5),
             ("far", "exr", (R32, 1, 1), 1, 1e-6),
             ("place", "exr", (RGBA32, 1, 1), 3, 1e-6),
@@ -111,6 +114,22 @@ fn every_level_is_a_bake_of_its_own_size() {
             let error = error(&pixels, &scratch.image(&format!("a_{map}.{extension}")), channels);
             assert!(found == size && error <= tolerance, "{map} {level}: {error}");
         }
+    }
+}
+
+#[test]
+fn the_smallest_levels_keep_the_mean_colour() {
+    let scratch = Scratch::new();
+    scratch.write("a.json", include_str!("../../../../examples/tiles.matgraph.json"));
+    scratch.run("bake a.json --size 256 --out . --format ktx2 --output albedo");
+    let file = Ktx2(scratch.read("a_albedo.ktx2"));
+    let mean = |level: usize, part: usize| {
+        let pixels = file.level(level).1;
+        let light: f32 = pixels.iter().map(|pixel| pixel[part].powf(2.2)).sum();
+        (light / pixels.len() as f32).powf(1.0 / 2.2)
+    };
+    for (level, part) in (1..9).flat_map(|level| [0, 1, 2].map(|part| (level, part))) {
+        assert!((mean(level, part) - mean(0, part)).abs() < 4.0, "level {level}");
     }
 }
 

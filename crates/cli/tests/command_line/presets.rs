@@ -60,7 +60,8 @@ fn bright_emission_is_never_clipped() {
         let values = scratch.image(&format!("{preset}/a_emission.png")).values;
         assert_eq!(values, [203.0, 0.0, 0.0, 255.0, 0.0, 0.0]);
     }
-    assert!(text(&scratch, "godot/a.tres").contains("emission_energy_multiplier = 2.5\n"));
+    // 2.5 as sRGB.
+    assert!(text(&scratch, "godot/a.tres").contains("emission = Color(1.490"));
     let library = gltf::Gltf::from_slice(&scratch.read("gltf/a.gltf")).unwrap();
     let material = library.materials().next().unwrap();
     assert_eq!((material.emissive_factor(), material.emissive_strength()), ([1.0; 3], Some(2.5)));
@@ -69,7 +70,7 @@ fn bright_emission_is_never_clipped() {
         scratch.run(&format!("{bake} --out . --preset {flags}"));
         assert_eq!(scratch.image("a_emission.exr").values, [1.5, 0.0, 0.0, 2.5, 0.0, 0.0]);
     }
-    assert!(text(&scratch, "a.tres").contains("emission_energy_multiplier = 1.0\n"));
+    assert!(text(&scratch, "a.tres").contains("emission = Color(1, 1, 1, 1)"));
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn only_a_material_that_can_show_through_is_transparent() {
     ] {
         let scratch = Scratch::with(outputs, json!({}));
         scratch.run("bake a.json --size 1 --out . --preset godot");
-        assert_eq!(text(&scratch, "a.tres").contains("transparency = 1"), is_transparent);
+        assert_eq!(text(&scratch, "a.tres").contains("transparency = 4"), is_transparent);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Bakes a graph's outputs to image files.
 
+mod level;
 mod options;
 mod plan;
 mod stream;
@@ -7,14 +8,15 @@ mod stream;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use matgraph::{Axis, Graph, Grid, Program, Settings, Uniforms};
+use matgraph::{Graph, Grid, Program, Settings, Uniforms};
 pub use options::{Antialias, BakeOptions, Frames, Region, Sheet, Timing};
 
-use crate::encode::{Map, mip_sizes};
+use crate::encode::Map;
 use crate::material::{Material, emission_strength};
 use crate::names::file_name;
 use crate::packing::Content;
 use crate::{Devices, Error, Format, Workload, limits, refuse_collisions, write_whole};
+use level::Level;
 use plan::Storage;
 use stream::{Stream, band_rows};
 
@@ -32,7 +34,7 @@ pub struct Bake {
     /// The pixels of one frame.
     grid: Grid,
     /// Those of each of its mipmaps, if it has any, from the smallest; and then `grid`.
-    levels: Vec<Grid>,
+    levels: Vec<Level>,
     /// The samples along a pixel's side.
     supersampling: usize,
     frames: Vec<Uniforms>,
@@ -54,8 +56,8 @@ impl Bake {
         let supersampling = options.antialias.side()?;
         let levels = match options.format {
             Some(Format::Ktx2) if sheet.is_some() => return Err(Error::SheetWithMipmaps),
-            Some(Format::Ktx2) => mip_sizes(size).map(|size| resampled(grid, size)).collect(),
-            _ => vec![grid],
+            Some(Format::Ktx2) => Level::chain(grid, options.antialias),
+            _ => vec![Level::new(grid)],
         };
 
         let (program, textures) = plan::compile(graph, options)?;
@@ -204,18 +206,4 @@ impl Bake {
         let import = move |map| self.storage.material?.import(map, &self.map_file(map, image));
         self.storage.maps.iter().filter_map(import)
     }
-}
-
-/// The same rectangle in another number of pixels.
-fn resampled(grid: Grid, [width, height]: [usize; 2]) -> Grid {
-    let resample = |axis: Axis, count: usize| {
-        let edge = axis.origin + (axis.first as f64 - 0.5) * axis.step;
-        let step = axis.step * axis.count as f64 / count as f64;
-        if count == axis.count {
-            axis
-        } else {
-            Axis { origin: edge + 0.5 * step, step, first: 0, count }
-        }
-    };
-    Grid { x: resample(grid.x, width), y: resample(grid.y, height), ..grid }
 }

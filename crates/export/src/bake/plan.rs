@@ -6,7 +6,7 @@ use super::BakeOptions;
 use crate::encode::Map;
 use crate::material::MaterialFile;
 use crate::packing::{Content, Texture, with_normal};
-use crate::{Depth, Error, Format};
+use crate::{Depth, Error, Format, Preset};
 
 /// The textures that `options` ask for, and a program with the outputs that they hold.
 pub(super) fn compile(
@@ -72,6 +72,8 @@ impl Storage {
             range.into_iter().for_each(|range| texture.fit(range));
             let mut map = Map::new(&texture, channel);
             map.depth = options.depth.unwrap_or(map.depth);
+            // Godot 4.6 refuses BC7's sRGB format, and decodes a texture by how it is used.
+            map.declares_srgb = options.preset != Some(Preset::Godot);
             map.excess = map.find_excess(&bounds).filter(|_| range.is_none());
             let can_dim = material.is_some() && options.format != Some(Format::Exr);
             if map.content == Content::Light && can_dim {

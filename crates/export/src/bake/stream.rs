@@ -9,10 +9,10 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
-use matgraph::{Grid, Program, Uniforms};
+use matgraph::{Program, Uniforms};
 use rayon::prelude::*;
 
-use super::Bake;
+use super::{Bake, Level};
 use crate::encode::{BLOCK_SIDE, Band, Encoder, Map, Piece};
 use crate::staged::stage;
 use crate::{Error, Evaluator, Format};
@@ -91,11 +91,12 @@ impl<'a> Stream<'a> {
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Option<usize>, Error> {
         let levels = &self.bake.levels;
-        let (total, mut done) = (levels.iter().map(Grid::samples).sum::<usize>() as f64, 0.0);
-        for grid in levels {
-            let samples = grid.samples() as f64;
+        let total: f64 = levels.iter().map(|level| level.grid.samples() as f64).sum();
+        let mut done = 0.0;
+        for level in levels {
+            let samples = level.grid.samples() as f64;
             let progress = &mut |part| progress((done + part * samples) / total);
-            if let Some(failed) = self.send_level(grid, frames, encoders, senders, progress)? {
+            if let Some(failed) = self.send_level(level, frames, encoders, senders, progress)? {
                 return Ok(Some(failed));
             }
             done += samples;
@@ -105,14 +106,14 @@ impl<'a> Stream<'a> {
 
     fn send_level(
         &mut self,
-        grid: &Grid,
+        level: &Level,
         frames: &[Uniforms],
         encoders: &[Box<dyn Encoder + '_>],
         senders: &[SyncSender<Vec<io::Result<Piece>>>],
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Option<usize>, Error> {
         let Self { bake, evaluator, piece_rows, band_rows, bands: [ready, next], .. } = self;
-        let height = bake.image_size(grid)[1];
+        let (grid, height) = (level.grid, bake.image_size(&level.grid)[1]);
         ready.reset(0, 0, 0);
         while ready.top < height {
             Error::go_on(progress(ready.top as f64 / height as f64))?;
@@ -126,7 +127,7 @@ impl<'a> Stream<'a> {
                 starts.map(piece).collect::<Vec<_>>()
             };
             let (evaluated, pieces) = rayon::join(
-                || evaluate(bake, grid, evaluator, frames, next),
+                || evaluate(bake, level, evaluator, frames, next),
                 || encoders.par_iter().map(|encoder| encode(encoder.as_ref())).collect::<Vec<_>>(),
             );
             evaluated?;
@@ -152,19 +153,19 @@ pub(super) fn band_rows(bake: &Bake, program: &Program, threads: usize) -> usize
 
 fn evaluate(
     bake: &Bake,
-    grid: &Grid,
+    level: &Level,
     evaluator: &mut Evaluator,
     frames: &[Uniforms],
     band: &mut Band,
 ) -> Result<(), Error> {
-    let height = grid.y.count;
-    let grid = Grid { y: grid.y.part((band.top % height) as i64, band.rows), ..*grid };
+    let height = level.grid.y.count;
+    let rows = [band.top % height, band.rows];
     let mut frames = frames.iter().skip(band.top / height * bake.cells[0]);
     for cell in band.cells_mut() {
         match frames.next() {
             Some(uniforms) => {
                 evaluator.set_uniforms(uniforms.clone());
-                evaluator.supersampled(&grid, bake.supersampling, cell)?;
+                level.evaluate(evaluator, rows, bake.supersampling, cell)?;
             }
             None => cell.fill(0.0),
         }

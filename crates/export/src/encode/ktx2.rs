@@ -50,7 +50,9 @@ impl<'a> Ktx2<'a> {
             (Some(range), Depth::Eight) if is_srgb && range.high <= f16::MAX.to_f32() => {
                 (Sample::Half, [Format::BC6H_UFLOAT_BLOCK; 3])
             }
-            (None, Depth::Eight) if is_srgb => (Sample::Byte, [Format::BC7_SRGB_BLOCK; 3]),
+            (None, Depth::Eight) if is_srgb && map.declares_srgb => {
+                (Sample::Byte, [Format::BC7_SRGB_BLOCK; 3])
+            }
             (None, Depth::Eight) => (
                 Sample::Byte,
                 [Format::BC4_UNORM_BLOCK, Format::BC5_UNORM_BLOCK, Format::BC7_UNORM_BLOCK],

@@ -21,6 +21,8 @@ pub(crate) struct Map {
     pub(crate) depth: Depth,
     /// The range of the stored values, if it is more than whole numbers could hold.
     pub(crate) excess: Option<Interval>,
+    /// Whether a KTX2 file may say that it is sRGB.
+    pub(crate) declares_srgb: bool,
     parts: Vec<Part>,
 }
 
@@ -42,7 +44,7 @@ impl Map {
         });
         let Texture { content, depth, .. } = *texture;
         let (name, parts) = (texture.name.clone(), parts.collect());
-        Self { name, format: Format::Png, content, depth, excess: None, parts }
+        Self { name, format: Format::Png, content, depth, excess: None, declares_srgb: true, parts }
     }
 
     /// The range of one part's values, given those of the band's channels.

@@ -17,6 +17,7 @@ pub(crate) use self::ktx2::{BLOCK_SIDE, mip_sizes};
 pub(crate) use self::png::Png;
 pub(crate) use band::Band;
 pub(crate) use map::Map;
+pub(crate) use quantize::to_srgb;
 
 /// A kind of image file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -41,7 +41,7 @@ fn nearest(value: f32, top: f32) -> u16 {
     (value.clamp(0.0, 1.0) * top + 8_388_608.0).to_bits() as u16
 }
 
-fn to_srgb(linear: f32) -> f32 {
+pub(crate) fn to_srgb(linear: f32) -> f32 {
     if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 

@@ -1,6 +1,7 @@
 //! Godot 4's text resources.
 
 use super::Material;
+use crate::encode::to_srgb;
 
 /// Left to itself, Godot imports a picture with no mipmaps, and with more changes once its editor
 /// sees the picture in 3D. It fills in the settings that are not given.
@@ -17,8 +18,10 @@ roughness/mode=1
 detect_3d/compress_to=0
 "#;
 
-/// `BaseMaterial3D.TRANSPARENCY_ALPHA`
-const BLENDED: u8 = 1;
+/// `BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS`
+const BLENDED: u8 = 4;
+/// `BaseMaterial3D.EMISSION_OP_MULTIPLY`
+const MULTIPLY: u8 = 1;
 /// `BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC`
 const ANISOTROPIC: u8 = 5;
 
@@ -37,12 +40,19 @@ pub(super) fn resource(material: &Material, maps: &[(&str, &str)]) -> String {
         lines.extend(match map {
             "orm" => Some("ao_enabled = true".to_owned()),
             "normal" => Some("normal_enabled = true".to_owned()),
-            "emission" => Some(format!(
-                "emission_enabled = true\nemission_energy_multiplier = {:?}",
-                material.emission_strength
-            )),
+            "emission" => Some(emission(material.emission_strength)),
             _ => None,
         });
     }
     lines.join("\n") + "\n"
+}
+
+/// The strength goes in the colour, which is sRGB. The Compatibility renderer would take an energy
+/// multiplier for sRGB too, and glow far brighter than the others.
+fn emission(strength: f32) -> String {
+    let level = if strength > 1.0 { to_srgb(strength) } else { 1.0 };
+    format!(
+        "emission_enabled = true\nemission_operator = {MULTIPLY}\n\
+         emission = Color({level}, {level}, {level}, 1)"
+    )
 }

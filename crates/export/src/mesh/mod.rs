@@ -54,9 +54,18 @@ impl MeshOptions {
 
     /// The subdivisions at which a shape reaches [`limits::TRIANGLES`].
     pub fn most_subdivisions(shape: Shape) -> usize {
-        let tiles = shape.charts() * shape.tiles()[0] * shape.tiles()[1];
-        (limits::TRIANGLES / 2 / tiles as usize).isqrt()
+        most_divisions(shape, limits::TRIANGLES / 2)
     }
+
+    /// The texture size at which a shape reaches [`limits::TEXELS`].
+    pub fn largest_texture_size(shape: Shape) -> usize {
+        most_divisions(shape, limits::TEXELS)
+    }
+}
+
+/// The most parts along a tile's edge that cut a shape into no more than `squares`.
+fn most_divisions(shape: Shape, squares: usize) -> usize {
+    (squares / (shape.charts() * shape.tiles()[0] * shape.tiles()[1]) as usize).isqrt()
 }
 
 /// A mesh that has been compiled and checked, and is ready to be written.
@@ -74,6 +83,12 @@ impl MeshExport {
         let MeshOptions { shape, subdivisions, texture_size, ref settings } = *options;
         let most = MeshOptions::most_subdivisions(shape);
         Error::check_range("the number of subdivisions", subdivisions, most)?;
+        // Even where one tile is evaluated, the normal map differs all over the shape.
+        Error::check_range(
+            "the texture size",
+            texture_size,
+            MeshOptions::largest_texture_size(shape),
+        )?;
         let surface = SurfacePlan::new(graph, shape, texture_size, settings)?;
         let displacer = Displacer::new(graph, surface.charts, options)?;
         Ok(Self { name: name.to_owned(), shape, surface, displacer })
