@@ -74,7 +74,10 @@ func _material(shot: Dictionary) -> Material:
 	material.shader = resource
 	var uniforms: Dictionary = shot.get("uniforms", {})
 	for uniform: String in uniforms:
-		material.set_shader_parameter(uniform, uniforms[uniform])
+		var value: Variant = uniforms[uniform]
+		# JSON has only floats, and a large one does not convert to a uint.
+		var is_whole: bool = value is float and value == floorf(value)
+		material.set_shader_parameter(uniform, int(value) if is_whole else value)
 	return material
 
 

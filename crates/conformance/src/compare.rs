@@ -6,6 +6,8 @@
 
 use std::ops::RangeInclusive;
 
+use matgraph::Program;
+
 use crate::Point;
 
 /// How far rounding may move a sample, as a part of its position's size or of 1.
@@ -71,6 +73,29 @@ impl Comparison<'_> {
         };
         (0..3usize.pow(self.axes as u32)).map(neighbour).collect()
     }
+}
+
+/// A line for each output that is not within 1/1024 of its range in 99.9% of pixels, which is what
+/// users are promised for a whole material.
+pub fn broken_promises(program: &Program, expected: &[f64], found: &[f64]) -> Vec<String> {
+    assert_eq!(expected.len(), found.len());
+    let pixels = expected.len() / program.channels().len();
+    let mut faults = Vec::new();
+    for output in program.outputs() {
+        let values = output.channels.start * pixels..output.channels.end * pixels;
+        let (expected, found) = (&expected[values.clone()], &found[values]);
+        let range = range(expected);
+        let slack = ((range.end() - range.start()) / 1024.0).max(1e-6);
+        let agrees = |pixel: usize| {
+            let mut parts = (pixel..found.len()).step_by(pixels);
+            parts.all(|index| (found[index] - expected[index]).abs() <= slack)
+        };
+        let wrong = (0..pixels).filter(|&pixel| !agrees(pixel)).count();
+        if wrong * 1000 > pixels {
+            faults.push(format!("{wrong} of {pixels} pixels of `{}` differ", output.name));
+        }
+    }
+    faults
 }
 
 /// The size that three quarters of the values stay under, or 1. A slope's error goes by the slopes

@@ -5,6 +5,7 @@ pub mod cases;
 pub mod compare;
 pub mod random;
 pub mod reference;
+pub mod unusual;
 
 /// A position. In 2D its third part is 0.
 pub type Point = [f64; 3];

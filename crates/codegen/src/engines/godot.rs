@@ -43,7 +43,7 @@ const ASSIGNMENTS: [(&str, &str); 5] = [
 pub(crate) fn godot(graph: &Graph, surface: &Surface) -> String {
     let settings = settings(graph, surface);
     let mut helpers = ENCODE.to_owned() + &clock(graph, surface);
-    if surface.controls.iter().any(|control| control.is_color) {
+    if has_colors(surface) {
         helpers += DECODE;
     }
     let stages = stages(graph, surface);
@@ -52,7 +52,12 @@ pub(crate) fn godot(graph: &Graph, surface: &Surface) -> String {
     let code = [&surface.functions, &settings, &helpers, &stages];
     let used: FxHashSet<&str> = code.into_iter().flat_map(|text| words(text)).collect();
     let is_taken = |name: &str| used.contains(name) || is_reserved(Godot, name);
-    let names = identifiers(surface.controls.iter().map(|control| &*control.field), is_taken);
+    // A suffix, unlike the next free number, stays the same as the graph's nodes change.
+    let wish = |Control { field, .. }: &Control| {
+        if is_taken(field) { format!("{field}_parameter") } else { field.clone() }
+    };
+    let wishes: Vec<String> = surface.controls.iter().map(wish).collect();
+    let names = identifiers(wishes.iter().map(String::as_str), is_taken);
 
     let seed = surface
         .seed
@@ -74,7 +79,8 @@ pub(crate) fn godot(graph: &Graph, surface: &Surface) -> String {
         _ = writeln!(gather, "    parameters.{} = {value};", control.field);
     }
     gather += "    return parameters;\n";
-    let gather = Godot.function("graph_parameters", &[("is_srgb", "bool")], "Parameters", &gather);
+    let flag = has_colors(surface).then_some(("is_srgb", "bool"));
+    let gather = Godot.function("graph_parameters", flag.as_slice(), "Parameters", &gather);
 
     let needs = match graph.domain {
         Domain::Tile | Domain::Plane => "The mesh needs UVs and tangents.",
@@ -90,6 +96,10 @@ pub(crate) fn godot(graph: &Graph, surface: &Surface) -> String {
         surface.types,
         surface.functions,
     )
+}
+
+fn has_colors(surface: &Surface) -> bool {
+    surface.controls.iter().any(|control| control.is_color)
 }
 
 /// The names in `code`, less those in comments and those of fields.
@@ -197,10 +207,9 @@ fn stages(graph: &Graph, surface: &Surface) -> String {
         false => ("UV * uv_scale + uv_offset", ""),
     };
     let time = if surface.time.is_some() { "graph_time()" } else { "0.0" };
+    let flag = if has_colors(surface) { "OUTPUT_IS_SRGB" } else { "" };
     let call = |function: &str, footprint: &str| {
-        format!(
-            "{function}(position, {normal}{time}, {footprint}, graph_parameters(OUTPUT_IS_SRGB))"
-        )
+        format!("{function}(position, {normal}{time}, {footprint}, graph_parameters({flag}))")
     };
 
     let mut vertex = String::new();

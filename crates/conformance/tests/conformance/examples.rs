@@ -1,7 +1,7 @@
 //! Every example looks the same on every back end.
 
 use matgraph::{Graph, Grid, Options, Settings, Uniforms};
-use matgraph_conformance::compare::range;
+use matgraph_conformance::compare::broken_promises;
 
 use crate::back_ends::*;
 
@@ -33,24 +33,8 @@ fn back_ends_agree_on_every_example() {
             ),
         ];
         for (name, expected, found) in pairs {
-            for output in program.outputs() {
-                let values =
-                    output.channels.start * points.len()..output.channels.end * points.len();
-                let (expected, found) = (&expected[values.clone()], &found[values]);
-                let range = range(expected);
-                let slack = ((range.end() - range.start()) / 1024.0).max(1e-6);
-                let differs = |&pixel: &usize| {
-                    let mut parts = (pixel..found.len()).step_by(points.len());
-                    parts.any(|index| (found[index] - expected[index]).abs() > slack)
-                };
-                let wrong = (0..points.len()).filter(differs).count();
-                if wrong * 1000 > points.len() {
-                    faults.push(format!(
-                        "{path:?}, {name}: {wrong} pixels of `{}` differ",
-                        output.name
-                    ));
-                }
-            }
+            let broken = broken_promises(&program, &expected, &found);
+            faults.extend(broken.iter().map(|fault| format!("{path:?}, {name}: {fault}")));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));

@@ -1,0 +1,280 @@
+//! Pictures that Godot and three.js must both take, and what must be in them.
+
+use std::f32::consts::TAU;
+
+use matgraph::{Graph, Options, Sampler, Settings, Uniforms};
+use matgraph_checks::Picture;
+use matgraph_conformance::unusual;
+use serde_json::{Value, json};
+
+/// The pixels across a picture.
+pub(crate) const SIZE: usize = 64;
+
+/// A graph, how to photograph it, and what to find.
+pub(crate) struct Scene {
+    pub(crate) name: String,
+    pub(crate) graph: Graph,
+    /// As `browser/stage.js` and `godot/photographer.gd` describe. Each reads its own of `values`
+    /// and `uniforms`.
+    pub(crate) shot: Value,
+    expected: Expected,
+}
+
+enum Expected {
+    /// Each pixel's linear colour, where it is known.
+    Colors(Vec<Option<[f32; 3]>>),
+    /// The first place is much brighter than the second.
+    Brighter([f64; 2], [f64; 2]),
+}
+
+/// What every scene is exported with.
+pub(crate) fn settings() -> Settings {
+    Settings { time: 0.7, ..Settings::default() }
+}
+
+impl Scene {
+    /// `changes` are laid over a shot in which time stands still and nothing is displaced.
+    fn new(name: &str, graph: Graph, changes: Value, expected: Expected) -> Self {
+        let mut shot = json!({
+            "name": name,
+            "size": SIZE,
+            "uniforms": { "time_scale": 0.0, "displace": false },
+            "values": { "time": settings().time, "displace": false },
+        });
+        for (key, change) in changes.as_object().unwrap() {
+            match change.as_object() {
+                Some(members) => shot[key].as_object_mut().unwrap().extend(members.clone()),
+                None => shot[key] = change.clone(),
+            }
+        }
+        Self { name: name.to_owned(), graph, shot, expected }
+    }
+
+    /// The unlit colour on a square, against the CPU's at `settings`.
+    fn colors(name: &str, graph: Graph, settings: &Settings, mut changes: Value) -> Self {
+        changes["show"] = "albedo".into();
+        let expected = Expected::Colors(colors_on_cpu(&graph, settings));
+        Self::new(name, graph, changes, expected)
+    }
+
+    /// What is wrong with the picture. Colours darker than a quarter may be off by `dark_slack`
+    /// more steps than others.
+    pub(crate) fn fault(&self, picture: &Picture, dark_slack: f32) -> Option<String> {
+        let fault = match &self.expected {
+            Expected::Brighter([x, y], [other_x, other_y]) => {
+                let (light, dark) =
+                    (picture.brightness(*x, *y), picture.brightness(*other_x, *other_y));
+                (light < dark + 60.0).then(|| format!("{light} is not much brighter than {dark}"))
+            }
+            Expected::Colors(colors) => {
+                let is_near = |found: u8, linear: f32| {
+                    let expected = 255.0 * encoded(linear.clamp(0.0, 1.0));
+                    let slack = if expected < 64.0 { 2.0 + dark_slack } else { 2.0 };
+                    (f32::from(found) - expected).abs() <= slack
+                };
+                let pairs = picture
+                    .pixels
+                    .iter()
+                    .zip(colors)
+                    .filter_map(|(found, color)| Some((found, (*color)?)));
+                let known = pairs.clone().count();
+                assert!(known > colors.len() / 4, "{} is compared in few pixels", self.name);
+                let wrong: Vec<_> = pairs
+                    .filter(|(found, color)| !(0..3).all(|part| is_near(found[part], color[part])))
+                    .collect();
+                (wrong.len() * 1000 > known).then(|| {
+                    let (found, expected) =
+                        (wrong[0].0, wrong[0].1.map(|part| 255.0 * encoded(part)));
+                    format!(
+                        "{} of {known} pixels differ, such as {found:?} for {expected:?}",
+                        wrong.len()
+                    )
+                })
+            }
+        };
+        fault.map(|fault| format!("{}: {fault}", self.name))
+    }
+}
+
+fn encoded(linear: f32) -> f32 {
+    if linear < 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}
+
+/// Each pixel's place, from 0 to 1 across and down.
+fn pixels() -> impl Iterator<Item = [f32; 2]> {
+    (0..SIZE * SIZE)
+        .map(|index| [index % SIZE, index / SIZE].map(|at| (at as f32 + 0.5) / SIZE as f32))
+}
+
+/// The albedo, or else the first output, over the square. A volume's square is centred, with y up.
+fn colors_on_cpu(graph: &Graph, settings: &Settings) -> Vec<Option<[f32; 3]>> {
+    let mut names = graph.main.outputs().keys();
+    let name = names.clone().find(|name| *name == "albedo").or(names.next()).unwrap();
+    let options = Options { antialias: true, on_surface: true, ..Options::output(name) };
+    let program = graph.compile(&options).unwrap();
+    let mut sampler = Sampler::new(&program);
+    let footprint = [1.0 / SIZE as f32, 1.0 / SIZE as f32, 0.0];
+    sampler.set_uniforms(Uniforms { footprint, ..program.uniforms(settings).unwrap() });
+    let color = |[x, y]: [f32; 2]| {
+        let mut parts = vec![0.0; program.channels().len()];
+        match graph.domain.dimensions() {
+            2 => sampler.point(&[x, y], &mut parts),
+            _ => sampler.point(&[x - 0.5, 0.5 - y, 0.0, 1.0, 0.0, 0.0, 0.0, -1.0, 0.0], &mut parts),
+        }
+        Some(
+            [0, 1, 2].map(|part| {
+                if parts.len() == 1 { parts[0] } else { *parts.get(part).unwrap_or(&0.0) }
+            }),
+        )
+    };
+    pixels().map(color).collect()
+}
+
+pub(crate) fn graph(mut file: Value) -> Graph {
+    file["matgraph"] = 1.into();
+    file.to_string().parse().unwrap()
+}
+
+fn colors_of(graphs: impl IntoIterator<Item = (String, Graph)>) -> Vec<Scene> {
+    let scene = |(name, graph): (String, _)| Scene::colors(&name, graph, &settings(), json!({}));
+    graphs.into_iter().map(scene).collect()
+}
+
+/// The colours of every example.
+pub(crate) fn examples() -> Vec<Scene> {
+    colors_of(matgraph_checks::examples())
+}
+
+/// The colours of every node's own example.
+pub(crate) fn nodes() -> Vec<Scene> {
+    colors_of(
+        matgraph::nodes::ALL.iter().map(|node| (format!("node {}", node.name), node.example())),
+    )
+}
+
+/// A scene for each thing that a complete shader adds to a library.
+pub(crate) fn abilities() -> Vec<Scene> {
+    let mut scenes = colors_of(
+        [unusual::names(), unusual::ramps()].map(|each| (each.name.clone(), each.graph())),
+    );
+    scenes.push(changed_uniforms());
+    scenes.extend(domes().into_iter().chain(displaced()).chain([bent_normals()]));
+    scenes
+}
+
+fn changed_uniforms() -> Scene {
+    let graph = graph(json!({
+        "loop": 7,
+        "parameters": {
+            "a b": { "default": 3, "min": 1, "max": 9 },
+            "jitter": { "default": 1 },
+            "tint": { "default": "#ff8040" },
+            "veil": { "default": "#20406080" },
+            "shift": { "default": [0.1, 0.2] },
+        },
+        "nodes": {
+            "cells": { "type": "voronoi", "frequency": "$a b", "jitter": "$jitter", "speed": 1 },
+            "moved": { "type": "transform", "source": "@cells", "translate": "$shift" },
+            "parts": { "type": "split", "value": "$veil" },
+            "color": { "type": "blend", "a": "$tint", "b": ["@parts.x", "@parts.z", "@parts.w"], "t": "@moved" },
+        },
+        "outputs": { "albedo": "@color" },
+    }));
+    let parameters = vec![("a b".to_owned(), vec![5.0]), ("jitter".to_owned(), vec![0.5])];
+    let settings = Settings { time: 9.5, seed: Some(4_000_000_001), parameters };
+    let changes = json!({
+        "uniforms": { "a_b": 5.0, "jitter": 0.5, "seed": settings.seed, "time_offset": 9.5 },
+        "values": { "parameters": { "a b": 5, "jitter": 0.5 }, "seed": settings.seed, "time": 9.5 },
+    });
+    Scene::colors("changed uniforms", graph, &settings, changes)
+}
+
+/// A dome's normals, and that it is lit from the side where the light is.
+fn domes() -> Vec<Scene> {
+    let dome = graph(json!({
+        "domain": "plane",
+        "nodes": {
+            "at": { "type": "position" },
+            "centred": { "type": "math", "op": "subtract", "a": "@at", "b": 0.5 },
+            "square": { "type": "math", "op": "dot", "a": "@centred", "b": "@centred" },
+            "dome": { "type": "math", "op": "subtract", "a": 1, "b": "@square" },
+        },
+        "outputs": { "albedo": 1, "displacement": "@dome" },
+    }));
+    let normals = pixels().map(|[x, y]| Some(shown([2.0 * (x - 0.5), 2.0 * (0.5 - y), 1.0])));
+    let normals = Expected::Colors(normals.collect());
+    let lit = |name, light: [f64; 3], near, far| {
+        Scene::new(name, dome.clone(), json!({ "light": light }), Expected::Brighter(near, far))
+    };
+    vec![
+        lit("dome lit from the left", [-1.0, 0.0, 0.5], [0.2, 0.5], [0.8, 0.5]),
+        lit("dome lit from above", [0.0, 1.0, 0.5], [0.5, 0.2], [0.5, 0.8]),
+        Scene::new("dome's normals", dome.clone(), json!({ "show": "normal" }), normals),
+    ]
+}
+
+/// A direction's colour.
+fn shown(direction: [f32; 3]) -> [f32; 3] {
+    direction.map(|part| 0.5 + 0.5 * part / dot(direction, direction).sqrt())
+}
+
+fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// A white sphere grows by its displacement, but only with the switch on.
+fn displaced() -> [Scene; 2] {
+    [("displaced", true, 0.8), ("not displaced", false, 0.5)].map(|(name, displace, radius)| {
+        let graph = graph(json!({ "nodes": {}, "outputs": { "albedo": 1, "displacement": 0.3 } }));
+        let disc = pixels().map(|[x, y]| {
+            let outside = 2.0 * (x - 0.5).hypot(y - 0.5) - radius;
+            (outside.abs() > 0.02).then_some([f32::from(outside < 0.0); 3])
+        });
+        let switch = json!({ "displace": displace });
+        let changes = json!({ "shape": "sphere", "frame": 2, "show": "albedo", "uniforms": switch, "values": switch });
+        Scene::new(name, graph, changes, Expected::Colors(disc.collect()))
+    })
+}
+
+/// On a turned sphere, a volume's normal is normalize(N − s·(∇h − N·(N·∇h))).
+fn bent_normals() -> Scene {
+    let graph = graph(json!({
+        "domain": "volume",
+        "nodes": {
+            "ripples": { "type": "wave", "frequency": [0.5, 1, 0.75] },
+            "bumps": { "type": "normal", "height": "@ripples", "strength": 0.15 },
+        },
+        "outputs": { "albedo": 1, "normal": "@bumps" },
+    }));
+    // A quarter turn about y takes the object's z to x, and its x to −z.
+    let frequency = [0.75, 1.0, -0.5];
+    let normal = |[x, y]: [f32; 2]| {
+        let (x, y) = (2.0 * x - 1.0, 1.0 - 2.0 * y);
+        let normal = [x, y, (1.0 - x * x - y * y).max(0.0).sqrt()];
+        let slope = 0.15 * 0.5 * TAU * (TAU * 0.5 * dot(normal, frequency)).cos();
+        let along = |axis: usize| slope * (frequency[axis] - normal[axis] * dot(normal, frequency));
+        (normal[2] > 0.6).then(|| shown([0, 1, 2].map(|axis| normal[axis] - along(axis))))
+    };
+    let changes = json!({ "shape": "sphere", "turn": [0, 90, 0], "show": "normal" });
+    Scene::new("bent normals", graph, changes, Expected::Colors(pixels().map(normal).collect()))
+}
+
+/// A graph of the constants that [`require_alike`] expects an engine's own material to have.
+pub(crate) fn constants() -> Graph {
+    let outputs = json!({
+        "albedo": "#cc6633", "opacity": 0.8, "roughness": 0.35, "metallic": 0.6, "emission": "#003366",
+    });
+    graph(json!({ "nodes": {}, "outputs": outputs }))
+}
+
+/// A lit sphere.
+pub(crate) fn portrait(name: &str) -> Value {
+    json!({ "name": name, "size": SIZE, "shape": "sphere", "light": [-1, 1, 1], "ambient": 0.3 })
+}
+
+/// The two pictures show the same thing, and are not blank.
+pub(crate) fn require_alike(ours: &Picture, theirs: &Picture) {
+    assert!(theirs.brightness(0.4, 0.4) > 40.0, "the picture is dark");
+    let worst = *ours.differences(theirs).last().unwrap();
+    assert!(worst <= 2, "the pictures differ by {worst} steps");
+}
