@@ -99,10 +99,10 @@ fn every_level_is_a_bake_of_its_own_size() {
         let bake = format!("bake a.json --out . --antialias {antialias} --size");
         scratch.run(&format!("{bake} 301x141 --format ktx2"));
         scratch.run(&format!("{bake} {}x{}", size[0], size[1]));
-        // BC4 and BC5 have eight levels in a block, and unfiltered normals span most of the range.
+        // BC4 and BC5 have eight levels in a block, and unfiltered noise spans most of the range.
         for (map, extension, format, channels, tolerance) in [
             ("albedo", "png", (BC7_SRGB, 134, 2), 3, 1.5),
-            ("roughness", "png", (BC4, 131, 1), 1, 5.0),
+            ("roughness", "png", (BC4, 131, 1), 1, 10.0),
             ("normal", "png", (BC5, 132, 1), 2, 10.0),
             ("height", "png", (R16, 1, 1), 1, 0.5),
             ("far", "exr", (R32, 1, 1), 1, 1e-6),

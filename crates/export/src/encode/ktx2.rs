@@ -85,7 +85,7 @@ impl<'a> Ktx2<'a> {
             let stride = (rows.len() / BLOCK_SIDE) as u32;
             Surface::new(rows, stride / PIXEL as u32, BLOCK_SIDE as u32, stride)
         }
-        // The next slower settings take twice the time or more, and gain about 0.2 dB.
+        // BC7's next slower settings take about twice the time, for 0.2 dB or less.
         match self.format {
             Format::BC4_UNORM_BLOCK => bc4::compress_blocks(&surface(&padded)),
             Format::BC5_UNORM_BLOCK => bc5::compress_blocks(&surface(&padded)),

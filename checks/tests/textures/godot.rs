@@ -1,0 +1,97 @@
+//! Godot 4 draws a baked material as it draws the exported shader.
+
+use matgraph::{Graph, Settings};
+use matgraph_checks::godot::{Project, Renderer};
+use matgraph_codegen::{ShaderOptions, Target, shader};
+use matgraph_export::{BakeOptions, Format, Preset};
+use serde_json::json;
+
+use crate::{bake, difference, example};
+
+const SIZE: usize = 256;
+
+/// A bump in the middle, with no `normal` of its own.
+const DOME: &str = r#"{
+  "matgraph": 1,
+  "domain": "plane",
+  "nodes": {
+    "at": { "type": "position" },
+    "offset": { "type": "math", "op": "subtract", "a": "@at", "b": 0.5 },
+    "square": { "type": "math", "op": "dot", "a": "@offset", "b": "@offset" },
+    "height": { "type": "ramp", "value": "@square", "stops": [[0, 0.3], [0.16, 0]] }
+  },
+  "outputs": { "albedo": 0.6, "roughness": 1, "displacement": "@height" }
+}"#;
+
+/// Glows far above 1 in red, where the other channels show by how much, and shows through.
+const EMBER: &str = r#"{
+  "matgraph": 1,
+  "nodes": { "grain": { "type": "value_noise" } },
+  "outputs": { "albedo": 0, "emission": [4, 0.4, 0.15], "opacity": "@grain" }
+}"#;
+
+/// Each file format, and its folder in the project.
+const FORMATS: [(Option<Format>, &str); 2] = [(None, "png"), (Some(Format::Ktx2), "ktx2")];
+
+fn project(title: &str, graphs: &[(&str, Graph)]) -> Project {
+    let project = Project::new(title);
+    for (name, graph) in graphs {
+        for (format, folder) in FORMATS {
+            let preset = Some(Preset::Godot);
+            let options = BakeOptions { preset, format, ..BakeOptions::new([SIZE; 2]) };
+            bake(graph, name, &options, &project.folder.join(folder));
+        }
+        let text = shader(graph, &Settings::default(), &ShaderOptions::new(Target::Godot));
+        project.write(&format!("{name}.gdshader"), text.unwrap());
+    }
+    project.import();
+    project
+}
+
+#[test]
+fn a_baked_material_looks_like_the_shader() {
+    let examples = ["bricks", "rusty_metal", "lava"].map(|name| (name, example(name)));
+    let graphs = [&examples[..], &[("größe [1]; #'", EMBER.parse().unwrap())]].concat();
+    let project = project("godot baked", &graphs);
+    let shots = graphs.iter().flat_map(|(name, _)| {
+        let baked = FORMATS.map(|(_, folder)| (folder, format!("{folder}/{name}.tres")));
+        [("shader", format!("{name}.gdshader"))].into_iter().chain(baked).map(
+            move |(kind, file)| {
+                json!({
+                    "name": format!("{name} {kind}"), "material": file, "size": SIZE,
+                    "light": [-0.6, 0.6, 0.7], "ambient": 0.3,
+                    "uniforms": { "displace": false, "time_scale": 0 }
+                })
+            },
+        )
+    });
+    let shots: Vec<_> = shots.collect();
+    // Compatibility scales emission as sRGB, which is only nearly a power law.
+    for (renderer, limit) in [(Renderer::ForwardPlus, 2), (Renderer::Compatibility, 10)] {
+        for (pictures, (name, _)) in project.photograph(renderer, &shots).chunks(3).zip(&graphs) {
+            let [png, ktx2] = [1, 2].map(|baked| difference(&pictures[0], &pictures[baked]));
+            assert!(png <= limit && ktx2 <= 12, "{renderer:?} {name}: {png} and {ktx2}");
+        }
+    }
+}
+
+#[test]
+fn a_dome_is_lit_from_the_side_of_the_light() {
+    let project = project("godot dome", &[("dome", DOME.parse().unwrap())]);
+    // Godot's y is up, and a picture's is down.
+    let sides = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
+    let shots = FORMATS.map(|(_, folder)| {
+        sides.map(|[x, y]| {
+            let (name, material) = (format!("{folder} {x} {y}"), format!("{folder}/dome.tres"));
+            json!({ "name": name, "material": material, "light": [x, y, 0.6] })
+        })
+    });
+    for renderer in Renderer::ALL {
+        let pictures = project.photograph(renderer, shots.as_flattened());
+        for (picture, [x, y]) in pictures.iter().zip(sides.into_iter().cycle()) {
+            let [near, far] =
+                [0.25, -0.25].map(|by| picture.brightness(0.5 + by * x, 0.5 - by * y));
+            assert!(near > far + 100.0, "{renderer:?}, light at {x} {y}: {near} and {far}");
+        }
+    }
+}
