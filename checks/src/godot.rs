@@ -61,6 +61,8 @@ impl Project {
         self.write("shots.json", Value::from(shots).to_string());
         let mut command = programs::on_hidden_display(programs::godot());
         command.args(["--rendering-driver", driver, "--rendering-method", method]);
+        // A script that fails would otherwise leave Godot running.
+        command.args(["--quit-after", &(100 + 10 * shots.len()).to_string()]);
         self.run(command.args(["--audio-driver", "Dummy", "--script", "photographer.gd"]));
         // Godot falls back to another renderer unasked, and then the folder has another name.
         let open = |shot: &Value| {

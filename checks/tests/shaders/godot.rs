@@ -10,6 +10,9 @@ use crate::scenes::{self, Scene};
 /// Shows the normal that Godot lights with, once it has applied the normal map.
 const SHOW_NORMAL: &str = "void light() { SPECULAR_LIGHT = 0.5 + 0.5 * NORMAL; }\n";
 
+/// Ends `fragment`. Godot's unlit view would include these.
+const SHOW_ALBEDO: &str = "AO = 1.0; METALLIC = 0.0; EMISSION = vec3(0.0); }\n";
+
 const STANDARD: &str = r#"[gd_resource type="StandardMaterial3D" format=3]
 
 [resource]
@@ -32,6 +35,8 @@ fn check(name: &str, renderer: Renderer, scenes: &[Scene]) {
         if shot["show"] == "normal" {
             text += SHOW_NORMAL;
             shot["light"] = json!([0, 0, 1]);
+        } else if shot["show"] == "albedo" {
+            text = text.strip_suffix("}\n").unwrap().to_owned() + SHOW_ALBEDO;
         }
         let file = format!("{}.gdshader", scene.name);
         project.write(&file, text);

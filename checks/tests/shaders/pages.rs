@@ -10,7 +10,7 @@ use matgraph_export::{Backend, Devices, Surface};
 use matgraph_gpu::render::{Renderer, Shape, View};
 use serde_json::json;
 
-use crate::chromium;
+use crate::{chromium, scenes};
 
 /// The side of a page's canvas.
 const SIZE: usize = 384;
@@ -30,6 +30,22 @@ fn write_pages(folder: &Path, name: &str, graph: &Graph) {
 
 fn example(wanted: &str) -> Graph {
     examples().into_iter().find(|(name, _)| name == wanted).expect("an example").1
+}
+
+/// Graphs for which the preview makes outputs up.
+fn incomplete_graphs() -> [(&'static str, Graph); 3] {
+    let nodes = json!({
+        "grain": { "type": "value_noise", "frequency": 4 },
+        "tall": { "type": "remap", "value": "@grain", "to": [-2, 3] },
+    });
+    let graph = |domain, outputs| {
+        scenes::graph(json!({ "domain": domain, "nodes": nodes, "outputs": outputs }))
+    };
+    [
+        ("only a height", graph("tile", json!({ "height": "@tall" }))),
+        ("only data", graph("volume", json!({ "flow": ["@grain", 0.3] }))),
+        ("an alpha", graph("plane", json!({ "albedo": [0.8, 0.4, 0.1, "@grain"] }))),
+    ]
 }
 
 /// What `matgraph render` draws, with room for the shape to turn as a page has.
@@ -66,6 +82,7 @@ fn pages_and_shadertoys_look_like_the_preview() {
     let mut graphs =
         ["bricks", "planet", "animated_fractal"].map(|name| (name, example(name))).to_vec();
     graphs.extend([("names", unusual::names().graph()), ("ramps", unusual::ramps().graph())]);
+    graphs.extend(incomplete_graphs());
     let mut visits = Vec::new();
     for (name, graph) in &graphs {
         write_pages(&folder, name, graph);
@@ -82,7 +99,7 @@ fn pages_and_shadertoys_look_like_the_preview() {
             // The preview casts shadows, and has a richer studio.
             let differences = blocks(picture).differences(&expected);
             println!("{}: {differences:?}", visit["name"]);
-            if differences[4] > 8 || differences[8] > 20 {
+            if differences[8] > 12 {
                 faults.push(format!("{} differs by {differences:?}", visit["name"]));
             }
         }
@@ -94,7 +111,6 @@ fn pages_and_shadertoys_look_like_the_preview() {
 fn each_of_a_page_s_inputs_changes_its_picture() {
     let folder = scratch("page inputs");
     let graph = json!({
-        "matgraph": 1,
         "parameters": { "a b": { "default": 3, "min": 1, "max": 9 }, "tint": { "default": "#ff8040" } },
         "nodes": {
             "grain": { "type": "value_noise", "frequency": "$a b", "speed": 2 },
@@ -102,7 +118,7 @@ fn each_of_a_page_s_inputs_changes_its_picture() {
         },
         "outputs": { "albedo": "@color", "height": "@grain" },
     });
-    write_pages(&folder, "page", &graph.to_string().parse().unwrap());
+    write_pages(&folder, "page", &scenes::graph(graph));
     let changes = [
         ("a b", json!("7")),
         ("tint", json!("#4080ff")),

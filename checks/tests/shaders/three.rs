@@ -51,6 +51,18 @@ fn constants_look_like_a_standard_material() {
 }
 
 #[test]
+fn the_material_animates_by_itself() {
+    let folder = scratch("three clock");
+    let graph = scenes::graph(json!({
+        "nodes": { "grain": { "type": "value_noise", "speed": 1000 } },
+        "outputs": { "albedo": "@grain" },
+    }));
+    let shot = |name| with_module(&folder, &graph, json!({ "name": name, "show": "albedo" }));
+    let pictures = chromium::photograph("three.js", &folder, &["earlier", "later"].map(shot));
+    assert!(pictures[0] != pictures[1], "the picture stands still");
+}
+
+#[test]
 fn a_shadow_follows_the_displacement() {
     let folder = scratch("three shadow");
     let graph = scenes::graph(json!({ "nodes": {}, "outputs": { "displacement": 0.3 } }));

@@ -22,11 +22,12 @@ const view = {
 /**
  * Adds a labelled input to the panel.
  * @param {string} name
- * @param {Partial<HTMLInputElement>} properties
+ * @param {Record<string, string | boolean>} properties
  * @param {(input: HTMLInputElement) => void} onInput
  */
 function addInput(name, properties, onInput) {
-  const input = Object.assign(document.createElement("input"), { ariaLabel: name }, properties);
+  const input = document.createElement("input");
+  Object.assign(input, { ariaLabel: name }, properties);
   input.addEventListener("input", () => {
     onInput(input);
     view.isStale = true;
