@@ -43,6 +43,6 @@ pub use matgraph_gpu::render::Shape;
 pub use mesh::{MeshExport, MeshOptions};
 pub use names::{graph_name, refuse_collisions};
 pub use packing::{Depth, Preset};
-pub use preview::{ContactSheet, Surface};
+pub use preview::{ContactSheet, Surface, SurfacePlan};
 pub use staged::write_whole;
 pub use watcher::Watcher;

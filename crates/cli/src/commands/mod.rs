@@ -3,6 +3,7 @@
 mod bake;
 mod bench;
 mod check;
+mod edit;
 mod eval;
 mod fmt;
 mod mesh;
@@ -13,6 +14,7 @@ mod shader;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Edit(edit::Edit),
     Check(check::Check),
     Eval(eval::Eval),
     Bake(bake::Bake),
@@ -28,6 +30,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Edit(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Bake(command) => command.run(),

@@ -5,5 +5,4 @@ mod contact_sheet;
 mod surface;
 
 pub use contact_sheet::ContactSheet;
-pub use surface::Surface;
-pub(crate) use surface::SurfacePlan;
+pub use surface::{Surface, SurfacePlan};

@@ -25,7 +25,7 @@ pub struct Surface {
 
 /// A [`Surface`] that has been compiled and checked, but not evaluated.
 #[derive(Debug)]
-pub(crate) struct SurfacePlan {
+pub struct SurfacePlan {
     pub(crate) charts: Charts,
     program: Program,
     uniforms: Uniforms,
@@ -36,7 +36,8 @@ pub(crate) struct SurfacePlan {
 }
 
 impl SurfacePlan {
-    pub(crate) fn new(
+    /// Compiles `graph` with antialiasing, for `resolution` texels to a unit of length.
+    pub fn new(
         graph: &Graph,
         shape: Shape,
         resolution: usize,
@@ -66,7 +67,13 @@ impl SurfacePlan {
         Ok(Self { charts, program, uniforms, stand_in: stand_in.map(str::to_owned), needs_relief })
     }
 
-    pub(crate) fn evaluate(
+    /// What it evaluates.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// `progress` is told the part done, up to 1, and may cancel.
+    pub fn evaluate(
         &self,
         devices: &Devices,
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,

@@ -1,0 +1,134 @@
+//! Carries out what the panes, the menus and the keys have asked for.
+
+use egui::{Rect, ViewportCommand, vec2};
+
+use crate::action::{Action, Destination};
+use crate::command::Command;
+use crate::dialogs::Purpose;
+use crate::dock::{self, Pane};
+use crate::document::{Edit, Frame, History, Item, Refusal, measure};
+use crate::editor::{Editor, Open};
+
+impl Editor {
+    /// Edits with the same `gesture` are one step to undo.
+    pub(crate) fn apply(&mut self, action: Action, gesture: Option<u64>) {
+        if let Err(refusal) = self.try_to_apply(action, gesture) {
+            self.notices.warn(format!("Not done: {refusal}."));
+        }
+    }
+
+    fn try_to_apply(&mut self, action: Action, gesture: Option<u64>) -> Result<(), Refusal> {
+        match (action, &mut self.open) {
+            (Action::Go(destination), _) => self.go(destination),
+            (Action::Notify(text), _) => self.notices.tell(text),
+            (Action::Command(command), open) => {
+                if command.is_enabled(open.as_ref().map(|open| &open.session)) {
+                    self.run(command)?;
+                }
+            }
+            (_, None) => {}
+            (Action::Edit(edit), Some(open)) => open.session.edit(edit, gesture)?,
+            (Action::Select(items), Some(open)) => open.session.select(items),
+            (Action::Leave(depth), Some(open)) => open.session.leave(depth),
+            (Action::SetTime(time), Some(open)) => open.session.time = time,
+            (Action::View(id, output), Some(open)) => {
+                open.panes.flat.choose(&open.session, id, output)
+            }
+            (Action::Reveal { group, item }, Some(Open { session, panes, .. })) => {
+                session.go_to(group.as_deref());
+                if session.group() == group.as_deref() {
+                    session.select(vec![item]);
+                    panes.canvas.fit(session, &[item]);
+                }
+            }
+            (Action::AddHere(kind), Some(Open { session, panes, .. })) => {
+                let mut at =
+                    panes.canvas.place(session) - vec2(measure::WIDTH, measure::PICTURE) / 2.0;
+                while session.sheet().positions.values().any(|other| other.distance(at) < 8.0) {
+                    at += vec2(28.0, 28.0);
+                }
+                session.edit(Edit::Add { kind, choice: None, at, attach: None }, None)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, command: Command) -> Result<(), Refusal> {
+        match command {
+            Command::New => self.go(Destination::New),
+            Command::Close => self.go(Destination::Start),
+            Command::Quit => self.go(Destination::Quit),
+            Command::Open => self.pick(Purpose::Open),
+            Command::Save => self.save(None),
+            Command::SaveAs => self.pick(Purpose::Save(None)),
+            Command::Paste => self.context.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::ResetPanes => self.preferences.panes = dock::usual_arrangement(),
+            _ => return self.run_on_document(command),
+        }
+        Ok(())
+    }
+
+    fn run_on_document(&mut self, command: Command) -> Result<(), Refusal> {
+        let folder = self.folder();
+        let Some(open) = &mut self.open else { return Ok(()) };
+        let Open { session, panes, exporter, .. } = open;
+        let (items, nodes) = (session.selection().to_vec(), session.selected_nodes());
+        match command {
+            Command::ExportAgain if exporter.has_exported() => open.export(),
+            Command::Export | Command::ExportAgain => exporter.open(&folder),
+            Command::Undo => session.change(History::undo),
+            Command::Redo => session.change(History::redo),
+            Command::Copy | Command::Cut => {
+                self.context.copy_text(session.document().copied(session.group(), &items)?);
+                if command == Command::Cut {
+                    session.edit(Edit::Remove { items, reconnect: false }, None)?;
+                }
+            }
+            Command::Delete | Command::Dissolve => session
+                .edit(Edit::Remove { items, reconnect: command == Command::Dissolve }, None)?,
+            Command::Duplicate => session.edit(Edit::Duplicate(items), None)?,
+            Command::Mute => session.edit(Edit::Mute(nodes), None)?,
+            Command::Group => session.edit(Edit::Group(nodes), None)?,
+            Command::Ungroup => session.edit(Edit::Ungroup(nodes[0]), None)?,
+            Command::Enter => session.enter(nodes[0]),
+            Command::Leave => session.leave(session.path().count() - 1),
+            Command::SelectAll => session.select(session.sheet().items(&session.board)),
+            Command::AddNode => panes.canvas.open_search(session, None),
+            Command::Fit => panes.canvas.fit(session, &[]),
+            Command::FitSelection => panes.canvas.fit(session, &items),
+            Command::Play => session.is_playing ^= true,
+            Command::Arrange => {
+                session.edit(Edit::Arrange, None)?;
+                panes.canvas.fit(session, &[] as &[Item]);
+            }
+            Command::AddFrame | Command::Rename => {
+                if command == Command::AddFrame {
+                    let empty = Rect::from_center_size(
+                        panes.canvas.place(session).round(),
+                        vec2(360.0, 280.0),
+                    );
+                    let rect = session.sheet().around(&session.board, &items).unwrap_or(empty);
+                    session.edit(
+                        Edit::SetFrame(None, Frame { rect, text: "Comment".to_owned() }),
+                        None,
+                    )?;
+                }
+                dock::reveal(&mut self.preferences.panes, Pane::Inspector);
+                panes.inspector.is_renaming = true;
+            }
+            Command::New | Command::Close | Command::Quit | Command::Open => {}
+            Command::Save | Command::SaveAs | Command::Paste | Command::ResetPanes => {}
+        }
+        Ok(())
+    }
+}
+
+impl Open {
+    pub(crate) fn export(&mut self) {
+        self.exporter.start(
+            self.session.document().graph.clone(),
+            self.file.name(),
+            self.session.time,
+        );
+    }
+}

@@ -1,0 +1,241 @@
+//! Type to find a node and add it.
+
+use egui::{
+    Align2, Area, FontId, Frame, Id, Key, Modifiers, Order, Pos2, ScrollArea, Sense, TextEdit, Ui,
+    vec2,
+};
+use matgraph::nodes::{self, Category, Kind};
+
+use crate::action::Actions;
+use crate::document::{Attach, Edit, Sink, Source, fields, measure, outputs};
+use crate::session::Session;
+use crate::theme;
+use crate::widgets::{elided, named, paint};
+
+const WIDTH: f32 = 300.0;
+
+pub(super) struct Search {
+    screen: Pos2,
+    /// Where on the sheet the node goes.
+    at: Pos2,
+    attach: Option<Attach>,
+    entries: Vec<Entry>,
+    query: String,
+    highlighted: usize,
+    is_new: bool,
+}
+
+/// A node type or a group, or a type with one keyword set, such as `math` with `multiply`.
+pub(crate) struct Entry {
+    pub(crate) kind: String,
+    choice: Option<(String, String)>,
+    pub(crate) category: Option<Category>,
+    pub(crate) help: String,
+}
+
+impl Entry {
+    /// All that can be added to the network in view. The groups come first.
+    pub(crate) fn all(session: &Session) -> Vec<Self> {
+        let groups = session
+            .graph()
+            .groups
+            .iter()
+            .filter(|(name, _)| session.path().all(|open| open != *name));
+        let groups = groups.map(|(name, group)| {
+            (name.as_str(), None, group.note.as_deref().unwrap_or("A group."))
+        });
+        let kinds = nodes::ALL.iter().map(|kind| (kind.name, Some(kind.category), kind.help));
+        let entry = |(kind, category, help): (&str, _, &str)| Self {
+            kind: kind.to_owned(),
+            choice: None,
+            category,
+            help: help.to_owned(),
+        };
+        groups.chain(kinds).map(entry).collect()
+    }
+
+    fn choices(&self) -> Vec<Self> {
+        let inputs = nodes::find(&self.kind).into_iter().flat_map(|kind| kind.inputs);
+        let words = inputs.flat_map(|input| match input.kind {
+            Kind::Keyword { choices, .. } => {
+                choices.iter().map(|&word| (input.name, word)).collect()
+            }
+            _ => Vec::new(),
+        });
+        let entry = |(input, word): (&str, &str)| Self {
+            kind: self.kind.clone(),
+            choice: Some((input.to_owned(), word.to_owned())),
+            category: self.category,
+            help: format!("{} with {input} set to {word}", self.kind),
+        };
+        words.map(entry).collect()
+    }
+
+    fn name(&self) -> &str {
+        self.choice.as_ref().map_or(&self.kind, |(_, word)| word)
+    }
+
+    /// How well it matches, the best least.
+    pub(crate) fn rank(&self, query: &str) -> Option<(usize, bool)> {
+        let (query, name) = (query.trim().to_lowercase(), self.name().to_lowercase());
+        let (joined, is_choice) = (query.replace(' ', "_"), self.choice.is_some());
+        let category =
+            self.category.map_or("group".to_owned(), |it| format!("{it:?}").to_lowercase());
+        let tests = [
+            name == joined,
+            name.starts_with(&joined),
+            name.contains(&joined),
+            !is_choice && category.starts_with(&query),
+            !is_choice && self.help.to_lowercase().contains(&query),
+        ];
+        Some((tests.iter().position(|&matches| matches)?, is_choice))
+            .filter(|_| !(is_choice && query.is_empty()))
+    }
+
+    /// Whether its description lets it be wired so.
+    fn fits(&self, session: &Session, attach: &Attach) -> bool {
+        let (graph, board) = (session.graph(), &session.board);
+        let takes = |source: &Source| {
+            let found = board
+                .find_source(source)
+                .and_then(|(item, row)| session.scene.width(item.node()?, row));
+            let fits = |wanted: Option<usize>| {
+                wanted.zip(found).is_none_or(|(wanted, found)| found == 1 || wanted == found)
+            };
+            fields(graph, &self.kind)
+                .iter()
+                .any(|field| field.is_socket && fits(field.width(graph)))
+        };
+        let gives = |sink: &Sink| {
+            let wanted =
+                board.find_sink(sink).and_then(|(item, row)| board.cards[&item].inputs[row].width);
+            let fits = |given: Option<usize>| {
+                wanted.zip(given).is_none_or(|(wanted, given)| given == 1 || wanted == given)
+            };
+            outputs(graph, &self.kind).iter().any(|output| fits(output.width))
+        };
+        match attach {
+            Attach::After(source) => takes(source),
+            Attach::Before(sink) => gives(sink),
+            Attach::Within(sink) => {
+                gives(sink)
+                    && board
+                        .links
+                        .iter()
+                        .any(|link| board.sink(link) == sink && takes(board.source(link)))
+            }
+        }
+    }
+}
+
+impl Search {
+    pub(super) fn new(
+        session: &Session,
+        screen: Pos2,
+        pointer: Pos2,
+        attach: Option<Attach>,
+    ) -> Self {
+        let mut entries = Entry::all(session);
+        entries.retain(|entry| attach.as_ref().is_none_or(|attach| entry.fits(session, attach)));
+        entries.extend(entries.iter().flat_map(Entry::choices).collect::<Vec<_>>());
+        // A wired node's first socket lands where the wire was let go.
+        let socket = measure::HEADER + measure::PICTURE + measure::ROW;
+        let at = pointer
+            - match attach {
+                Some(Attach::After(_) | Attach::Within(_)) => vec2(0.0, socket),
+                Some(Attach::Before(_)) => vec2(measure::WIDTH, socket),
+                None => vec2(0.5 * measure::WIDTH, 0.5 * measure::HEADER),
+            };
+        Self { screen, at, attach, entries, query: String::new(), highlighted: 0, is_new: true }
+    }
+
+    /// Says whether it stays open.
+    pub(super) fn show(&mut self, context: &egui::Context, actions: &mut Actions) -> bool {
+        let area = Area::new(Id::new("search"))
+            .order(Order::Foreground)
+            .fixed_pos(self.screen)
+            .fade_in(false);
+        let shown = area
+            .show(context, |ui| Frame::popup(ui.style()).show(ui, |ui| self.contents(ui)).inner);
+        if let Some(Entry { kind, choice, .. }) =
+            shown.inner.map(|index| self.entries.swap_remove(index))
+        {
+            actions.edit(Edit::Add { kind, choice, at: self.at, attach: self.attach.take() });
+            return false;
+        }
+        let is_dismissed = context.input(|input| {
+            let is_outside =
+                input.pointer.press_origin().is_some_and(|at| !shown.response.rect.contains(at));
+            input.key_pressed(Key::Escape) || input.pointer.any_pressed() && is_outside
+        });
+        std::mem::take(&mut self.is_new) || !is_dismissed
+    }
+
+    /// Gives the entry that was picked.
+    fn contents(&mut self, ui: &mut Ui) -> Option<usize> {
+        ui.set_width(WIDTH);
+        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
+            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        if self.is_new {
+            // The letter of the key that opened it.
+            ui.input_mut(|input| {
+                input.events.retain(|event| !matches!(event, egui::Event::Text(_)))
+            });
+        }
+        let field =
+            TextEdit::singleline(&mut self.query).hint_text("Search nodes").margin(vec2(8.0, 5.0));
+        let field = named(ui.add(field.desired_width(f32::INFINITY)), "Search nodes");
+        field.request_focus();
+
+        let ranks = self
+            .entries
+            .iter()
+            .enumerate()
+            .filter_map(|(index, entry)| Some((entry.rank(&self.query)?, index)));
+        let mut found: Vec<_> = ranks.collect();
+        found.sort_unstable();
+        let step = (self.highlighted + usize::from(down)).saturating_sub(usize::from(up));
+        self.highlighted =
+            if field.changed() { 0 } else { step.min(found.len().saturating_sub(1)) };
+        let mut picked = found.get(self.highlighted).filter(|_| enter).map(|&(_, index)| index);
+        ScrollArea::vertical()
+            .min_scrolled_height(280.0)
+            .max_height(280.0)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for (place, &(_, index)) in found.iter().enumerate() {
+                    let response = row(ui, &self.entries[index], place == self.highlighted);
+                    picked = picked.or(response.clicked().then_some(index));
+                    if place == self.highlighted && (up || down || field.changed()) {
+                        response.scroll_to_me(None);
+                    }
+                }
+                if found.is_empty() {
+                    ui.weak("No node matches.");
+                }
+            });
+        picked
+    }
+}
+
+fn row(ui: &mut Ui, entry: &Entry, is_highlighted: bool) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 40.0), Sense::click());
+    let painter = ui.painter();
+    if is_highlighted || response.hovered() {
+        painter.rect_filled(rect, 4, if is_highlighted { theme::FILL } else { theme::CARD });
+    }
+    painter.circle_filled(rect.min + vec2(12.0, 13.0), 4.0, theme::category(entry.category));
+    for (text, font, color, down) in [
+        (entry.name(), theme::bold(13.0), theme::TEXT, 13.0),
+        (&entry.help, FontId::proportional(11.0), theme::DIM, 29.0),
+    ] {
+        paint(
+            painter,
+            rect.min + vec2(24.0, down),
+            Align2::LEFT_CENTER,
+            elided(painter, text, font, color, rect.width() - 32.0),
+        );
+    }
+    named(response, &format!("Add {}", entry.name()))
+}

@@ -1,0 +1,146 @@
+//! Automatic layout.
+
+use egui::{Direction, Pos2, Rect, pos2};
+use egui_graph::{LayoutNode, LayoutParams};
+use matgraph::Graph;
+use rustc_hash::FxHashMap;
+
+use super::{Board, Editing, Item, Sheet, measure};
+
+/// The gap between cards one above another.
+const GAP: f32 = 24.0;
+
+/// Untangling takes time in the number of columns that all wires cross. Past this many, cards are
+/// only sorted into columns.
+const MOST_CROSSINGS: usize = 6000;
+
+/// The room between a frame and the cards in it: at the sides, and for its text.
+const FRAME_MARGINS: [f32; 2] = [20.0, 48.0];
+
+/// Gives a position to each card that has none, clear of the others.
+pub(super) fn place_missing(graph: &Graph, group: Option<&str>, sheet: &mut Sheet) {
+    let board = Board::new(graph, group);
+    let columns = columns(graph, group, &board);
+    let crossings = board.links.iter().map(|link| columns[&link.to.0] - columns[&link.from.0]);
+    if sheet.positions.is_empty() && crossings.sum::<usize>() <= MOST_CROSSINGS {
+        sheet.positions = untangled(&board);
+    }
+    let top = sheet.bounds(&board, sheet.positions.keys()).map_or(0.0, |all| all.bottom() + GAP);
+    let mut bottoms = FxHashMap::default();
+    for card in board.cards.values() {
+        sheet.positions.entry(card.item).or_insert_with(|| {
+            let bottom = bottoms.entry(columns[&card.item]).or_insert(top);
+            let at = pos2(columns[&card.item] as f32 * (measure::WIDTH + measure::GAP), *bottom);
+            *bottom += card.size().y + GAP;
+            at
+        });
+    }
+}
+
+/// For each card, the most wires on a way to it.
+fn columns(graph: &Graph, group: Option<&str>, board: &Board) -> FxHashMap<Item, usize> {
+    let mut columns: FxHashMap<Item, usize> = board.cards.keys().map(|&item| (item, 0)).collect();
+    let Some(network) = graph.network(group) else { return columns };
+    let first = usize::from(group.is_some());
+    for id in network.sorted() {
+        let inputs = network.node(id).into_iter().flat_map(|node| node.inputs().values());
+        let sources = inputs.flat_map(matgraph::Input::sources);
+        let column = sources.map(|source| columns[&Item::Node(source)] + 1).max();
+        columns.insert(Item::Node(id), column.unwrap_or(first));
+    }
+    let last = columns.values().max().map_or(0, |last| last + 1);
+    columns.insert(Item::Outputs, last);
+    columns
+}
+
+fn untangled(board: &Board) -> FxHashMap<Item, Pos2> {
+    let id = |item: Item| egui_graph::NodeId(board.cards.get_index_of(&item).unwrap_or(0) as u64);
+    let cards = board.cards.values().map(|card| {
+        let offsets = |count| (0..count).map(|row| card.row_offset(row)).collect();
+        let node = LayoutNode::new(card.size()).input_offsets(offsets(card.inputs.len()));
+        (id(card.item), node.output_offsets(offsets(card.outputs.len())))
+    });
+    let wires = board.links.iter();
+    let wires = wires.map(|link| ((id(link.from.0), link.from.1), (id(link.to.0), link.to.1)));
+    let parameters =
+        LayoutParams::new(Direction::LeftToRight).layer_gap(measure::GAP).node_gap(GAP);
+    let layout = egui_graph::layout(cards, wires, parameters);
+    board.cards.keys().filter_map(|&item| Some((item, layout.get(&id(item))?.round()))).collect()
+}
+
+impl Sheet {
+    /// The place of a card or a frame.
+    pub(crate) fn rect(&self, board: &Board, item: Item) -> Option<Rect> {
+        if let Item::Frame(index) = item {
+            return Some(self.frames.get(index)?.rect);
+        }
+        Some(Rect::from_min_size(*self.positions.get(&item)?, board.cards.get(&item)?.size()))
+    }
+
+    pub(crate) fn bounds<'a>(
+        &self,
+        board: &Board,
+        items: impl IntoIterator<Item = &'a Item>,
+    ) -> Option<Rect> {
+        items.into_iter().filter_map(|&item| self.rect(board, item)).reduce(Rect::union)
+    }
+
+    /// Every frame, and then every card.
+    pub(crate) fn items(&self, board: &Board) -> Vec<Item> {
+        (0..self.frames.len()).map(Item::Frame).chain(board.cards.keys().copied()).collect()
+    }
+
+    /// All that lies wholly within a rectangle.
+    pub(crate) fn within(&self, board: &Board, rect: Rect) -> Vec<Item> {
+        let is_inside =
+            |&item: &Item| self.rect(board, item).is_some_and(|it| rect.contains_rect(it));
+        self.items(board).into_iter().filter(is_inside).collect()
+    }
+
+    /// A frame's place around some items.
+    pub(crate) fn around(&self, board: &Board, items: &[Item]) -> Option<Rect> {
+        let ([side, top], mut rect) =
+            (FRAME_MARGINS, self.bounds(board, items)?.expand(FRAME_MARGINS[0]));
+        rect.min.y -= top - side;
+        Some(rect)
+    }
+}
+
+impl Editing<'_> {
+    /// Lays the cards out afresh. Each frame goes on holding its cards.
+    pub(super) fn arrange(&mut self) {
+        let (graph, group) = (self.document.graph.clone(), self.group);
+        let (board, sheet) = (Board::new(&graph, group), self.sheet());
+        let cards = |rect| {
+            let inside = sheet.within(&board, rect).into_iter();
+            inside.filter(|item| board.cards.contains_key(item)).collect()
+        };
+        let members: Vec<Vec<Item>> = sheet.frames.iter().map(|frame| cards(frame.rect)).collect();
+        sheet.positions.clear();
+        place_missing(&graph, group, sheet);
+        for (index, members) in members.iter().enumerate() {
+            if let Some(rect) = sheet.around(&board, members) {
+                sheet.frames[index].rect = rect;
+            }
+        }
+    }
+
+    /// Pushes all that is downstream of a card to the right, until there is room for the card.
+    pub(super) fn make_room(&mut self, id: matgraph::NodeId) {
+        let mut downstream = rustc_hash::FxHashSet::default();
+        let mut pending = self.network().users(id);
+        while let Some(next) = pending.pop() {
+            if downstream.insert(Item::Node(next)) {
+                pending.extend(self.network().users(next));
+            }
+        }
+        downstream.insert(Item::Outputs);
+        let positions = &mut self.sheet().positions;
+        let Some(&at) = positions.get(&Item::Node(id)) else { return };
+        let lefts = downstream.iter().filter_map(|item| Some(positions.get(item)?.x));
+        let shift = at.x + measure::WIDTH + measure::GAP - lefts.fold(f32::INFINITY, f32::min);
+        for item in downstream.into_iter().filter(|_| shift > 0.0) {
+            positions.entry(item).and_modify(|at| at.x += shift);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Copying and pasting. What is copied is a whole graph file, and any graph file can be pasted.
+
+use std::sync::Arc;
+
+use egui::{Pos2, Vec2};
+use matgraph::{Graph, Input, Network, NodeId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+
+use super::edit::Made;
+use super::groups::is_kind;
+use super::nodes::{copy_input, copy_nodes};
+use super::{Board, Document, Editing, Frame, Item, Refusal, Sheet, unique};
+
+/// From a card to its duplicate.
+const OFFSET: Vec2 = Vec2::splat(36.0);
+
+impl Document {
+    /// A graph file that holds the items, and the groups and parameters that they use.
+    pub(crate) fn copied(&self, group: Option<&str>, items: &[Item]) -> Result<String, Refusal> {
+        let (from, sheet) = (self.network(group), self.sheet(group));
+        let mut graph = Graph { domain: self.graph.domain, ..Graph::default() };
+        let copies = copy_nodes(from, &nodes(items), &mut graph.main, |input| match input {
+            Input::Parameter(name) => {
+                let own = group.and(from.parameters.get(name));
+                Some(own.map_or(input, |own| &own.default).clone())
+            }
+            _ => None,
+        })?;
+
+        let (mut kinds, mut parameters) = (FxHashSet::default(), FxHashSet::default());
+        let mut pending = vec![&graph.main];
+        while let Some(network) = pending.pop() {
+            for (_, node) in
+                network.nodes().filter(|(_, node)| kinds.insert(node.kind().to_owned()))
+            {
+                pending.extend(self.graph.groups.get(node.kind()));
+            }
+            parameters.extend(used_parameters(network));
+        }
+        graph.groups = self.graph.groups.clone();
+        graph.groups.retain(|name, _| kinds.contains(name));
+        graph.main.parameters = self.graph.main.parameters.clone();
+        graph.main.parameters.retain(|name, _| parameters.contains(name));
+
+        let mut sheets = self.sheets.clone();
+        let positions = places(sheet, &copies).collect();
+        sheets.insert(None, Sheet { positions, frames: frames(sheet, items), is_saved: true });
+        Ok(Self { graph: Arc::new(graph), sheets }.to_json())
+    }
+}
+
+impl Editing<'_> {
+    /// The copies keep their wires from other nodes.
+    pub(super) fn duplicate(&mut self, items: &[Item]) -> Made {
+        let (from, sheet) = (self.network().clone(), self.document.sheet(self.group).clone());
+        let copies = copy_nodes(&from, &nodes(items), self.network_mut(), |it| Some(it.clone()))?;
+        Ok(Some(self.place_copies(&sheet, items, &copies, OFFSET)))
+    }
+
+    pub(super) fn paste(&mut self, text: &str, at: Pos2) -> Made {
+        let refusal = |error| Refusal(format!("the clipboard does not hold a graph: {error}"));
+        let mut pasted = Editing { document: Document::parse(text).map_err(refusal)?, group: None };
+        // Renaming a group changes those that use it, which may then differ in their turn.
+        let ours = definitions(&self.document.graph);
+        loop {
+            let theirs = definitions(&pasted.document.graph);
+            let differs = |name: &&String| ours.get(name).is_some_and(|ours| *ours != theirs[name]);
+            let Some(name) = pasted.document.graph.groups.keys().find(differs).cloned() else {
+                break;
+            };
+            let graphs = [&self.document.graph, &pasted.document.graph];
+            let new = unique(&name, |name| graphs.iter().any(|graph| is_kind(graph, name)));
+            pasted.rename_group(&name, &new)?;
+        }
+        let pasted = pasted.document;
+        for (name, group) in pasted.graph.groups.iter().filter(|(name, _)| ours.get(name).is_none())
+        {
+            self.graph().groups.insert(name.clone(), group.clone());
+            self.document.sheets.insert(Some(name.clone()), pasted.sheet(Some(name)).clone());
+        }
+        for (name, parameter) in &pasted.graph.main.parameters {
+            self.graph().main.parameters.entry(name.clone()).or_insert_with(|| parameter.clone());
+        }
+
+        let (from, sheet) = (&pasted.graph.main, pasted.sheet(None));
+        let board = Board::new(&pasted.graph, None);
+        let mut items = sheet.items(&board);
+        items.retain(|&item| item != Item::Outputs);
+        let mut same = |input: &Input| Some(input.clone());
+        let copies = copy_nodes(from, &nodes(&items), self.network_mut(), same)?;
+        for (name, value) in from.outputs() {
+            if self.group.is_none()
+                && !self.network().outputs().contains_key(name)
+                && let Some(value) = copy_input(value, &copies, &mut same)
+            {
+                self.network_mut().set_output(name, value)?;
+            }
+        }
+        let by = sheet.bounds(&board, &items).map_or(Vec2::ZERO, |all| at - all.center());
+        Ok(Some(self.place_copies(sheet, &items, &copies, by.round())))
+    }
+
+    fn place_copies(
+        &mut self,
+        from: &Sheet,
+        items: &[Item],
+        copies: &FxHashMap<NodeId, NodeId>,
+        by: Vec2,
+    ) -> Vec<Item> {
+        let mut made = Vec::new();
+        for (item, at) in places(from, copies) {
+            self.place(item, at + by);
+            made.push(item);
+        }
+        for frame in frames(from, items) {
+            let frame = Frame { rect: frame.rect.translate(by), ..frame };
+            made.extend(self.set_frame(None, frame).into_iter().flatten());
+        }
+        made.sort();
+        made
+    }
+}
+
+fn nodes(items: &[Item]) -> Vec<NodeId> {
+    items.iter().filter_map(|item| item.node()).collect()
+}
+
+fn frames(sheet: &Sheet, items: &[Item]) -> Vec<Frame> {
+    let all = sheet.frames.iter().enumerate();
+    all.filter(|(index, _)| items.contains(&Item::Frame(*index)))
+        .map(|(_, it)| it.clone())
+        .collect()
+}
+
+/// Each copy, with the position of its original.
+fn places(sheet: &Sheet, copies: &FxHashMap<NodeId, NodeId>) -> impl Iterator<Item = (Item, Pos2)> {
+    copies.iter().map(|(&id, &copy)| (Item::Node(copy), sheet.positions[&Item::Node(id)]))
+}
+
+/// The parameters of the graph that a network uses.
+fn used_parameters(network: &Network) -> Vec<String> {
+    let inputs = network.nodes().flat_map(|(_, node)| node.inputs().values());
+    let mut names = Vec::new();
+    for input in inputs.chain(network.outputs().values()) {
+        input.walk(&mut |part| match part {
+            Input::Parameter(name) if !network.parameters.contains_key(name) => {
+                names.push(name.clone())
+            }
+            _ => {}
+        });
+    }
+    names
+}
+
+/// The groups as a file states them.
+fn definitions(graph: &Graph) -> Value {
+    let groups = Graph { groups: graph.groups.clone(), ..Graph::default() };
+    groups.to_json().parse::<Value>().unwrap_or_default()["groups"].take()
+}

@@ -1,0 +1,235 @@
+//! Making and dissolving groups. Neither changes a result.
+
+use egui::{Rect, Vec2, vec2};
+use matgraph::{EditError, Graph, Input, Network, Node, NodeId, Parameter, Wire, nodes};
+use rustc_hash::FxHashMap;
+
+use super::edit::Made;
+use super::nodes::{add_node, copy_input, copy_nodes, map_inputs};
+use super::wires::{named_wire, networks_mut, uses, wire_name};
+use super::{Board, Editing, Item, Refusal, Sheet, measure, unique};
+
+impl Editing<'_> {
+    pub(super) fn make_group(&mut self, members: &[NodeId]) -> Made {
+        let graph = self.document.graph.clone();
+        let outer = graph.network(self.group).expect("the group exists");
+        let items: Vec<Item> = members.iter().copied().map(Item::Node).collect();
+        let bounds =
+            self.document.sheet(self.group).bounds(&Board::new(&graph, self.group), &items);
+        let bounds = bounds.ok_or_else(|| Refusal("select the nodes to group".to_owned()))?;
+
+        // Each wire from outside, and each input of the group around, becomes an input.
+        let (mut inner, mut given) = (Network::default(), Vec::<(String, Input)>::new());
+        let copies = copy_nodes(outer, members, &mut inner, |input| {
+            if matches!(input, Input::Parameter(name) if self.own_input(name).is_none()) {
+                return Some(input.clone());
+            }
+            let known = given.iter().find(|(_, known)| known == input).map(|it| it.0.clone());
+            Some(Input::Parameter(known.unwrap_or_else(|| {
+                let name = unique(&wire_name(outer, input), |name| {
+                    Node::KEYS.contains(&name)
+                        || graph.main.parameters.contains_key(name)
+                        || given.iter().any(|(taken, _)| taken == name)
+                });
+                given.push((name.clone(), input.clone()));
+                name
+            })))
+        })?;
+        for (name, input) in &given {
+            let own = if let Input::Parameter(own) = input { self.own_input(own) } else { None };
+            let plain = Parameter { default: Input::Number(0.0), min: None, max: None, note: None };
+            inner.parameters.insert(name.clone(), own.cloned().unwrap_or(plain));
+        }
+
+        let kind = unique("group", |name| is_kind(&graph, name));
+        let network = self.network_mut();
+        let instance = add_node(network, &kind, &kind)?;
+        // The members' own wires go first, or their users would seem to feed the group.
+        for (id, node) in outer.nodes().filter(|(id, _)| copies.contains_key(id)) {
+            node.inputs().keys().for_each(|name| drop(network.reset_input(id, name)));
+        }
+        let mut taken: Vec<(Wire, String)> = Vec::new();
+        let mut output_for = |wire: &Wire| {
+            if let Some((_, name)) = taken.iter().find(|(known, _)| known == wire) {
+                return name.clone();
+            }
+            let name = wire_name(outer, &Input::Wire(wire.clone()));
+            let name = unique(&name, |name| taken.iter().any(|(_, taken)| taken == name));
+            taken.push((wire.clone(), name.clone()));
+            name
+        };
+        map_inputs(network, |input| match input {
+            Input::Wire(wire) if copies.contains_key(&wire.node) => {
+                Some(named_wire(instance, &output_for(wire), None))
+            }
+            _ => Some(input.clone()),
+        })?;
+        // A node that nothing uses yet is there for a reason.
+        for &id in members.iter().filter(|&&id| outer.users(id).is_empty()) {
+            let is_output = outer.outputs().values().any(|output| output.sources().contains(&id));
+            if !is_output
+                && outer.node(id).is_some_and(|it| graph.first_output(it.kind()).is_some())
+            {
+                output_for(&Wire { node: id, output: None });
+            }
+        }
+        for (wire, name) in taken {
+            inner.set_output(&name, Input::Wire(Wire { node: copies[&wire.node], ..wire }))?;
+        }
+        for (name, input) in given {
+            network.set_input(instance, &name, input).map_err(|_| {
+                Refusal(
+                    "a wire leaves these nodes and comes back: select all on its way".to_owned(),
+                )
+            })?;
+        }
+
+        let sheet = self.inner_sheet(&copies, bounds);
+        self.document.sheets.insert(Some(kind.clone()), sheet);
+        self.graph().groups.insert(kind, inner);
+        for &id in members {
+            self.network_mut().remove_node(id)?;
+            self.sheet().positions.remove(&Item::Node(id));
+        }
+        self.place(Item::Node(instance), bounds.center() - vec2(measure::WIDTH, 190.0) / 2.0);
+        Ok(Some(vec![Item::Node(instance)]))
+    }
+
+    /// An input of the group that is being edited.
+    pub(super) fn own_input(&self, name: &str) -> Option<&Parameter> {
+        self.group.and(self.network().parameters.get(name))
+    }
+
+    fn inner_sheet(&self, copies: &FxHashMap<NodeId, NodeId>, bounds: Rect) -> Sheet {
+        let old = &self.document.sheet(self.group).positions;
+        let cards = copies.iter().map(|(&id, &copy)| (Item::Node(copy), old[&Item::Node(id)]));
+        let ends = [
+            (Item::Inputs, bounds.left_top() - vec2(measure::WIDTH + measure::GAP, 0.0)),
+            (Item::Outputs, bounds.right_top() + vec2(measure::GAP, 0.0)),
+        ];
+        Sheet { positions: cards.chain(ends).collect(), frames: Vec::new(), is_saved: true }
+    }
+
+    /// Puts a group's nodes in the place of one use of it. Its last use takes the group with it.
+    pub(super) fn ungroup(&mut self, id: NodeId) -> Made {
+        let (group, kind) = (self.group, self.kind(id)?.to_owned());
+        let is_muted = self.network().node(id).is_some_and(Node::is_muted);
+        if is_muted {
+            return Err(Refusal("bring the group back from being muted first".to_owned()));
+        }
+        let copies = write_out(self.graph(), group, id)?;
+        let inner = self.document.sheet(Some(&kind)).clone();
+        let at = self.sheet().positions.remove(&Item::Node(id)).unwrap_or_default();
+        let places = copies.iter().map(|(&old, &new)| (new, inner.positions[&Item::Node(old)]));
+        let places: Vec<_> = places.collect();
+        let corner = places.iter().map(|&(_, place)| place).reduce(|a, b| a.min(b));
+        let by = corner.map_or(Vec2::ZERO, |corner| at - corner);
+        let mut made: Vec<Item> = places.iter().map(|&(id, _)| Item::Node(id)).collect();
+        places.into_iter().for_each(|(id, place)| self.place(Item::Node(id), place + by));
+        for mut frame in inner.frames {
+            frame.rect = frame.rect.translate(by);
+            made.extend(self.set_frame(None, frame).into_iter().flatten());
+        }
+        let graph = self.document.graph.clone();
+        super::arrange::place_missing(&graph, group, self.sheet());
+        _ = self.remove_group(&kind);
+        made.sort();
+        Ok(Some(made))
+    }
+
+    pub(super) fn rename_group(&mut self, old: &str, new: &str) -> Result<(), Refusal> {
+        let graph = self.graph();
+        if is_kind(graph, new) {
+            return Err(Refusal(format!("there is already a node type or a group named `{new}`")));
+        }
+        let Some(place) = graph.groups.get_index_of(old) else { return Ok(()) };
+        _ = graph.groups.replace_index(place, new.to_owned());
+        for network in networks_mut(graph) {
+            uses(network, old).into_iter().try_for_each(|id| network.set_kind(id, new))?;
+        }
+        let sheet = self.document.sheets.remove(&Some(old.to_owned())).unwrap_or_default();
+        self.document.sheets.insert(Some(new.to_owned()), sheet);
+        Ok(())
+    }
+
+    pub(super) fn remove_group(&mut self, name: &str) -> Result<(), Refusal> {
+        if self.document.graph.networks().any(|(_, network)| !uses(network, name).is_empty()) {
+            return Err(Refusal(format!("group `{name}` is still in use")));
+        }
+        self.graph().groups.shift_remove(name);
+        self.document.sheets.remove(&Some(name.to_owned()));
+        Ok(())
+    }
+}
+
+/// Whether a node's `type` could already mean something by this name.
+pub(super) fn is_kind(graph: &Graph, name: &str) -> bool {
+    nodes::find(name).is_some() || graph.groups.contains_key(name)
+}
+
+/// Replaces a use of a group in `outer` by the group's nodes, and gives each one's copy.
+pub(crate) fn write_out(
+    graph: &mut Graph,
+    outer: Option<&str>,
+    id: NodeId,
+) -> Result<FxHashMap<NodeId, NodeId>, Refusal> {
+    let mut network = graph.network(outer).ok_or(EditError::NoSuchNode)?.clone();
+    let instance = network.node(id).ok_or(EditError::NoSuchNode)?.clone();
+    let inner = graph.groups.get(instance.kind()).filter(|_| outer != Some(instance.kind()));
+    let inner = inner.ok_or_else(|| Refusal(format!("`{}` is not a group", instance.name())))?;
+
+    let (mut hidden, own_inputs) = (None, network.parameters.clone());
+    let mut bound = |input: &Input| {
+        let Input::Parameter(name) = input else { return Some(input.clone()) };
+        let default = inner.parameters.get(name).map(|input| &input.default);
+        if default.is_none() && outer.is_some() && own_inputs.contains_key(name) {
+            hidden = Some(name.clone());
+        }
+        Some(default.map_or(input, |it| instance.inputs().get(name).unwrap_or(it)).clone())
+    };
+    // Its name is free for one of its nodes.
+    network.rename_node(id, &unique(" ", |name| network.find(name).is_some()))?;
+    let members: Vec<NodeId> = inner.nodes().map(|(id, _)| id).collect();
+    let copies = copy_nodes(inner, &members, &mut network, &mut bound)?;
+    let outputs = inner.outputs().iter();
+    let outputs: FxHashMap<&str, Input> = outputs
+        .filter_map(|(name, value)| Some((name.as_str(), copy_input(value, &copies, &mut bound)?)))
+        .collect();
+    if let Some(name) = hidden {
+        return Err(Refusal(format!("the input `{name}` here would hide the parameter `{name}`")));
+    }
+
+    let (first, before) = (graph.first_output(instance.kind()), network.clone());
+    map_inputs(&mut network, |input| match input {
+        Input::Wire(wire) if wire.node == id => {
+            let (output, part) = wire.output_and_part();
+            let whole = outputs.get(output.or(first)?)?;
+            part.map_or(Some(whole.clone()), |part| part_of(graph, &before, whole, part))
+                .or(Some(input.clone()))
+        }
+        _ => Some(input.clone()),
+    })?;
+    if network.outputs().values().any(|output| output.sources().contains(&id))
+        || !network.users(id).is_empty()
+    {
+        return Err(Refusal(
+            "a wire takes part of a colour or a parameter: use a `split`".to_owned(),
+        ));
+    }
+    network.remove_node(id)?;
+    *graph.network_mut(outer).ok_or(EditError::NoSuchNode)? = network;
+    Ok(copies)
+}
+
+/// One part of a value, if it can be written without another node.
+fn part_of(graph: &Graph, network: &Network, whole: &Input, part: &str) -> Option<Input> {
+    match whole {
+        Input::Wire(wire) if wire.output_and_part().1.is_none() => {
+            let first = || graph.first_output(network.node(wire.node)?.kind());
+            Some(named_wire(wire.node, wire.output.as_deref().or_else(first)?, Some(part)))
+        }
+        Input::List(items) => items.get(Wire::PARTS.iter().position(|&it| it == part)?).cloned(),
+        Input::Wire(_) | Input::Number(_) => Some(whole.clone()),
+        _ => None,
+    }
+}

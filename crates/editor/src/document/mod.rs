@@ -1,0 +1,141 @@
+//! What is edited: a graph, and where its cards lie. Nothing here draws.
+//!
+//! A document is a value. An [`Edit`] makes a new one, which shares the graph if that is unchanged,
+//! so undoing is going back to an earlier value.
+
+mod arrange;
+mod board;
+mod clipboard;
+mod edit;
+mod groups;
+mod history;
+mod nodes;
+mod parameters;
+mod ports;
+mod sheet;
+#[cfg(test)]
+mod tests;
+mod wires;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use matgraph::{Graph, Network, NodeId, Problems};
+
+pub(crate) use board::{Board, Card, Link, Port, measure};
+pub(crate) use edit::{Attach, Edit, Property, Refusal};
+pub(crate) use groups::write_out;
+pub(crate) use history::History;
+pub(crate) use ports::{Field, fields, outputs};
+pub(crate) use sheet::{Frame, Sheet};
+
+/// Something on the canvas that can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Item {
+    Node(NodeId),
+    /// The card that a group's inputs come from.
+    Inputs,
+    /// The card that the material's or the group's outputs go to.
+    Outputs,
+    Frame(usize),
+}
+
+impl Item {
+    pub(crate) fn node(self) -> Option<NodeId> {
+        if let Self::Node(id) = self { Some(id) } else { None }
+    }
+}
+
+/// Where a wire can start.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Source {
+    Node(NodeId, String),
+    /// An input of the group that is being edited.
+    Input(String),
+    NewInput,
+}
+
+/// Where a wire can end.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sink {
+    Node(NodeId, String),
+    Output(String),
+    NewOutput,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    /// Its `editor` holds only what the sheets did not understand.
+    pub(crate) graph: Arc<Graph>,
+    /// One for each network, by its group's name. Every card has a position.
+    sheets: BTreeMap<Option<String>, Sheet>,
+}
+
+impl Document {
+    pub(crate) fn new(mut graph: Graph) -> Self {
+        let sheets = sheet::take_all(&mut graph);
+        let mut document = Self { graph: Arc::new(graph), sheets };
+        for (group, sheet) in &mut document.sheets {
+            arrange::place_missing(&document.graph, group.as_deref(), sheet);
+        }
+        document
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self, Problems> {
+        Ok(Self::new(Graph::draft(text)?))
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        let mut graph = Graph::clone(&self.graph);
+        sheet::put_all(&mut graph, &self.sheets);
+        graph.to_json()
+    }
+
+    /// # Panics
+    /// If there is no such group.
+    pub(crate) fn network(&self, group: Option<&str>) -> &Network {
+        self.graph.network(group).expect("the group exists")
+    }
+
+    /// # Panics
+    /// If there is no such group.
+    pub(crate) fn sheet(&self, group: Option<&str>) -> &Sheet {
+        &self.sheets[&group.map(str::to_owned)]
+    }
+}
+
+/// A document under change, and the network that an edit is about.
+struct Editing<'a> {
+    document: Document,
+    group: Option<&'a str>,
+}
+
+impl Editing<'_> {
+    fn graph(&mut self) -> &mut Graph {
+        Arc::make_mut(&mut self.document.graph)
+    }
+
+    fn network(&self) -> &Network {
+        self.document.network(self.group)
+    }
+
+    fn network_mut(&mut self) -> &mut Network {
+        let group = self.group;
+        self.graph().network_mut(group).expect("the group exists")
+    }
+
+    /// Once anything on a sheet is changed, all its positions are saved.
+    fn sheet(&mut self) -> &mut Sheet {
+        let sheet = self.document.sheets.entry(self.group.map(str::to_owned)).or_default();
+        sheet.is_saved = true;
+        sheet
+    }
+}
+
+/// `name`, or else the first of `name_2`, `name_3`… that is free.
+fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = name.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
+    let stem = numbered.map_or(name, |(stem, _)| stem);
+    let mut names = [name.to_owned()].into_iter().chain((2..).map(|at| format!("{stem}_{at}")));
+    names.find(|name| !is_taken(name)).expect("the names never run out")
+}

@@ -1,0 +1,159 @@
+//! Positions and frames, and their place in a file's `editor`.
+//!
+//! What is understood is taken out of that JSON on opening and put back on saving. The rest stays
+//! there, so another tool's data is never lost.
+
+use std::collections::BTreeMap;
+
+use egui::{Pos2, Rect, pos2, vec2};
+use matgraph::{Graph, Network};
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value};
+
+use super::Item;
+
+/// Further out than this, floats are too coarse to draw with.
+pub(super) const REACH: f32 = 1e7;
+
+const CARDS: [(&str, Item); 2] = [("inputs", Item::Inputs), ("outputs", Item::Outputs)];
+
+/// The canvas of one network.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sheet {
+    /// The top left corner of each card.
+    pub(crate) positions: FxHashMap<Item, Pos2>,
+    pub(crate) frames: Vec<Frame>,
+    /// Positions that are only automatic stay out of the file.
+    pub(super) is_saved: bool,
+}
+
+/// A comment behind some cards.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Frame {
+    pub(crate) rect: Rect,
+    pub(crate) text: String,
+}
+
+pub(super) fn take_all(graph: &mut Graph) -> BTreeMap<Option<String>, Sheet> {
+    let mut editor = graph.editor.take();
+    let sheets = graph.networks().map(|(group, network)| {
+        let data = editor.as_mut().and_then(|editor| match group {
+            Some(name) => editor.get_mut("groups")?.get_mut(name)?.as_object_mut(),
+            None => editor.as_object_mut(),
+        });
+        (group.map(str::to_owned), data.map_or_else(Sheet::default, |data| take(data, network)))
+    });
+    let sheets = sheets.collect();
+    if let Some(Value::Object(data)) = &mut editor
+        && let Some(Value::Object(groups)) = data.get_mut("groups")
+    {
+        groups.retain(|name, left| {
+            !(graph.groups.contains_key(name) && *left == Value::Object(Map::new()))
+        });
+        drop_if_empty(data, "groups");
+    }
+    graph.editor = editor;
+    sheets
+}
+
+fn take(data: &mut Map<String, Value>, network: &Network) -> Sheet {
+    let mut sheet = Sheet::default();
+    let mut place = |item: Option<Item>, value: &Value| {
+        let found = item.zip(numbers(value)).map(|(item, [x, y])| (item, pos2(x, y)));
+        sheet.positions.extend(found);
+        found.is_some()
+    };
+    if let Some(Value::Object(positions)) = data.get_mut("positions") {
+        positions.retain(|name, value| !place(network.find(name).map(Item::Node), value));
+    }
+    data.retain(|key, value| {
+        !place(CARDS.iter().find(|(name, _)| name == key).map(|&(_, item)| item), value)
+    });
+    if let Some(Value::Array(frames)) = data.get_mut("frames") {
+        frames.retain(|value| frame(value).map(|frame| sheet.frames.push(frame)).is_none());
+    }
+    drop_if_empty(data, "positions");
+    drop_if_empty(data, "frames");
+    sheet.is_saved = !sheet.positions.is_empty() || !sheet.frames.is_empty();
+    sheet
+}
+
+fn drop_if_empty(data: &mut Map<String, Value>, key: &str) {
+    let is_empty = |value: &Value| {
+        value.as_object().is_some_and(Map::is_empty) || value.as_array().is_some_and(Vec::is_empty)
+    };
+    if data.get(key).is_some_and(is_empty) {
+        data.shift_remove(key);
+    }
+}
+
+fn numbers<const COUNT: usize>(value: &Value) -> Option<[f32; COUNT]> {
+    let number = |value: &Value| Some(value.as_f64()? as f32).filter(|it| it.abs() <= REACH);
+    value.as_array()?.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+fn frame(value: &Value) -> Option<Frame> {
+    let fields = value.as_object().filter(|fields| fields.len() == 2)?;
+    let [x, y, width, height] = numbers(fields.get("rect")?)?;
+    let text = fields.get("text")?.as_str()?.to_owned();
+    Some(Frame { rect: Rect::from_min_size(pos2(x, y), vec2(width, height)), text })
+}
+
+pub(super) fn put_all(graph: &mut Graph, sheets: &BTreeMap<Option<String>, Sheet>) {
+    let mut editor = graph.editor.take();
+    for (group, network) in graph.networks() {
+        let sheet = &sheets[&group.map(str::to_owned)];
+        if sheet.is_saved {
+            let data = object(editor.get_or_insert_default());
+            let data = match group {
+                Some(name) => object(member(object(member(data, "groups")), name)),
+                None => data,
+            };
+            put(data, sheet, network);
+        }
+    }
+    graph.editor = editor;
+}
+
+fn put(data: &mut Map<String, Value>, sheet: &Sheet, network: &Network) {
+    let position = |item| sheet.positions.get(&item).map(|at| list(&[at.x, at.y]));
+    for (id, node) in network.nodes() {
+        let positions = object(member(data, "positions"));
+        positions.extend(position(Item::Node(id)).map(|at| (node.name().to_owned(), at)));
+    }
+    data.extend(CARDS.iter().filter_map(|&(key, item)| Some((key.to_owned(), position(item)?))));
+    let frames = sheet.frames.iter().map(|Frame { rect, text }| {
+        let rect = list(&[rect.left(), rect.top(), rect.width(), rect.height()]);
+        serde_json::json!({ "rect": rect, "text": text })
+    });
+    if !sheet.frames.is_empty() {
+        let slot = member(data, "frames");
+        let others = match slot.take() {
+            Value::Array(others) => others,
+            Value::Null => Vec::new(),
+            other => vec![other],
+        };
+        *slot = frames.chain(others).collect();
+    }
+}
+
+fn member<'a>(data: &'a mut Map<String, Value>, key: &str) -> &'a mut Value {
+    data.entry(key).or_insert(Value::Null)
+}
+
+/// Makes the value an object. Anything else that it held moves to the key `other`.
+fn object(value: &mut Value) -> &mut Map<String, Value> {
+    if !value.is_object() {
+        let other = Some(value.take()).filter(|other| !other.is_null());
+        *value = other.map(|other| ("other", other)).into_iter().collect();
+    }
+    value.as_object_mut().expect("it was just made an object")
+}
+
+/// Each with the fewest digits that give the same float.
+fn list(numbers: &[f32]) -> Value {
+    numbers
+        .iter()
+        .map(|number| (number + 0.0).to_string().parse::<Value>().unwrap_or_default())
+        .collect()
+}

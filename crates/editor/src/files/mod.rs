@@ -1,0 +1,131 @@
+//! A document's file: saving it, noticing that it has changed, and keeping unsaved edits safe.
+
+mod autosave;
+mod preferences;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use matgraph::file::read_text;
+use matgraph::limits;
+use matgraph_export::{Watcher, graph_name, write_whole};
+
+use crate::document::Document;
+use autosave::Autosave;
+pub(crate) use autosave::{Orphan, orphans};
+pub(crate) use preferences::Preferences;
+
+/// What a graph file's name ends in by habit.
+pub(crate) const ENDING: &str = ".matgraph.json";
+
+pub(crate) struct File {
+    path: Option<PathBuf>,
+    /// What it is called until it has a path.
+    provisional_name: String,
+    /// The document that needs no saving, if there is one.
+    saved: Option<Arc<Document>>,
+    /// The text on disk, as the user last knew it.
+    known: Option<String>,
+    watcher: Option<Watcher>,
+    has_event: Arc<AtomicBool>,
+    pub(crate) autosave: Autosave,
+    context: egui::Context,
+}
+
+/// What another program has done to the file.
+pub(crate) enum Change {
+    Written(String),
+    Removed,
+}
+
+impl File {
+    /// `orphan` is where a recovered document's edits are already kept.
+    pub(crate) fn new(
+        context: &egui::Context,
+        home: &Path,
+        name: &str,
+        orphan: Option<Orphan>,
+    ) -> Self {
+        Self {
+            path: None,
+            provisional_name: name.to_owned(),
+            saved: None,
+            known: None,
+            watcher: None,
+            has_event: Arc::default(),
+            autosave: Autosave::new(context, home, orphan),
+            context: context.clone(),
+        }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// What exported files' names start with.
+    pub(crate) fn name(&self) -> String {
+        self.path().map_or_else(|| self.provisional_name.clone(), graph_name)
+    }
+
+    pub(crate) fn is_saved(&self, document: &Arc<Document>) -> bool {
+        self.saved.as_ref().is_some_and(|saved| Arc::ptr_eq(saved, document))
+    }
+
+    pub(crate) fn set_saved(&mut self, document: Option<&Arc<Document>>) {
+        self.saved = document.cloned();
+    }
+
+    /// Takes `path` for its own. `known` is the text there, if there is any.
+    pub(crate) fn bind(&mut self, path: &Path, known: Option<String>) {
+        self.known = known;
+        if self.path() != Some(path) || self.watcher.is_none() {
+            let (has_event, context) = (self.has_event.clone(), self.context.clone());
+            let notice = move || {
+                has_event.store(true, Ordering::SeqCst);
+                context.request_repaint();
+            };
+            // Where the system cannot watch, a change is still found before it could be saved over.
+            (self.path, self.watcher) = (Some(path.to_owned()), Watcher::new(path, notice).ok());
+        }
+    }
+
+    /// Whether saving to `path` would replace text that the user has not seen.
+    pub(crate) fn would_lose_changes(&self, path: &Path) -> bool {
+        self.path() == Some(path) && path.exists() && read_text(path).ok() != self.known
+    }
+
+    pub(crate) fn save(&mut self, path: &Path, document: &Arc<Document>) -> Result<(), String> {
+        let text = document.to_json();
+        if text.len() > limits::FILE_BYTES {
+            return Err(format!(
+                "It would be over the limit of {} MiB, and could not be opened again.",
+                limits::FILE_BYTES >> 20
+            ));
+        }
+        write_whole(path, text.as_bytes()).map_err(|error| crate::notices::describe(&error))?;
+        self.bind(path, Some(text));
+        self.set_saved(Some(document));
+        Ok(())
+    }
+
+    /// What has happened to the file since the last call, other than our own saves.
+    pub(crate) fn change(&self) -> Option<Change> {
+        let path = self.path().filter(|_| self.has_event.swap(false, Ordering::SeqCst))?;
+        match read_text(path) {
+            Ok(text) => (Some(&text) != self.known.as_ref()).then_some(Change::Written(text)),
+            Err(_) => (!path.exists()).then_some(Change::Removed),
+        }
+    }
+
+    /// Notes that the user has seen this text on disk.
+    pub(crate) fn acknowledge(&mut self, text: String) {
+        self.known = Some(text);
+    }
+
+    /// Keeps a copy of `document` for as long as it is unsaved.
+    pub(crate) fn protect(&mut self, document: &Arc<Document>) {
+        let unsaved = (!self.is_saved(document)).then_some(document);
+        self.autosave.keep(unsaved, self.path.as_deref());
+    }
+}

@@ -1,0 +1,49 @@
+//! What is remembered from one run to the next.
+
+use std::path::{Path, PathBuf};
+
+use egui_tiles::Tree;
+use matgraph_export::write_whole;
+
+use crate::dock::{self, Pane};
+
+const FILE: &str = "preferences.json";
+const MOST_RECENT: usize = 10;
+
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct Preferences {
+    /// Newest first.
+    pub(crate) recent: Vec<PathBuf>,
+    pub(crate) panes: Tree<Pane>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { recent: Vec::new(), panes: dock::usual_arrangement() }
+    }
+}
+
+impl Preferences {
+    pub(crate) fn load(home: &Path) -> Self {
+        let stored = std::fs::read(home.join(FILE))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        stored.filter(|stored: &Self| dock::is_whole(&stored.panes)).unwrap_or_default()
+    }
+
+    /// Nobody's work is in here, so a failure is not worth an interruption.
+    pub(crate) fn store(&self, home: &Path) {
+        _ = serde_json::to_vec(self).map(|bytes| write_whole(&home.join(FILE), &bytes));
+    }
+
+    pub(crate) fn note_recent(&mut self, home: &Path, path: &Path) {
+        // JSON cannot hold a path that is not Unicode.
+        if path.to_str().is_some() && self.recent.first().is_none_or(|first| first != path) {
+            self.recent.retain(|other| other != path);
+            self.recent.insert(0, path.to_owned());
+            self.recent.truncate(MOST_RECENT);
+            self.store(home);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! One input of a node: its control, and its menu.
+
+use egui::{Popup, Ui};
+use egui_phosphor::regular as icons;
+use matgraph::nodes::Kind;
+use matgraph::{Input, Node, NodeId, Parameter, Wire};
+
+use super::stops;
+use super::value::{self, Form};
+use crate::action::Actions;
+use crate::document::{Edit, Field, Sink, outputs};
+use crate::session::Session;
+use crate::widgets;
+
+pub(super) fn show(
+    ui: &mut Ui,
+    session: &Session,
+    (id, node): (NodeId, &Node),
+    field: &Field,
+    actions: &mut Actions,
+) {
+    let given = node.inputs().get(field.name);
+    let current =
+        given.or(field.default.as_ref()).cloned().unwrap_or(Input::Keyword("not set".to_owned()));
+    let (label, sink) = (field.name.replace('_', " "), Sink::Node(id, field.name.to_owned()));
+    // Back at its default, an input leaves the file.
+    let set = |value: Input| {
+        Edit::Set(sink.clone(), Some(value).filter(|it| Some(it) != field.default.as_ref()))
+    };
+
+    if let (Kind::Stops { .. }, Input::List(items)) = (field.kind, &current) {
+        stops::show(ui, session, node, field, items).map(|stops| actions.edit(set(stops)));
+        return;
+    }
+    let mut edits = Vec::new();
+    let buttons = |ui: &mut Ui| {
+        let button =
+            widgets::icon_button(ui, icons::DOTS_THREE_VERTICAL, &format!("More for {label}"));
+        let picked =
+            Popup::menu(&button).show(|ui| menu(ui, session, id, field, &current, given.is_some()));
+        edits.extend(picked.and_then(|menu| menu.inner));
+        if field.name == "seed" && matches!(current, Input::Number(_)) && dice(ui) {
+            edits.push(set(Input::Number(fastrand::u32(1..1000).into())));
+        }
+    };
+    let control = |ui: &mut Ui| {
+        let shown = ui.scope(|ui| value::show(ui, session, &label, field.kind, &current));
+        let area = ui.interact(shown.response.rect, ui.id().with("help"), egui::Sense::hover());
+        if !field.help.is_empty()
+            && area.contains_pointer()
+            && !ui.input(|input| input.pointer.any_down())
+        {
+            area.on_hover_text(field.help);
+        }
+        shown.inner.map(&set).or_else(|| parameter(ui, session, &current))
+    };
+    let changed = widgets::split(ui, control, buttons);
+    edits.into_iter().chain(changed).for_each(|edit| actions.edit(edit));
+}
+
+pub(super) fn dice(ui: &mut Ui) -> bool {
+    widgets::icon_button(ui, icons::DICE_FIVE, "Roll a new seed").clicked()
+}
+
+/// The control of the graph's parameter that an input is set to.
+fn parameter(ui: &mut Ui, session: &Session, value: &Input) -> Option<Edit> {
+    let Input::Parameter(name) = value else { return None };
+    let parameter = session.network().parameters.get(name).filter(|_| session.group().is_none())?;
+    let kind = Field::parameter(session.graph(), None, name, parameter).kind;
+    let default = ui
+        .indent("parameter", |ui| value::show(ui, session, name, kind, &parameter.default))
+        .inner?;
+    Some(Edit::SetParameter(name.clone(), Parameter { default, ..parameter.clone() }))
+}
+
+fn menu(
+    ui: &mut Ui,
+    session: &Session,
+    id: NodeId,
+    field: &Field,
+    current: &Input,
+    is_given: bool,
+) -> Option<Edit> {
+    let set = |value| Some(Edit::Set(Sink::Node(id, field.name.to_owned()), value));
+    let reset = if let Input::Wire(_) = current { "Disconnect" } else { "Reset" };
+    if ui.add_enabled(is_given, egui::Button::new(reset)).clicked() {
+        return set(None);
+    }
+    let is_in_group = session.group().is_some();
+    let expose =
+        if is_in_group { "Expose as an input of the group" } else { "Expose as a parameter" };
+    let is_literal = !matches!(current, Input::Wire(_) | Input::Parameter(_));
+    if (field.takes_wire() || is_in_group) && is_literal && ui.button(expose).clicked() {
+        return Some(Edit::Expose(id, field.name.to_owned()));
+    }
+    if !field.takes_wire() {
+        return None;
+    }
+    let parameters = &session.graph().main.parameters;
+    if !parameters.is_empty() {
+        let names =
+            |ui: &mut Ui| parameters.keys().filter(|name| ui.button(*name).clicked()).last();
+        if let Some(name) = ui.menu_button("Use a parameter", names).inner.flatten() {
+            return set(Some(Input::Parameter(name.clone())));
+        }
+    }
+    match current {
+        Input::Wire(wire) => set(Some(Input::Wire(part(ui, session, wire)?))),
+        Input::Parameter(name) => {
+            let value = session.network().parameters.get(name).or(parameters.get(name))?;
+            ui.button("Keep its value, without the parameter")
+                .clicked()
+                .then(|| set(Some(value.default.clone())))?
+        }
+        _ => set(Some(Form::of(current).menu(ui, session, field)?.make(&value::numbers(current)))),
+    }
+}
+
+/// Menu items for which part of its source a wire carries.
+fn part(ui: &mut Ui, session: &Session, wire: &Wire) -> Option<Wire> {
+    let kind = session.network().node(wire.node)?.kind();
+    let (output, current) = wire.output_and_part();
+    let output = output.or(session.graph().first_output(kind))?;
+    let index = outputs(session.graph(), kind).iter().position(|it| it.name == output)?;
+    let width = session.scene.width(wire.node, index).filter(|&width| width > 1)?;
+    let parts = [None].into_iter().chain(Wire::PARTS[..width].iter().copied().map(Some));
+    let text = |part: Option<&str>| {
+        part.map_or("The whole value".to_owned(), |part| format!("Only its {part}"))
+    };
+    let part =
+        parts.filter(|&part| ui.selectable_label(part == current, text(part)).clicked()).last()?;
+    Some(Wire {
+        node: wire.node,
+        output: Some(part.map_or(output.to_owned(), |part| format!("{output}.{part}"))),
+    })
+}

@@ -1,0 +1,117 @@
+//! The settings of the whole graph or group, and its outputs.
+
+use egui::{FontId, Response, TextEdit, Ui, vec2};
+use egui_phosphor::regular as icons;
+use matgraph::nodes::{Kind, Width};
+use matgraph::{Domain, Input, KNOWN_OUTPUTS};
+
+use super::value::{self, Form};
+use crate::action::Actions;
+use crate::document::{Edit, Item, Property, Sink};
+use crate::session::Session;
+use crate::theme;
+use crate::widgets::{self, Slider};
+
+pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Option<Response> {
+    let graph = session.graph();
+    if let Some(group) = session.group() {
+        let (_, name) = widgets::name_field(ui, "Group name", group, theme::bold(14.0));
+        name.map(|name| actions.edit(Edit::RenameGroup(group.to_owned(), name)));
+    }
+    let mut set = |property| actions.edit(Edit::Property(property));
+    if session.group().is_none() {
+        let mut name = graph.name.clone().unwrap_or_default();
+        let field =
+            TextEdit::singleline(&mut name).hint_text("Material name").font(theme::bold(14.0));
+        let response = ui.add(field.margin(vec2(8.0, 3.0)).desired_width(f32::INFINITY));
+        if widgets::named(response, "Material name").changed() {
+            set(Property::Name(name));
+        }
+
+        let mut domain = graph.domain;
+        let text = |domain: &Domain| match domain {
+            Domain::Tile => "tile: repeats",
+            Domain::Plane => "plane: endless",
+            Domain::Volume => "volume: solid",
+        };
+        if widgets::labelled(ui, "domain", |ui| {
+            widgets::choice(ui, "domain", &mut domain, Domain::ALL, text)
+        }) {
+            set(Property::Domain(domain));
+        }
+
+        let (mut seed, mut is_rolled) = (graph.seed.into(), false);
+        let slider = Slider { label: "seed", range: (0.0, 1000.0), is_whole: true };
+        widgets::split(
+            ui,
+            |ui| slider.show(ui, &mut seed).changed(),
+            |ui| is_rolled = super::input::dice(ui),
+        )
+        .then(|| set(Property::Seed(seed as u32)));
+        if is_rolled {
+            set(Property::Seed(fastrand::u32(1..1000)));
+        }
+
+        let mut seconds = graph.loop_seconds.unwrap_or(0.0);
+        let response = Slider { label: "loop, in seconds", range: (0.0, 30.0), is_whole: false }
+            .show(ui, &mut seconds);
+        let response =
+            response.on_hover_text("All animation repeats after this time. At 0 it never does.");
+        if response.changed() {
+            set(Property::Loop(Some(seconds).filter(|&seconds| seconds > 0.0)));
+        }
+    }
+    widgets::note_field(ui, session.network().note.as_deref())
+        .1
+        .map(|note| set(Property::Note(note)));
+    if !session.network().parameters.is_empty() {
+        widgets::section(ui, if session.group().is_some() { "Inputs" } else { "Parameters" });
+        super::parameters::sliders(ui, session, actions);
+    }
+    None
+}
+
+pub(super) fn outputs(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Option<Response> {
+    ui.heading("Outputs");
+    session.faults(Item::Outputs).iter().for_each(|fault| super::problem(ui, fault));
+    let known = if session.group().is_none() { KNOWN_OUTPUTS } else { &[] };
+    let outputs = session.network().outputs();
+    for (name, current) in outputs {
+        ui.push_id(name, |ui| {
+            let (mut is_removed, kind) =
+                (false, Kind::Number { default: &[], width: Width::Shared, range: (0.0, 1.0) });
+            let remove = |ui: &mut Ui| {
+                is_removed =
+                    widgets::icon_button(ui, icons::TRASH, &format!("Remove {name}")).clicked()
+            };
+            let control = |ui: &mut Ui| {
+                if known.iter().all(|(known, _)| known != name) {
+                    let (_, new) = widgets::name_field(
+                        ui,
+                        &format!("Name of {name}"),
+                        name,
+                        FontId::proportional(13.0),
+                    );
+                    new.map(|new| actions.edit(Edit::RenameOutput(name.clone(), new)));
+                }
+                value::show(ui, session, name, kind, current)
+            };
+            let new = widgets::split(ui, control, remove);
+            new.map(|new| actions.edit(Edit::Set(Sink::Output(name.clone()), Some(new))));
+            if is_removed {
+                actions.edit(Edit::RemoveOutput(name.clone()));
+            }
+        });
+    }
+    let free = known.iter().filter(|&&(name, _)| !outputs.contains_key(name) && name != "normal");
+    for (index, &(name, width)) in free.enumerate() {
+        if index == 0 {
+            widgets::section(ui, "Set without a wire");
+        }
+        if ui.button(name).clicked() {
+            let value: Input = if width == 3 { Form::Color } else { Form::Parts(1) }.make(&[0.5]);
+            actions.edit(Edit::Set(Sink::Output(name.to_owned()), Some(value)));
+        }
+    }
+    None
+}

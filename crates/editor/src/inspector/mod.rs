@@ -1,0 +1,116 @@
+//! The settings of what is selected, built from the nodes' descriptions.
+
+mod input;
+mod material;
+pub(crate) mod parameters;
+mod stops;
+mod value;
+
+use egui::{FontId, Response, RichText, Ui};
+use egui_phosphor::regular as icons;
+use matgraph::{Input, Node, NodeId, Problem, nodes};
+
+use crate::action::Actions;
+use crate::command::Command;
+use crate::document::{Edit, Frame, Item, Sink, fields};
+use crate::session::Session;
+use crate::{theme, widgets};
+
+#[derive(Default)]
+pub(crate) struct Inspector {
+    /// Whether to put the cursor in the selection's name.
+    pub(crate) is_renaming: bool,
+}
+
+impl Inspector {
+    pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
+        let name = ui.push_id((session.group(), session.selection().first()), |ui| match *session
+            .selection()
+        {
+            [] => material::show(ui, session, actions),
+            [Item::Node(id)] => Some(node(ui, session, id, session.network().node(id)?, actions)),
+            [Item::Frame(index)] => Some(frame(ui, session, index, actions)),
+            [Item::Inputs] => parameters::show(ui, session, actions),
+            [Item::Outputs] => material::outputs(ui, session, actions),
+            _ => several(ui, session, actions),
+        });
+        if std::mem::take(&mut self.is_renaming) {
+            name.inner.inspect(widgets::focus_all);
+        }
+    }
+}
+
+/// Gives the field for its name.
+fn node(
+    ui: &mut Ui,
+    session: &Session,
+    id: NodeId,
+    node: &Node,
+    actions: &mut Actions,
+) -> Response {
+    let mut is_muted = false;
+    let (response, name) = widgets::split(
+        ui,
+        |ui| widgets::name_field(ui, "Name", node.name(), theme::bold(14.0)),
+        |ui| {
+            is_muted = widgets::icon_toggle(ui, icons::PROHIBIT, "Mute this node", node.is_muted())
+                .clicked()
+        },
+    );
+    name.map(|name| actions.edit(Edit::Rename(id, name)));
+    if is_muted {
+        actions.edit(Edit::Mute(vec![id]));
+    }
+
+    let (kind, group) = (nodes::find(node.kind()), session.graph().groups.get(node.kind()));
+    let color = theme::category(kind.map(|kind| kind.category));
+    ui.label(RichText::new(node.kind()).font(theme::bold(12.0)).color(color));
+    let help = kind.map(|kind| kind.help).or(group.and_then(|group| group.note.as_deref()));
+    help.map(|help| ui.label(RichText::new(help).font(FontId::proportional(11.5)).weak()));
+    session.faults(Item::Node(id)).iter().for_each(|fault| problem(ui, fault));
+    if group.is_some() && ui.button("Enter the group").clicked() {
+        actions.command(Command::Enter);
+    }
+    ui.add_space(2.0);
+
+    let fields = fields(session.graph(), node.kind());
+    for field in &fields {
+        ui.push_id(field.name, |ui| input::show(ui, session, (id, node), field, actions));
+    }
+    for name in node.inputs().keys().filter(|name| fields.iter().all(|field| field.name != *name)) {
+        if ui.button(format!("Remove the unknown input “{name}”")).clicked() {
+            actions.edit(Edit::Set(Sink::Node(id, name.clone()), None::<Input>));
+        }
+    }
+    ui.add_space(4.0);
+    widgets::note_field(ui, node.note()).1.map(|note| actions.edit(Edit::Note(id, note)));
+    response
+}
+
+fn frame(ui: &mut Ui, session: &Session, index: usize, actions: &mut Actions) -> Response {
+    let frame = &session.sheet().frames[index];
+    ui.heading("Frame");
+    let (response, text) = widgets::note_field(ui, Some(&frame.text));
+    text.map(|text| actions.edit(Edit::SetFrame(Some(index), Frame { rect: frame.rect, text })));
+    ui.weak("Drag its top to move it with its nodes, and its bottom right corner to resize it.");
+    response
+}
+
+fn several(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Option<Response> {
+    use Command::*;
+    ui.heading(format!("{} selected", session.selection().len()));
+    ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
+        for command in [Group, AddFrame, Duplicate, Mute, Delete] {
+            command.menu_item(ui, Some(session), actions);
+        }
+    });
+    None
+}
+
+pub(crate) fn problem(ui: &mut Ui, problem: &Problem) {
+    let subject = problem.input().map(|input| format!("{input}: ")).unwrap_or_default();
+    let text =
+        if problem.node().is_some() { subject + &problem.message } else { problem.summary() };
+    ui.colored_label(theme::severity(problem.severity), text);
+    problem.help.as_ref().map(|help| ui.label(RichText::new(help).small().weak()));
+}

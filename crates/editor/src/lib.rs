@@ -1,0 +1,36 @@
+//! The node editor for [`matgraph`] graphs. [`run`] opens it in a window.
+//!
+//! | modules | job |
+//! |---|---|
+//! | `document` | the graph with its positions, every edit, and undo; draws nothing |
+//! | `session`, `scene` | the selection and the group in view, and the mended graph that is previewed |
+//! | `preview` | pictures, drawn on other threads by the CPU interpreter |
+//! | `canvas`, `inspector`, `views`, `start`, `dock` | the panes, which only read and queue actions |
+//! | `action`, `command`, `apply` | those actions, and the one place that carries them out |
+//! | `files`, `lifecycle`, `dialogs`, `export` | saving, recovery, reloading and exporting |
+
+mod action;
+mod apply;
+mod canvas;
+mod command;
+mod dialogs;
+mod dock;
+mod document;
+mod editor;
+mod export;
+mod files;
+mod inspector;
+mod lifecycle;
+mod menus;
+mod notices;
+mod preview;
+mod scene;
+mod session;
+mod start;
+mod theme;
+mod views;
+mod widgets;
+mod window;
+
+pub use editor::Editor;
+pub use window::{Error, run};

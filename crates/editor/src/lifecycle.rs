@@ -1,0 +1,247 @@
+//! Opening, saving, reloading and leaving documents, with the questions that keep work from being lost.
+
+use std::path::{Path, PathBuf};
+
+use matgraph::file::read_text;
+use matgraph::{Graph, Problems};
+
+use crate::action::Destination;
+use crate::dialogs::{Answer, Picker, Purpose, Question};
+use crate::dock::Panes;
+use crate::document::Document;
+use crate::editor::{Editor, Open};
+use crate::export::{Exporter, Request};
+use crate::files::{Change, ENDING, File, Orphan};
+use crate::session::Session;
+use crate::start::usual_shape;
+
+const UNTITLED: &str = "untitled";
+
+impl Editor {
+    /// Opens a file that was named on the command line. One that does not exist is made on saving.
+    pub(crate) fn open_or_create(&mut self, path: &Path) {
+        if path.exists() {
+            return self.arrive(Destination::File(path.to_owned()));
+        }
+        let path = absolute(path);
+        self.begin(Document::new(Graph::default()), UNTITLED, None).file.bind(&path, None);
+        self.offer_recovery(&path);
+    }
+
+    pub(crate) fn go(&mut self, destination: Destination) {
+        match self.open.as_ref().is_none_or(Open::is_saved) {
+            true => self.arrive(destination),
+            false => self.question = Some(Question::Unsaved(destination)),
+        }
+    }
+
+    /// The open document stays unless the next can be read.
+    fn arrive(&mut self, destination: Destination) {
+        match destination {
+            Destination::New => _ = self.begin(Document::new(Graph::default()), UNTITLED, None),
+            Destination::Example(example) => match Document::parse(example.text) {
+                Ok(document) => _ = self.begin(document, example.name, None),
+                Err(problems) => self.cannot_open(example.name, &problems),
+            },
+            Destination::File(path) => {
+                let path = absolute(&path);
+                match read_text(&path).and_then(|text| Ok((Document::parse(&text)?, text))) {
+                    Ok((document, text)) => {
+                        self.begin(document, UNTITLED, None).file.bind(&path, Some(text));
+                        self.preferences.note_recent(&self.home, &path);
+                        self.offer_recovery(&path);
+                    }
+                    Err(problems) => self.cannot_open(path.display(), &problems),
+                }
+            }
+            Destination::Recovered(orphan) => match Document::parse(&orphan.text) {
+                Ok(document) => {
+                    let origin = orphan.origin().map(Path::to_owned);
+                    let file = &mut self.begin(document, UNTITLED, Some(orphan)).file;
+                    origin.map(|path| file.bind(&path, read_text(&path).ok()));
+                    file.set_saved(None);
+                }
+                Err(problems) => self.cannot_open("the unsaved edits", &problems),
+            },
+            Destination::Start => self.close(),
+            Destination::Quit => {
+                self.close();
+                self.preferences.store(&self.home);
+                self.is_quitting = true;
+                self.context.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        }
+    }
+
+    fn begin(&mut self, document: Document, name: &str, orphan: Option<Orphan>) -> &mut Open {
+        self.close();
+        let context = &self.context;
+        let panes = Panes::new(context, self.devices.clone(), usual_shape(&document.graph));
+        let (session, mut file) =
+            (Session::new(context, document), File::new(context, &self.home, name, orphan));
+        file.set_saved(Some(session.document()));
+        self.open.insert(Open { session, file, panes, exporter: Exporter::new(context) })
+    }
+
+    fn close(&mut self) {
+        if let Some(mut open) = self.open.take() {
+            open.exporter.stop();
+            open.file.autosave.discard();
+        }
+    }
+
+    fn cannot_open(&mut self, name: impl std::fmt::Display, problems: &Problems) {
+        self.question = Some(Question::Failure(
+            "The file cannot be opened".to_owned(),
+            format!("{name}\n\n{problems}"),
+        ));
+    }
+
+    fn offer_recovery(&mut self, path: &Path) {
+        let found = self.orphans.iter().position(|orphan| orphan.origin() == Some(path));
+        self.question = found.map(|index| Question::Recover(self.orphans.remove(index)));
+    }
+
+    /// Where pickers start.
+    pub(crate) fn folder(&self) -> PathBuf {
+        let own = self.open.as_ref().and_then(|open| open.file.path());
+        let file = own.or(self.preferences.recent.first().map(PathBuf::as_path));
+        file.and_then(Path::parent)
+            .filter(|it| it.is_dir())
+            .map_or_else(|| absolute(Path::new(".")), Path::to_owned)
+    }
+
+    pub(crate) fn pick(&mut self, purpose: Purpose) {
+        let name = self.open.as_ref().map_or(UNTITLED.to_owned(), |open| open.file.name());
+        self.picker = Some(Picker::new(purpose, &self.folder(), &format!("{name}{ENDING}")));
+    }
+
+    /// Saves, and if that succeeds goes on to `then`.
+    pub(crate) fn save(&mut self, then: Option<Destination>) {
+        let Some(Open { file, .. }) = &self.open else { return };
+        match file.path().map(Path::to_owned) {
+            Some(path) if file.would_lose_changes(&path) => {
+                self.question = Some(Question::Overwrite(path, then))
+            }
+            Some(path) => self.write(&path, then),
+            None => self.pick(Purpose::Save(then)),
+        }
+    }
+
+    fn write(&mut self, path: &Path, then: Option<Destination>) {
+        let Some(Open { file, session, .. }) = &mut self.open else { return };
+        match file.save(path, session.document()) {
+            Ok(()) => {
+                self.preferences.note_recent(&self.home, path);
+                then.map(|then| self.arrive(then));
+            }
+            Err(cause) => {
+                self.question = Some(Question::Failure("The file was not saved".to_owned(), cause))
+            }
+        }
+    }
+
+    pub(crate) fn notice_changes_on_disk(&mut self) {
+        let Some(open) = self
+            .open
+            .as_mut()
+            .filter(|_| matches!(self.question, None | Some(Question::Reload(_))))
+        else {
+            return;
+        };
+        match open.file.change() {
+            Some(Change::Written(text)) if open.is_saved() => self.reload(text),
+            Some(Change::Written(text)) => self.question = Some(Question::Reload(text)),
+            Some(Change::Removed) => {
+                open.file.set_saved(None);
+                self.notices.warn("The file is no longer on disk. Save to write it again.");
+            }
+            None => {}
+        }
+    }
+
+    fn reload(&mut self, text: String) {
+        let Some(Open { file, session, .. }) = &mut self.open else { return };
+        match Document::parse(&text) {
+            Ok(document) => {
+                session.replace(document);
+                file.acknowledge(text);
+                file.set_saved(Some(session.document()));
+                self.notices.tell("Reloaded the file, which had changed on disk.");
+            }
+            Err(problems) => {
+                file.set_saved(None);
+                self.notices.warn(format!(
+                    "The file has changed on disk, and cannot be read: {}",
+                    problems.0[0]
+                ));
+            }
+        }
+    }
+
+    /// Shows the topmost dialog, and acts on what comes of it.
+    pub(crate) fn show_dialogs(&mut self) {
+        let context = self.context.clone();
+        if let Some(question) = self.question.take() {
+            let name = self.open.as_ref().map(|open| open.file.name()).unwrap_or_default();
+            match question.ask(&context, &name) {
+                Some(answer) => self.answer(question, answer),
+                None => self.question = Some(question),
+            }
+        } else if let Some(mut picker) = self.picker.take() {
+            match picker.show(&context) {
+                Some(path) => _ = path.map(|path| self.picked(picker.purpose, path)),
+                None => self.picker = Some(picker),
+            }
+        } else if let Some(open) = &mut self.open {
+            match open.exporter.show_dialog(&context, open.session.graph()) {
+                Some(Request::Start) => open.export(),
+                Some(Request::PickFolder) => self.pick(Purpose::ExportFolder),
+                None => {}
+            }
+        }
+    }
+
+    fn answer(&mut self, question: Question, answer: Answer) {
+        self.context.request_repaint();
+        match (question, answer) {
+            (Question::Unsaved(then), Answer::Yes) => self.save(Some(then)),
+            (Question::Unsaved(then), Answer::No) => self.arrive(then),
+            (Question::Reload(text), Answer::Yes) => self.reload(text),
+            (Question::Reload(text), Answer::No) => {
+                if let Some(Open { file, .. }) = &mut self.open {
+                    file.acknowledge(text);
+                    file.set_saved(None);
+                }
+            }
+            (Question::Overwrite(path, then), Answer::Yes) => self.write(&path, then),
+            (Question::Recover(orphan), Answer::Yes) => self.arrive(Destination::Recovered(orphan)),
+            (Question::Recover(orphan), Answer::No) => orphan.discard(),
+            (Question::Recover(orphan), Answer::Cancel) => self.orphans.push(orphan),
+            (Question::Unsaved(_) | Question::Reload(_), Answer::Cancel) => {}
+            (Question::Overwrite(..), Answer::No | Answer::Cancel) | (Question::Failure(..), _) => {
+            }
+        }
+    }
+
+    fn picked(&mut self, purpose: Purpose, path: PathBuf) {
+        self.context.request_repaint();
+        match purpose {
+            Purpose::Open => self.go(Destination::File(path)),
+            Purpose::ExportFolder => {
+                _ = self.open.as_mut().map(|open| open.exporter.set_folder(&path))
+            }
+            Purpose::Save(then) if path.extension().is_some() => self.write(&path, then),
+            // The picker has asked about replacing only the name as it was typed.
+            Purpose::Save(then) => match path.with_extension(&ENDING[1..]) {
+                path if path.exists() => self.question = Some(Question::Overwrite(path, then)),
+                path => self.write(&path, then),
+            },
+        }
+    }
+}
+
+/// One spelling for each file, by which its unsaved edits are found again.
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}

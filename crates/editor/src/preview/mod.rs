@@ -1,0 +1,30 @@
+//! Pictures, drawn on other threads so that the window never waits.
+//!
+//! All values come from the CPU interpreter, so no edit compiles a shader. Each view has a
+//! [`Worker`] that first draws what it can at once, and sharpens it if nothing has changed since.
+
+pub(crate) mod flat;
+pub(crate) mod lit;
+pub(crate) mod picture;
+mod thumbnails;
+mod worker;
+
+pub(crate) use thumbnails::Thumbnails;
+pub(crate) use worker::{Job, Worker};
+
+/// Shows a new picture in a texture, making that if need be.
+pub(crate) fn upload(
+    context: &egui::Context,
+    texture: &mut Option<egui::TextureHandle>,
+    name: &str,
+    image: egui::ColorImage,
+) {
+    match texture {
+        Some(texture) => texture.set(image, egui::TextureOptions::LINEAR),
+        None => *texture = Some(context.load_texture(name, image, egui::TextureOptions::LINEAR)),
+    }
+}
+
+fn at_time(time: f64) -> matgraph::Settings {
+    matgraph::Settings { time, ..Default::default() }
+}

@@ -1,0 +1,69 @@
+//! Numbers to pixels.
+
+use std::sync::LazyLock;
+
+use egui::{Color32, ColorImage};
+use matgraph::{Grid, Options, Sampler};
+
+use crate::scene::{Look, Probe};
+
+/// The steps in the table of sRGB levels.
+const STEPS: usize = 4096;
+
+static SRGB: LazyLock<[u8; STEPS]> = LazyLock::new(|| {
+    std::array::from_fn(|step| {
+        egui::ecolor::gamma_u8_from_linear_f32(step as f32 / (STEPS - 1) as f32)
+    })
+});
+
+/// The primitives in a thumbnail, which bounds its time however costly the graph.
+const THUMBNAIL_WORK: u64 = 1 << 30;
+
+/// A sampler that filters over a pixel, as a bake does.
+pub(super) fn filtered(probe: &Probe) -> Result<Sampler, String> {
+    let options = Options { antialias: true, flat_pixels: true, ..Options::default() };
+    Ok(Sampler::new(&probe.compile(options)?))
+}
+
+pub(crate) fn evaluate(sampler: &Sampler, grid: &Grid) -> Vec<f32> {
+    let mut planes = vec![0.0; grid.samples() * sampler.program().channels().len()];
+    sampler.grid(grid, &mut planes);
+    planes
+}
+
+/// The unit square, at most `side` pixels across.
+pub(super) fn square(sampler: &Sampler, look: Look, side: usize) -> ColorImage {
+    let side = side.min((THUMBNAIL_WORK / sampler.program().cost().max(1)).isqrt() as usize).max(4);
+    let planes = evaluate(sampler, &Grid::image(side, side));
+    ColorImage::new([side; 2], pixels(&planes, side * side, look, [0.0, 1.0]))
+}
+
+/// The colours of planes of `count` values each, with `range` going from black to white. A float
+/// below that is blue.
+pub(crate) fn pixels(
+    planes: &[f32],
+    count: usize,
+    look: Look,
+    [low, high]: [f32; 2],
+) -> Vec<Color32> {
+    let (width, scale, table) = (planes.len() / count, 1.0 / (high - low), &*SRGB);
+    let part = |part: usize, at: usize| (planes[part.min(width - 1) * count + at] - low) * scale;
+    let level = |value: f32| (value * 255.0 + 0.5) as u8;
+    let srgb = |value: f32| table[((value * (STEPS - 1) as f32 + 0.5) as usize).min(STEPS - 1)];
+    let pixel = |at: usize| {
+        let [r, g, b] = match (look, width) {
+            (Look::Normal, _) => [0, 1, 2].map(|index| level(0.5 + 0.5 * part(index, at))),
+            (Look::ByWidth, 1) => match part(0, at) {
+                value @ ..0.0 => {
+                    [0.15, 0.4, 0.9].map(|tint| level(tint * (-value).min(1.0).sqrt()))
+                }
+                value => [level(value); 3],
+            },
+            (Look::ByWidth, 2) => [level(part(0, at)), level(part(1, at)), 0],
+            (_, 4) => [0, 1, 2].map(|index| srgb(part(index, at) * part(3, at).clamp(0.0, 1.0))),
+            _ => [0, 1, 2].map(|index| srgb(part(index, at))),
+        };
+        Color32::from_rgb(r, g, b)
+    };
+    (0..count).map(pixel).collect()
+}

@@ -1,0 +1,159 @@
+//! Small pictures of values. Each is kept by its signature, so an edit redraws only what it changes.
+
+use std::time::Duration;
+
+use egui::{ColorImage, Id, TextureHandle, TextureId};
+use matgraph::Sampler;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Job, Worker, at_time, picture};
+use crate::scene::{Probe, Signature};
+
+/// The pictures that are kept besides those in view, for undoing and scrolling.
+const SPARE: usize = 256;
+
+/// After an edit, the large views go first.
+const HEAD_START: Duration = Duration::from_millis(12);
+
+pub(crate) struct Thumbnails {
+    worker: Worker<Vec<Order>, Drawn>,
+    kept: FxHashMap<Signature, Kept>,
+    /// What each place last showed, which stays until its successor is drawn.
+    shown: FxHashMap<Id, (Signature, u64)>,
+    /// This frame's, each with the frame in which its place last got a picture.
+    missing: Vec<(u64, Order)>,
+    ordered: FxHashSet<(Signature, usize, u64)>,
+    frame: u64,
+}
+
+struct Kept {
+    /// `None` if the value cannot be drawn.
+    texture: Option<TextureHandle>,
+    side: usize,
+    /// If it is animated.
+    time: Option<f64>,
+    drawn: u64,
+    used: u64,
+}
+
+struct Order {
+    probe: Probe,
+    side: usize,
+    time: f64,
+}
+
+struct Drawn {
+    order: Order,
+    image: Option<ColorImage>,
+    is_animated: bool,
+}
+
+impl Thumbnails {
+    pub(crate) fn new(context: &egui::Context) -> Self {
+        let mut animated = FxHashMap::default();
+        let worker = Worker::new(context, move |orders, job| draw(orders, job, &mut animated));
+        let (kept, shown, missing, ordered) = Default::default();
+        Self { worker, kept, shown, missing, ordered, frame: 0 }
+    }
+
+    /// The best picture so far for `place`, which is `pixels` wide on the screen.
+    pub(crate) fn get(
+        &mut self,
+        place: Id,
+        probe: Probe,
+        pixels: f32,
+        time: f64,
+    ) -> Option<TextureId> {
+        let (side, signature) =
+            ((pixels as usize).next_power_of_two().clamp(32, 512), probe.signature);
+        let kept = self.kept.get(&signature);
+        if kept.is_some() {
+            self.shown.insert(place, (signature, self.frame));
+        }
+        let is_current =
+            kept.is_some_and(|kept| kept.side >= side && kept.time.is_none_or(|then| then == time));
+        let shown = self.shown.get_mut(&place).and_then(|(signature, used)| {
+            *used = self.frame;
+            self.kept.get_mut(signature)
+        });
+        if !is_current {
+            self.missing
+                .push((shown.as_ref().map_or(0, |it| it.drawn), Order { probe, side, time }));
+        }
+        let shown = shown?;
+        shown.used = self.frame;
+        Some(shown.texture.as_ref()?.id())
+    }
+
+    /// Call before any [`Self::get`] of a frame.
+    pub(crate) fn receive(&mut self, context: &egui::Context) {
+        self.frame += 1;
+        for Drawn { order, image, is_animated } in self.worker.replies() {
+            self.ordered.remove(&order.key());
+            let load =
+                |image| context.load_texture("thumbnail", image, egui::TextureOptions::LINEAR);
+            let (time, frame) = (is_animated.then_some(order.time), self.frame);
+            let kept = Kept {
+                texture: image.map(load),
+                side: order.side,
+                time,
+                drawn: frame,
+                used: frame,
+            };
+            self.kept.insert(order.probe.signature, kept);
+        }
+    }
+
+    /// Call after the last [`Self::get`] of a frame.
+    pub(crate) fn order(&mut self) {
+        let mut missing = std::mem::take(&mut self.missing);
+        if missing.iter().any(|(_, order)| !self.ordered.contains(&order.key())) {
+            // The longest unchanged go first, so that all take turns during a drag.
+            missing.sort_by_key(|&(drawn, _)| drawn);
+            self.ordered.clear();
+            let orders = missing.into_iter().map(|(_, order)| order);
+            let orders = orders.filter(|order| self.ordered.insert(order.key())).collect();
+            self.worker.send(orders);
+        }
+        let mut idle: Vec<u64> = self.kept.values().map(|kept| kept.used).collect();
+        idle.retain(|&used| used < self.frame);
+        if idle.len() > 2 * SPARE {
+            let oldest = *idle.select_nth_unstable_by(SPARE, |a, b| b.cmp(a)).1;
+            self.kept.retain(|_, kept| kept.used > oldest);
+            self.shown.retain(|_, &mut (_, used)| used > oldest);
+        }
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        !self.ordered.is_empty()
+    }
+}
+
+impl Order {
+    fn key(&self) -> (Signature, usize, u64) {
+        (self.probe.signature, self.side, self.time.to_bits())
+    }
+}
+
+/// `animated` spares a compile for each frame of an animation.
+fn draw(
+    orders: Vec<Order>,
+    job: &Job<Vec<Order>, Drawn>,
+    animated: &mut FxHashMap<Signature, Sampler>,
+) {
+    std::thread::sleep(HEAD_START);
+    animated.retain(|&signature, _| orders.iter().any(|order| order.probe.signature == signature));
+    for order in orders {
+        let known = animated.get(&order.probe.signature).cloned();
+        let mut sampler = known.or_else(|| picture::filtered(&order.probe).ok());
+        sampler.take_if(|sampler| sampler.set(&at_time(order.time)).is_err());
+        let image = sampler.as_ref().map(|it| picture::square(it, order.probe.look, order.side));
+        let moving = sampler.filter(|sampler| sampler.program().is_animated());
+        let is_animated = moving.is_some();
+        animated.extend(moving.map(|sampler| (order.probe.signature, sampler)));
+        job.reply(Drawn { order, image, is_animated });
+        if job.is_stale() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! What the previews show: the graph with its faults mended, opened down to the group in view.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use matgraph::nodes::{self, Category};
+use matgraph::{Graph, Input, Network, NodeId, Options, Outline, Problem, Program, Wire};
+use rustc_hash::{FxHashMap, FxHasher};
+
+use crate::document::{outputs, write_out};
+
+/// Mending one fault can uncover another, such as a width that no longer fits.
+const MOST_ROUNDS: usize = 16;
+
+/// Stands for all that a value depends on, but for the time. Names and positions do not count.
+pub(crate) type Signature = u64;
+
+pub(crate) struct Scene {
+    /// The faults of the graph as it is.
+    pub(crate) errors: Vec<Problem>,
+    /// The graph without those faults.
+    pub(crate) material: Arc<Graph>,
+    pub(crate) signature: Signature,
+    output_signatures: FxHashMap<String, Signature>,
+    /// `material`, with the nodes in view written out into its main network.
+    pub(crate) opened: Arc<Graph>,
+    /// For each node in view, its copy there. The main network's are themselves.
+    copies: Option<FxHashMap<NodeId, NodeId>>,
+    signatures: FxHashMap<NodeId, Signature>,
+    outline: Outline,
+}
+
+/// How numbers become a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Look {
+    /// Linear colour if there are three parts or four, and otherwise plain numbers.
+    ByWidth,
+    Color,
+    Normal,
+}
+
+/// One value of a graph, to be drawn on another thread.
+#[derive(Clone)]
+pub(crate) struct Probe {
+    graph: Arc<Graph>,
+    value: Input,
+    pub(crate) look: Look,
+    pub(crate) signature: Signature,
+}
+
+impl Probe {
+    /// An output of a graph that no scene holds. `signature` must tell it from all others.
+    pub(crate) fn output(graph: Arc<Graph>, name: &str, signature: Signature) -> Option<Self> {
+        let look = match name {
+            "albedo" | "emission" => Look::Color,
+            "normal" => Look::Normal,
+            _ => Look::ByWidth,
+        };
+        let value = graph.main.outputs().get(name)?.clone();
+        Some(Self { graph, value, look, signature: hash((signature, look)) })
+    }
+
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// A program whose only output is the value.
+    pub(crate) fn compile(&self, options: Options) -> Result<Program, String> {
+        const NAME: &str = "preview.";
+        let mut graph = Graph::clone(&self.graph);
+        graph.main.set_output(NAME, self.value.clone()).map_err(|error| error.to_string())?;
+        graph.compile(&Options { outputs: vec![NAME.to_owned()], ..options }).map_err(|problems| {
+            match &problems.0[0] {
+                problem if problem.path == ["outputs"] => {
+                    "a muted node gives it no value".to_owned()
+                }
+                problem => problem.message.clone(),
+            }
+        })
+    }
+}
+
+impl Scene {
+    /// `path` holds the uses of groups that have been entered, outermost first.
+    pub(crate) fn new(graph: &Arc<Graph>, path: &[NodeId]) -> Self {
+        let mut outline = graph.outline();
+        let (errors, mut material) = (outline.errors.clone(), graph.clone());
+        for _ in 0..MOST_ROUNDS {
+            if outline.errors.is_empty() {
+                break;
+            }
+            outline.errors.iter().for_each(|error| _ = mend(Arc::make_mut(&mut material), error));
+            outline = material.outline();
+        }
+        let mut signer = Signer::new(&material);
+        let mut signatures = signer.nodes(&material.main);
+        let output_signatures: FxHashMap<_, _> = (material.main.outputs().iter())
+            .map(|(name, value)| (name.clone(), signer.value(&material.main, &signatures, value)))
+            .collect();
+        let in_order = material.main.outputs().keys().map(|name| (name, output_signatures[name]));
+        let signature = hash((signer.base, in_order.collect::<Vec<_>>()));
+
+        let (mut opened, mut copies) = (material.clone(), None::<FxHashMap<_, _>>);
+        for id in path {
+            let id = copies.map_or(Some(*id), |copies| copies.get(id).copied());
+            let inner = id.and_then(|id| write_out(Arc::make_mut(&mut opened), None, id).ok());
+            copies = Some(inner.unwrap_or_default());
+        }
+        if !path.is_empty() {
+            (outline, signatures) = (opened.outline(), Signer::new(&opened).nodes(&opened.main));
+        }
+        Self { errors, material, signature, output_signatures, opened, copies, signatures, outline }
+    }
+
+    /// The node of [`Self::opened`] that stands for one in view.
+    pub(crate) fn copy(&self, id: NodeId) -> Option<NodeId> {
+        self.copies.as_ref().map_or(Some(id), |copies| copies.get(&id).copied())
+    }
+
+    /// The parts in an output of a node in view.
+    pub(crate) fn width(&self, id: NodeId, output: usize) -> Option<usize> {
+        self.outline.width(self.copy(id)?, output)
+    }
+
+    pub(crate) fn look(&self, id: NodeId, output: usize) -> Look {
+        let node = self.copy(id).and_then(|id| self.opened.main.node(id));
+        let kind = node.and_then(|node| nodes::find(node.kind()));
+        // A gradient has three parts in a volume, and is signed as a normal is.
+        let is_direction = kind.is_some_and(|kind| kind.category == Category::Surface);
+        if is_direction && self.width(id, output) == Some(3) { Look::Normal } else { Look::ByWidth }
+    }
+
+    /// An output of a node in view.
+    pub(crate) fn probe(&self, id: NodeId, output: usize) -> Option<Probe> {
+        self.width(id, output)?;
+        let (look, node) = (self.look(id, output), self.copy(id)?);
+        let kind = self.opened.main.node(node)?.kind();
+        let name = outputs(&self.opened, kind).get(output)?.name.to_owned();
+        let signature = hash((self.signatures.get(&node)?, &name));
+        let value = Input::Wire(Wire { node, output: Some(name) });
+        Some(Probe { graph: self.opened.clone(), value, look, signature })
+    }
+
+    /// An output of the material.
+    pub(crate) fn probe_output(&self, name: &str) -> Option<Probe> {
+        Probe::output(self.material.clone(), name, *self.output_signatures.get(name)?)
+    }
+}
+
+/// Drops whatever an error is about.
+fn mend(graph: &mut Graph, error: &Problem) -> Option<()> {
+    let path: Vec<&str> = error.path.iter().map(String::as_str).collect();
+    let local = &path[if error.group().is_some() { 2 } else { 0 }..];
+    let network = graph.network_mut(error.group())?;
+    match (local, error.input()) {
+        (["nodes", name, ..], Some(input)) => drop(network.reset_input(network.find(name)?, input)),
+        (["nodes", name, ..], None) => drop(network.remove_node(network.find(name)?)),
+        (["outputs", name, ..], _) => drop(network.remove_output(name)),
+        (["parameters" | "inputs", name, ..], _) => drop(network.parameters.shift_remove(*name)),
+        (["loop"], _) => graph.loop_seconds = None,
+        _ => drop(graph.groups.shift_remove(error.group()?)),
+    }
+    Some(())
+}
+
+pub(crate) fn hash(value: impl Hash) -> u64 {
+    let mut hasher = FxHasher::default();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+struct Signer<'a> {
+    graph: &'a Graph,
+    /// Of what all nodes depend on.
+    base: Signature,
+    groups: FxHashMap<&'a str, Signature>,
+}
+
+impl<'a> Signer<'a> {
+    fn new(graph: &'a Graph) -> Self {
+        let base = hash((graph.domain, graph.seed, graph.loop_seconds.map(f64::to_bits)));
+        Self { graph, base, groups: FxHashMap::default() }
+    }
+
+    fn nodes(&mut self, network: &'a Network) -> FxHashMap<NodeId, Signature> {
+        let mut signatures = FxHashMap::default();
+        for id in network.sorted() {
+            let Some(node) = network.node(id) else { continue };
+            let kind = self.kind(node.kind());
+            let inputs = node.inputs().iter();
+            let inputs =
+                inputs.map(|(name, input)| (name, self.value(network, &signatures, input)));
+            let signature = hash((self.base, kind, node.is_muted(), inputs.collect::<Vec<_>>()));
+            signatures.insert(id, signature);
+        }
+        signatures
+    }
+
+    fn kind(&mut self, name: &'a str) -> Signature {
+        let Some(group) = self.graph.groups.get(name) else { return hash(name) };
+        if let Some(&known) = self.groups.get(name) {
+            return known;
+        }
+        // Stops a group that uses itself.
+        self.groups.insert(name, 0);
+        let signatures = self.nodes(group);
+        let outputs = group.outputs().iter();
+        let outputs = outputs.map(|(name, value)| (name, self.value(group, &signatures, value)));
+        let signature =
+            hash((group.parameters.keys().collect::<Vec<_>>(), outputs.collect::<Vec<_>>()));
+        self.groups.insert(name, signature);
+        signature
+    }
+
+    fn value(
+        &self,
+        network: &Network,
+        signatures: &FxHashMap<NodeId, Signature>,
+        input: &Input,
+    ) -> Signature {
+        let part = |input| self.value(network, signatures, input);
+        let content = match input {
+            Input::Number(number) => number.to_bits(),
+            Input::Flag(flag) => hash(flag),
+            Input::Keyword(text) | Input::Loose(text) => hash(text),
+            Input::Color(color) => hash((color.rgb, color.alpha)),
+            Input::Wire(wire) => hash((signatures.get(&wire.node), &wire.output)),
+            Input::List(items) => hash(items.iter().map(part).collect::<Vec<_>>()),
+            Input::Parameter(name) => {
+                let find =
+                    |name| network.parameters.get(name).or(self.graph.main.parameters.get(name));
+                let default = find(name.as_str()).or(find(name.trim())).map(|it| &it.default);
+                hash((name, format!("{default:?}")))
+            }
+        };
+        hash((self.base, std::mem::discriminant(input), content))
+    }
+}

@@ -1,0 +1,230 @@
+//! One open document: its history, the group in view, the selection, and all that follows from them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use matgraph::{Graph, Network, NodeId, Problem};
+use rustc_hash::FxHashMap;
+
+use crate::document::{Board, Document, Edit, History, Item, Refusal, Sheet};
+use crate::preview::Worker;
+use crate::scene::Scene;
+
+/// The quiet after which a graph is compiled in full, for its warnings.
+const PAUSE: Duration = Duration::from_millis(250);
+
+pub(crate) struct Session {
+    history: History,
+    /// The uses of groups that have been entered, outermost first, each with its group.
+    path: Vec<(NodeId, String)>,
+    selection: Vec<Item>,
+    pub(crate) scene: Scene,
+    pub(crate) board: Board,
+    /// What those two were made from.
+    source: (Arc<Graph>, Vec<NodeId>),
+    checker: Worker<Arc<Graph>, Vec<Problem>>,
+    /// What only a full compile finds.
+    findings: Vec<Problem>,
+    /// The problems of each card in view.
+    faults: FxHashMap<Item, Vec<Problem>>,
+    pub(crate) time: f64,
+    pub(crate) is_playing: bool,
+}
+
+impl Session {
+    pub(crate) fn new(context: &egui::Context, document: Document) -> Self {
+        let graph = document.graph.clone();
+        let checker = Worker::new(context, |graph: Arc<Graph>, job| {
+            if job.rest(PAUSE) {
+                job.reply(graph.problems());
+            }
+        });
+        let mut session = Self {
+            history: History::new(document),
+            path: Vec::new(),
+            selection: Vec::new(),
+            scene: Scene::new(&graph, &[]),
+            board: Board::new(&graph, None),
+            source: (graph, Vec::new()),
+            checker,
+            findings: Vec::new(),
+            faults: FxHashMap::default(),
+            time: 0.0,
+            is_playing: false,
+        };
+        session.checker.send(session.scene.material.clone());
+        session.find_faults();
+        session
+    }
+
+    pub(crate) fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub(crate) fn document(&self) -> &Arc<Document> {
+        self.history.document()
+    }
+
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.document().graph
+    }
+
+    /// The groups that have been entered, outermost first.
+    pub(crate) fn path(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.path.iter().map(|(_, group)| group.as_str())
+    }
+
+    /// The group in view.
+    pub(crate) fn group(&self) -> Option<&str> {
+        self.path().next_back()
+    }
+
+    pub(crate) fn network(&self) -> &Network {
+        self.document().network(self.group())
+    }
+
+    pub(crate) fn sheet(&self) -> &Sheet {
+        self.document().sheet(self.group())
+    }
+
+    pub(crate) fn selection(&self) -> &[Item] {
+        &self.selection
+    }
+
+    pub(crate) fn selected_nodes(&self) -> Vec<NodeId> {
+        self.selection.iter().filter_map(|item| item.node()).collect()
+    }
+
+    /// The one selected node, if it is a use of a group.
+    pub(crate) fn selected_group(&self) -> Option<NodeId> {
+        let [Item::Node(id)] = self.selection[..] else { return None };
+        self.graph().groups.contains_key(self.network().node(id)?.kind()).then_some(id)
+    }
+
+    /// The errors, and then the warnings.
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.scene.errors.iter().chain(&self.findings)
+    }
+
+    pub(crate) fn faults(&self, item: Item) -> &[Problem] {
+        self.faults.get(&item).map_or(&[], Vec::as_slice)
+    }
+
+    /// The card that a problem is about, in the problem's own network.
+    pub(crate) fn culprit(&self, problem: &Problem) -> Option<Item> {
+        let network = self.graph().network(problem.group())?;
+        let section = problem.path.get(if problem.group().is_some() { 2 } else { 0 })?;
+        match section.as_str() {
+            "nodes" => network.find(problem.node()?).map(Item::Node),
+            "outputs" => Some(Item::Outputs),
+            "inputs" => Some(Item::Inputs),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn edit(&mut self, edit: Edit, gesture: Option<u64>) -> Result<(), Refusal> {
+        let (document, made) = self.document().edited(self.group(), edit)?;
+        self.selection = made.unwrap_or(std::mem::take(&mut self.selection));
+        self.change(|history| history.push(document, gesture));
+        Ok(())
+    }
+
+    /// Goes on to a document that has another origin, as a step that can be undone.
+    pub(crate) fn replace(&mut self, document: Document) {
+        let name = |&id: &NodeId| Some(self.network().node(id)?.name());
+        let network = document.graph.network(self.group());
+        let selected = self.selected_nodes().into_iter().filter_map(|id| network?.find(name(&id)?));
+        self.selection = selected.map(Item::Node).collect();
+        self.change(|history| history.push(document, None));
+    }
+
+    pub(crate) fn change(&mut self, change: impl FnOnce(&mut History)) {
+        change(&mut self.history);
+        self.update();
+    }
+
+    pub(crate) fn select(&mut self, items: Vec<Item>) {
+        self.selection = items;
+    }
+
+    pub(crate) fn enter(&mut self, id: NodeId) {
+        self.path.push((id, String::new()));
+        self.selection.clear();
+        self.update();
+    }
+
+    pub(crate) fn leave(&mut self, depth: usize) {
+        if let Some(&(id, _)) = self.path.get(depth) {
+            self.path.truncate(depth);
+            self.selection = vec![Item::Node(id)];
+            self.update();
+        }
+    }
+
+    /// Goes into a group by the shortest way from the main network, if anything uses it.
+    pub(crate) fn go_to(&mut self, group: Option<&str>) {
+        let graph = self.document().graph.clone();
+        let mut ways = indexmap::IndexMap::<_, Vec<(NodeId, String)>>::from([(None, Vec::new())]);
+        for index in 0.. {
+            let Some((&outer, way)) = ways.get_index(index) else { break };
+            let (nodes, way) =
+                (graph.network(outer).into_iter().flat_map(Network::nodes), way.clone());
+            for (id, node) in nodes.filter(|(_, node)| graph.groups.contains_key(node.kind())) {
+                ways.entry(Some(node.kind()))
+                    .or_insert_with(|| [&way[..], &[(id, String::new())]].concat());
+            }
+        }
+        if let Some(way) = ways.swap_remove(&group).filter(|_| group != self.group()) {
+            self.path = way;
+            self.update();
+        }
+    }
+
+    /// Takes what other threads have found.
+    pub(crate) fn receive(&mut self) {
+        if let Some(findings) = self.checker.replies().pop() {
+            self.findings = findings;
+            self.find_faults();
+        }
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.checker.is_busy()
+    }
+
+    /// Brings all that follows from the document into step with it.
+    fn update(&mut self) {
+        let graph = self.document().graph.clone();
+        let mut network = &graph.main;
+        let entered = self.path.iter().map_while(|&(id, _)| {
+            let (name, group) = graph.groups.get_key_value(network.node(id)?.kind())?;
+            network = group;
+            Some((id, name.clone()))
+        });
+        self.path = entered.collect();
+        let path: Vec<NodeId> = self.path.iter().map(|&(id, _)| id).collect();
+        if !Arc::ptr_eq(&self.source.0, &graph) || self.source.1 != path {
+            (self.scene, self.board) =
+                (Scene::new(&graph, &path), Board::new(&graph, self.group()));
+            self.source = (graph, path);
+            self.checker.send(self.scene.material.clone());
+            self.find_faults();
+        }
+        let mut selection = std::mem::take(&mut self.selection);
+        selection.retain(|&item| self.sheet().rect(&self.board, item).is_some());
+        self.selection = selection;
+    }
+
+    fn find_faults(&mut self) {
+        let mut faults = FxHashMap::<Item, Vec<Problem>>::default();
+        for problem in self.problems() {
+            let users =
+                self.network().nodes().filter(|(_, node)| Some(node.kind()) == problem.group());
+            let own = self.culprit(problem).filter(|_| problem.group() == self.group());
+            for item in users.map(|(id, _)| Item::Node(id)).chain(own) {
+                faults.entry(item).or_default().push(problem.clone());
+            }
+        }
+        self.faults = faults;
+    }
+}

@@ -1,0 +1,376 @@
+//! The 2D view of any output of any node.
+
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Sense, StrokeKind, TextureHandle, Ui, Vec2, pos2,
+    vec2,
+};
+use egui_phosphor::regular as icons;
+use matgraph::{Domain, NodeId, Sampler};
+
+use crate::document::{Item, outputs};
+use crate::preview::flat::{BINS, Beyond, Histogram, Painter as Backstage, Reply, Request, Window};
+use crate::preview::{Worker, upload};
+use crate::scene::{Probe, hash};
+use crate::session::Session;
+use crate::theme;
+use crate::widgets::{self, Slider, WHOLE, short};
+
+/// The least and most of the plane across the view. Closer than this, floats show their steps.
+const SPANS: [f64; 2] = [1e-4, 1e4];
+const WHOLE_TILE: ([f64; 2], f64) = ([0.5, 0.5], 1.04);
+
+#[derive(Clone, PartialEq)]
+enum Subject {
+    Node(NodeId, String),
+    Material(String),
+}
+
+pub(crate) struct Flat {
+    worker: Worker<Request, Reply>,
+    /// The node that it follows or is pinned to, with its group.
+    node: Option<(Option<String>, NodeId)>,
+    is_pinned: bool,
+    /// What the user chose last, which is shown while it is on offer.
+    chosen: Option<Subject>,
+    center: [f64; 2],
+    /// How much of the plane the shorter side shows.
+    span: f64,
+    z: f64,
+    is_tiled: bool,
+    stretches: bool,
+    shows_histogram: bool,
+    texture: Option<TextureHandle>,
+    shown: Option<(Window, Histogram)>,
+    is_animated: bool,
+    exact: Option<Box<Sampler>>,
+    failure: Option<String>,
+}
+
+impl Flat {
+    pub(crate) fn new(context: &egui::Context) -> Self {
+        let mut painter = Backstage::new();
+        Self {
+            worker: Worker::new(context, move |request, job| painter.run(&request, job)),
+            node: None,
+            is_pinned: false,
+            chosen: None,
+            center: WHOLE_TILE.0,
+            span: WHOLE_TILE.1,
+            z: 0.0,
+            is_tiled: false,
+            stretches: false,
+            shows_histogram: false,
+            texture: None,
+            shown: None,
+            is_animated: false,
+            exact: None,
+            failure: None,
+        }
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.worker.is_busy()
+    }
+
+    pub(crate) fn choose(&mut self, session: &Session, id: NodeId, output: String) {
+        self.node = Some((session.group().map(str::to_owned), id));
+        self.chosen = Some(Subject::Node(id, output));
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session) {
+        self.receive(ui.ctx());
+        let subjects = self.subjects(session);
+        let mut subject = self
+            .chosen
+            .clone()
+            .filter(|it| subjects.contains(it))
+            .or(self.usual(session, &subjects));
+        super::toolbar(ui, |ui| self.controls(ui, session, &subjects, &mut subject));
+        if session.graph().domain == Domain::Volume {
+            super::toolbar(ui, |ui| {
+                _ = Slider { label: "slice at z", range: (-1.0, 1.0), is_whole: false }
+                    .show(ui, &mut self.z)
+            });
+        }
+        let (rect, response) = ui.allocate_exact_size(
+            ui.available_size().max(Vec2::splat(8.0)),
+            Sense::click_and_drag(),
+        );
+        let (response, painter) = (widgets::named(response, "2D picture"), ui.painter_at(rect));
+        painter.rect_filled(rect, 0, theme::CANVAS);
+        self.steer(&response);
+        let Some(probe) = subject.and_then(|subject| probe(session, &subject)) else {
+            return widgets::placard(&painter, rect, "Select a node to see it here.");
+        };
+
+        let scale = f64::from(ui.pixels_per_point());
+        let size =
+            [rect.width(), rect.height()].map(|side| (f64::from(side) * scale).ceil() as usize);
+        let window = Window {
+            corner: self.to_plane(rect, rect.min),
+            pixel: self.per_point(rect) / scale,
+            size,
+        };
+        let beyond = match probe.graph().domain {
+            _ if self.is_tiled => Beyond::Copies,
+            Domain::Tile => Beyond::Nothing,
+            Domain::Plane | Domain::Volume => Beyond::More,
+        };
+        let (z, time, stretches) = (self.z, session.time, self.stretches);
+        let numbers = [
+            window.corner[0],
+            window.corner[1],
+            window.pixel,
+            z,
+            if self.is_animated { time } else { 0.0 },
+        ];
+        let key = hash((probe.signature, numbers.map(f64::to_bits), size, beyond, stretches));
+        self.worker.want(key, || Request { probe, window, beyond, z, time, stretches });
+
+        if let Some(((window, histogram), texture)) = self.shown.as_ref().zip(self.texture.as_ref())
+        {
+            // Until the next picture comes, the last moves with the view.
+            let end =
+                [0, 1].map(|axis| window.corner[axis] + window.size[axis] as f64 * window.pixel);
+            painter.image(
+                texture.id(),
+                self.to_screen(rect, window.corner, end),
+                WHOLE,
+                Color32::WHITE,
+            );
+            if beyond == Beyond::More {
+                painter.rect_stroke(
+                    self.to_screen(rect, [0.0; 2], [1.0; 2]),
+                    0,
+                    (1.0, Color32::from_white_alpha(70)),
+                    StrokeKind::Outside,
+                );
+            }
+            if self.shows_histogram {
+                paint_histogram(&painter, rect, histogram);
+            }
+        }
+        response
+            .hover_pos()
+            .map(|pointer| self.paint_reading(ui, rect, self.to_plane(rect, pointer), beyond));
+        self.failure.as_ref().map(|failure| {
+            widgets::placard(&painter, rect, &format!("The preview is paused: {failure}."))
+        });
+    }
+
+    fn receive(&mut self, context: &egui::Context) {
+        for reply in self.worker.replies() {
+            match reply {
+                Reply::Picture { image, window, histogram, is_animated } => {
+                    upload(context, &mut self.texture, "2D view", image);
+                    (self.shown, self.is_animated, self.failure) =
+                        (Some((window, histogram)), is_animated, None);
+                    self.exact = None;
+                }
+                Reply::Exact(sampler) => self.exact = Some(sampler),
+                Reply::Failed(failure) => {
+                    (self.failure, self.shown, self.exact) = (Some(failure), None, None)
+                }
+            }
+        }
+    }
+
+    /// The outputs of the node that it follows, and then the material's.
+    fn subjects(&mut self, session: &Session) -> Vec<Subject> {
+        let node = |id| session.network().node(id);
+        self.node.take_if(|(group, id)| group.as_deref() != session.group() || node(*id).is_none());
+        if !self.is_pinned {
+            let selected =
+                if let [Item::Node(id)] = *session.selection() { Some(id) } else { None };
+            if selected != self.node.as_ref().map(|(_, id)| *id) {
+                self.node = selected.map(|id| (session.group().map(str::to_owned), id));
+                self.chosen = None;
+            }
+        }
+        let own = self.node.iter().filter_map(|&(_, id)| Some((id, node(id)?.kind()))).flat_map(
+            |(id, kind)| {
+                outputs(session.graph(), kind)
+                    .into_iter()
+                    .map(move |output| Subject::Node(id, output.name.to_owned()))
+            },
+        );
+        own.chain(session.scene.material.main.outputs().keys().cloned().map(Subject::Material))
+            .collect()
+    }
+
+    /// The output on the node's card, or else the material's colour.
+    fn usual(&self, session: &Session, subjects: &[Subject]) -> Option<Subject> {
+        let card = self.node.as_ref().and_then(|&(_, id)| session.board.cards.get(&Item::Node(id)));
+        let albedo = subjects
+            .iter()
+            .position(|it| matches!(it, Subject::Material(name) if name == "albedo"));
+        subjects.get(card.map(|card| card.shown_output()).or(albedo).unwrap_or(0)).cloned()
+    }
+
+    fn controls(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        subjects: &[Subject],
+        subject: &mut Option<Subject>,
+    ) {
+        let text = |subject: &Option<Subject>| match subject {
+            Some(Subject::Node(id, output)) => {
+                format!("{}.{output}", session.network().node(*id).map_or("", |node| node.name()))
+            }
+            Some(Subject::Material(name)) => name.clone(),
+            None => "nothing".to_owned(),
+        };
+        let was_tiled = self.is_tiled;
+        let toggles = |ui: &mut Ui| {
+            for (glyph, name, flag) in [
+                (icons::CHART_BAR, "Histogram", &mut self.shows_histogram),
+                (
+                    icons::CIRCLE_HALF,
+                    "Stretch the values in view from black to white",
+                    &mut self.stretches,
+                ),
+                (icons::GRID_NINE, "Tile 3×3", &mut self.is_tiled),
+                (
+                    icons::PUSH_PIN,
+                    "Keep showing this while other nodes are selected",
+                    &mut self.is_pinned,
+                ),
+            ] {
+                *flag ^= widgets::icon_toggle(ui, glyph, name, *flag).clicked();
+            }
+        };
+        if widgets::split(
+            ui,
+            |ui| {
+                widgets::choice(
+                    ui,
+                    "Shown output",
+                    subject,
+                    subjects.iter().cloned().map(Some),
+                    text,
+                )
+            },
+            toggles,
+        ) {
+            self.chosen = subject.clone();
+        }
+        if self.is_tiled != was_tiled {
+            self.show_all();
+        }
+    }
+
+    fn show_all(&mut self) {
+        (self.center, self.span) =
+            (WHOLE_TILE.0, WHOLE_TILE.1 * if self.is_tiled { 3.0 } else { 1.0 });
+    }
+
+    fn steer(&mut self, response: &egui::Response) {
+        let ((zoom, pan), rect) = (widgets::scrolling(response), response.rect);
+        let (pan, fixed) =
+            (pan + response.drag_delta(), response.hover_pos().unwrap_or(rect.center()));
+        if zoom != 1.0 || pan != Vec2::ZERO {
+            let before = self.to_plane(rect, fixed - pan);
+            self.span = (self.span / f64::from(zoom)).clamp(SPANS[0], SPANS[1]);
+            let after = self.to_plane(rect, fixed);
+            self.center = [0, 1].map(|axis| self.center[axis] + before[axis] - after[axis]);
+        }
+        if response.double_clicked() {
+            self.show_all();
+        }
+    }
+
+    fn per_point(&self, rect: Rect) -> f64 {
+        self.span / f64::from(rect.size().min_elem())
+    }
+
+    fn to_plane(&self, rect: Rect, at: Pos2) -> [f64; 2] {
+        [0, 1].map(|axis| {
+            self.center[axis] + f64::from((at - rect.center())[axis]) * self.per_point(rect)
+        })
+    }
+
+    fn to_screen(&self, rect: Rect, start: [f64; 2], end: [f64; 2]) -> Rect {
+        let point = |at: [f64; 2]| {
+            rect.center()
+                + Vec2::from(
+                    [0, 1]
+                        .map(|axis| ((at[axis] - self.center[axis]) / self.per_point(rect)) as f32),
+                )
+        };
+        Rect::from_min_max(point(start), point(end))
+    }
+
+    /// The exact value under the pointer, and its gradient.
+    fn paint_reading(&self, ui: &Ui, rect: Rect, at: [f64; 2], beyond: Beyond) -> Option<()> {
+        let sampler = self.exact.as_ref()?;
+        let [x, y] = at
+            .map(|part| if beyond == Beyond::Copies { part.rem_euclid(1.0) } else { part } as f32);
+        let (program, axes) = (sampler.program(), sampler.program().domain().dimensions());
+        let mut results = vec![0.0; program.channels().len()];
+        sampler.point(&[x, y, self.z as f32][..axes], &mut results);
+        let list =
+            |parts: &[f32]| parts.iter().map(|&part| short(part)).collect::<Vec<_>>().join("  ");
+        let (value, gradient) =
+            results.split_at(self.shown.as_ref()?.1.counts.len().min(results.len()));
+        let mut text = format!("at     {}\nvalue  {}", list(&[x, y]), list(value));
+        if !gradient.is_empty() {
+            text += &format!("\nslope  {}", list(gradient));
+        }
+        let (painter, font) = (ui.painter_at(rect), FontId::monospace(11.5));
+        let galley = painter.layout_no_wrap(text.clone(), font, theme::TEXT);
+        let place = Rect::from_min_size(rect.min + Vec2::splat(12.0), galley.size());
+        painter.rect_filled(place.expand(5.0), 4, theme::PANEL.gamma_multiply(0.9));
+        painter.galley(place.min, galley, theme::TEXT);
+        widgets::named(ui.interact(place, ui.id().with("reading"), Sense::hover()), &text);
+        Some(())
+    }
+}
+
+fn probe(session: &Session, subject: &Subject) -> Option<Probe> {
+    match subject {
+        Subject::Material(name) => session.scene.probe_output(name),
+        Subject::Node(id, name) => {
+            let all = outputs(session.graph(), session.network().node(*id)?.kind());
+            session.scene.probe(*id, all.iter().position(|output| output.name == name)?)
+        }
+    }
+}
+
+fn paint_histogram(painter: &Painter, view: Rect, histogram: &Histogram) {
+    let panel = view.shrink(8.0).with_min_y(view.bottom() - 88.0);
+    painter.rect_filled(panel, 5, theme::PANEL.gamma_multiply(0.92));
+    let plot = panel.shrink(7.0).with_max_y(panel.bottom() - 21.0);
+    let tallest = histogram.counts.iter().flatten().max().map_or(1.0, |&count| count.max(1) as f32);
+    // These add up to grey where the parts agree.
+    let tints = [[170, 40, 40], [30, 140, 40], [30, 50, 170], [30; 3]]
+        .map(|[r, g, b]| Color32::from_rgb_additive(r, g, b));
+    for (counts, tint) in histogram.counts.iter().zip(tints) {
+        for (bin, &count) in counts.iter().enumerate() {
+            let across = |bin: usize| egui::lerp(plot.x_range(), bin as f32 / BINS as f32);
+            let top = plot.bottom() - plot.height() * count as f32 / tallest;
+            let bar =
+                Rect::from_min_max(pos2(across(bin), top), pos2(across(bin + 1), plot.bottom()));
+            painter.rect_filled(
+                bar,
+                0,
+                if histogram.counts.len() == 1 { theme::DIM } else { tint },
+            );
+        }
+    }
+    let ([low, high], font) = (histogram.span(), FontId::proportional(10.5));
+    let extremes = format!("{} to {}", short(histogram.least), short(histogram.greatest));
+    for (anchor, text, color) in [
+        (Align2::LEFT_BOTTOM, short(low), theme::DIM),
+        (Align2::CENTER_BOTTOM, extremes, theme::TEXT),
+        (Align2::RIGHT_BOTTOM, short(high), theme::DIM),
+    ] {
+        painter.text(
+            anchor.pos_in_rect(&panel.shrink2(vec2(7.0, 4.0))),
+            anchor,
+            text,
+            font.clone(),
+            color,
+        );
+    }
+}

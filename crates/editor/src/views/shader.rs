@@ -1,0 +1,96 @@
+//! The generated shader.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::text::LayoutJob;
+use egui::{FontId, ScrollArea, TextFormat, Ui};
+use egui_phosphor::regular as icons;
+use matgraph::{Graph, Settings};
+use matgraph_codegen::{ShaderOptions, Target, shader};
+
+use crate::action::{Action, Actions};
+use crate::preview::Worker;
+use crate::scene::hash;
+use crate::session::Session;
+use crate::{theme, widgets};
+
+/// After an edit, the pictures go first.
+const PAUSE: Duration = Duration::from_millis(100);
+
+type Lines = Result<Vec<String>, String>;
+
+pub(crate) struct Shader {
+    worker: Worker<(Arc<Graph>, Target), Lines>,
+    target: Target,
+    /// Names count here, so it is the graph itself and not its signature that is watched.
+    graph: Arc<Graph>,
+    lines: Lines,
+}
+
+impl Shader {
+    pub(crate) fn new(context: &egui::Context) -> Self {
+        let worker = Worker::new(context, |(graph, target): (Arc<Graph>, _), job| {
+            if job.rest(PAUSE) {
+                let text = shader(&graph, &Settings::default(), &ShaderOptions::new(target));
+                job.reply(
+                    text.map(|text| text.lines().map(str::to_owned).collect())
+                        .map_err(|it| it.to_string()),
+                );
+            }
+        });
+        Self { worker, target: Target::Wgsl, graph: Arc::default(), lines: Ok(Vec::new()) }
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.worker.is_busy()
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
+        let is_current = !self.worker.is_busy();
+        self.worker.replies().pop().map(|lines| self.lines = lines);
+        super::toolbar(ui, |ui| {
+            let copy = |ui: &mut Ui| {
+                let button = ui.add_enabled_ui(is_current && self.lines.is_ok(), |ui| {
+                    widgets::icon_button(ui, icons::COPY, "Copy the shader")
+                });
+                if let (true, Ok(lines)) = (button.inner.clicked(), &self.lines) {
+                    ui.ctx().copy_text(lines.join("\n") + "\n");
+                    actions.push(Action::Notify(format!("Copied {} lines.", lines.len())));
+                }
+            };
+            widgets::split(
+                ui,
+                |ui| {
+                    widgets::choice(ui, "Shader target", &mut self.target, Target::ALL, |it| {
+                        it.label()
+                    })
+                },
+                copy,
+            );
+        });
+        let graph = session.document().graph.clone();
+        self.worker.want(hash((Arc::as_ptr(&graph), self.target.keyword())), || {
+            (graph.clone(), self.target)
+        });
+        // Holding it keeps its address from being used again.
+        self.graph = graph;
+
+        egui::Frame::new().fill(theme::CANVAS).inner_margin(8).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            let (font, lines) =
+                (FontId::monospace(11.5), self.lines.as_deref().unwrap_or_default());
+            self.lines.as_ref().err().map(|error| ui.colored_label(theme::ERROR, error));
+            let height = ui.fonts_mut(|fonts| fonts.row_height(&font));
+            ScrollArea::both().auto_shrink(false).show_rows(ui, height, lines.len(), |ui, rows| {
+                for line in &lines[rows] {
+                    let (code, comment) = line.split_at(line.find("//").unwrap_or(line.len()));
+                    let mut job = LayoutJob::default();
+                    job.append(code, 0.0, TextFormat::simple(font.clone(), theme::TEXT));
+                    job.append(comment, 0.0, TextFormat::simple(font.clone(), theme::PARAMETER));
+                    ui.add(egui::Label::new(job).extend());
+                }
+            });
+        });
+    }
+}

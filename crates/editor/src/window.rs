@@ -1,0 +1,56 @@
+//! The editor in a window of its own.
+
+use std::path::Path;
+
+use crate::Editor;
+
+/// Why the editor could not start.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// There is no display.
+    #[error(
+        "the editor needs a display, and none was found ({0}); on Linux, set DISPLAY or WAYLAND_DISPLAY, or use xvfb-run"
+    )]
+    NoDisplay(String),
+    /// There is nothing to draw with.
+    #[error(
+        "the editor needs a graphics adapter, and none could draw its window ({0}); install a Vulkan, Metal or DirectX 12 driver, such as Mesa's lavapipe"
+    )]
+    NoAdapter(String),
+    /// There is nowhere to keep unsaved edits.
+    #[error("the editor needs a home folder to keep unsaved edits in, and none was found")]
+    NoHome,
+    /// Any other failure.
+    #[error("the editor's window failed: {0}")]
+    Window(String),
+}
+
+/// Opens the editor on `file`, or on its start screen, and returns when the user quits.
+///
+/// It must be called on the main thread.
+pub fn run(file: Option<&Path>) -> Result<(), Error> {
+    let folders = directories::ProjectDirs::from("", "", "matgraph").ok_or(Error::NoHome)?;
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("matgraph")
+        .with_inner_size([1600.0, 960.0])
+        .with_min_inner_size([800.0, 500.0])
+        .with_drag_and_drop(true);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let create: eframe::AppCreator = Box::new(|creation| {
+        Ok(Box::new(Editor::new(&creation.egui_ctx, folders.data_local_dir(), file)))
+    });
+    eframe::run_native("matgraph", options, create).map_err(|error| match error {
+        // The rest of winit's text is a place in its source.
+        eframe::Error::WinitEventLoop(cause) => Error::NoDisplay(
+            cause
+                .to_string()
+                .rsplit(": ")
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches('.')
+                .to_owned(),
+        ),
+        eframe::Error::Wgpu(cause) => Error::NoAdapter(cause.to_string()),
+        other => Error::Window(other.to_string()),
+    })
+}
