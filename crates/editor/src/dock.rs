@@ -46,7 +46,7 @@ pub(crate) fn usual_arrangement() -> Tree<Pane> {
     });
     let left = tiles.insert_vertical_tile(vec![lit, flat]);
     let right =
-        tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [settings, library], 0.62));
+        tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [settings, library], 0.68));
     let mut row = Linear::new(LinearDir::Horizontal, vec![left, graph, right]);
     [(left, 0.72), (graph, 1.6), (right, 0.68)]
         .into_iter()

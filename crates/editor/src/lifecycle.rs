@@ -113,7 +113,7 @@ impl Editor {
 
     pub(crate) fn pick(&mut self, purpose: Purpose) {
         let name = self.open.as_ref().map_or(UNTITLED.to_owned(), |open| open.file.name());
-        self.picker = Some(Picker::new(purpose, &self.folder(), &format!("{name}{ENDING}")));
+        self.picker = Some(Picker::new(purpose, &self.folder(), &name));
     }
 
     /// Saves, and if that succeeds goes on to `then`.
@@ -129,9 +129,12 @@ impl Editor {
     }
 
     fn write(&mut self, path: &Path, then: Option<Destination>) {
-        let Some(Open { file, session, .. }) = &mut self.open else { return };
-        match file.save(path, session.document()) {
+        let Some(open) = &mut self.open else { return };
+        match open.file.save(path, open.session.document()) {
             Ok(()) => {
+                if open.exporter.follows_saves() && then.is_none() {
+                    open.export();
+                }
                 self.preferences.note_recent(&self.home, path);
                 then.map(|then| self.arrive(then));
             }
@@ -231,9 +234,13 @@ impl Editor {
             Purpose::ExportFolder => {
                 _ = self.open.as_mut().map(|open| open.exporter.set_folder(&path))
             }
-            Purpose::Save(then) if path.extension().is_some() => self.write(&path, then),
+            Purpose::Save(then)
+                if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) =>
+            {
+                self.write(&path, then)
+            }
             // The picker has asked about replacing only the name as it was typed.
-            Purpose::Save(then) => match path.with_extension(&ENDING[1..]) {
+            Purpose::Save(then) => match path.with_added_extension(ENDING) {
                 path if path.exists() => self.question = Some(Question::Overwrite(path, then)),
                 path => self.write(&path, then),
             },

@@ -17,6 +17,7 @@ pub(crate) const PANEL: Color32 = Color32::from_rgb(0x1e, 0x21, 0x27);
 pub(crate) const CARD: Color32 = Color32::from_rgb(0x2a, 0x2e, 0x37);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(0x37, 0x3c, 0x48);
 pub(crate) const TEXT: Color32 = Color32::from_rgb(0xe2, 0xe5, 0xeb);
+pub(crate) const LABEL: Color32 = Color32::from_rgb(0xbd, 0xc4, 0xd0);
 pub(crate) const DIM: Color32 = Color32::from_rgb(0x98, 0xa0, 0xae);
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb4, 0x54);
 /// The filled part of a slider, and selected text.

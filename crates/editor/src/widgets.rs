@@ -36,7 +36,7 @@ impl Slider<'_> {
         let speed = ((high - low) / f64::from(size.x.max(120.0))).max(1e-9);
         let field = DragValue::new(value)
             .speed(speed)
-            .prefix((RichText::new(self.label).color(theme::DIM), Atom::grow()))
+            .prefix((RichText::new(self.label).color(theme::LABEL), Atom::grow()))
             .custom_formatter(|value, _| (value + 0.0).to_string())
             .custom_parser(|text| {
                 text.trim()
@@ -99,7 +99,7 @@ pub(crate) fn labelled<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut U
         let size = vec2((ui.available_width() * 0.38).min(120.0), theme::ROW);
         let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
         let text =
-            elided(ui.painter(), label, FontId::proportional(13.0), theme::DIM, size.x - 8.0);
+            elided(ui.painter(), label, FontId::proportional(13.0), theme::LABEL, size.x - 8.0);
         paint(ui.painter(), rect.left_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, text);
         contents(ui)
     });
@@ -150,7 +150,8 @@ pub(crate) fn name_field(
     let field = TextEdit::singleline(&mut text).id(id).font(font).desired_width(f32::INFINITY);
     let response = named(ui.add(field.margin(vec2(8.0, 3.0))), label);
     let is_done = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
-    ui.data_mut(|data| match response.has_focus() {
+    let has_focus = response.has_focus();
+    ui.data_mut(|data| match has_focus {
         true => _ = data.insert_temp(id, text.clone()),
         false => data.remove::<String>(id),
     });
@@ -201,7 +202,9 @@ pub(crate) fn paint(painter: &Painter, at: Pos2, anchor: Align2, text: Arc<Galle
 }
 
 /// Words in the middle of a view that has nothing else to show, or has gone out of date.
-pub(crate) fn placard(painter: &Painter, rect: Rect, text: &str) {
+pub(crate) fn placard(ui: &Ui, rect: Rect, text: &str) {
+    named(ui.interact(rect, ui.id().with(text), Sense::hover()), text);
+    let painter = ui.painter_at(rect);
     let text = painter.layout(
         text.to_owned(),
         FontId::proportional(13.0),

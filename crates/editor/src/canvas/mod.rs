@@ -133,8 +133,9 @@ impl Canvas {
         drag.zip(pointer).inspect(|(drag, pointer)| drag.paint(&stage, &painter, *pointer));
         if session.network().nodes().len() == 0 && self.search.is_none() {
             let hint = "Right-click to add a node, or drag one in from the library.";
-            widgets::placard(&painter, view.with_max_x(view.right() - 1.5 * measure::WIDTH), hint);
+            widgets::placard(ui, view.with_max_x(view.right() - 1.5 * measure::WIDTH), hint);
         }
+        self.search.as_ref().and_then(|search| search.paint_wire(&stage, &painter));
         self.search.take_if(|search| !search.show(ui.ctx(), actions));
     }
 

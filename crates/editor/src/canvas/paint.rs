@@ -135,9 +135,17 @@ impl Stage<'_> {
                 thumbnails.get(slot, probe, pixels, self.session.time)
             });
             let plain = RectShape::filled(place, radius / 2, theme::CANVAS);
-            painter.add(texture.map_or(plain.clone(), |texture| {
+            painter.add(texture.map_or(plain.clone(), |(texture, _)| {
                 RectShape { fill: Color32::WHITE, ..plain }.with_texture(texture, WHOLE)
             }));
+            if let Some((_, gain @ 2..)) = texture.filter(|_| zoom >= DETAIL_ZOOM) {
+                let font = FontId::proportional(self.type_size(10.0));
+                let text = painter.layout_no_wrap(format!("×{gain}"), font, theme::TEXT);
+                let badge = Align2::RIGHT_BOTTOM
+                    .anchor_size(place.max - Vec2::splat(6.0 * zoom), text.size());
+                painter.rect_filled(badge.expand2(vec2(3.0, 1.0) * zoom), 3, theme::CANVAS);
+                painter.galley(badge.min, text, theme::TEXT);
+            }
             if let Some(severity) = severity {
                 let (at, size) =
                     (place.right_top() + vec2(-14.0, 14.0) * zoom, self.type_size(15.0).max(9.0));

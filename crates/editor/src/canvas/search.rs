@@ -1,11 +1,12 @@
 //! Type to find a node and add it.
 
 use egui::{
-    Align2, Area, FontId, Frame, Id, Key, Modifiers, Order, Pos2, ScrollArea, Sense, TextEdit, Ui,
-    vec2,
+    Align2, Area, FontId, Frame, Id, Key, Modifiers, Order, Painter, Pos2, ScrollArea, Sense,
+    Stroke, TextEdit, Ui, vec2,
 };
 use matgraph::nodes::{self, Category, Kind};
 
+use super::stage::Stage;
 use crate::action::Actions;
 use crate::document::{Attach, Edit, Sink, Source, fields, measure, outputs};
 use crate::session::Session;
@@ -147,6 +148,18 @@ impl Search {
                 None => vec2(0.5 * measure::WIDTH, 0.5 * measure::HEADER),
             };
         Self { screen, at, attach, entries, query: String::new(), highlighted: 0, is_new: true }
+    }
+
+    /// The wire that is waiting for the new node.
+    pub(super) fn paint_wire(&self, stage: &Stage, painter: &Painter) -> Option<()> {
+        let board = &stage.session.board;
+        let (from, to) = match self.attach.as_ref()? {
+            Attach::After(source) => (stage.output_socket(board.find_source(source)?), self.screen),
+            Attach::Before(sink) => (self.screen, stage.input_socket(board.find_sink(sink)?)),
+            Attach::Within(_) => return None,
+        };
+        painter.add(stage.curve(from, to, Stroke::new(2.0, theme::ACCENT)));
+        Some(())
     }
 
     /// Says whether it stays open.

@@ -26,7 +26,7 @@ pub(crate) use board::{Board, Card, Link, Port, measure};
 pub(crate) use edit::{Attach, Edit, Property, Refusal};
 pub(crate) use groups::write_out;
 pub(crate) use history::History;
-pub(crate) use ports::{Field, fields, outputs};
+pub(crate) use ports::{Field, color, fields, outputs};
 pub(crate) use sheet::{Frame, Sheet};
 
 /// Something on the canvas that can be selected.

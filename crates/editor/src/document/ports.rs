@@ -1,7 +1,7 @@
 //! One description of a node's inputs and outputs, whether its type is built in or a group.
 
-use matgraph::nodes::{self, InputType, Kind, Width};
-use matgraph::{Graph, Input, Parameter};
+use matgraph::nodes::{self, Category, InputType, Kind, Width};
+use matgraph::{Color, Graph, Input, Parameter};
 
 /// An input of a node type or a group, or a parameter.
 #[derive(Clone, Debug)]
@@ -15,10 +15,11 @@ pub(crate) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    fn built_in(input: &'a InputType) -> Self {
+    fn built_in(input: &'a InputType, category: Category) -> Self {
         let numbers = |parts: &[f64]| match parts {
             [] => None,
             [only] => Some(Input::Number(*only)),
+            &[r, g, b] if category == Category::Color => Some(color([r, g, b], None)),
             _ => Some(Input::List(parts.iter().copied().map(Input::Number).collect())),
         };
         let default = match input.kind {
@@ -76,6 +77,12 @@ impl<'a> Field<'a> {
     }
 }
 
+/// The nearest colour to some linear numbers.
+pub(crate) fn color(rgb: [f64; 3], alpha: Option<f64>) -> Input {
+    let rgb = rgb.map(|part| egui::ecolor::gamma_u8_from_linear_f32(part as f32));
+    Input::Color(Color { rgb, alpha: alpha.map(|alpha| (alpha * 255.0).round() as u8) })
+}
+
 fn parts(graph: &Graph, width: Width) -> Option<usize> {
     match width {
         Width::Parts(parts) => Some(parts),
@@ -103,7 +110,7 @@ fn fixed_kind(graph: &Graph, group: &str, name: &str, depth: usize) -> Option<Ki
 /// The inputs of a node type or a group.
 pub(crate) fn fields<'a>(graph: &'a Graph, kind: &str) -> Vec<Field<'a>> {
     if let Some(kind) = nodes::find(kind) {
-        return kind.inputs.iter().map(Field::built_in).collect();
+        return kind.inputs.iter().map(|input| Field::built_in(input, kind.category)).collect();
     }
     let inputs = graph.groups.get(kind).into_iter().flat_map(|group| &group.parameters);
     inputs.map(|(name, input)| Field::parameter(graph, Some(kind), name, input)).collect()

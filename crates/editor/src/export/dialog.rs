@@ -4,8 +4,8 @@ use egui::{Id, Modal, TextEdit, Ui, vec2};
 use matgraph::Graph;
 use matgraph_codegen::Target;
 use matgraph_export::{
-    Antialias, BakeOptions, Depth, Format, Frames, MeshOptions, Preset, Shape, Sheet, Timing,
-    limits,
+    Antialias, BakeOptions, Depth, Format, Frames, MeshOptions, Preset, Region, Shape, Sheet,
+    Timing, limits,
 };
 
 use super::{Choices, Exporter, Kind};
@@ -53,9 +53,12 @@ impl Choices {
         });
         ui.separator();
         ui.scope(|ui| {
-            ui.set_min_height(280.0);
+            ui.set_min_height(230.0);
             match self.kind {
-                Kind::Textures => textures(ui, &mut self.bake, graph),
+                Kind::Textures => {
+                    textures(ui, &mut self.bake, graph);
+                    terrain(ui, &mut self.bake, &mut self.chunk);
+                }
                 Kind::Shader => self.shader(ui),
                 Kind::Mesh => mesh(ui, &mut self.mesh),
             }
@@ -73,6 +76,7 @@ impl Choices {
             };
             widgets::split(ui, |ui| text_field(ui, "folder", &mut self.folder), browse);
         });
+        labelled(ui, "again", |ui| ui.checkbox(&mut self.follows_saves, "on every save"));
         ui.add_space(6.0);
         let buttons = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 8.0;
@@ -176,8 +180,7 @@ fn textures(ui: &mut Ui, bake: &mut BakeOptions, graph: &Graph) {
         it.as_ref().map_or("all".to_owned(), |name| format!("only {name}"))
     });
     bake.outputs.extend(output);
-    labelled(ui, "terrain", |ui| ui.checkbox(&mut bake.corners, "share edges with neighbours"));
-    bake.size = [side + usize::from(bake.corners); 2];
+    bake.size = [side + extra; 2];
 
     let (mut frames, mut is_sheet) =
         bake.frames.map_or((1, false), |it| (it.count, it.sheet.is_some()));
@@ -195,6 +198,32 @@ fn textures(ui: &mut Ui, bake: &mut BakeOptions, graph: &Graph) {
         timing,
         sheet: is_sheet.then(Sheet::default),
     });
+}
+
+fn terrain(ui: &mut Ui, bake: &mut BakeOptions, chunk: &mut [f64; 2]) {
+    let pair = |ui: &mut Ui, labels: [&str; 2], values: &mut [f64; 2], is_whole| {
+        ui.columns(2, |columns| {
+            for ((ui, label), value) in columns.iter_mut().zip(labels).zip(values) {
+                Slider { label, range: (-8.0, 8.0), is_whole }.show(ui, value);
+            }
+        });
+    };
+    let side = bake.size[0] - usize::from(bake.corners);
+    egui::CollapsingHeader::new("Terrain").show_unindented(ui, |ui| {
+        labelled(ui, "edges", |ui| ui.checkbox(&mut bake.corners, "shared with the next chunk"));
+        labelled(ui, "chunk", |ui| pair(ui, ["across", "down"], chunk, true));
+        let mut range = bake.range.map(|range| range.map(f64::from));
+        let mut has_range = range.is_some();
+        labelled(ui, "heights", |ui| ui.checkbox(&mut has_range, "store a range as 0 to 1"));
+        range = has_range.then(|| range.unwrap_or([0.0, 1.0]));
+        if let Some(range) = &mut range {
+            labelled(ui, "", |ui| pair(ui, ["lowest", "highest"], range, false));
+        }
+        bake.range = range.map(|range| range.map(|end| end as f32));
+    });
+    bake.size = [side + usize::from(bake.corners); 2];
+    let first = chunk.map(|index| i64::from(index as i32) * side as i64);
+    bake.region = (first != [0; 2]).then_some(Region { first, size: bake.size });
 }
 
 fn mesh(ui: &mut Ui, mesh: &mut MeshOptions) {

@@ -30,6 +30,9 @@ enum Kind {
 struct Choices {
     kind: Kind,
     folder: String,
+    follows_saves: bool,
+    /// Which unit square to bake, counted right and down.
+    chunk: [f64; 2],
     bake: BakeOptions,
     shader: ShaderOptions,
     prefix: String,
@@ -77,6 +80,8 @@ impl Exporter {
         let choices = Choices {
             kind: Kind::Textures,
             folder: String::new(),
+            follows_saves: false,
+            chunk: [0.0; 2],
             bake: BakeOptions::new([2048; 2]),
             shader: ShaderOptions::new(Target::Godot),
             prefix: String::new(),
@@ -99,6 +104,10 @@ impl Exporter {
 
     pub(crate) fn has_exported(&self) -> bool {
         self.last.is_some()
+    }
+
+    pub(crate) fn follows_saves(&self) -> bool {
+        self.last.as_ref().is_some_and(|last| last.follows_saves)
     }
 
     /// Exports with the choices of the last export.

@@ -17,7 +17,7 @@ pub(crate) use autosave::{Orphan, orphans};
 pub(crate) use preferences::Preferences;
 
 /// What a graph file's name ends in by habit.
-pub(crate) const ENDING: &str = ".matgraph.json";
+pub(crate) const ENDING: &str = "matgraph.json";
 
 pub(crate) struct File {
     path: Option<PathBuf>,

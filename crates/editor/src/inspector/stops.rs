@@ -65,8 +65,8 @@ pub(super) fn show(
         Sense::click_and_drag(),
     );
     let response = widgets::named(response, field.name);
-    let places: Vec<Pos2> = stops.iter().map(|stop| place(session, stop)).collect();
-    let hull = places.iter().fold(widgets::WHOLE, |hull, &at| hull.union(Rect::from_pos(at)));
+    let places = stops.iter().map(|stop| Rect::from_pos(place(session, stop)));
+    let hull = places.fold(widgets::WHOLE, Rect::union);
     let rect = if is_ramp {
         area.shrink2(vec2(7.0, 0.0)).with_max_y(area.bottom() - 18.0)
     } else {
@@ -75,6 +75,12 @@ pub(super) fn show(
     let planes = results(ui, session, node, field, &stops, hull.x_range());
     let plot = Plot { rect, spans: [hull.x_range(), hull.y_range()], is_ramp, planes };
 
+    // Before the pointer can select another stop, so that what was being typed goes to this one.
+    if controls(ui, session, field, &mut stops, selected, easings) {
+        stops.remove(selected);
+        selected = selected.saturating_sub(1);
+    }
+    let places: Vec<Pos2> = stops.iter().map(|stop| place(session, stop)).collect();
     let (pressed, pointer) =
         (ui.input(|input| input.pointer.any_pressed()), response.interact_pointer_pos());
     if let Some(pointer) = pointer {
@@ -85,7 +91,7 @@ pub(super) fn show(
             Some((index, _)) if pressed => selected = index,
             None if pressed
                 && stops.len() < limits::STOPS
-                && ui.input(|input| input.pointer.primary_down()) =>
+                && ui.input(|input| input.pointer.primary_pressed()) =>
             {
                 let at = plot.to_value(pointer);
                 selected = places.iter().filter(|place| place.x <= at.x).count();
@@ -104,10 +110,6 @@ pub(super) fn show(
     plot.paint(ui, session, &stops, selected);
     response.on_hover_text("Click to add a point, drag to move it, and right-click to remove it.");
 
-    if controls(ui, session, field, &mut stops, selected, easings) {
-        stops.remove(selected);
-        selected = selected.saturating_sub(1);
-    }
     // Wired positions must stay in their author's order.
     if stops != old && stops.iter().all(|stop| matches!(stop[0], Input::Number(_))) {
         let mut sorted: Vec<_> = stops.into_iter().enumerate().collect();

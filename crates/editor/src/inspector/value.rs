@@ -129,14 +129,7 @@ impl Form {
             Self::Parts(count) => {
                 Input::List((0..count).map(|index| Input::Number(rounded(part(index)))).collect())
             }
-            Self::Color => {
-                let rgb = [0, 1, 2]
-                    .map(|index| egui::ecolor::gamma_u8_from_linear_f32(part(index) as f32));
-                Input::Color(Color {
-                    rgb,
-                    alpha: numbers.get(3).map(|alpha| (alpha * 255.0).round() as u8),
-                })
-            }
+            Self::Color => document::color([0, 1, 2].map(part), numbers.get(3).copied()),
         }
     }
 

@@ -31,11 +31,16 @@ pub(crate) fn evaluate(sampler: &Sampler, grid: &Grid) -> Vec<f32> {
     planes
 }
 
-/// The unit square, at most `side` pixels across.
-pub(super) fn square(sampler: &Sampler, look: Look, side: usize) -> ColorImage {
+/// The unit square, at most `side` pixels across, and the factor by which it is brightened. That is
+/// for the small numbers, such as distances, that would be all but black.
+pub(super) fn square(sampler: &Sampler, look: Look, side: usize) -> (ColorImage, u32) {
     let side = side.min((THUMBNAIL_WORK / sampler.program().cost().max(1)).isqrt() as usize).max(4);
     let planes = evaluate(sampler, &Grid::image(side, side));
-    ColorImage::new([side; 2], pixels(&planes, side * side, look, [0.0, 1.0]))
+    let largest = planes.iter().fold(0.0_f32, |largest, value| largest.max(value.abs()));
+    let is_faint = look == Look::ByWidth && planes.len() <= 2 * side * side && largest > 0.0;
+    let mut gains = [1000, 500, 200, 100, 50, 20, 10, 5].into_iter().filter(|_| is_faint);
+    let gain = gains.find(|&gain| largest * gain as f32 <= 1.0).unwrap_or(1);
+    (ColorImage::new([side; 2], pixels(&planes, side * side, look, [0.0, 1.0 / gain as f32])), gain)
 }
 
 /// The colours of planes of `count` values each, with `range` going from black to white. A float

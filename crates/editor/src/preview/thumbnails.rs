@@ -28,7 +28,7 @@ pub(crate) struct Thumbnails {
 
 struct Kept {
     /// `None` if the value cannot be drawn.
-    texture: Option<TextureHandle>,
+    texture: Option<(TextureHandle, u32)>,
     side: usize,
     /// If it is animated.
     time: Option<f64>,
@@ -44,7 +44,7 @@ struct Order {
 
 struct Drawn {
     order: Order,
-    image: Option<ColorImage>,
+    image: Option<(ColorImage, u32)>,
     is_animated: bool,
 }
 
@@ -56,14 +56,15 @@ impl Thumbnails {
         Self { worker, kept, shown, missing, ordered, frame: 0 }
     }
 
-    /// The best picture so far for `place`, which is `pixels` wide on the screen.
+    /// The best picture so far for `place`, which is `pixels` wide on the screen, and the factor by
+    /// which it is brightened.
     pub(crate) fn get(
         &mut self,
         place: Id,
         probe: Probe,
         pixels: f32,
         time: f64,
-    ) -> Option<TextureId> {
+    ) -> Option<(TextureId, u32)> {
         let (side, signature) =
             ((pixels as usize).next_power_of_two().clamp(32, 512), probe.signature);
         let kept = self.kept.get(&signature);
@@ -82,7 +83,7 @@ impl Thumbnails {
         }
         let shown = shown?;
         shown.used = self.frame;
-        Some(shown.texture.as_ref()?.id())
+        shown.texture.as_ref().map(|(texture, gain)| (texture.id(), *gain))
     }
 
     /// Call before any [`Self::get`] of a frame.
@@ -90,8 +91,9 @@ impl Thumbnails {
         self.frame += 1;
         for Drawn { order, image, is_animated } in self.worker.replies() {
             self.ordered.remove(&order.key());
-            let load =
-                |image| context.load_texture("thumbnail", image, egui::TextureOptions::LINEAR);
+            let load = |(image, gain)| {
+                (context.load_texture("thumbnail", image, egui::TextureOptions::LINEAR), gain)
+            };
             let (time, frame) = (is_animated.then_some(order.time), self.frame);
             let kept = Kept {
                 texture: image.map(load),

@@ -100,7 +100,7 @@ impl Flat {
         painter.rect_filled(rect, 0, theme::CANVAS);
         self.steer(&response);
         let Some(probe) = subject.and_then(|subject| probe(session, &subject)) else {
-            return widgets::placard(&painter, rect, "Select a node to see it here.");
+            return widgets::placard(ui, rect, "Select a node to see it here.");
         };
 
         let scale = f64::from(ui.pixels_per_point());
@@ -154,7 +154,7 @@ impl Flat {
             .hover_pos()
             .map(|pointer| self.paint_reading(ui, rect, self.to_plane(rect, pointer), beyond));
         self.failure.as_ref().map(|failure| {
-            widgets::placard(&painter, rect, &format!("The preview is paused: {failure}."))
+            widgets::placard(ui, rect, &format!("The preview is paused: {failure}."))
         });
     }
 

@@ -102,7 +102,7 @@ impl Library {
             thumbnails.get(egui::Id::new(&entry.kind), probe, side * ui.pixels_per_point(), 0.0)
         });
         let picture = |place: Rect| match texture {
-            Some(texture) => {
+            Some((texture, _)) => {
                 RectShape::filled(place, 5, Color32::WHITE).with_texture(texture, WHOLE)
             }
             None => {
@@ -111,6 +111,11 @@ impl Library {
         };
         let (painter, place) = (ui.painter(), Rect::from_min_size(rect.min, Vec2::splat(side)));
         painter.add(picture(place));
+        if entry.category.is_none() {
+            let (glyph, font) =
+                (egui_phosphor::regular::TREE_STRUCTURE, theme::icon_font(0.4 * side));
+            painter.text(place.center(), Align2::CENTER_CENTER, glyph, font, theme::category(None));
+        }
         if response.hovered() {
             painter.rect_stroke(place, 5, (1.5, theme::ACCENT), StrokeKind::Inside);
         }

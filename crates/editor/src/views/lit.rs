@@ -76,7 +76,7 @@ impl Lit {
         painter.rect_filled(rect, 0, theme::CANVAS);
         match (&self.failure, &self.texture) {
             (Some(failure), _) => {
-                widgets::placard(&painter, rect, &format!("The preview is paused: {failure}."))
+                widgets::placard(ui, rect, &format!("The preview is paused: {failure}."))
             }
             (None, Some(texture)) => _ = painter.image(texture.id(), rect, WHOLE, Color32::WHITE),
             (None, None) => {}
@@ -99,8 +99,8 @@ impl Lit {
         self.view.displace ^=
             widgets::icon_toggle(ui, icons::MOUNTAINS, "Displace vertices", self.view.displace)
                 .clicked();
-        ui.set_max_width(ui.max_rect().width().min(290.0));
         ui.add_enabled_ui(self.view.displace, |ui| {
+            ui.set_max_width(ui.available_width().min(140.0));
             widgets::choice(
                 ui,
                 "Subdivisions",
