@@ -11,7 +11,7 @@ use matgraph_editor::Editor;
 use serde_json::{Value, json};
 
 /// A material of `count` nodes: layers of warped fractal noise, each blended over the last.
-fn material(count: usize) -> Value {
+fn material(count: usize, is_packed: bool) -> Value {
     let mut nodes = json!({ "base": { "type": "voronoi", "jitter": "$knob" } });
     let mut last = "@base".to_owned();
     for layer in 0..(count - 5) / 5 {
@@ -31,7 +31,10 @@ fn material(count: usize) -> Value {
     nodes["rough"] = json!({ "type": "remap", "value": "@height", "to": [0.4, 0.9] });
     nodes["surface"] = json!({ "type": "displace", "height": "@height", "amount": 0.05 });
     let outputs = json!({ "albedo": "@tint", "roughness": "@rough", "normal": "@surface.normal", "displacement": "@surface" });
-    json!({ "matgraph": 1, "parameters": { "knob": { "default": 0.2 } }, "nodes": nodes, "outputs": outputs })
+    // In rows, as many as possible are in view at once. Otherwise the editor lays them out.
+    let names = nodes.as_object().into_iter().flatten().zip(0..).filter(|_| is_packed);
+    let positions: Value = names.map(|((name, _), at)| (name.clone(), json!([at % 28 * 170, at / 28 * 250]))).collect();
+    json!({ "matgraph": 1, "editor": { "positions": positions }, "parameters": { "knob": { "default": 0.2 } }, "nodes": nodes, "outputs": outputs })
 }
 
 struct Bench {
@@ -46,10 +49,10 @@ struct Bench {
 }
 
 impl Bench {
-    fn new(nodes: usize) -> Self {
+    fn new(nodes: usize, is_packed: bool) -> Self {
         let (context, folder) = (egui::Context::default(), tempfile::tempdir().unwrap());
         let path = folder.path().join("material.json");
-        std::fs::write(&path, material(nodes).to_string()).unwrap();
+        std::fs::write(&path, material(nodes, is_packed).to_string()).unwrap();
         let start = Instant::now();
         let editor = Editor::new(&context, folder.path(), Some(&path));
         println!("| {nodes} nodes: opening | {:.1} | |", start.elapsed().as_secs_f64() * 1e3);
@@ -140,7 +143,7 @@ fn report(what: &str, mut times: Vec<Duration>) {
 
 /// From an edit that changes every output to its first and last pictures.
 fn previews(nodes: usize) {
-    let mut bench = Bench::new(nodes);
+    let mut bench = Bench::new(nodes, false);
     let (knob, mut waits) = (bench.labels["knob"], <[Vec<Duration>; 5]>::default());
     bench.press(knob, PointerButton::Primary, true);
     for step in 1..=20 {
@@ -172,7 +175,7 @@ fn previews(nodes: usize) {
 }
 
 fn frames(nodes: usize) {
-    let mut bench = Bench::new(nodes);
+    let mut bench = Bench::new(nodes, true);
     let (canvas, knob) = (bench.labels["Canvas"], bench.labels["knob"]);
     report(
         &format!("{nodes} nodes: a frame while panning"),
@@ -182,7 +185,7 @@ fn frames(nodes: usize) {
         &format!("{nodes} nodes: a frame while dragging a slider"),
         bench.drag(knob, PointerButton::Primary),
     );
-    bench.frame(vec![Event::PointerMoved(canvas), Event::Zoom(12.0)]);
+    bench.frame(vec![Event::PointerMoved(canvas), Event::Zoom(3.5)]);
     let (key, modifiers) = (Key::A, Modifiers::COMMAND);
     bench.frame(vec![Event::Key {
         key,

@@ -66,7 +66,9 @@ impl Editor {
             gesture: (0, None),
             title: String::new(),
         };
-        file.map(|file| editor.open_or_create(file));
+        if let Some(file) = file {
+            editor.open_or_create(file)
+        }
         editor
     }
 
@@ -98,7 +100,9 @@ impl Editor {
             ui.ctx().request_repaint();
         }
         actions.0.into_iter().for_each(|action| self.apply(action, gesture));
-        self.open.as_mut().map(|open| open.file.protect(open.session.document()));
+        if let Some(open) = self.open.as_mut() {
+            open.file.protect(open.session.document())
+        }
         self.set_title();
     }
 
@@ -119,7 +123,9 @@ impl Editor {
         Command::pressed(context).into_iter().for_each(|command| actions.command(command));
         let dropped = context
             .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        dropped.map(|path| actions.push(Action::Go(Destination::File(path))));
+        if let Some(path) = dropped {
+            actions.push(Action::Go(Destination::File(path)))
+        }
         let Some(open) = self.open.as_mut().filter(|_| !context.egui_wants_keyboard_input()) else {
             return;
         };
@@ -135,9 +141,9 @@ impl Editor {
         self.notice_changes_on_disk();
         let Some(Open { session, file, exporter, .. }) = &mut self.open else { return };
         session.receive();
-        file.autosave.failure().map(|cause| {
+        if let Some(cause) = file.autosave.failure() {
             self.notices.warn(format!("Unsaved edits are not safe from a crash: {cause}"))
-        });
+        }
         if self.question.is_none() {
             match exporter.outcome() {
                 Some(Ok(text)) => self.notices.tell(text),

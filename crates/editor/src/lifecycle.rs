@@ -58,7 +58,9 @@ impl Editor {
                 Ok(document) => {
                     let origin = orphan.origin().map(Path::to_owned);
                     let file = &mut self.begin(document, UNTITLED, Some(orphan)).file;
-                    origin.map(|path| file.bind(&path, read_text(&path).ok()));
+                    if let Some(path) = origin {
+                        file.bind(&path, read_text(&path).ok())
+                    }
                     file.set_saved(None);
                 }
                 Err(problems) => self.cannot_open("the unsaved edits", &problems),
@@ -136,7 +138,9 @@ impl Editor {
                     open.export();
                 }
                 self.preferences.note_recent(&self.home, path);
-                then.map(|then| self.arrive(then));
+                if let Some(then) = then {
+                    self.arrive(then)
+                }
             }
             Err(cause) => {
                 self.question = Some(Question::Failure("The file was not saved".to_owned(), cause))

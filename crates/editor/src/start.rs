@@ -68,7 +68,9 @@ impl Start {
         actions: &mut Actions,
     ) {
         for (index, picture) in self.worker.replies() {
-            picture.map(|picture| upload(ui.ctx(), &mut self.pictures[index], "gallery", picture));
+            if let Some(picture) = picture {
+                upload(ui.ctx(), &mut self.pictures[index], "gallery", picture)
+            }
             self.drawn = index + 1;
         }
         if self.is_busy() {

@@ -19,7 +19,7 @@ impl Editing<'_> {
             }
             (Sink::NewOutput, Some(value)) => {
                 let name = output_name(self.network(), &value);
-                self.rewire_users(|output| Some(output))?;
+                self.rewire_users(Some)?;
                 self.network_mut().set_output(&name, value)?;
             }
             (Sink::NewOutput, None) => {}

@@ -134,7 +134,9 @@ impl Autosave {
             };
             let failure = write().err().map(|error| crate::notices::describe(&*error));
             if !std::mem::replace(&mut has_failed, failure.is_some()) {
-                failure.map(|failure| job.reply(failure));
+                if let Some(failure) = failure {
+                    job.reply(failure)
+                }
             }
             due = Instant::now() + INTERVAL;
         });

@@ -29,7 +29,9 @@ pub(super) fn show(
     };
 
     if let (Kind::Stops { .. }, Input::List(items)) = (field.kind, &current) {
-        stops::show(ui, session, node, field, items).map(|stops| actions.edit(set(stops)));
+        if let Some(stops) = stops::show(ui, session, node, field, items) {
+            actions.edit(set(stops))
+        }
         return;
     }
     let mut edits = Vec::new();

@@ -16,7 +16,9 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
     let graph = session.graph();
     if let Some(group) = session.group() {
         let (_, name) = widgets::name_field(ui, "Group name", group, theme::bold(14.0));
-        name.map(|name| actions.edit(Edit::RenameGroup(group.to_owned(), name)));
+        if let Some(name) = name {
+            actions.edit(Edit::RenameGroup(group.to_owned(), name))
+        }
     }
     let mut set = |property| actions.edit(Edit::Property(property));
     if session.group().is_none() {
@@ -61,9 +63,9 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
             set(Property::Loop(Some(seconds).filter(|&seconds| seconds > 0.0)));
         }
     }
-    widgets::note_field(ui, session.network().note.as_deref())
-        .1
-        .map(|note| set(Property::Note(note)));
+    if let Some(note) = widgets::note_field(ui, session.network().note.as_deref()).1 {
+        set(Property::Note(note))
+    }
     if !session.network().parameters.is_empty() {
         widgets::section(ui, if session.group().is_some() { "Inputs" } else { "Parameters" });
         super::parameters::sliders(ui, session, actions);
@@ -92,12 +94,16 @@ pub(super) fn outputs(ui: &mut Ui, session: &Session, actions: &mut Actions) -> 
                         name,
                         FontId::proportional(13.0),
                     );
-                    new.map(|new| actions.edit(Edit::RenameOutput(name.clone(), new)));
+                    if let Some(new) = new {
+                        actions.edit(Edit::RenameOutput(name.clone(), new))
+                    }
                 }
                 value::show(ui, session, name, kind, current)
             };
             let new = widgets::split(ui, control, remove);
-            new.map(|new| actions.edit(Edit::Set(Sink::Output(name.clone()), Some(new))));
+            if let Some(new) = new {
+                actions.edit(Edit::Set(Sink::Output(name.clone()), Some(new)))
+            }
             if is_removed {
                 actions.edit(Edit::RemoveOutput(name.clone()));
             }

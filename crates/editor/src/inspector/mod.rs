@@ -57,7 +57,9 @@ fn node(
                 .clicked()
         },
     );
-    name.map(|name| actions.edit(Edit::Rename(id, name)));
+    if let Some(name) = name {
+        actions.edit(Edit::Rename(id, name))
+    }
     if is_muted {
         actions.edit(Edit::Mute(vec![id]));
     }
@@ -83,7 +85,9 @@ fn node(
         }
     }
     ui.add_space(4.0);
-    widgets::note_field(ui, node.note()).1.map(|note| actions.edit(Edit::Note(id, note)));
+    if let Some(note) = widgets::note_field(ui, node.note()).1 {
+        actions.edit(Edit::Note(id, note))
+    }
     response
 }
 
@@ -91,7 +95,9 @@ fn frame(ui: &mut Ui, session: &Session, index: usize, actions: &mut Actions) ->
     let frame = &session.sheet().frames[index];
     ui.heading("Frame");
     let (response, text) = widgets::note_field(ui, Some(&frame.text));
-    text.map(|text| actions.edit(Edit::SetFrame(Some(index), Frame { rect: frame.rect, text })));
+    if let Some(text) = text {
+        actions.edit(Edit::SetFrame(Some(index), Frame { rect: frame.rect, text }))
+    }
     ui.weak("Drag its top to move it with its nodes, and its bottom right corner to resize it.");
     response
 }

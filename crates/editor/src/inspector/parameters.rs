@@ -66,7 +66,9 @@ fn details(
 ) {
     ui.set_width(220.0);
     let (_, name) = widgets::name_field(ui, "Parameter name", field.name, theme::bold(13.0));
-    name.map(|name| actions.edit(Edit::RenameParameter(field.name.to_owned(), name)));
+    if let Some(name) = name {
+        actions.edit(Edit::RenameParameter(field.name.to_owned(), name))
+    }
     if let Kind::Number { range: (mut low, mut high), .. } = field.kind {
         let range = (low.min(0.0) - 1.0, 2.0 * high.abs().max(1.0));
         let mut slider =

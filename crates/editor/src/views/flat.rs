@@ -153,9 +153,9 @@ impl Flat {
         response
             .hover_pos()
             .map(|pointer| self.paint_reading(ui, rect, self.to_plane(rect, pointer), beyond));
-        self.failure.as_ref().map(|failure| {
+        if let Some(failure) = self.failure.as_ref() {
             widgets::placard(ui, rect, &format!("The preview is paused: {failure}."))
-        });
+        }
     }
 
     fn receive(&mut self, context: &egui::Context) {

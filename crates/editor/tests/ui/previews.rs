@@ -1,4 +1,5 @@
 use std::cell::RefCell;
+use std::sync::{Arc, Mutex};
 
 use egui::{ColorImage, Event, ImageData, Key, Modifiers};
 use matgraph::{Graph, Options, Sampler};
@@ -7,7 +8,9 @@ use crate::{Desk, HILLS};
 
 /// The pictures that the editor hands over to be drawn, by their textures' names.
 #[derive(Clone, Default)]
-struct Pictures(std::sync::Arc<std::sync::Mutex<Vec<(String, std::sync::Arc<ColorImage>)>>>);
+struct Pictures(Arc<Mutex<Vec<Named>>>);
+
+type Named = (String, Arc<ColorImage>);
 
 impl egui::Plugin for Pictures {
     fn debug_name(&self) -> &'static str {
@@ -34,7 +37,7 @@ impl Pictures {
         pictures
     }
 
-    fn take(&self, wanted: &str) -> Vec<std::sync::Arc<ColorImage>> {
+    fn take(&self, wanted: &str) -> Vec<Arc<ColorImage>> {
         let mut all = self.0.lock().unwrap();
         all.extract_if(.., |(name, _)| name == wanted).map(|(_, image)| image).collect()
     }
