@@ -32,9 +32,13 @@ fn material(count: usize, is_packed: bool) -> Value {
     nodes["surface"] = json!({ "type": "displace", "height": "@height", "amount": 0.05 });
     let outputs = json!({ "albedo": "@tint", "roughness": "@rough", "normal": "@surface.normal", "displacement": "@surface" });
     // In rows, as many as possible are in view at once. Otherwise the editor lays them out.
-    let names = nodes.as_object().into_iter().flatten().zip(0..).filter(|_| is_packed);
-    let positions: Value = names.map(|((name, _), at)| (name.clone(), json!([at % 28 * 170, at / 28 * 250]))).collect();
-    json!({ "matgraph": 1, "editor": { "positions": positions }, "parameters": { "knob": { "default": 0.2 } }, "nodes": nodes, "outputs": outputs })
+    let names = nodes.as_object().into_iter().flatten().zip(0..);
+    let positions: Value = names
+        .map(|((name, _), at)| (name.clone(), json!([at % 28 * 170, at / 28 * 250])))
+        .collect();
+    let editor =
+        if is_packed { json!({ "positions": positions, "outputs": [-200, 0] }) } else { json!({}) };
+    json!({ "matgraph": 1, "editor": editor, "parameters": { "knob": { "default": 0.2 } }, "nodes": nodes, "outputs": outputs })
 }
 
 struct Bench {

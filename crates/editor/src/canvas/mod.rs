@@ -130,12 +130,16 @@ impl Canvas {
         for card in &stage.cards {
             stage.paint_card(ui, card, thumbnails);
         }
-        drag.zip(pointer).inspect(|(drag, pointer)| drag.paint(&stage, &painter, *pointer));
+        if let Some((drag, pointer)) = drag.zip(pointer) {
+            drag.paint(&stage, &painter, pointer);
+        }
         if session.network().nodes().len() == 0 && self.search.is_none() {
             let hint = "Right-click to add a node, or drag one in from the library.";
             widgets::placard(ui, view.with_max_x(view.right() - 1.5 * measure::WIDTH), hint);
         }
-        self.search.as_ref().and_then(|search| search.paint_wire(&stage, &painter));
+        if let Some(search) = &self.search {
+            search.paint_wire(&stage, &painter);
+        }
         self.search.take_if(|search| !search.show(ui.ctx(), actions));
     }
 

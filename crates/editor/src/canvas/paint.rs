@@ -114,7 +114,9 @@ impl Stage<'_> {
         let severity = faults.iter().map(|fault| fault.severity).min();
         let outline =
             self.is_selected(card.item).then_some(theme::ACCENT).or(severity.map(theme::severity));
-        outline.map(|color| painter.rect_stroke(rect, radius, (1.5, color), StrokeKind::Outside));
+        if let Some(color) = outline {
+            painter.rect_stroke(rect, radius, (1.5, color), StrokeKind::Outside);
+        }
         if card.is_muted {
             painter.multiply_opacity(0.4);
         }
@@ -168,7 +170,9 @@ impl Stage<'_> {
         if !faults.is_empty() || note.is_some() {
             response.on_hover_ui(|ui| {
                 faults.iter().for_each(|fault| crate::inspector::problem(ui, fault));
-                note.map(|note| ui.label(note));
+                if let Some(note) = note {
+                    ui.label(note);
+                }
             });
         }
         self.paint_ports(ui, &painter, card);

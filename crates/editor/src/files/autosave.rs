@@ -133,10 +133,10 @@ impl Autosave {
                 slot.insert(held).write(&document, origin)
             };
             let failure = write().err().map(|error| crate::notices::describe(&*error));
-            if !std::mem::replace(&mut has_failed, failure.is_some()) {
-                if let Some(failure) = failure {
-                    job.reply(failure)
-                }
+            if !std::mem::replace(&mut has_failed, failure.is_some())
+                && let Some(failure) = failure
+            {
+                job.reply(failure);
             }
             due = Instant::now() + INTERVAL;
         });

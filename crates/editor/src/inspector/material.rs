@@ -44,12 +44,10 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
 
         let (mut seed, mut is_rolled) = (graph.seed.into(), false);
         let slider = Slider { label: "seed", range: (0.0, 1000.0), is_whole: true };
-        widgets::split(
-            ui,
-            |ui| slider.show(ui, &mut seed).changed(),
-            |ui| is_rolled = super::input::dice(ui),
-        )
-        .then(|| set(Property::Seed(seed as u32)));
+        let dice = |ui: &mut Ui| is_rolled = super::input::dice(ui);
+        if widgets::split(ui, |ui| slider.show(ui, &mut seed).changed(), dice) {
+            set(Property::Seed(seed as u32));
+        }
         if is_rolled {
             set(Property::Seed(fastrand::u32(1..1000)));
         }

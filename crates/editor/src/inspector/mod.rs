@@ -34,8 +34,10 @@ impl Inspector {
             [Item::Outputs] => material::outputs(ui, session, actions),
             _ => several(ui, session, actions),
         });
-        if std::mem::take(&mut self.is_renaming) {
-            name.inner.inspect(widgets::focus_all);
+        if std::mem::take(&mut self.is_renaming)
+            && let Some(field) = name.inner
+        {
+            widgets::focus_all(&field);
         }
     }
 }
@@ -68,7 +70,9 @@ fn node(
     let color = theme::category(kind.map(|kind| kind.category));
     ui.label(RichText::new(node.kind()).font(theme::bold(12.0)).color(color));
     let help = kind.map(|kind| kind.help).or(group.and_then(|group| group.note.as_deref()));
-    help.map(|help| ui.label(RichText::new(help).font(FontId::proportional(11.5)).weak()));
+    if let Some(help) = help {
+        ui.label(RichText::new(help).font(FontId::proportional(11.5)).weak());
+    }
     session.faults(Item::Node(id)).iter().for_each(|fault| problem(ui, fault));
     if group.is_some() && ui.button("Enter the group").clicked() {
         actions.command(Command::Enter);
@@ -118,5 +122,7 @@ pub(crate) fn problem(ui: &mut Ui, problem: &Problem) {
     let text =
         if problem.node().is_some() { subject + &problem.message } else { problem.summary() };
     ui.colored_label(theme::severity(problem.severity), text);
-    problem.help.as_ref().map(|help| ui.label(RichText::new(help).small().weak()));
+    if let Some(help) = &problem.help {
+        ui.label(RichText::new(help).small().weak());
+    }
 }

@@ -45,12 +45,14 @@ pub(super) fn sliders(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         let control = |ui: &mut Ui| {
             let shown =
                 ui.scope(|ui| value::show(ui, session, name, field.kind, &parameter.default));
-            parameter.note.as_ref().map(|note| shown.response.on_hover_text(note));
+            if let Some(note) = &parameter.note {
+                shown.response.on_hover_text(note);
+            }
             shown.inner
         };
-        ui.push_id(index, |ui| widgets::split(ui, control, menu))
-            .inner
-            .map(|default| new.default = default);
+        if let Some(default) = ui.push_id(index, |ui| widgets::split(ui, control, menu)).inner {
+            new.default = default;
+        }
         if new != *parameter {
             actions.edit(Edit::SetParameter(name.clone(), new));
         }
@@ -76,8 +78,9 @@ fn details(
         if slider("slider from", &mut low) | slider("slider to", &mut high) {
             (parameter.min, parameter.max) = (Some(low), Some(high));
         }
-        let form = Form::of(&parameter.default).menu(ui, session, field);
-        form.map(|form| parameter.default = form.make(&value::numbers(&parameter.default)));
+        if let Some(form) = Form::of(&parameter.default).menu(ui, session, field) {
+            parameter.default = form.make(&value::numbers(&parameter.default));
+        }
     }
     if let (_, Some(note)) = widgets::note_field(ui, parameter.note.as_deref()) {
         parameter.note = Some(note).filter(|note| !note.is_empty());

@@ -140,8 +140,10 @@ fn controls(
             .inner
             .clicked();
     };
-    widgets::split(ui, |ui| value::show(ui, session, "position", NUMBER, &stop[0]), remove)
-        .map(|new| stop[0] = new);
+    let position = |ui: &mut Ui| value::show(ui, session, "position", NUMBER, &stop[0]);
+    if let Some(new) = widgets::split(ui, position, remove) {
+        stop[0] = new;
+    }
     let current = Form::of(&literal(session, &stop[1]));
     let menu = |ui: &mut Ui| {
         let button = ui.add_enabled_ui(!easings.is_empty(), |ui| {
@@ -152,8 +154,10 @@ fn controls(
             .and_then(|menu| menu.inner);
     };
     let label = if current == Form::Color { "colour" } else { "result" };
-    widgets::split(ui, |ui| value::show(ui, session, label, NUMBER, &stop[1]), menu)
-        .map(|new| stop[1] = new);
+    let result = |ui: &mut Ui| value::show(ui, session, label, NUMBER, &stop[1]);
+    if let Some(new) = widgets::split(ui, result, menu) {
+        stop[1] = new;
+    }
     if !easings.is_empty() && selected + 1 < count {
         let own = if let Some(Input::Keyword(word)) = stop.get(2) {
             easings.iter().find(|it| *it == word)

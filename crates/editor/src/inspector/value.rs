@@ -35,7 +35,9 @@ pub(super) fn show(
             for (index, (part, axis)) in parts.iter().zip(AXES).enumerate() {
                 let new = ui
                     .push_id(index, |ui| show(ui, session, &format!("{label} {axis}"), kind, part));
-                new.inner.map(|new| changed.get_or_insert_with(|| parts.clone())[index] = new);
+                if let Some(new) = new.inner {
+                    changed.get_or_insert_with(|| parts.clone())[index] = new;
+                }
             }
             changed.map(Input::List)
         }

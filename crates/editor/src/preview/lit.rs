@@ -96,7 +96,8 @@ impl Studio {
             None => self.evaluate_quickly(request)?,
         };
         let was_slow = self.is_slow;
-        let draft = View { subdivisions: request.view.subdivisions.min(48), ..request.view };
+        let draft =
+            View { subdivisions: request.view.subdivisions.min(40), draft: true, ..request.view };
         job.reply(Ok(match was_slow {
             true => self.draw(&draft, request.size.map(|side| side.div_ceil(2)))?,
             false => self.draw_timed(request)?,

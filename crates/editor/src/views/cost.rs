@@ -47,7 +47,9 @@ impl Cost {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
-        self.worker.replies().pop().map(|report| self.report = report);
+        if let Some(report) = self.worker.replies().pop() {
+            self.report = report;
+        }
         let graph = session.scene.opened.clone();
         self.worker.want(hash(Arc::as_ptr(&graph)), || graph.clone());
         // Holding it keeps its address from being used again.

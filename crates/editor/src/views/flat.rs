@@ -150,9 +150,9 @@ impl Flat {
                 paint_histogram(&painter, rect, histogram);
             }
         }
-        response
-            .hover_pos()
-            .map(|pointer| self.paint_reading(ui, rect, self.to_plane(rect, pointer), beyond));
+        if let Some(pointer) = response.hover_pos() {
+            self.paint_reading(ui, rect, self.to_plane(rect, pointer), beyond);
+        }
         if let Some(failure) = self.failure.as_ref() {
             widgets::placard(ui, rect, &format!("The preview is paused: {failure}."))
         }

@@ -48,7 +48,9 @@ impl Shader {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
         let is_current = !self.worker.is_busy();
-        self.worker.replies().pop().map(|lines| self.lines = lines);
+        if let Some(lines) = self.worker.replies().pop() {
+            self.lines = lines;
+        }
         super::toolbar(ui, |ui| {
             let copy = |ui: &mut Ui| {
                 let button = ui.add_enabled_ui(is_current && self.lines.is_ok(), |ui| {
@@ -80,7 +82,9 @@ impl Shader {
             ui.spacing_mut().item_spacing.y = 1.0;
             let (font, lines) =
                 (FontId::monospace(11.5), self.lines.as_deref().unwrap_or_default());
-            self.lines.as_ref().err().map(|error| ui.colored_label(theme::ERROR, error));
+            if let Some(error) = self.lines.as_ref().err() {
+                ui.colored_label(theme::ERROR, error);
+            }
             let height = ui.fonts_mut(|fonts| fonts.row_height(&font));
             ScrollArea::both().auto_shrink(false).show_rows(ui, height, lines.len(), |ui, rows| {
                 for line in &lines[rows] {

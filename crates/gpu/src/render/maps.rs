@@ -68,7 +68,8 @@ pub(super) struct Material {
     pub(super) layout: Layout,
     /// Colour, surface, normal and emission, as the shader binds them.
     pub(super) textures: [wgpu::TextureView; 4],
-    pub(super) sampler: wgpu::Sampler,
+    /// For a finished picture and for a draft.
+    pub(super) samplers: [wgpu::Sampler; 2],
     pub(super) relief: Option<Relief>,
     pub(super) opaque: bool,
 }
@@ -140,16 +141,18 @@ impl Material {
         let [address_mode_u, address_mode_v] = maps.layout.wraps().map(|wraps| {
             if wraps { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge }
         });
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u,
-            address_mode_v,
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            anisotropy_clamp: 16,
-            ..Default::default()
+        let samplers = [16, 1].map(|anisotropy_clamp| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u,
+                address_mode_v,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                anisotropy_clamp,
+                ..Default::default()
+            })
         });
-        Ok(Self { layout: maps.layout, textures, sampler, relief, opaque: maps.is_opaque() })
+        Ok(Self { layout: maps.layout, textures, samplers, relief, opaque: maps.is_opaque() })
     }
 }
 

@@ -193,7 +193,8 @@ impl Renderer {
 
     fn encode(&self, view: &View, geometry: &Geometry, target: &Target) -> wgpu::CommandBuffer {
         let Self { device, pipelines, material, .. } = self;
-        let resources = [self.scene.as_entire_binding(), Sampler(&material.sampler)];
+        let resources =
+            [self.scene.as_entire_binding(), Sampler(&material.samplers[usize::from(view.draft)])];
         let resources = resources.into_iter().chain(material.textures.iter().map(TextureView));
         let scene_group = bind(device, &pipelines.scene_layout, resources);
         let depth = |view, store| {

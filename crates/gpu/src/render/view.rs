@@ -27,6 +27,9 @@ pub struct View {
     /// Whether the frame fits the shape's outline as seen from here. Otherwise it leaves room for
     /// every turn, so that the shape keeps its size while the camera orbits.
     pub tight: bool,
+    /// Whether to let maps blur where they are seen at a slant, which a software adapter draws far
+    /// faster.
+    pub draft: bool,
     /// Where the key light stands, measured like `yaw`. It does not turn with the camera.
     pub light_yaw: f32,
     /// The key light's height above the horizon.
@@ -44,8 +47,19 @@ impl View {
         };
         // A cube has six times the vertices, and shows each face smaller.
         let subdivisions = if shape == Shape::Cube { 192 } else { 256 };
-        let (displace, distance, tight) = (true, 1.0, true);
-        Self { shape, subdivisions, displace, yaw, pitch, distance, tight, light_yaw, light_pitch }
+        let (displace, distance, tight, draft) = (true, 1.0, true, false);
+        Self {
+            shape,
+            subdivisions,
+            displace,
+            yaw,
+            pitch,
+            distance,
+            tight,
+            draft,
+            light_yaw,
+            light_pitch,
+        }
     }
 
     /// The eye, and the projection of a shape whose `vertices` fill the unit sphere.

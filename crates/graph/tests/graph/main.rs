@@ -7,6 +7,7 @@ mod examples;
 mod groups;
 mod hash;
 mod limits;
+mod muting;
 mod parts;
 mod pitfalls;
 mod same_bits;
