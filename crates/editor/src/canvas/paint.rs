@@ -16,6 +16,8 @@ use crate::widgets::{WHOLE, elided, paint};
 
 /// Below this zoom, a card shows only its name and its picture.
 const DETAIL_ZOOM: f32 = 0.58;
+/// Below this, thousands of pictures could be in view, each too small to tell anything.
+const PICTURE_ZOOM: f32 = 0.1;
 
 impl Stage<'_> {
     /// A size of type, in steps so that zooming needs few sets of glyphs.
@@ -129,7 +131,9 @@ impl Stage<'_> {
         if let Some(id) = card.item.node() {
             let corner = rect.min + vec2(measure::MARGIN, measure::HEADER + measure::MARGIN) * zoom;
             let place = Rect::from_min_size(corner, Vec2::splat(measure::PICTURE * zoom));
-            let texture = self.session.scene.probe(id, card.shown_output()).and_then(|probe| {
+            let probe =
+                (zoom >= PICTURE_ZOOM).then(|| self.session.scene.probe(id, card.shown_output()));
+            let texture = probe.flatten().and_then(|probe| {
                 let (slot, pixels) = (
                     ui.id().with((self.session.group(), id)),
                     place.width() * ui.pixels_per_point(),

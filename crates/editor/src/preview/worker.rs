@@ -3,6 +3,11 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use thread_priority::ThreadPriority;
+
+/// Out of 99: below the usual on every system.
+const PRIORITY: u8 = 22;
+
 pub(crate) struct Worker<Request, Reply> {
     shared: Arc<Shared<Request, Reply>>,
     /// Of the last request.
@@ -63,6 +68,9 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
         let (shared, key) = (Arc::new(shared), None);
         let theirs = shared.clone();
         std::thread::spawn(move || {
+            // The window's thread must not wait for a core. On Linux the threads that this one
+            // starts, rayon's and a software adapter's, give way too.
+            _ = PRIORITY.try_into().map(|low| ThreadPriority::Crossplatform(low).set_for_current());
             while let Some(request) = theirs.take() {
                 work(request, &Job(&theirs));
             }
