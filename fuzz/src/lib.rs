@@ -1,0 +1,158 @@
+//! What must hold for any input. Each target takes any bytes, and panics on a fault.
+//!
+//! `scripts/fuzz` gives them libFuzzer's inputs, and this crate's tests give them seeded ones.
+
+mod graphs;
+
+use arbitrary::{Result, Unstructured};
+use matgraph::{
+    Axis, Graph, Grid, InstructionSet, Interval, Options, Program, Sampler, Settings, file,
+};
+use matgraph_codegen::{Compute, Samples, ShaderOptions, Storage, Target, shader};
+
+/// Costlier programs find no more, and slow the search.
+const MOST_COST: u64 = 20_000;
+
+/// Any file is refused with a place in its text, or else saves as a file that saves the same.
+pub fn loader(bytes: &[u8]) {
+    let Ok(text) = file::decode(bytes) else { return };
+    for problem in file::check(&text) {
+        assert!(problem.location.is_none_or(|place| text.get(place.span).is_some()));
+    }
+    if let Ok(graph) = Graph::draft(&text) {
+        let saved = graph.to_json();
+        let again = Graph::draft(&saved).expect("what was saved opens");
+        assert_eq!(again.to_json(), saved);
+        assert_eq!(again.outline().errors.is_empty(), graph.outline().errors.is_empty());
+    }
+}
+
+/// Any graph is refused or compiles, to shaders that are valid.
+pub fn compiler(bytes: &[u8]) {
+    _ = compile(&mut Unstructured::new(bytes));
+}
+
+/// Any program gives finite results within its bounds, and a part of a grid the bits of the whole.
+pub fn interpreter(bytes: &[u8]) {
+    _ = interpret(&mut Unstructured::new(bytes));
+}
+
+fn options(data: &mut Unstructured) -> Result<Options> {
+    let (gradient, antialias, flat_pixels, on_surface) = data.arbitrary()?;
+    Ok(Options { outputs: Vec::new(), gradient, antialias, flat_pixels, on_surface })
+}
+
+fn compile(data: &mut Unstructured) -> Result<()> {
+    let (options, target, unroll) =
+        (options(data)?, *data.choose(&Target::ALL)?, data.arbitrary()?);
+    let graph = graphs::graph(data)?;
+    loader(graph.to_json().as_bytes());
+    let graph = graphs::mended(graph);
+    let Some(program) = graph.compile(&options).ok().filter(|it| it.cost() <= MOST_COST) else {
+        return Ok(());
+    };
+    if let Ok(text) = shader(
+        &graph,
+        &Settings::default(),
+        &ShaderOptions { unroll, ..ShaderOptions::new(target) },
+    ) && target == Target::Wgsl
+    {
+        validate(&text);
+    }
+    if !program.channels().is_empty() {
+        let samples = if options.on_surface || unroll { Samples::Points } else { Samples::Grid };
+        validate(&Compute::new(&program, samples, Storage::Floats).text);
+    }
+    Ok(())
+}
+
+fn validate(text: &str) {
+    let module = naga::front::wgsl::parse_str(text)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
+    let mut validator = naga::valid::Validator::new(Default::default(), Default::default());
+    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
+}
+
+fn axis(data: &mut Unstructured, most: usize) -> Result<Axis> {
+    let count = data.int_in_range(1..=most)?;
+    Ok(match data.arbitrary()? {
+        true => Axis {
+            origin: graphs::number(data)?,
+            step: graphs::number(data)?,
+            first: data.arbitrary::<i8>()?.into(),
+            count,
+        },
+        false => Axis::pixels(256).part(data.arbitrary::<i8>()?.into(), count),
+    })
+}
+
+fn settings(data: &mut Unstructured, program: &Program) -> Result<Settings> {
+    let (time, seed) = (graphs::number(data)?, data.arbitrary()?);
+    let parameters = program
+        .parameters()
+        .iter()
+        .map(|it| Ok((it.name.clone(), vec![graphs::number(data)? as f32])));
+    Ok(Settings { time, seed, parameters: parameters.collect::<Result<_>>()? })
+}
+
+fn interpret(data: &mut Unstructured) -> Result<()> {
+    let options = Options { on_surface: false, ..options(data)? };
+    let grid = Grid { x: axis(data, 80)?, y: axis(data, 9)?, z: axis(data, 2)? };
+    let (instruction_set, skips) =
+        (*data.choose(&InstructionSet::available())?, data.arbitrary::<[u8; 2]>()?);
+    let graph = graphs::mended(graphs::graph(data)?);
+    let Some(program) = graph.compile(&options).ok().filter(|it| it.cost() <= MOST_COST) else {
+        return Ok(());
+    };
+    let Ok(uniforms) = program.uniforms(&settings(data, &program)?) else { return Ok(()) };
+    let mut sampler = Sampler::new(&program).with_instruction_set(instruction_set);
+    sampler.set_uniforms(uniforms.clone());
+    let channels = program.channels().len();
+    let evaluate = |grid: &Grid| {
+        let mut results = vec![f32::NAN; grid.samples() * channels];
+        sampler.grid(grid, &mut results);
+        results
+    };
+    let whole = evaluate(&grid);
+    assert!(whole.iter().all(|value| value.is_finite()), "{}", graph.to_json());
+
+    let [left, top] = [usize::from(skips[0]) % grid.x.count, usize::from(skips[1]) % grid.y.count];
+    let part = Grid {
+        x: grid.x.part(left as i64, 1),
+        y: grid.y.part(top as i64, 1),
+        z: grid.z.part(0, 1),
+    };
+    for (channel, value) in evaluate(&part).into_iter().enumerate() {
+        let same = whole[channel * grid.samples() + top * grid.x.count + left];
+        assert!(
+            value == same,
+            "{value} in a part is {same} in the whole {grid:?}\n{}",
+            graph.to_json()
+        );
+    }
+
+    let axes = &[part.x, part.y, part.z].map(|axis| axis.position(0))[..graph.domain.dimensions()];
+    let (mut alone, mut among) = (vec![f32::NAN; channels], vec![f32::NAN; channels]);
+    sampler.point(axes, &mut alone);
+    sampler.points(&axes.chunks(1).collect::<Vec<_>>(), &mut among);
+    assert!(alone.iter().chain(&among).all(|value| value.is_finite()), "{}", graph.to_json());
+
+    // What has overflowed is given as 0, and a grid that has left the floats has no region.
+    if [grid.x, grid.y, grid.z]
+        .iter()
+        .all(|axis| [0, axis.count - 1].iter().all(|&at| axis.position(at).is_finite()))
+    {
+        let bounds = program.bounds(&uniforms, [Interval::ALL; 3]);
+        for (plane, bounds) in whole.chunks(grid.samples()).zip(bounds) {
+            let outside = plane
+                .iter()
+                .find(|&&value| value != 0.0 && !(bounds.low..=bounds.high).contains(&value));
+            assert!(
+                outside.is_none(),
+                "{outside:?} is outside {bounds:?} on {grid:?} with {uniforms:?}\n{}",
+                graph.to_json()
+            );
+        }
+    }
+    Ok(())
+}
