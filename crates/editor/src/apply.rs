@@ -13,7 +13,7 @@ impl Editor {
     /// Edits with the same `gesture` are one step to undo.
     pub(crate) fn apply(&mut self, action: Action, gesture: Option<u64>) {
         if let Err(refusal) = self.try_to_apply(action, gesture) {
-            self.notices.warn(format!("Not done: {refusal}."));
+            self.notices.warn(format!("Not done: {}.", crate::widgets::prose(&refusal.0)));
         }
     }
 
@@ -68,13 +68,22 @@ impl Editor {
         Ok(())
     }
 
+    /// Exports with the last choices, and keeps them with the file's entry among the recent ones.
+    pub(crate) fn export(&mut self) {
+        let Some(Open { session, file, exporter, .. }) = &mut self.open else { return };
+        exporter.start(session.document().graph.clone(), file.name(), session.time);
+        if let Some(path) = file.path() {
+            self.preferences.note(&self.home, path, exporter.last());
+        }
+    }
+
     fn run_on_document(&mut self, command: Command) -> Result<(), Refusal> {
         let folder = self.folder();
         let Some(open) = &mut self.open else { return Ok(()) };
         let Open { session, panes, exporter, .. } = open;
         let (items, nodes) = (session.selection().to_vec(), session.selected_nodes());
         match command {
-            Command::ExportAgain if exporter.has_exported() => open.export(),
+            Command::ExportAgain if exporter.last().is_some() => self.export(),
             Command::Export | Command::ExportAgain => exporter.open(&folder),
             Command::Undo => session.change(History::undo),
             Command::Redo => session.change(History::redo),
@@ -120,15 +129,5 @@ impl Editor {
             Command::Save | Command::SaveAs | Command::Paste | Command::ResetPanes => {}
         }
         Ok(())
-    }
-}
-
-impl Open {
-    pub(crate) fn export(&mut self) {
-        self.exporter.start(
-            self.session.document().graph.clone(),
-            self.file.name(),
-            self.session.time,
-        );
     }
 }

@@ -68,7 +68,9 @@ commands! {
 }
 
 /// The other keys that people reach for.
-const ALIASES: [(Modifiers, Key, Command); 3] = [
+const ALIASES: [(Modifiers, Key, Command); 5] = [
+    (Modifiers::NONE, Key::X, Command::Delete),
+    (Modifiers::SHIFT, Key::D, Command::Duplicate),
     (Modifiers::COMMAND, Key::Y, Command::Redo),
     (Modifiers::ALT, Key::Backspace, Command::Dissolve),
     (Modifiers::NONE, Key::Backspace, Command::Delete),
@@ -113,7 +115,8 @@ impl Command {
 
     /// The commands whose keys were pressed. A paste comes with its text, and is left to the canvas.
     pub(crate) fn pressed(context: &egui::Context) -> Vec<Self> {
-        let is_typing = context.egui_wants_keyboard_input();
+        let (is_typing, has_focus) =
+            (context.text_edit_focused(), context.egui_wants_keyboard_input());
         let keys = Self::ALL
             .iter()
             .filter_map(|&it| it.shortcut().map(|keys| (keys.modifiers, keys.logical_key, it)));
@@ -130,7 +133,11 @@ impl Command {
                         .map(|(.., command)| command),
                     _ => None,
                 };
-                let command = command.filter(|command| !is_typing || command.is_global());
+                let command = command.filter(|command| match command {
+                    // A button takes Space, and a ramp or a curve Delete.
+                    Self::Play | Self::Delete => !has_focus,
+                    _ => !is_typing || command.is_global(),
+                });
                 found.extend(command);
                 command.is_none()
             });

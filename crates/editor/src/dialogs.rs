@@ -12,6 +12,8 @@ use crate::widgets;
 pub(crate) enum Question {
     /// Asked before going there.
     Unsaved(Destination),
+    /// Likewise, while an export is running.
+    Exporting(Destination),
     /// The file now holds this text, and there are unsaved edits.
     Reload(String),
     /// Asked before saving over a file that the user has not seen.
@@ -36,6 +38,11 @@ impl Question {
                 format!("Save the changes to {name}?"),
                 "If you don't, they will be lost.".to_owned(),
                 ["Save changes", "Don't save", "Cancel"],
+            ),
+            Self::Exporting(_) => (
+                "Stop the export?".to_owned(),
+                "It has not finished, and some of its files would be missing.".to_owned(),
+                ["Stop it", "", "Cancel"],
             ),
             Self::Reload(_) => (
                 format!("{name} has changed on disk"),

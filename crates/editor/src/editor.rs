@@ -35,6 +35,8 @@ pub struct Editor {
     /// Counts presses and changes of focus. The edits between two are one step to undo.
     gesture: (u64, Option<egui::Id>),
     title: String,
+    /// Commands that wait a frame.
+    delayed: Vec<Command>,
 }
 
 /// A document, and all that belongs to it.
@@ -65,6 +67,7 @@ impl Editor {
             is_quitting: false,
             gesture: (0, None),
             title: String::new(),
+            delayed: Vec::new(),
         };
         if let Some(file) = file {
             editor.open_or_create(file)
@@ -120,13 +123,21 @@ impl Editor {
         {
             return;
         }
-        Command::pressed(context).into_iter().for_each(|command| actions.command(command));
+        let (mut pressed, is_typing) = (Command::pressed(context), context.text_edit_focused());
+        // What is being typed must reach the document before a command acts on that.
+        if is_typing && !pressed.is_empty() {
+            context.memory_mut(egui::Memory::stop_text_input);
+            context.request_repaint();
+            self.delayed.append(&mut pressed);
+        } else {
+            self.delayed.drain(..).chain(pressed).for_each(|command| actions.command(command));
+        }
         let dropped = context
             .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         if let Some(path) = dropped {
             actions.push(Action::Go(Destination::File(path)))
         }
-        let Some(open) = self.open.as_mut().filter(|_| !context.egui_wants_keyboard_input()) else {
+        let Some(open) = self.open.as_mut().filter(|_| !is_typing) else {
             return;
         };
         for event in context.input(|input| input.events.clone()) {

@@ -11,7 +11,7 @@ use crate::dock::Panes;
 use crate::document::Document;
 use crate::editor::{Editor, Open};
 use crate::export::{Exporter, Request};
-use crate::files::{Change, ENDING, File, Orphan};
+use crate::files::{Change, ENDING, File, Orphan, digest};
 use crate::session::Session;
 use crate::start::usual_shape;
 
@@ -29,9 +29,12 @@ impl Editor {
     }
 
     pub(crate) fn go(&mut self, destination: Destination) {
-        match self.open.as_ref().is_none_or(Open::is_saved) {
-            true => self.arrive(destination),
-            false => self.question = Some(Question::Unsaved(destination)),
+        match &self.open {
+            Some(open) if open.exporter.is_busy() => {
+                self.question = Some(Question::Exporting(destination))
+            }
+            Some(open) if !open.is_saved() => self.question = Some(Question::Unsaved(destination)),
+            _ => self.arrive(destination),
         }
     }
 
@@ -47,8 +50,9 @@ impl Editor {
                 let path = absolute(&path);
                 match read_text(&path).and_then(|text| Ok((Document::parse(&text)?, text))) {
                     Ok((document, text)) => {
-                        self.begin(document, UNTITLED, None).file.bind(&path, Some(text));
-                        self.preferences.note_recent(&self.home, &path);
+                        self.begin(document, UNTITLED, None);
+                        self.bind(&path, Some(digest(&text)));
+                        self.preferences.note(&self.home, &path, None);
                         self.offer_recovery(&path);
                     }
                     Err(problems) => self.cannot_open(path.display(), &problems),
@@ -56,12 +60,11 @@ impl Editor {
             }
             Destination::Recovered(orphan) => match Document::parse(&orphan.text) {
                 Ok(document) => {
-                    let origin = orphan.origin().map(Path::to_owned);
-                    let file = &mut self.begin(document, UNTITLED, Some(orphan)).file;
-                    if let Some(path) = origin {
-                        file.bind(&path, read_text(&path).ok())
+                    let origin = orphan.origin().cloned();
+                    self.begin(document, UNTITLED, Some(orphan)).file.set_saved(None);
+                    if let Some(origin) = origin {
+                        self.bind(&origin.path, origin.known);
                     }
-                    file.set_saved(None);
                 }
                 Err(problems) => self.cannot_open("the unsaved edits", &problems),
             },
@@ -82,7 +85,16 @@ impl Editor {
         let (session, mut file) =
             (Session::new(context, document), File::new(context, &self.home, name, orphan));
         file.set_saved(Some(session.document()));
-        self.open.insert(Open { session, file, panes, exporter: Exporter::new(context) })
+        self.open.insert(Open { session, file, panes, exporter: Exporter::new(context, None) })
+    }
+
+    /// Gives the open document its file, and the choices that it was last exported with.
+    fn bind(&mut self, path: &Path, known: Option<u64>) {
+        if let Some(open) = &mut self.open {
+            open.file.bind(path, known);
+            open.exporter =
+                Exporter::new(&self.context, self.preferences.exports.get(path).cloned());
+        }
     }
 
     fn close(&mut self) {
@@ -100,7 +112,10 @@ impl Editor {
     }
 
     fn offer_recovery(&mut self, path: &Path) {
-        let found = self.orphans.iter().position(|orphan| orphan.origin() == Some(path));
+        let found = self
+            .orphans
+            .iter()
+            .position(|orphan| orphan.origin().is_some_and(|it| it.path == path));
         self.question = found.map(|index| Question::Recover(self.orphans.remove(index)));
     }
 
@@ -114,7 +129,8 @@ impl Editor {
     }
 
     pub(crate) fn pick(&mut self, purpose: Purpose) {
-        let name = self.open.as_ref().map_or(UNTITLED.to_owned(), |open| open.file.name());
+        let name = self.open.as_ref().map(|open| open.file.name()).filter(|name| name != UNTITLED);
+        let name = name.map_or(String::new(), |name| format!("{name}.{ENDING}"));
         self.picker = Some(Picker::new(purpose, &self.folder(), &name));
     }
 
@@ -134,10 +150,10 @@ impl Editor {
         let Some(open) = &mut self.open else { return };
         match open.file.save(path, open.session.document()) {
             Ok(()) => {
+                self.preferences.note(&self.home, path, open.exporter.last());
                 if open.exporter.follows_saves() && then.is_none() {
-                    open.export();
+                    self.export();
                 }
-                self.preferences.note_recent(&self.home, path);
                 if let Some(then) = then {
                     self.arrive(then)
                 }
@@ -172,7 +188,7 @@ impl Editor {
         match Document::parse(&text) {
             Ok(document) => {
                 session.replace(document);
-                file.acknowledge(text);
+                file.acknowledge(&text);
                 file.set_saved(Some(session.document()));
                 self.notices.tell("Reloaded the file, which had changed on disk.");
             }
@@ -202,7 +218,7 @@ impl Editor {
             }
         } else if let Some(open) = &mut self.open {
             match open.exporter.show_dialog(&context, open.session.graph()) {
-                Some(Request::Start) => open.export(),
+                Some(Request::Start) => self.export(),
                 Some(Request::PickFolder) => self.pick(Purpose::ExportFolder),
                 None => {}
             }
@@ -212,12 +228,17 @@ impl Editor {
     fn answer(&mut self, question: Question, answer: Answer) {
         self.context.request_repaint();
         match (question, answer) {
+            (Question::Exporting(then), Answer::Yes) => {
+                self.open.iter_mut().for_each(|open| open.exporter.stop());
+                self.go(then);
+            }
+            (Question::Exporting(_), Answer::No | Answer::Cancel) => {}
             (Question::Unsaved(then), Answer::Yes) => self.save(Some(then)),
             (Question::Unsaved(then), Answer::No) => self.arrive(then),
             (Question::Reload(text), Answer::Yes) => self.reload(text),
             (Question::Reload(text), Answer::No) => {
                 if let Some(Open { file, .. }) = &mut self.open {
-                    file.acknowledge(text);
+                    file.acknowledge(&text);
                     file.set_saved(None);
                 }
             }

@@ -188,7 +188,7 @@ fn sidebar(
 pub(crate) fn summary(orphan: &Orphan) -> String {
     let name = orphan
         .origin()
-        .and_then(|path| path.file_name())
+        .and_then(|origin| origin.path.file_name())
         .map_or("A new material".into(), |name| name.to_string_lossy());
     let units = [(24 * 60 * 60, "days"), (60 * 60, "hours"), (60, "minutes")];
     let unit =

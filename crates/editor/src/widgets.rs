@@ -37,7 +37,11 @@ impl Slider<'_> {
         let field = DragValue::new(value)
             .speed(speed)
             .prefix((RichText::new(self.label).color(theme::LABEL), Atom::grow()))
-            .custom_formatter(|value, _| (value + 0.0).to_string())
+            .update_while_editing(false)
+            .custom_formatter(|value, _| match value.abs() {
+                0.0 | 1e-5..1e10 => (value + 0.0).to_string(),
+                _ => format!("{value:e}"),
+            })
             .custom_parser(|text| {
                 text.trim()
                     .replace(',', ".")
@@ -54,6 +58,14 @@ impl Slider<'_> {
             ui.add_sized(size, field)
         });
         let mut response = named(scope.inner, self.label);
+        // egui takes the typed text after all, in the frame after Escape.
+        let (escaped, frame) = (response.id.with("escaped"), ui.ctx().cumulative_frame_nr());
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            ui.data_mut(|data| data.insert_temp(escaped, frame));
+        }
+        if ui.data(|data| data.get_temp(escaped)).is_some_and(|then: u64| frame <= then + 1) {
+            *value = old;
+        }
         if response.dragged() {
             *value = value.clamp(low.min(old), high.max(old));
         }
@@ -149,6 +161,9 @@ pub(crate) fn name_field(
     let mut text = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| name.to_owned());
     let field = TextEdit::singleline(&mut text).id(id).font(font).desired_width(f32::INFINITY);
     let response = named(ui.add(field.margin(vec2(8.0, 3.0))), label);
+    if response.gained_focus() {
+        focus_all(&response);
+    }
     let is_done = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
     let has_focus = response.has_focus();
     ui.data_mut(|data| match has_focus {
@@ -171,7 +186,9 @@ pub(crate) fn note_field(ui: &mut Ui, note: Option<&str>) -> (Response, Option<S
 /// Puts the cursor in a text field, with all its text selected.
 pub(crate) fn focus_all(response: &Response) {
     use egui::text::{CCursor, CCursorRange};
-    response.request_focus();
+    if !response.has_focus() {
+        response.request_focus();
+    }
     let mut state = TextEdit::load_state(&response.ctx, response.id).unwrap_or_default();
     state
         .cursor
@@ -199,6 +216,17 @@ pub(crate) fn elided(
 
 pub(crate) fn paint(painter: &Painter, at: Pos2, anchor: Align2, text: Arc<Galley>) {
     painter.galley(anchor.anchor_size(at, text.size()).min, text, theme::TEXT);
+}
+
+/// Says by how much a picture is brightened, if at all. `corner` is the badge's bottom right.
+pub(crate) fn gain_badge(painter: &Painter, corner: Pos2, gain: u32, size: f32) {
+    if gain > 1 {
+        let text =
+            painter.layout_no_wrap(format!("×{gain}"), FontId::proportional(size), theme::TEXT);
+        let badge = Align2::RIGHT_BOTTOM.anchor_size(corner, text.size());
+        painter.rect_filled(badge.expand2(vec2(0.3, 0.1) * size), 3, theme::CANVAS);
+        painter.galley(badge.min, text, theme::TEXT);
+    }
 }
 
 /// Words in the middle of a view that has nothing else to show, or has gone out of date.
@@ -244,6 +272,22 @@ pub(crate) fn scrolling(response: &Response) -> (f32, egui::Vec2) {
         }
     });
     (zoom, pan)
+}
+
+/// The engine's words, which mark names as a terminal would.
+pub(crate) fn prose(text: &str) -> String {
+    let mut quotes = ['“', '”'].into_iter().cycle();
+    let quoted = text
+        .chars()
+        .map(|letter| if letter == '`' { quotes.next().unwrap_or(letter) } else { letter });
+    quoted.collect::<String>().replace("a float", "a number")
+}
+
+/// The rest of a pane, which a toolbar that is too wide for it must not stretch.
+pub(crate) fn rest_of_pane(ui: &mut Ui, name: &str) -> Response {
+    let rect = ui.available_rect_before_wrap().intersect(ui.clip_rect());
+    let rect = Rect::from_min_size(rect.min, rect.size().max(egui::Vec2::splat(8.0)));
+    named(ui.allocate_rect(rect, Sense::click_and_drag()), name)
 }
 
 /// A number with about four digits that matter.

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use eframe::egui_wgpu::WgpuError;
+
 use crate::Editor;
 
 /// Why the editor could not start.
@@ -14,9 +16,9 @@ pub enum Error {
     NoDisplay(String),
     /// There is nothing to draw with.
     #[error(
-        "the editor needs a graphics adapter, and none could draw its window ({0}); install a Vulkan, Metal or DirectX 12 driver, such as Mesa's lavapipe"
+        "the editor needs a graphics adapter, and none was found; install a Vulkan, Metal or DirectX 12 driver, such as Mesa's lavapipe"
     )]
-    NoAdapter(String),
+    NoAdapter,
     /// There is nowhere to keep unsaved edits.
     #[error("the editor needs a home folder to keep unsaved edits in, and none was found")]
     NoHome,
@@ -50,7 +52,9 @@ pub fn run(file: Option<&Path>) -> Result<(), Error> {
                 .trim_end_matches('.')
                 .to_owned(),
         ),
-        eframe::Error::Wgpu(cause) => Error::NoAdapter(cause.to_string()),
+        eframe::Error::Wgpu(
+            WgpuError::RequestAdapterError(_) | WgpuError::CreateSurfaceError(_),
+        ) => Error::NoAdapter,
         other => Error::Window(other.to_string()),
     })
 }

@@ -248,8 +248,12 @@ impl Wire {
         let refusal = offer.and_then(|offer| offer.refusal.as_ref());
         let color = if refusal.is_some() { theme::ERROR } else { color };
         painter.add(stage.curve(from, to, Stroke::new((2.6 * stage.camera.zoom).max(1.5), color)));
-        let text =
-            painter.layout(refusal?.to_string(), FontId::proportional(12.5), Color32::WHITE, 260.0);
+        let text = painter.layout(
+            crate::widgets::prose(&refusal?.0),
+            FontId::proportional(12.5),
+            Color32::WHITE,
+            260.0,
+        );
         let corner =
             (pointer + vec2(20.0, 22.0)).min(stage.view.max - text.size() - Vec2::splat(12.0));
         let rect = Rect::from_min_size(corner, text.size());

@@ -6,7 +6,7 @@ mod search;
 mod stage;
 
 use egui::{
-    Align, Key, Layout, PointerButton, Popup, Pos2, Rect, Response, RichText, Sense, Ui, Vec2, vec2,
+    Align, Key, Layout, PointerButton, Popup, Pos2, Rect, Response, RichText, Ui, Vec2, vec2,
 };
 use egui_phosphor::regular as icons;
 use rustc_hash::FxHashMap;
@@ -86,7 +86,10 @@ impl Canvas {
 
     pub(crate) fn open_search(&mut self, session: &Session, attach: Option<Attach>) {
         let screen = self.pointer.unwrap_or(self.view.center() - Vec2::splat(150.0));
-        self.search = Some(Search::new(session, screen, self.place(session), attach));
+        let (view, camera) = (self.view.shrink(12.0), *self.camera(session));
+        let visible =
+            Rect::from_min_max(camera.to_sheet(view, view.min), camera.to_sheet(view, view.max));
+        self.search = Some(Search::new(session, screen, self.place(session), visible, attach));
     }
 
     pub(crate) fn show(
@@ -97,8 +100,8 @@ impl Canvas {
         actions: &mut Actions,
     ) {
         toolbar(ui, session, actions);
-        let (view, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-        let response = widgets::named(response, "Canvas");
+        let response = widgets::rest_of_pane(ui, "Canvas");
+        let view = response.rect;
         let pointer = ui.input(|input| input.pointer.latest_pos());
         (self.view, self.pointer) = (view, pointer.filter(|_| response.contains_pointer()));
 

@@ -93,6 +93,7 @@ impl Stage<'_> {
         let is_of_selection = self.is_selected(link.from.0) || self.is_selected(link.to.0);
         match (is_marked, self.source_style(link.from).0) {
             (true, _) => Stroke::new(width + 1.5, theme::ACCENT),
+            _ if link.is_cut => Stroke::new(width, theme::ERROR),
             (_, color) if is_of_selection => Stroke::new(width + 0.5, color),
             (_, color) => Stroke::new(width, color.gamma_multiply(0.62)),
         }
@@ -144,13 +145,13 @@ impl Stage<'_> {
             painter.add(texture.map_or(plain.clone(), |(texture, _)| {
                 RectShape { fill: Color32::WHITE, ..plain }.with_texture(texture, WHOLE)
             }));
-            if let Some((_, gain @ 2..)) = texture.filter(|_| zoom >= DETAIL_ZOOM) {
-                let font = FontId::proportional(self.type_size(10.0));
-                let text = painter.layout_no_wrap(format!("×{gain}"), font, theme::TEXT);
-                let badge = Align2::RIGHT_BOTTOM
-                    .anchor_size(place.max - Vec2::splat(6.0 * zoom), text.size());
-                painter.rect_filled(badge.expand2(vec2(3.0, 1.0) * zoom), 3, theme::CANVAS);
-                painter.galley(badge.min, text, theme::TEXT);
+            if let Some((_, gain)) = texture.filter(|_| zoom >= DETAIL_ZOOM) {
+                crate::widgets::gain_badge(
+                    &painter,
+                    place.max - Vec2::splat(6.0 * zoom),
+                    gain,
+                    self.type_size(10.0),
+                );
             }
             if let Some(severity) = severity {
                 let (at, size) =
@@ -268,7 +269,11 @@ impl Stage<'_> {
             (1.5 * zoom.max(0.6), color),
         );
         if zoom >= DETAIL_ZOOM {
-            let color = if port.is_wired { theme::TEXT } else { theme::DIM };
+            let color = match (port.is_wired, port.is_parameter) {
+                (true, _) => theme::TEXT,
+                (_, true) => theme::PARAMETER,
+                _ => theme::DIM,
+            };
             let text = elided(
                 painter,
                 &port.label,
@@ -281,7 +286,7 @@ impl Stage<'_> {
         response.on_hover_ui(|ui| {
             ui.label(format!("{}: {carries}", port.label));
             if !port.help.is_empty() {
-                ui.weak(&port.help);
+                ui.weak(crate::widgets::prose(&port.help));
             }
         });
     }

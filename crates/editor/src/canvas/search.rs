@@ -1,7 +1,7 @@
 //! Type to find a node and add it.
 
 use egui::{
-    Align2, Area, FontId, Frame, Id, Key, Modifiers, Order, Painter, Pos2, ScrollArea, Sense,
+    Align2, Area, FontId, Frame, Id, Key, Modifiers, Order, Painter, Pos2, Rect, ScrollArea, Sense,
     Stroke, TextEdit, Ui, vec2,
 };
 use matgraph::nodes::{self, Category, Kind};
@@ -11,9 +11,29 @@ use crate::action::Actions;
 use crate::document::{Attach, Edit, Sink, Source, fields, measure, outputs};
 use crate::session::Session;
 use crate::theme;
-use crate::widgets::{elided, named, paint};
+use crate::widgets::{elided, named, paint, prose};
 
 const WIDTH: f32 = 300.0;
+
+/// What other programs call some nodes and operations.
+const OTHER_NAMES: [(&str, &str); 16] = [
+    ("gradient_noise", "perlin"),
+    ("voronoi", "worley cellular"),
+    ("fractal", "fbm musgrave clouds octaves"),
+    ("hash", "white noise"),
+    ("one_minus", "invert"),
+    ("saturate", "clamp"),
+    ("normal", "bump normal map"),
+    ("remap", "map range"),
+    ("ramp", "colorize colourize color ramp gradient map"),
+    ("combine", "rgb vector"),
+    ("split", "separate"),
+    ("blend", "lerp"),
+    ("transform", "mapping scale rotate"),
+    ("position", "uv coordinates"),
+    ("scatter", "splatter tile sampler"),
+    ("ambient_occlusion", "ao"),
+];
 
 pub(super) struct Search {
     screen: Pos2,
@@ -50,7 +70,7 @@ impl Entry {
             kind: kind.to_owned(),
             choice: None,
             category,
-            help: help.to_owned(),
+            help: prose(help),
         };
         groups.chain(kinds).map(entry).collect()
     }
@@ -86,6 +106,7 @@ impl Entry {
             name == joined,
             name.starts_with(&joined),
             name.contains(&joined),
+            OTHER_NAMES.iter().any(|(own, others)| *own == name && others.contains(&query)),
             !is_choice && category.starts_with(&query),
             !is_choice && self.help.to_lowercase().contains(&query),
         ];
@@ -134,6 +155,7 @@ impl Search {
         session: &Session,
         screen: Pos2,
         pointer: Pos2,
+        visible: Rect,
         attach: Option<Attach>,
     ) -> Self {
         let mut entries = Entry::all(session);
@@ -147,6 +169,7 @@ impl Search {
                 Some(Attach::Before(_)) => vec2(measure::WIDTH, socket),
                 None => vec2(0.5 * measure::WIDTH, 0.5 * measure::HEADER),
             };
+        let at = at.min(visible.max - vec2(measure::WIDTH, socket + measure::ROW)).max(visible.min);
         Self { screen, at, attach, entries, query: String::new(), highlighted: 0, is_new: true }
     }
 

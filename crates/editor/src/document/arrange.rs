@@ -21,7 +21,8 @@ const FRAME_MARGINS: [f32; 2] = [20.0, 48.0];
 pub(super) fn place_missing(graph: &Graph, group: Option<&str>, sheet: &mut Sheet) {
     let board = Board::new(graph, group);
     let columns = columns(graph, group, &board);
-    let crossings = board.links.iter().map(|link| columns[&link.to.0] - columns[&link.from.0]);
+    let crossings =
+        board.links.iter().map(|link| columns[&link.to.0].abs_diff(columns[&link.from.0]));
     if sheet.positions.is_empty() && crossings.sum::<usize>() <= MOST_CROSSINGS {
         sheet.positions = untangled(&board);
     }
@@ -125,7 +126,7 @@ impl Editing<'_> {
         }
     }
 
-    /// Pushes all that is downstream of a card to the right, until there is room for the card.
+    /// Puts a card to the right of its sources, and pushes all that is downstream of it on.
     pub(super) fn make_room(&mut self, id: matgraph::NodeId) {
         let mut downstream = rustc_hash::FxHashSet::default();
         let mut pending = self.network().users(id);
@@ -135,8 +136,15 @@ impl Editing<'_> {
             }
         }
         downstream.insert(Item::Outputs);
+        let inputs = self.network().node(id).into_iter().flat_map(|node| node.inputs().values());
+        let sources: Vec<_> = inputs.flat_map(matgraph::Input::sources).collect();
         let positions = &mut self.sheet().positions;
-        let Some(&at) = positions.get(&Item::Node(id)) else { return };
+        let ends =
+            sources.iter().map(|&it| positions[&Item::Node(it)].x + measure::WIDTH + measure::GAP);
+        let least = ends.fold(f32::NEG_INFINITY, f32::max);
+        let Some(at) = positions.get_mut(&Item::Node(id)) else { return };
+        at.x = at.x.max(least);
+        let at = *at;
         let lefts = downstream.iter().filter_map(|item| Some(positions.get(item)?.x));
         let shift = at.x + measure::WIDTH + measure::GAP - lefts.fold(f32::INFINITY, f32::min);
         for item in downstream.into_iter().filter(|_| shift > 0.0) {

@@ -27,6 +27,8 @@ pub(crate) struct Port<End> {
     /// Its parts, where its description fixes them.
     pub(crate) width: Option<usize>,
     pub(crate) is_wired: bool,
+    /// Whether it is set to one of the graph's parameters.
+    pub(crate) is_parameter: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +52,8 @@ pub(crate) struct Link {
     pub(crate) to: (Item, usize),
     /// Whether it carries one part of its source, or feeds one part of its input.
     pub(crate) is_partial: bool,
+    /// Whether it is part of a cycle, and so carries nothing.
+    pub(crate) is_cut: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,7 +64,14 @@ pub(crate) struct Board {
 
 impl<End> Port<End> {
     fn new(end: End, label: &str, help: &str, width: Option<usize>) -> Self {
-        Self { end, label: label.to_owned(), help: help.to_owned(), width, is_wired: false }
+        Self {
+            end,
+            label: label.to_owned(),
+            help: help.to_owned(),
+            width,
+            is_wired: false,
+            is_parameter: false,
+        }
     }
 }
 
@@ -116,7 +127,8 @@ impl Card {
             let end = Sink::Node(id, field.name.to_owned());
             let mut port = Port::new(end, field.name, field.help, field.width(graph));
             port.is_wired = node.inputs().get(field.name).is_some_and(&is_wired);
-            if field.is_socket || port.is_wired {
+            port.is_parameter = matches!(node.inputs().get(field.name), Some(Input::Parameter(_)));
+            if field.is_socket || port.is_wired || port.is_parameter {
                 card.inputs.push(port);
             } else if field.takes_wire() {
                 card.more_inputs.push(port);
@@ -131,6 +143,17 @@ impl Card {
             )
         });
         card.outputs = ports.collect();
+        // A node of an unknown type still shows its wires.
+        if card.category.is_none() && !graph.groups.contains_key(node.kind()) {
+            for (name, _) in node.inputs().iter().filter(|(_, input)| is_wired(input)) {
+                let port = Port::new(Sink::Node(id, name.clone()), name, "", None);
+                card.inputs.push(Port { is_wired: true, ..port });
+            }
+            card.outputs.push(Port::new(Source::Node(id, String::new()), "?", "", None));
+        }
+        if let Some(category) = card.category.filter(|_| card.subtitle == card.title) {
+            card.subtitle = format!("{category:?}").to_lowercase();
+        }
         card
     }
 
@@ -176,7 +199,8 @@ impl Board {
                 let Some(input) = port.end.value(network) else { continue };
                 for (source, is_part) in sources(graph, group, input) {
                     let is_partial = is_part || matches!(input, Input::List(_));
-                    let link = |from| Link { from, to: (card.item, row), is_partial };
+                    let is_cut = matches!(input, Input::Loose(_));
+                    let link = |from| Link { from, to: (card.item, row), is_partial, is_cut };
                     board.links.extend(board.find_source(&source).map(link));
                 }
             }
@@ -223,17 +247,22 @@ impl Sink {
 fn sources(graph: &Graph, group: Option<&str>, input: &Input) -> Vec<(Source, bool)> {
     let mut found = Vec::new();
     let Some(network) = graph.network(group) else { return found };
-    input.walk(&mut |part| match part {
-        Input::Wire(wire) => {
-            let (output, part) = wire.output_and_part();
-            let output = output.or_else(|| graph.first_output(network.node(wire.node)?.kind()));
-            let source = Source::Node(wire.node, output.unwrap_or_default().to_owned());
-            found.push((source, part.is_some()));
+    input.walk(&mut |part| {
+        let wire = match part {
+            Input::Wire(wire) => Some(wire.clone()),
+            Input::Loose(text) => network.parse_wire(text),
+            Input::Parameter(name) if group.is_some() && network.parameters.contains_key(name) => {
+                return found.push((Source::Input(name.clone()), false));
+            }
+            _ => None,
+        };
+        if let Some((wire, node)) = wire.as_ref().and_then(|it| Some((it, network.node(it.node)?)))
+        {
+            let ((output, part), first) = (wire.output_and_part(), graph.first_output(node.kind()));
+            let is_known = first.is_some() || graph.groups.contains_key(node.kind());
+            let output = output.filter(|_| is_known).or(first).unwrap_or_default();
+            found.push((Source::Node(wire.node, output.to_owned()), part.is_some()));
         }
-        Input::Parameter(name) if group.is_some() && network.parameters.contains_key(name) => {
-            found.push((Source::Input(name.clone()), false));
-        }
-        _ => {}
     });
     found
 }

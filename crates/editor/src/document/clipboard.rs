@@ -59,7 +59,10 @@ impl Editing<'_> {
     }
 
     pub(super) fn paste(&mut self, text: &str, at: Pos2) -> Made {
-        let refusal = |error| Refusal(format!("the clipboard does not hold a graph: {error}"));
+        let refusal = |error| {
+            let cause = if text.contains('{') { format!(": {error}") } else { String::new() };
+            Refusal(format!("the clipboard does not hold a graph{cause}"))
+        };
         let mut pasted = Editing { document: Document::parse(text).map_err(refusal)?, group: None };
         // Renaming a group changes those that use it, which may then differ in their turn.
         let ours = definitions(&self.document.graph);

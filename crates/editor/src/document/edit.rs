@@ -38,6 +38,7 @@ pub(crate) enum Edit {
     /// Mutes the nodes or, if all are muted, brings them back.
     Mute(Vec<NodeId>),
     Rename(NodeId, String),
+    SetKind(NodeId, String),
     Note(NodeId, String),
     /// Adds the nodes of a graph file's text.
     Paste(String, Pos2),
@@ -129,6 +130,7 @@ impl Document {
         let must_be_sound = edit.must_be_sound();
         let mut editing = Editing { document: self.clone(), group };
         let made = editing.apply(edit)?;
+        editing.tie_loose_wires();
         if must_be_sound {
             let after = editing.document.graph.outline().errors;
             let before = if after.is_empty() { Vec::new() } else { self.graph.outline().errors };
@@ -162,6 +164,7 @@ impl Editing<'_> {
             Edit::Insert(id, sink) => self.insert(id, &sink)?,
             Edit::Mute(nodes) => self.mute(&nodes)?,
             Edit::Rename(id, name) => self.network_mut().rename_node(id, checked_name(&name)?)?,
+            Edit::SetKind(id, kind) => self.network_mut().set_kind(id, &kind)?,
             Edit::Note(id, note) => self.network_mut().set_note(id, text(note))?,
             Edit::RenameGroup(old, new) => self.rename_group(&old, checked_name(&new)?)?,
             Edit::RemoveGroup(name) => self.remove_group(&name)?,

@@ -124,6 +124,15 @@ impl Editing<'_> {
         let places: Vec<_> = places.collect();
         let corner = places.iter().map(|&(_, place)| place).reduce(|a, b| a.min(b));
         let by = corner.map_or(Vec2::ZERO, |corner| at - corner);
+        // The cards to its right, and those below it, move out of the way.
+        let far = places.iter().map(|&(_, place)| place + by).fold(at, egui::Pos2::max) - at;
+        for other in self.sheet().positions.values_mut() {
+            if other.x > at.x + 0.5 * measure::WIDTH {
+                other.x += far.x;
+            } else if other.x > at.x - measure::WIDTH && other.y > at.y {
+                other.y += far.y;
+            }
+        }
         let mut made: Vec<Item> = places.iter().map(|&(id, _)| Item::Node(id)).collect();
         places.into_iter().for_each(|(id, place)| self.place(Item::Node(id), place + by));
         for mut frame in inner.frames {

@@ -19,6 +19,10 @@ impl Editing<'_> {
         let name = choice.as_ref().map_or(kind, |(_, word)| word);
         let id = add_node(self.network_mut(), name, kind)?;
         if let Some((input, word)) = choice {
+            // These would otherwise start by wiping out the picture.
+            if kind == "math" && ["multiply", "divide", "pow"].contains(&word.as_str()) {
+                self.network_mut().set_input(id, "b", 1.0)?;
+            }
             self.network_mut().set_input(id, &input, Input::Keyword(word))?;
         }
         self.place(Item::Node(id), at);

@@ -36,6 +36,27 @@ impl Editing<'_> {
         }
     }
 
+    /// Connects the wires that a file held, once their nodes exist and they close no cycle.
+    pub(super) fn tie_loose_wires(&mut self) {
+        let (network, mut tied) = (self.network(), Vec::new());
+        let nodes = network
+            .nodes()
+            .flat_map(|(id, node)| node.inputs().iter().map(move |it| (Some(id), it)));
+        for (id, (name, input)) in nodes.chain(network.outputs().iter().map(|it| (None, it))) {
+            let found = |part: &Input| match part {
+                Input::Loose(text) => network.parse_wire(text).map(Input::Wire),
+                _ => None,
+            };
+            let mut is_loose = false;
+            input.walk(&mut |part| is_loose |= found(part).is_some());
+            if is_loose {
+                let sink = id.map_or(Sink::Output(name.clone()), |id| Sink::Node(id, name.clone()));
+                tied.push((sink, input.map(&mut |part| found(part).or(Some(part.clone())))));
+            }
+        }
+        tied.into_iter().for_each(|(sink, input)| _ = self.set(&sink, input));
+    }
+
     /// What an input is set to, to have a wire from `source`.
     pub(super) fn wire(&self, source: &Source) -> Result<Input, Refusal> {
         match source {

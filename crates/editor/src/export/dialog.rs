@@ -3,12 +3,10 @@
 use egui::{Id, Modal, TextEdit, Ui, vec2};
 use matgraph::Graph;
 use matgraph_codegen::Target;
-use matgraph_export::{
-    Antialias, BakeOptions, Depth, Format, Frames, MeshOptions, Preset, Region, Shape, Sheet,
-    Timing, limits,
-};
+use matgraph_export::{Depth, Format, MeshOptions, Preset, Shape, limits};
 
-use super::{Choices, Exporter, Kind};
+use super::Exporter;
+use super::choices::{Choices, FRAME_RATE, Kind};
 use crate::widgets::{self, Slider, labelled, named};
 
 const SIZES: [usize; 8] = [128, 256, 512, 1024, 2048, 4096, 8192, 16_384];
@@ -55,12 +53,9 @@ impl Choices {
         ui.scope(|ui| {
             ui.set_min_height(230.0);
             match self.kind {
-                Kind::Textures => {
-                    textures(ui, &mut self.bake, graph);
-                    terrain(ui, &mut self.bake, &mut self.chunk);
-                }
-                Kind::Shader => self.shader(ui),
-                Kind::Mesh => mesh(ui, &mut self.mesh),
+                Kind::Textures => self.show_textures(ui, graph),
+                Kind::Shader => self.show_shader(ui),
+                Kind::Mesh => self.show_mesh(ui),
             }
         });
         ui.separator();
@@ -91,14 +86,87 @@ impl Choices {
         request
     }
 
-    fn shader(&mut self, ui: &mut Ui) {
-        row(ui, "target", &mut self.shader.target, Target::ALL, |target| target.label());
-        if self.shader.target.is_library() {
+    fn show_textures(&mut self, ui: &mut Ui, graph: &Graph) {
+        optional(
+            ui,
+            ["engine", "none: a map for each output"],
+            &mut self.preset,
+            &Preset::ALL.map(Preset::keyword),
+        );
+        let extra = usize::from(self.corners);
+        row(ui, "size", &mut self.side, SIZES, |side| format!("{0} × {0}", side + extra));
+        optional(
+            ui,
+            ["format", "PNG, or EXR where that would clip"],
+            &mut self.format,
+            &Format::ALL.map(Format::keyword),
+        );
+        optional(
+            ui,
+            ["bits", "as suits each map"],
+            &mut self.depth,
+            &Depth::ALL.map(Depth::keyword),
+        );
+        row(ui, "antialiasing", &mut self.samples, [0, 1, 2, 4, 8], |&side| match side {
+            0 => "auto".to_owned(),
+            1 => "off".to_owned(),
+            _ => format!("{side} × {side} samples"),
+        });
+        let outputs = [None].into_iter().chain(graph.main.outputs().keys().cloned().map(Some));
+        row(ui, "outputs", &mut self.output, outputs, |it| {
+            it.as_ref().map_or("all".to_owned(), |name| format!("only {name}"))
+        });
+        count(ui, "frames", &mut self.frames, [64, limits::FRAMES]);
+        if self.frames > 1 {
+            let timing = graph
+                .loop_seconds
+                .map_or(format!("{FRAME_RATE} a second"), |_| "over the loop".to_owned());
+            labelled(ui, &timing, |ui| {
+                ui.checkbox(&mut self.is_sheet, "side by side in one image")
+            });
+        }
+        egui::CollapsingHeader::new("Terrain").show_unindented(ui, |ui| {
+            labelled(ui, "edges", |ui| {
+                ui.checkbox(&mut self.corners, "shared with the next chunk")
+            });
+            labelled(ui, "chunk", |ui| pair(ui, ["across", "down"], &mut self.chunk, true));
+            let mut has_range = self.range.is_some();
+            labelled(ui, "heights", |ui| ui.checkbox(&mut has_range, "store a range as 0 to 1"));
+            self.range = has_range.then(|| self.range.unwrap_or([0.0, 1.0]));
+            if let Some(range) = &mut self.range {
+                labelled(ui, "", |ui| pair(ui, ["lowest", "highest"], range, false));
+            }
+        });
+    }
+
+    fn show_shader(&mut self, ui: &mut Ui) {
+        let mut target = self.target();
+        row(ui, "target", &mut target, Target::ALL, |target| target.label());
+        target.keyword().clone_into(&mut self.target);
+        if target.is_library() {
             labelled(ui, "prefix", |ui| text_field(ui, "prefix", &mut self.prefix));
         }
-        labelled(ui, "loops", |ui| {
-            ui.checkbox(&mut self.shader.unroll, "write out: faster, but longer")
-        });
+        labelled(ui, "loops", |ui| ui.checkbox(&mut self.unroll, "write out: faster, but longer"));
+    }
+
+    fn show_mesh(&mut self, ui: &mut Ui) {
+        row(
+            ui,
+            "shape",
+            &mut self.shape,
+            Shape::ALL.map(|it| it.keyword().to_owned()),
+            String::clone,
+        );
+        let shape = self.shape();
+        count(
+            ui,
+            "subdivisions",
+            &mut self.subdivisions,
+            [512, MeshOptions::most_subdivisions(shape)],
+        );
+        let sizes =
+            SIZES.into_iter().filter(|&side| side <= MeshOptions::largest_texture_size(shape));
+        row(ui, "texture size", &mut self.texture_size, sizes, |side| format!("{side} × {side}"));
     }
 }
 
@@ -120,16 +188,9 @@ fn row<T: PartialEq + Clone, Text: Into<String>>(
 }
 
 /// [`row`], with a first choice that leaves it to the exporter.
-fn optional<T: PartialEq + Copy>(
-    ui: &mut Ui,
-    [label, none]: [&str; 2],
-    current: &mut Option<T>,
-    all: &[T],
-    keyword: fn(T) -> &'static str,
-) {
-    row(ui, label, current, [None].into_iter().chain(all.iter().copied().map(Some)), |it| {
-        it.map_or(none, keyword)
-    });
+fn optional(ui: &mut Ui, [label, none]: [&str; 2], current: &mut String, keywords: &[&str]) {
+    let all = [""].iter().chain(keywords).map(|&keyword| keyword.to_owned());
+    row(ui, label, current, all, |it| if it.is_empty() { none.to_owned() } else { it.clone() });
 }
 
 fn count(ui: &mut Ui, label: &str, count: &mut usize, [usual, most]: [usize; 2]) {
@@ -143,102 +204,10 @@ fn count(ui: &mut Ui, label: &str, count: &mut usize, [usual, most]: [usize; 2])
     *count = (number as usize).clamp(1, most);
 }
 
-fn textures(ui: &mut Ui, bake: &mut BakeOptions, graph: &Graph) {
-    optional(
-        ui,
-        ["engine", "none: a map for each output"],
-        &mut bake.preset,
-        &Preset::ALL,
-        Preset::keyword,
-    );
-    // Terrain chunks are one pixel over a power of two.
-    let extra = usize::from(bake.corners);
-    let mut side = bake.size[0] - extra;
-    row(ui, "size", &mut side, SIZES, |side| format!("{0} × {0}", side + extra));
-    optional(
-        ui,
-        ["format", "PNG, or EXR where that would clip"],
-        &mut bake.format,
-        &Format::ALL,
-        Format::keyword,
-    );
-    optional(ui, ["bits", "as suits each map"], &mut bake.depth, &Depth::ALL, Depth::keyword);
-    let filters = [
-        Antialias::Auto,
-        Antialias::Off,
-        Antialias::Supersample(2),
-        Antialias::Supersample(4),
-        Antialias::Supersample(8),
-    ];
-    row(ui, "antialiasing", &mut bake.antialias, filters, |filter| match filter {
-        Antialias::Supersample(side) => format!("{side} × {side} samples"),
-        other => format!("{other:?}").to_lowercase(),
-    });
-    let mut output = bake.outputs.pop().filter(|name| graph.main.outputs().contains_key(name));
-    let all = [None].into_iter().chain(graph.main.outputs().keys().cloned().map(Some));
-    row(ui, "outputs", &mut output, all, |it| {
-        it.as_ref().map_or("all".to_owned(), |name| format!("only {name}"))
-    });
-    bake.outputs.extend(output);
-    bake.size = [side + extra; 2];
-
-    let (mut frames, mut is_sheet) =
-        bake.frames.map_or((1, false), |it| (it.count, it.sheet.is_some()));
-    count(ui, "frames", &mut frames, [64, limits::FRAMES]);
-    let (timing, words) = if graph.loop_seconds.is_some() {
-        (Timing::Loop, "over the loop")
-    } else {
-        (Timing::Rate(30.0), "30 a second")
-    };
-    if frames > 1 {
-        labelled(ui, words, |ui| ui.checkbox(&mut is_sheet, "side by side in one image"));
-    }
-    bake.frames = (frames > 1).then(|| Frames {
-        count: frames,
-        timing,
-        sheet: is_sheet.then(Sheet::default),
-    });
-}
-
-fn terrain(ui: &mut Ui, bake: &mut BakeOptions, chunk: &mut [f64; 2]) {
-    let pair = |ui: &mut Ui, labels: [&str; 2], values: &mut [f64; 2], is_whole| {
-        ui.columns(2, |columns| {
-            for ((ui, label), value) in columns.iter_mut().zip(labels).zip(values) {
-                Slider { label, range: (-8.0, 8.0), is_whole }.show(ui, value);
-            }
-        });
-    };
-    let side = bake.size[0] - usize::from(bake.corners);
-    egui::CollapsingHeader::new("Terrain").show_unindented(ui, |ui| {
-        labelled(ui, "edges", |ui| ui.checkbox(&mut bake.corners, "shared with the next chunk"));
-        labelled(ui, "chunk", |ui| pair(ui, ["across", "down"], chunk, true));
-        let mut range = bake.range.map(|range| range.map(f64::from));
-        let mut has_range = range.is_some();
-        labelled(ui, "heights", |ui| ui.checkbox(&mut has_range, "store a range as 0 to 1"));
-        range = has_range.then(|| range.unwrap_or([0.0, 1.0]));
-        if let Some(range) = &mut range {
-            labelled(ui, "", |ui| pair(ui, ["lowest", "highest"], range, false));
+fn pair(ui: &mut Ui, labels: [&str; 2], values: &mut [f64; 2], is_whole: bool) {
+    ui.columns(2, |columns| {
+        for ((ui, label), value) in columns.iter_mut().zip(labels).zip(values) {
+            Slider { label, range: (-8.0, 8.0), is_whole }.show(ui, value);
         }
-        bake.range = range.map(|range| range.map(|end| end as f32));
     });
-    bake.size = [side + usize::from(bake.corners); 2];
-    let first = chunk.map(|index| i64::from(index as i32) * side as i64);
-    bake.region = (first != [0; 2]).then_some(Region { first, size: bake.size });
-}
-
-fn mesh(ui: &mut Ui, mesh: &mut MeshOptions) {
-    row(ui, "shape", &mut mesh.shape, Shape::ALL, |shape| shape.keyword());
-    count(
-        ui,
-        "subdivisions",
-        &mut mesh.subdivisions,
-        [512, MeshOptions::most_subdivisions(mesh.shape)],
-    );
-    row(
-        ui,
-        "texture size",
-        &mut mesh.texture_size,
-        SIZES.into_iter().filter(|&side| side <= MeshOptions::largest_texture_size(mesh.shape)),
-        |side| format!("{side} × {side}"),
-    );
 }

@@ -1,5 +1,6 @@
 //! Exporting in the background, by the same calls as the command line.
 
+mod choices;
 mod dialog;
 
 use std::ops::ControlFlow;
@@ -8,36 +9,15 @@ use std::sync::Arc;
 
 use egui::{ProgressBar, Ui};
 use matgraph::{Graph, Settings};
-use matgraph_codegen::{ShaderOptions, Target, shader};
-use matgraph_export::{
-    Backend, Bake, BakeOptions, Devices, Error, MeshExport, MeshOptions, Shape, write_whole,
-};
+use matgraph_codegen::shader;
+use matgraph_export::{Backend, Bake, Devices, Error, MeshExport, write_whole};
 
 use crate::notices::describe;
 use crate::preview::{Job, Worker};
 use crate::widgets;
+pub(crate) use choices::Choices;
+use choices::Kind;
 pub(crate) use dialog::Request;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    Textures,
-    Shader,
-    Mesh,
-}
-
-/// All that the dialog asks.
-#[derive(Clone)]
-struct Choices {
-    kind: Kind,
-    folder: String,
-    follows_saves: bool,
-    /// Which unit square to bake, counted right and down.
-    chunk: [f64; 2],
-    bake: BakeOptions,
-    shader: ShaderOptions,
-    prefix: String,
-    mesh: MeshOptions,
-}
 
 struct Order {
     choices: Choices,
@@ -63,7 +43,8 @@ pub(crate) struct Exporter {
 }
 
 impl Exporter {
-    pub(crate) fn new(context: &egui::Context) -> Self {
+    /// `last` is what was exported of this document in an earlier run.
+    pub(crate) fn new(context: &egui::Context, last: Option<Choices>) -> Self {
         let devices = Devices::new(Backend::Auto);
         let worker = Worker::new(context, move |order: Option<Order>, job| {
             let Some(order) = order else { return };
@@ -77,17 +58,13 @@ impl Exporter {
                 outcome => outcome.map(Some).map_err(|error| describe(&*error)),
             }));
         });
-        let choices = Choices {
-            kind: Kind::Textures,
-            folder: String::new(),
-            follows_saves: false,
-            chunk: [0.0; 2],
-            bake: BakeOptions::new([2048; 2]),
-            shader: ShaderOptions::new(Target::Godot),
-            prefix: String::new(),
-            mesh: MeshOptions::new(Shape::Plane),
-        };
-        Self { worker, choices, last: None, progress: None, is_open: false }
+        Self {
+            worker,
+            choices: last.clone().unwrap_or_default(),
+            last,
+            progress: None,
+            is_open: false,
+        }
     }
 
     /// Opens the dialog. `folder` is offered unless one has been chosen.
@@ -102,8 +79,8 @@ impl Exporter {
         self.choices.folder = folder.display().to_string();
     }
 
-    pub(crate) fn has_exported(&self) -> bool {
-        self.last.is_some()
+    pub(crate) fn last(&self) -> Option<&Choices> {
+        self.last.as_ref()
     }
 
     pub(crate) fn follows_saves(&self) -> bool {
@@ -120,6 +97,7 @@ impl Exporter {
     pub(crate) fn stop(&mut self) {
         self.worker.send(None);
         self.worker.finish();
+        self.progress = None;
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -176,20 +154,18 @@ impl Order {
         let file = |extension: &str| folder.join(format!("{name}.{extension}"));
         Ok(match choices.kind {
             Kind::Textures => {
-                let bake = Bake::new(&graph, &name, &BakeOptions { settings, ..choices.bake })?;
+                let bake = Bake::new(&graph, &name, &choices.bake(&graph, settings))?;
                 bake.write(folder, devices, progress)?;
                 bake.files().map(|(_, file)| folder.join(file)).collect()
             }
             Kind::Shader => {
-                let options =
-                    ShaderOptions { prefix: choices.prefix.trim().parse()?, ..choices.shader };
+                let options = choices.shader()?;
                 let path = file(options.target.extension());
                 write_whole(&path, shader(&graph, &settings, &options)?.as_bytes())?;
                 vec![path]
             }
             Kind::Mesh => {
-                let mesh =
-                    MeshExport::new(&graph, &name, &MeshOptions { settings, ..choices.mesh })?;
+                let mesh = MeshExport::new(&graph, &name, &choices.mesh(settings))?;
                 mesh.write(&file("glb"), devices, progress)?;
                 vec![file("glb")]
             }

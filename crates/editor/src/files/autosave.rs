@@ -19,11 +19,19 @@ const FOLDER: &str = "recovery";
 /// The least time from one copy to the next.
 const INTERVAL: Duration = Duration::from_millis(500);
 
+/// The file that edits are to.
+#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Origin {
+    pub(crate) path: PathBuf,
+    /// The digest of what it held. If it holds something else by now, saving must ask first.
+    pub(crate) known: Option<u64>,
+}
+
 /// A copy's place, held by its lock.
 struct Slot {
     copy: PathBuf,
     lock: File,
-    origin: Option<PathBuf>,
+    origin: Option<Origin>,
 }
 
 /// The unsaved edits of an editor that has gone.
@@ -33,7 +41,7 @@ pub(crate) struct Orphan {
     pub(crate) age: Duration,
 }
 
-type Order = Option<(Arc<Document>, Option<PathBuf>)>;
+type Order = Option<(Arc<Document>, Option<Origin>)>;
 
 pub(crate) struct Autosave {
     /// Replies with what went wrong.
@@ -60,7 +68,7 @@ impl Slot {
     fn write(
         &mut self,
         document: &Document,
-        origin: Option<PathBuf>,
+        origin: Option<Origin>,
     ) -> Result<(), Box<dyn std::error::Error>> {
         if origin != self.origin {
             self.lock.set_len(0)?;
@@ -79,9 +87,8 @@ impl Slot {
 }
 
 impl Orphan {
-    /// The file that the edits were to.
-    pub(crate) fn origin(&self) -> Option<&Path> {
-        self.slot.origin.as_deref()
+    pub(crate) fn origin(&self) -> Option<&Origin> {
+        self.slot.origin.as_ref()
     }
 
     pub(crate) fn discard(self) {
@@ -100,7 +107,8 @@ pub(crate) fn orphans(home: &Path) -> Vec<Orphan> {
         let (text, modified) =
             (read_text(&slot.copy).ok()?, slot.copy.metadata().ok()?.modified().ok()?);
         // The editor went between saving and removing its copy.
-        if slot.origin.as_deref().is_some_and(|origin| read_text(origin).as_ref() == Ok(&text)) {
+        if slot.origin.as_ref().is_some_and(|origin| read_text(&origin.path).as_ref() == Ok(&text))
+        {
             slot.remove();
             return None;
         }
@@ -144,13 +152,13 @@ impl Autosave {
     }
 
     /// Keeps a copy of a document, or with `None` removes the copy.
-    pub(super) fn keep(&mut self, document: Option<&Arc<Document>>, origin: Option<&Path>) {
+    pub(super) fn keep(&mut self, document: Option<&Arc<Document>>, origin: Option<Origin>) {
         let is_kept = self.kept.as_ref().is_some_and(|kept| match (kept, document) {
-            (Some((old, path)), Some(new)) => Arc::ptr_eq(old, new) && path.as_deref() == origin,
+            (Some((old, from)), Some(new)) => Arc::ptr_eq(old, new) && *from == origin,
             (kept, new) => kept.is_none() && new.is_none(),
         });
         if !is_kept {
-            let order = document.map(|document| (document.clone(), origin.map(Path::to_owned)));
+            let order = document.map(|document| (document.clone(), origin));
             self.worker.send(self.kept.insert(order).clone());
         }
     }

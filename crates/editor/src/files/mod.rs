@@ -3,6 +3,7 @@
 mod autosave;
 mod preferences;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,7 +13,7 @@ use matgraph::limits;
 use matgraph_export::{Watcher, graph_name, write_whole};
 
 use crate::document::Document;
-use autosave::Autosave;
+use autosave::{Autosave, Origin};
 pub(crate) use autosave::{Orphan, orphans};
 pub(crate) use preferences::Preferences;
 
@@ -25,8 +26,8 @@ pub(crate) struct File {
     provisional_name: String,
     /// The document that needs no saving, if there is one.
     saved: Option<Arc<Document>>,
-    /// The text on disk, as the user last knew it.
-    known: Option<String>,
+    /// The [`digest`] of the text on disk, as the user last knew it.
+    known: Option<u64>,
     watcher: Option<Watcher>,
     has_event: Arc<AtomicBool>,
     pub(crate) autosave: Autosave,
@@ -37,6 +38,12 @@ pub(crate) struct File {
 pub(crate) enum Change {
     Written(String),
     Removed,
+}
+
+pub(crate) fn digest(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    text.hash(&mut hasher);
+    hasher.finish()
 }
 
 impl File {
@@ -76,8 +83,8 @@ impl File {
         self.saved = document.cloned();
     }
 
-    /// Takes `path` for its own. `known` is the text there, if there is any.
-    pub(crate) fn bind(&mut self, path: &Path, known: Option<String>) {
+    /// Takes `path` for its own. `known` is the [`digest`] of the text there, if there is any.
+    pub(crate) fn bind(&mut self, path: &Path, known: Option<u64>) {
         self.known = known;
         if self.path() != Some(path) || self.watcher.is_none() {
             let (has_event, context) = (self.has_event.clone(), self.context.clone());
@@ -92,7 +99,9 @@ impl File {
 
     /// Whether saving to `path` would replace text that the user has not seen.
     pub(crate) fn would_lose_changes(&self, path: &Path) -> bool {
-        self.path() == Some(path) && path.exists() && read_text(path).ok() != self.known
+        self.path() == Some(path)
+            && path.exists()
+            && read_text(path).ok().map(|text| digest(&text)) != self.known
     }
 
     pub(crate) fn save(&mut self, path: &Path, document: &Arc<Document>) -> Result<(), String> {
@@ -104,7 +113,7 @@ impl File {
             ));
         }
         write_whole(path, text.as_bytes()).map_err(|error| crate::notices::describe(&error))?;
-        self.bind(path, Some(text));
+        self.bind(path, Some(digest(&text)));
         self.set_saved(Some(document));
         Ok(())
     }
@@ -113,19 +122,20 @@ impl File {
     pub(crate) fn change(&self) -> Option<Change> {
         let path = self.path().filter(|_| self.has_event.swap(false, Ordering::SeqCst))?;
         match read_text(path) {
-            Ok(text) => (Some(&text) != self.known.as_ref()).then_some(Change::Written(text)),
+            Ok(text) => (Some(digest(&text)) != self.known).then_some(Change::Written(text)),
             Err(_) => (!path.exists()).then_some(Change::Removed),
         }
     }
 
     /// Notes that the user has seen this text on disk.
-    pub(crate) fn acknowledge(&mut self, text: String) {
-        self.known = Some(text);
+    pub(crate) fn acknowledge(&mut self, text: &str) {
+        self.known = Some(digest(text));
     }
 
     /// Keeps a copy of `document` for as long as it is unsaved.
     pub(crate) fn protect(&mut self, document: &Arc<Document>) {
         let unsaved = (!self.is_saved(document)).then_some(document);
-        self.autosave.keep(unsaved, self.path.as_deref());
+        self.autosave
+            .keep(unsaved, self.path.clone().map(|path| Origin { path, known: self.known }));
     }
 }

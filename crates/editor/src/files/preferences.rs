@@ -1,26 +1,30 @@
 //! What is remembered from one run to the next.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use egui_tiles::Tree;
 use matgraph_export::write_whole;
 
 use crate::dock::{self, Pane};
+use crate::export::Choices;
 
 const FILE: &str = "preferences.json";
-const MOST_RECENT: usize = 10;
+const MOST_RECENT: usize = 16;
 
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(default)]
 pub(crate) struct Preferences {
     /// Newest first.
     pub(crate) recent: Vec<PathBuf>,
+    /// How each of those was last exported.
+    pub(crate) exports: BTreeMap<PathBuf, Choices>,
     pub(crate) panes: Tree<Pane>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { recent: Vec::new(), panes: dock::usual_arrangement() }
+        Self { recent: Vec::new(), exports: BTreeMap::new(), panes: dock::usual_arrangement() }
     }
 }
 
@@ -37,12 +41,16 @@ impl Preferences {
         _ = serde_json::to_vec(self).map(|bytes| write_whole(&home.join(FILE), &bytes));
     }
 
-    pub(crate) fn note_recent(&mut self, home: &Path, path: &Path) {
+    /// Makes a file the most recent.
+    pub(crate) fn note(&mut self, home: &Path, path: &Path, export: Option<&Choices>) {
         // JSON cannot hold a path that is not Unicode.
-        if path.to_str().is_some() && self.recent.first().is_none_or(|first| first != path) {
+        let is_news = export.is_some() || self.recent.first().is_none_or(|first| first != path);
+        if is_news && path.to_str().is_some() {
             self.recent.retain(|other| other != path);
             self.recent.insert(0, path.to_owned());
             self.recent.truncate(MOST_RECENT);
+            self.exports.extend(export.map(|export| (path.to_owned(), export.clone())));
+            self.exports.retain(|path, _| self.recent.contains(path));
             self.store(home);
         }
     }

@@ -52,7 +52,7 @@ pub(super) fn show(
             && area.contains_pointer()
             && !ui.input(|input| input.pointer.any_down())
         {
-            area.on_hover_text(field.help);
+            area.on_hover_text(widgets::prose(field.help));
         }
         shown.inner.map(&set).or_else(|| parameter(ui, session, &current))
     };

@@ -71,9 +71,18 @@ fn node(
     ui.label(RichText::new(node.kind()).font(theme::bold(12.0)).color(color));
     let help = kind.map(|kind| kind.help).or(group.and_then(|group| group.note.as_deref()));
     if let Some(help) = help {
-        ui.label(RichText::new(help).font(FontId::proportional(11.5)).weak());
+        ui.label(RichText::new(widgets::prose(help)).font(FontId::proportional(11.5)).weak());
     }
     session.faults(Item::Node(id)).iter().for_each(|fault| problem(ui, fault));
+    if kind.is_none() && group.is_none() {
+        let (mut new, names) = (node.kind(), nodes::ALL.iter().map(|kind| kind.name));
+        if widgets::labelled(ui, "type", |ui| {
+            widgets::choice(ui, "type", &mut new, names, |&it| it)
+        }) {
+            actions.edit(Edit::SetKind(id, new.to_owned()));
+        }
+        return response;
+    }
     if group.is_some() && ui.button("Enter the group").clicked() {
         actions.command(Command::Enter);
     }
@@ -121,8 +130,8 @@ pub(crate) fn problem(ui: &mut Ui, problem: &Problem) {
     let subject = problem.input().map(|input| format!("{input}: ")).unwrap_or_default();
     let text =
         if problem.node().is_some() { subject + &problem.message } else { problem.summary() };
-    ui.colored_label(theme::severity(problem.severity), text);
+    ui.colored_label(theme::severity(problem.severity), widgets::prose(&text));
     if let Some(help) = &problem.help {
-        ui.label(RichText::new(help).small().weak());
+        ui.label(RichText::new(widgets::prose(help)).small().weak());
     }
 }

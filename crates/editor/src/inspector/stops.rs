@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{
-    Color32, Mesh, Pos2, Rangef, Rect, Sense, Shape, Ui, Vec2, pos2, remap, remap_clamp, vec2,
+    Color32, Key, Mesh, Pos2, Rangef, Rect, Sense, Shape, Ui, Vec2, pos2, remap, remap_clamp, vec2,
 };
 use egui_phosphor::regular as icons;
 use matgraph::nodes::{Kind, Width};
@@ -76,7 +76,18 @@ pub(super) fn show(
     let plot = Plot { rect, spans: [hull.x_range(), hull.y_range()], is_ramp, planes };
 
     // Before the pointer can select another stop, so that what was being typed goes to this one.
-    if controls(ui, session, field, &mut stops, selected, easings) {
+    ui.label(
+        egui::RichText::new("Click to add a point, and right-click to remove one.").small().weak(),
+    );
+    if response.is_pointer_button_down_on() || response.clicked() {
+        response.request_focus();
+    }
+    let is_deleted = response.has_focus()
+        && stops.len() > 1
+        && ui.input(|input| {
+            [Key::Delete, Key::Backspace, Key::X].iter().any(|&key| input.key_pressed(key))
+        });
+    if controls(ui, session, field, &mut stops, selected, easings) || is_deleted {
         stops.remove(selected);
         selected = selected.saturating_sub(1);
     }
@@ -108,7 +119,6 @@ pub(super) fn show(
     }
     selected = selected.min(stops.len() - 1);
     plot.paint(ui, session, &stops, selected);
-    response.on_hover_text("Click to add a point, drag to move it, and right-click to remove it.");
 
     // Wired positions must stay in their author's order.
     if stops != old && stops.iter().all(|stop| matches!(stop[0], Input::Number(_))) {

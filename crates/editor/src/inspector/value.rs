@@ -32,7 +32,9 @@ pub(super) fn show(
         (Input::List(parts), Kind::Number { .. }) if parts.len() <= AXES.len() => {
             let mut changed = None;
             ui.spacing_mut().item_spacing.y = 2.0;
-            for (index, (part, axis)) in parts.iter().zip(AXES).enumerate() {
+            let is_span = parts.len() == 2 && ["from", "to"].contains(&label);
+            let names = if is_span { ["low", "high", "", ""] } else { AXES };
+            for (index, (part, axis)) in parts.iter().zip(names).enumerate() {
                 let new = ui
                     .push_id(index, |ui| show(ui, session, &format!("{label} {axis}"), kind, part));
                 if let Some(new) = new.inner {

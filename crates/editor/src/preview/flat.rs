@@ -51,6 +51,7 @@ pub(crate) struct Request {
 pub(crate) enum Reply {
     Picture {
         image: ColorImage,
+        gain: u32,
         window: Window,
         histogram: Histogram,
         is_animated: bool,
@@ -107,7 +108,8 @@ struct Band {
 
 /// The worker's memory.
 pub(crate) struct Painter {
-    compiled: Option<(Signature, Sampler)>,
+    /// With the factor by which its thumbnail is brightened.
+    compiled: Option<(Signature, Sampler, u32)>,
     /// The primitives in a second, as last measured.
     rate: f64,
 }
@@ -125,22 +127,29 @@ impl Painter {
 
     fn refine(&mut self, request: &Request, job: &Job<Request, Reply>) -> Result<(), String> {
         let (probe, settings) = (&request.probe, at_time(request.time));
-        let known = self.compiled.take().filter(|(signature, _)| *signature == probe.signature);
-        let mut sampler = known.map_or_else(|| picture::filtered(probe), |(_, it)| Ok(it))?;
+        let known = self.compiled.take().filter(|(signature, ..)| *signature == probe.signature);
+        let (_, sampler, gain) = self.compiled.insert(match known {
+            Some(known) => known,
+            None => {
+                let sampler = picture::filtered(probe)?;
+                let gain = picture::square(&sampler, probe.look, 32).1;
+                (probe.signature, sampler, gain)
+            }
+        });
         sampler.set(&settings).map_err(|error| error.to_string())?;
-        self.compiled = Some((probe.signature, sampler.clone()));
+        let (sampler, gain) = (sampler.clone(), if request.stretches { 1 } else { *gain });
 
         let cost = sampler.program().cost().max(64) as f64;
         let first = request.window.within(FIRST_SECONDS * self.rate / cost);
         let start = Instant::now();
-        job.reply(draw(&sampler, request, first, &|| false).expect("it is never given up"));
+        job.reply(draw(&sampler, request, gain, first, &|| false).expect("it is never given up"));
         self.rate = first.pixels() * cost / start.elapsed().as_secs_f64();
         if !job.rest(PAUSE) {
             return Ok(());
         }
         let last = request.window.within(MOST_SECONDS * self.rate / cost);
         if last != first {
-            let Some(sharp) = draw(&sampler, request, last, &|| job.is_stale()) else {
+            let Some(sharp) = draw(&sampler, request, gain, last, &|| job.is_stale()) else {
                 return Ok(());
             };
             job.reply(sharp);
@@ -196,6 +205,7 @@ impl Window {
 fn draw(
     sampler: &Sampler,
     request: &Request,
+    gain: u32,
     window: Window,
     is_stale: &(dyn Fn() -> bool + Sync),
 ) -> Option<Reply> {
@@ -216,7 +226,8 @@ fn draw(
 
     let histogram = Histogram::new(&bands, program.channels().len());
     let is_stretched = request.stretches && histogram.least < histogram.greatest;
-    let range = if is_stretched { [histogram.least, histogram.greatest] } else { [0.0, 1.0] };
+    let range =
+        if is_stretched { [histogram.least, histogram.greatest] } else { [0.0, 1.0 / gain as f32] };
     let paint =
         |band: &Band| picture::pixels(&band.planes, band.grid.samples(), request.probe.look, range);
     let mut image = ColorImage::filled(window.size, Color32::TRANSPARENT);
@@ -226,5 +237,5 @@ fn draw(
             image.pixels[start..][..pixels.len()].copy_from_slice(pixels);
         }
     }
-    Some(Reply::Picture { image, window, histogram, is_animated: program.is_animated() })
+    Some(Reply::Picture { image, gain, window, histogram, is_animated: program.is_animated() })
 }

@@ -41,6 +41,8 @@ pub(crate) struct Flat {
     shows_histogram: bool,
     texture: Option<TextureHandle>,
     shown: Option<(Window, Histogram)>,
+    /// The factor by which that is brightened.
+    gain: u32,
     is_animated: bool,
     exact: Option<Box<Sampler>>,
     failure: Option<String>,
@@ -62,6 +64,7 @@ impl Flat {
             shows_histogram: false,
             texture: None,
             shown: None,
+            gain: 1,
             is_animated: false,
             exact: None,
             failure: None,
@@ -92,11 +95,8 @@ impl Flat {
                     .show(ui, &mut self.z)
             });
         }
-        let (rect, response) = ui.allocate_exact_size(
-            ui.available_size().max(Vec2::splat(8.0)),
-            Sense::click_and_drag(),
-        );
-        let (response, painter) = (widgets::named(response, "2D picture"), ui.painter_at(rect));
+        let response = widgets::rest_of_pane(ui, "2D picture");
+        let (rect, painter) = (response.rect, ui.painter_at(response.rect));
         painter.rect_filled(rect, 0, theme::CANVAS);
         self.steer(&response);
         let Some(probe) = subject.and_then(|subject| probe(session, &subject)) else {
@@ -146,6 +146,7 @@ impl Flat {
                     StrokeKind::Outside,
                 );
             }
+            widgets::gain_badge(&painter, rect.right_top() + vec2(-12.0, 24.0), self.gain, 11.0);
             if self.shows_histogram {
                 paint_histogram(&painter, rect, histogram);
             }
@@ -161,7 +162,8 @@ impl Flat {
     fn receive(&mut self, context: &egui::Context) {
         for reply in self.worker.replies() {
             match reply {
-                Reply::Picture { image, window, histogram, is_animated } => {
+                Reply::Picture { image, gain, window, histogram, is_animated } => {
+                    self.gain = gain;
                     upload(context, &mut self.texture, "2D view", image);
                     (self.shown, self.is_animated, self.failure) =
                         (Some((window, histogram)), is_animated, None);

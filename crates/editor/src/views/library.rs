@@ -43,8 +43,16 @@ impl Library {
         let mut entries = Entry::all(session);
         entries.retain(|entry| entry.rank(&self.query).is_some());
         // Where and when are of use only once there is something to move.
-        entries
-            .sort_by_key(|entry| (entry.category == Some(nodes::Category::Input), entry.category));
+        entries.sort_by_key(|entry| {
+            (
+                entry.rank(&self.query),
+                entry.category == Some(nodes::Category::Input),
+                entry.category,
+            )
+        });
+        if entries.is_empty() {
+            ui.weak("No node matches.");
+        }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let columns = ((ui.available_width() + GAP) / (LEAST_SIDE + GAP)).floor().max(1.0);
             let side = ((ui.available_width() + GAP) / columns - GAP).floor();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, PointerButton, Sense, TextureHandle, Ui, Vec2};
+use egui::{Color32, PointerButton, TextureHandle, Ui};
 use egui_phosphor::regular as icons;
 use matgraph_export::Devices;
 use matgraph_gpu::render::{Shape, View};
@@ -49,11 +49,9 @@ impl Lit {
             }
         }
         super::toolbar(ui, |ui| self.controls(ui));
-        let (rect, response) = ui.allocate_exact_size(
-            ui.available_size().max(Vec2::splat(8.0)),
-            Sense::click_and_drag(),
-        );
-        self.steer(&widgets::named(response, "3D picture"));
+        let response = widgets::rest_of_pane(ui, "3D picture");
+        let rect = response.rect;
+        self.steer(&response);
 
         let (view, time, scene) = (self.view, session.time, &session.scene);
         let size =

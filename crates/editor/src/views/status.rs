@@ -50,8 +50,10 @@ fn problems(ui: &mut Ui, session: &Session, actions: &mut Actions) {
                     } else {
                         theme::TEXT
                     };
-                    let button =
-                        egui::Button::new(RichText::new(problem.summary()).color(color)).wrap();
+                    let button = egui::Button::new(
+                        RichText::new(widgets::prose(&problem.summary())).color(color),
+                    )
+                    .wrap();
                     if let (true, Some(item)) = (ui.add(button).clicked(), session.culprit(problem))
                     {
                         actions.push(Action::Reveal {

@@ -10,7 +10,7 @@ fn a_wire_that_would_break_the_graph_is_refused_with_the_reason() {
     desk.wire("Output value of tint", "Input source of hills");
     assert!(desk.shows("would make a cycle"));
     desk.wire("Output value of tint", "Input roughness of Material");
-    assert!(desk.shows("expected a float, not a vector of 3"));
+    assert!(desk.shows("expected a number, not a vector of 3"));
     assert_eq!(desk.saved(), before);
 }
 
@@ -23,7 +23,7 @@ fn a_wire_let_go_over_nothing_offers_only_what_fits() {
     desk.enter("multiply");
     assert_eq!(
         desk.saved()["nodes"]["multiply"],
-        json!({ "type": "math", "op": "multiply", "a": "@tint" })
+        json!({ "type": "math", "op": "multiply", "a": "@tint", "b": 1 })
     );
 
     desk.drag(desk.rect("Input normal of Material").center(), desk.spot(0.8, 0.3));

@@ -87,9 +87,8 @@ impl Driver {
         self.step();
     }
 
-    /// Replaces the text of the field that has the cursor, and presses Enter.
+    /// Types into the field that has the cursor, and presses Enter.
     pub(crate) fn enter(&mut self, text: &str) {
-        self.keys(Modifiers::COMMAND, Key::A);
         self.0.event(Event::Text(text.to_owned()));
         self.step();
         self.keys(Modifiers::NONE, Key::Enter);

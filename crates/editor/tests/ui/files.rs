@@ -10,7 +10,9 @@ use crate::driver::Driver;
 use crate::{Desk, HILLS};
 
 fn export_to(desk: &mut Desk, folder: &std::path::Path) {
-    desk.set("folder", folder.to_str().unwrap());
+    desk.click("folder");
+    desk.keys(Modifiers::COMMAND, Key::A);
+    desk.enter(folder.to_str().unwrap());
     desk.click("Export now");
 }
 
@@ -61,6 +63,8 @@ fn a_material_is_built_from_nothing_saved_reopened_and_exported() {
     };
     assert!(matches_a_bake(&desk));
 
+    // The choices outlast the run.
+    desk.driver = Driver::new(desk.folder.path(), Some(&desk.path));
     desk.set("seed", "5");
     desk.save();
     assert!(!matches_a_bake(&desk));
@@ -101,6 +105,9 @@ fn a_cancelled_export_leaves_nothing_behind() {
     desk.click("antialiasing");
     desk.click("8 × 8 samples");
     export_to(&mut desk, &out);
+    desk.keys(Modifiers::COMMAND, Key::Q);
+    assert!(desk.shows("Stop the export?"));
+    desk.click("Cancel");
     desk.click("Cancel the export");
     desk.until("the export to stop", |desk| desk.shows("The export was cancelled"));
     assert_eq!(fs::read_dir(out).into_iter().flatten().count(), 0);
@@ -112,6 +119,7 @@ fn an_example_is_saved_under_a_new_name() {
     desk.keys(Modifiers::COMMAND, Key::W);
     desk.click("Lava");
     desk.save();
+    desk.keys(Modifiers::COMMAND, Key::A);
     desk.enter("fire v1.2");
     let lava = matgraph_examples::ALL.iter().find(|example| example.name == "lava").unwrap();
     assert_eq!(
@@ -216,4 +224,23 @@ fn a_save_that_fails_says_so_and_keeps_the_document() {
     assert!(desk.shows("The file was not saved"));
     desk.click("OK");
     assert!(desk.shows("test (unsaved)"));
+}
+
+#[test]
+fn recovered_edits_do_not_replace_a_newer_file_unasked() {
+    let mut desk = Desk::new(Some(HILLS));
+    desk.set("seed", "7");
+    desk.settle();
+    // An editor that is dropped has had no chance to tidy up.
+    desk.driver = Driver::new(&desk.folder.path().join("elsewhere"), None);
+    fs::write(&desk.path, HILLS.replace("grain", "sand")).unwrap();
+    let lock = fs::read_dir(desk.folder.path().join("home/recovery"))
+        .unwrap()
+        .map(|it| it.unwrap().path());
+    let lock = { lock }.find(|path| path.extension().is_some_and(|it| it == "origin")).unwrap();
+    desk.until("its thread to end", |_| fs::File::open(&lock).unwrap().try_lock().is_ok());
+    desk.driver = Driver::new(desk.folder.path(), Some(&desk.path));
+    desk.click("Recover");
+    desk.save();
+    assert!(desk.shows("Replace the file?") && desk.on_disk()["nodes"].get("sand").is_some());
 }

@@ -1,4 +1,5 @@
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
 use serde_json::json;
 
 use crate::{Desk, HILLS};
@@ -76,4 +77,34 @@ fn an_input_becomes_a_parameter_that_can_be_set_and_renamed() {
     let file = desk.saved();
     assert_eq!(file["parameters"]["roughness"]["default"], 0.7);
     assert_eq!(file["nodes"]["hills"]["persistence"], "$roughness");
+}
+
+#[test]
+fn keys_act_on_what_has_the_cursor() {
+    let mut desk = Desk::new(Some(HILLS));
+    desk.click("Node tint");
+    desk.click("stops");
+    desk.keys(Modifiers::NONE, Key::Delete);
+    desk.click("position");
+    desk.0.event(Event::Text("0.3".to_owned()));
+    desk.keys(Modifiers::NONE, Key::Escape);
+    desk.set("position", "0.1/");
+    desk.click("Name");
+    desk.0.event(Event::Text("paint".to_owned()));
+    assert_eq!(desk.saved()["nodes"]["paint"]["stops"], json!([[0, "#000000"], [1, "#ff0000"]]));
+}
+
+#[test]
+fn a_cycle_and_a_misspelt_type_can_be_mended() {
+    let text = HILLS
+        .replace("\"value_noise\"", "\"value_noise\", \"seed\": \"@hills\"")
+        .replace("\"ramp\"", "\"rammp\"");
+    let mut desk = Desk::new(Some(&text));
+    desk.drag(desk.rect("Input seed of grain").center(), desk.spot(0.5, 0.9));
+    desk.click("Node tint");
+    desk.click("type");
+    desk.0.get_by_label("ramp").click_accesskit();
+    desk.step();
+    assert!(!desk.shows("error"));
+    assert_eq!(desk.saved()["nodes"], HILLS.parse::<serde_json::Value>().unwrap()["nodes"]);
 }

@@ -112,7 +112,7 @@ fn a_half_built_graph_previews_what_it_can_and_saves_whole() {
     let pictures = Pictures::of(&mut desk);
     assert!(desk.shows("2 errors"));
     desk.click("Node grain");
-    assert!(desk.shows("there is no node type `perlin`"));
+    assert!(desk.shows("there is no node type “perlin”"));
     desk.click("Node tint");
     desk.settle();
     // The fractal falls back on its default of one half.
