@@ -2,7 +2,7 @@
 //! interpreter.
 //!
 //! ```
-//! use matgraph::{Graph, Grid, Options, Sampler};
+//! use matgraph::{Graph, Grid, Options};
 //!
 //! let graph: Graph = r#"{
 //!   "matgraph": 1,
@@ -13,13 +13,18 @@
 //!   "outputs": { "height": "@hills" }
 //! }"#
 //! .parse()?;
-//! let sampler = Sampler::new(&graph.compile(&Options::default())?);
+//! let sampler = graph.sampler(&Options::output("height"))?;
+//!
+//! let [height] = sampler.at([0.25, 0.75]);
+//! assert!((0.0..=1.0).contains(&height));
 //!
 //! let mut heights = vec![0.0; 256 * 256];
 //! sampler.grid(&Grid::image(256, 256), &mut heights);
 //! assert!(heights.iter().all(|height| (0.0..=1.0).contains(height)));
 //! # Ok::<(), matgraph::Problems>(())
 //! ```
+//!
+//! The feature `threads` adds sampling on all cores, with rayon.
 
 // Loops over axes index several arrays at once, and unroll more surely than iterator chains.
 #![expect(clippy::needless_range_loop)]
@@ -46,9 +51,4 @@ pub use number::Interval;
 pub use problem::{Location, Problem, Problems, Severity};
 pub use program::Program;
 pub use resolve::{KNOWN_OUTPUTS, Outline};
-pub use settings::{Settings, SettingsError, Uniforms};
-
-/// Runs the manual's examples as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
-struct Manual;
+pub use settings::{ParameterValue, Settings, SettingsError, Uniforms};

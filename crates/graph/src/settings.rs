@@ -14,6 +14,30 @@ pub struct Settings {
     pub parameters: Vec<(String, Vec<f32>)>,
 }
 
+/// What a parameter can be set to: one number, which fills a whole vector, or one for each part.
+pub trait ParameterValue {
+    /// Its numbers.
+    fn numbers(&self) -> &[f32];
+}
+
+impl ParameterValue for f32 {
+    fn numbers(&self) -> &[f32] {
+        std::slice::from_ref(self)
+    }
+}
+
+impl<const PARTS: usize> ParameterValue for [f32; PARTS] {
+    fn numbers(&self) -> &[f32] {
+        self
+    }
+}
+
+impl ParameterValue for &[f32] {
+    fn numbers(&self) -> &[f32] {
+        self
+    }
+}
+
 /// Why [`Settings`] do not fit a program.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say what each variant and field is")]
@@ -49,32 +73,47 @@ impl Uniforms {
     pub(crate) fn new(program: &Program, settings: &Settings) -> Result<Self, SettingsError> {
         let mut uniforms = Self::defaults(program);
         uniforms.seed = settings.seed.unwrap_or(program.seed);
-        // Wrapping in f64 keeps a loop as smooth after hours as at the start.
-        let time =
-            program.loop_seconds.map_or(settings.time, |span| settings.time.rem_euclid(span));
-        uniforms.time = time as f32;
-        if !uniforms.time.is_finite() {
-            return Err(SettingsError::NotFinite("the time".to_owned()));
-        }
+        uniforms.set_time(program, settings.time)?;
         for (name, given) in &settings.parameters {
-            let Some(index) = program.parameters.iter().position(|each| each.name == *name) else {
-                let names = program.parameters.iter().map(|each| each.name.as_str());
-                let help = suggestion(name, names);
-                return Err(SettingsError::UnknownParameter { name: name.clone(), help });
-            };
-            let expected = program.parameters[index].default.len();
-            if given.len() != 1 && given.len() != expected {
-                let (name, given) = (name.clone(), given.len());
-                return Err(SettingsError::WrongWidth { name, expected, given });
-            }
-            if !given.iter().all(|number| number.is_finite()) {
-                return Err(SettingsError::NotFinite(format!("parameter `{name}`")));
-            }
-            let start: usize = program.parameters[..index].iter().map(|p| p.default.len()).sum();
-            let slots = &mut uniforms.parameters[start..start + expected];
-            slots.iter_mut().zip(given.iter().cycle()).for_each(|(slot, number)| *slot = *number);
+            uniforms.set_parameter(program, name, given)?;
         }
         Ok(uniforms)
+    }
+
+    /// Changes the time of `program`'s uniforms. An error changes nothing.
+    pub fn set_time(&mut self, program: &Program, seconds: f64) -> Result<(), SettingsError> {
+        // Wrapping in f64 keeps a loop as smooth after hours as at the start.
+        let time = program.loop_seconds.map_or(seconds, |span| seconds.rem_euclid(span)) as f32;
+        if !time.is_finite() {
+            return Err(SettingsError::NotFinite("the time".to_owned()));
+        }
+        self.time = time;
+        Ok(())
+    }
+
+    /// Changes one parameter of `program`'s uniforms. An error changes nothing.
+    pub fn set_parameter(
+        &mut self,
+        program: &Program,
+        name: &str,
+        given: &[f32],
+    ) -> Result<(), SettingsError> {
+        let Some(index) = program.parameters.iter().position(|each| each.name == name) else {
+            let help = suggestion(name, program.parameters.iter().map(|each| each.name.as_str()));
+            return Err(SettingsError::UnknownParameter { name: name.to_owned(), help });
+        };
+        let expected = program.parameters[index].default.len();
+        if given.len() != 1 && given.len() != expected {
+            let (name, given) = (name.to_owned(), given.len());
+            return Err(SettingsError::WrongWidth { name, expected, given });
+        }
+        if !given.iter().all(|number| number.is_finite()) {
+            return Err(SettingsError::NotFinite(format!("parameter `{name}`")));
+        }
+        let start: usize = program.parameters[..index].iter().map(|p| p.default.len()).sum();
+        let slots = &mut self.parameters[start..start + expected];
+        slots.iter_mut().zip(given.iter().cycle()).for_each(|(slot, number)| *slot = *number);
+        Ok(())
     }
 
     /// The value of a source; the seed comes as a float's bits. One that varies gives 0.

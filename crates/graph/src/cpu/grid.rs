@@ -3,32 +3,35 @@
 use std::ops::Range;
 
 use fearless_simd::Simd;
-use rayon::prelude::*;
 
 use super::Job;
+use super::fold::Fold;
 use super::instruction_set::Vectorized;
 use super::lanes::prefetch;
 use super::machine::Machine;
-use super::plan::BLOCK;
+use super::plan::{BLOCK, Operand};
+use super::scalars::Change;
 use crate::Grid;
+use crate::program::Source;
 
 /// The most results that are likely to be in the cache already.
 const CACHED_RESULTS: usize = 4 << 20;
 
 /// Where a tile's results go.
-enum Target<'a, 'b> {
+pub(super) enum Target<'a, 'b> {
     /// The results of the whole grid.
     Planes(&'a mut [f32]),
     /// The tile's own part of each row, channel after channel.
+    #[cfg_attr(not(feature = "threads"), expect(dead_code))]
     Rows(&'a mut [&'b mut [f32]]),
 }
 
-struct Tile<'a, 'b> {
-    job: Job<'a>,
-    grid: &'a Grid,
-    columns: Range<usize>,
-    rows: Range<usize>,
-    target: Target<'a, 'b>,
+pub(super) struct Tile<'a, 'b> {
+    pub(super) job: Job<'a>,
+    pub(super) grid: &'a Grid,
+    pub(super) columns: Range<usize>,
+    pub(super) rows: Range<usize>,
+    pub(super) target: Target<'a, 'b>,
 }
 
 /// `whole` in pieces of at most `length`.
@@ -49,53 +52,15 @@ impl Job<'_> {
             });
         }
     }
-
-    pub(super) fn grid_parallel(self, grid: &Grid, results: &mut [f32]) {
-        let (width, lanes, threads) = (grid.x.count, self.plan.lanes, rayon::current_num_threads());
-        if threads == 1 {
-            return self.grid(grid, results);
-        }
-        // Each tile has a start-up cost, so make only enough to keep the threads evenly busy.
-        let strips = width.div_ceil(lanes);
-        let height = (grid.rows() * strips).div_ceil(8 * threads).max(8);
-        let bands = split(results.chunks_mut(grid.samples()), height * width);
-        bands.into_par_iter().enumerate().for_each(|(band, planes)| {
-            let rows = band * height..grid.rows().min((band + 1) * height);
-            let tiles = split(planes.into_iter().flat_map(|plane| plane.chunks_mut(width)), lanes);
-            tiles.into_par_iter().enumerate().for_each(|(strip, mut parts)| {
-                let columns = strip * lanes..width.min((strip + 1) * lanes);
-                let target = Target::Rows(&mut parts);
-                self.instruction_set.run(Tile {
-                    job: self,
-                    grid,
-                    columns,
-                    rows: rows.clone(),
-                    target,
-                });
-            });
-        });
-    }
-}
-
-/// Cuts each slice into pieces of `length`, and gathers the first pieces, the second, and so on.
-pub(super) fn split<'a>(
-    slices: impl Iterator<Item = &'a mut [f32]>,
-    length: usize,
-) -> Vec<Vec<&'a mut [f32]>> {
-    let mut gathered: Vec<Vec<_>> = Vec::new();
-    for slice in slices {
-        gathered.resize_with(slice.len().div_ceil(length), Vec::new);
-        gathered
-            .iter_mut()
-            .zip(slice.chunks_mut(length))
-            .for_each(|(pieces, piece)| pieces.push(piece));
-    }
-    gathered
 }
 
 impl Vectorized for Tile<'_, '_> {
     fn run<S: Simd>(self, simd: S) {
         self.job.with_machine(simd, |machine| {
+            self.job.plan.scalars.update(machine.memory, Change::Footprint, |source| {
+                let Source::Footprint(axis) = source else { unreachable!("only that has changed") };
+                self.grid.footprint()[usize::from(axis)]
+            });
             simd.vectorize(
                 #[inline(always)]
                 || self.walk(machine),
@@ -104,18 +69,24 @@ impl Vectorized for Tile<'_, '_> {
     }
 }
 
-impl Tile<'_, '_> {
+impl<'a> Tile<'a, '_> {
     #[inline(always)]
     fn walk<S: Simd>(mut self, machine: &mut Machine<S>) {
         let (plan, grid) = (self.job.plan, self.grid);
         machine.set_count(self.columns.len());
         if let Some(register) = plan.inputs[0] {
-            grid.x.fill(
-                self.columns.start,
-                &mut machine.memory[register as usize..][..machine.count],
-            );
+            let xs = &mut machine.memory[register as usize..][..machine.count];
+            grid.x.fill(self.columns.start, xs);
+            // The padding should need no more lattice sites than the strip does.
+            let last = xs[self.columns.len() - 1];
+            xs[self.columns.len()..].fill(last);
         }
         machine.run(&plan.column_steps);
+        if let Some(fold) = self.fold() {
+            machine.set_count(BLOCK * self.columns.len());
+            machine.lay_out(&fold.columns, self.columns.len());
+            machine.set_count(self.columns.len());
+        }
         for lattice in &plan.lattices {
             machine.start_strip(lattice, grid.z.count > 1);
         }
@@ -124,15 +95,17 @@ impl Tile<'_, '_> {
             machine.set_count(band.len());
             self.place_rows(machine, band.start);
             machine.run(&plan.row_steps);
+            let mut all_fit = true;
             for lattice in &plan.lattices {
                 machine.start_band(lattice, band.len());
+                all_fit = all_fit && machine.fits_every_block(lattice);
             }
             machine.set_count(self.columns.len());
             let mut row = band.start;
             while row < band.end {
                 machine.row = row - band.start;
                 if row + BLOCK <= band.end
-                    && plan.lattices.iter().all(|lattice| machine.fits_block(lattice))
+                    && (all_fit || plan.lattices.iter().all(|lattice| machine.fits_block(lattice)))
                 {
                     row += self.block::<S, BLOCK>(machine, row);
                 } else {
@@ -181,11 +154,26 @@ impl Tile<'_, '_> {
             }
         }
         machine.row_in_block = 0;
+        let fold = self.fold().filter(|_| ROWS == BLOCK);
         for sum in &plan.block_sums {
-            machine.sum::<ROWS>(sum, sum.channel.map(|channel| self.results(channel, first)));
+            // Only steps that take one row at a time read a sum's padding.
+            let is_padded = fold.is_none() && sum.channel.is_none();
+            let lanes = if is_padded { machine.count } else { machine.samples };
+            machine.sum::<ROWS>(
+                sum,
+                lanes,
+                &mut sum.channel.map(
+                    #[inline(always)]
+                    |channel| self.results(channel, first),
+                ),
+            );
         }
         for call in &plan.block_searches {
             machine.search(call, ROWS);
+        }
+        if let Some(fold) = fold {
+            self.folded_block(machine, fold, first);
+            return ROWS;
         }
         for row in 0..ROWS {
             (machine.row, machine.row_in_block) = (row_in_band + row, row);
@@ -209,6 +197,32 @@ impl Tile<'_, '_> {
             }
         }
         ROWS
+    }
+
+    /// The plan's fold, if a block of this strip fits in a register.
+    #[inline(always)]
+    fn fold(&self) -> Option<&'a Fold> {
+        self.job.plan.fold.as_ref().filter(|_| BLOCK * self.columns.len() <= self.job.plan.lanes)
+    }
+
+    /// Runs the sample steps on the block of rows from `first`, all at once.
+    #[inline(always)]
+    fn folded_block<S: Simd>(&mut self, machine: &mut Machine<S>, fold: &Fold, first: usize) {
+        let width = self.columns.len();
+        machine.set_count(BLOCK * width);
+        machine.lay_out(&fold.rows, width);
+        machine.run(&fold.steps);
+        machine.set_count(width);
+        for (index, channel) in fold.channels.iter().enumerate() {
+            let Some(channel) = *channel else { continue };
+            for (row, results) in self.results::<BLOCK>(index, first).into_iter().enumerate() {
+                let part = match channel {
+                    Operand::Register(at) => Operand::Register(at + (row * width) as u32),
+                    Operand::Scalar(_) | Operand::PerRow(_) | Operand::Block(_) => channel,
+                };
+                machine.output(part, results);
+            }
+        }
     }
 
     /// The tile's part of `ROWS` rows of a channel.

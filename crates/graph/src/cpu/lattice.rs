@@ -5,12 +5,15 @@
 //! once and spread by a permute. Where they are not, each tap of each column is drawn. Both give
 //! the same bits.
 
+mod draw;
+
 use fearless_simd::prelude::*;
 use smallvec::SmallVec;
 
 use super::lanes::Lanes;
-use super::machine::{Fetched, Machine};
+use super::machine::Machine;
 use super::plan::{BLOCK, Call, GRAIN, Operand, PADDING, Single};
+use super::sheet::{FARTHEST, Sheet};
 use crate::number::{Number, unrolled};
 
 /// No coordinate has these bits, so no row is taken for kept.
@@ -40,6 +43,8 @@ pub(super) struct Lattice {
     shape: Shape,
     /// Draws the sites at `columns` into the plan's table.
     sites: Call,
+    /// In 2D, draws several rows of them.
+    sheet: Option<Sheet>,
     cell_x: Operand,
     /// The cell's y and z.
     cell: [Single; 2],
@@ -81,8 +86,14 @@ fn word(number: usize) -> f32 {
 }
 
 impl Lattice {
-    /// Takes its place from `end` on. `sites` has the cell as its position.
-    pub(super) fn new(mut sites: Call, mut shape: Shape, lanes: usize, end: &mut usize) -> Self {
+    /// Takes its place at `sheet` and from `end` on. `sites` has the cell as its position.
+    pub(super) fn new(
+        mut sites: Call,
+        mut shape: Shape,
+        lanes: usize,
+        sheet: usize,
+        end: &mut usize,
+    ) -> Self {
         shape.layer = shape.layer.max(shape.ring[0]);
         let (slots, row_stride) = (shape.layer * shape.ring[1], lanes + PADDING);
         let mut take = |floats: usize| std::mem::replace(end, (*end + floats).next_multiple_of(16));
@@ -98,6 +109,7 @@ impl Lattice {
         let sites = Call::new(sites.kernel, sites.arguments, sites.scale, sites.results);
         Self {
             shape,
+            sheet: (sites.kernel.domain.dimensions() == 2).then(|| Sheet::new(&sites, sheet)),
             sites,
             cell_x,
             cell,
@@ -151,9 +163,8 @@ impl<S: Simd> Machine<'_, S> {
             byte_indices(index).store(memory, lattice.permutation + lane);
         }
         let counting = Lanes::<S, 1>([S::f32s::from_fn(simd, |lane| lane as f32)]);
-        // Beyond 2²³, adding to a cell's coordinate could round.
         let (sites, tap_stride) =
-            if is_dense && greatest - least <= count as f32 && least.abs() < 8e6 {
+            if is_dense && greatest - least <= count as f32 && least.abs() < FARTHEST {
                 let sites = (greatest - least) as usize + taps;
                 for site in (0..sites).step_by(vector) {
                     let first = least + f32::from(first_tap) + site as f32;
@@ -175,6 +186,12 @@ impl<S: Simd> Machine<'_, S> {
                 }
                 (taps * count, count)
             };
+        if let Some(sheet) = &lattice.sheet {
+            sheet.start_strip(
+                memory,
+                (tap_stride == 1).then_some((least + f32::from(first_tap), sites)),
+            );
+        }
         self.set_header(lattice, Header::Sites, sites);
         self.set_header(lattice, Header::TapStride, tap_stride);
         self.set_header(lattice, Header::DownMask, down - 1);
@@ -188,6 +205,24 @@ impl<S: Simd> Machine<'_, S> {
         };
         let is_used = lattice.shape.weights.iter().any(counts);
         self.set_header(lattice, Header::NextChange, if is_used { 0 } else { rows });
+    }
+
+    /// Whether [`Self::fits_block`] is sure to hold all down the band: no row is in another layer
+    /// than the last, or more than a cell from it.
+    #[inline(always)]
+    pub(super) fn fits_every_block(&self, lattice: &Lattice) -> bool {
+        let (vector, mut fits) = (Lanes::<S, 1>::VECTOR, true);
+        for (cell, limit) in lattice.cell.into_iter().zip([1.5, 0.5]) {
+            let mut row = 0;
+            while row < self.count && cell.at(1) != cell.at(0) {
+                let at = cell.at(row.min(self.count - vector - 1));
+                let step = Lanes::<S, 1>::load(self.simd, self.memory, at + 1)
+                    - Lanes::load(self.simd, self.memory, at);
+                fits &= step.abs().is_surely_less(step.constant(limit));
+                row += vector;
+            }
+        }
+        fits
     }
 
     /// Whether all of the lattice's rows that a block from the current row needs can be kept at once.
@@ -263,8 +298,7 @@ impl<S: Simd> Machine<'_, S> {
             let tag = &mut self.memory[lattice.tags + 2 * slot..][..2];
             if tag[0].to_bits() != site[0].to_bits() || tag[1].to_bits() != site[1].to_bits() {
                 tag.copy_from_slice(&site);
-                self.memory[Operand::SITE[0] as usize..][..2].copy_from_slice(&site);
-                self.draw_row(lattice, kept);
+                self.draw_row(lattice, site, kept);
             }
         }
     }
@@ -273,72 +307,20 @@ impl<S: Simd> Machine<'_, S> {
     #[inline(always)]
     fn next_change(&self, cell: Single, current: f32, row: usize, limit: usize) -> usize {
         let mut row = row + 1;
-        // A register is followed by padding, which a vector may read.
+        // Several vectors at once spare a branch that is hard to predict. They may read past the
+        // register, but the lattices' own state lies beyond all registers.
         while row < limit && cell.at(row) != cell.at(0) {
-            let cells = Lanes::<S, 1>::load(self.simd, self.memory, cell.at(row));
-            match cells.0[0].simd_ne(current).to_bitmask() {
-                0 => row += Lanes::<S, 1>::VECTOR,
-                changes => return limit.min(row + changes.trailing_zeros() as usize),
+            let (cells, mut changes) =
+                (Lanes::<S, 4>::load(self.simd, self.memory, cell.at(row)), 0);
+            unrolled!(part in 4 => {
+                changes |= cells.0[part].simd_ne(current).to_bitmask() << (part * Lanes::<S, 1>::VECTOR);
+            });
+            if changes != 0 {
+                return limit.min(row + changes.trailing_zeros() as usize);
             }
+            row += Lanes::<S, 4>::WIDTH;
         }
         limit
-    }
-
-    #[inline(always)]
-    fn draw_row(&mut self, lattice: &Lattice, kept: usize) {
-        self.call(&lattice.sites, self.header(lattice, Header::Sites));
-        for (index, function) in lattice.shape.functions.iter().enumerate() {
-            let row = kept + index * lattice.row_stride;
-            for (pair, taps) in function.chunks(2).enumerate() {
-                match *taps {
-                    [a, b] => self.spread(lattice, [a, b], pair > 0, row),
-                    _ => self.spread(lattice, [taps[0]], pair > 0, row),
-                }
-            }
-        }
-    }
-
-    /// Sets a row to, or `adds` to it, Σ weight × site over some of a function's taps.
-    #[inline(always)]
-    fn spread<const TAPS: usize>(
-        &mut self,
-        lattice: &Lattice,
-        taps: [(i8, u8, Operand); TAPS],
-        adds: bool,
-        row: usize,
-    ) {
-        let (simd, vector, tap_stride) =
-            (self.simd, Lanes::<S, 1>::VECTOR, self.header(lattice, Header::TapStride));
-        let mut weights = [Fetched::Scalar(0.0); TAPS];
-        unrolled!(index in TAPS => {
-            weights[index] = self.fetch(taps[index].2);
-        });
-        // All that is read lies before the kept rows.
-        let (memory, row) = self.memory.split_at_mut(row);
-        let row = &mut row[..self.count];
-        let mut tables = [&memory[..WINDOWS + 16]; TAPS];
-        unrolled!(index in TAPS => {
-            let (tap, result, _) = taps[index];
-            let table = lattice.sites.results[usize::from(result)].map_or(0, |table| table.register.offset() as usize);
-            tables[index] = &memory[table + (tap - lattice.shape.taps.0) as usize * tap_stride..][..WINDOWS + 16];
-        });
-        let windows = memory[lattice.windows..][..row.len() / vector].as_chunks::<4>().0;
-        let permutations = memory[lattice.permutation..][..row.len()].chunks_exact(4 * vector);
-        let groups =
-            row.chunks_exact_mut(4 * vector).zip(permutations).zip(windows).zip(0..u16::MAX);
-        for (((row, permutation), starts), group) in groups {
-            let permutation = Lanes::<S, 4>::load(simd, permutation, 0);
-            let mut sum = if adds { Lanes::load(simd, row, 0) } else { permutation.constant(0.0) };
-            unrolled!(index in TAPS => {
-                let mut sites = sum;
-                unrolled!(part in 4 => {
-                    let window = Lanes::<S, 1>::load(simd, tables[index], starts[part].to_bits() as usize % WINDOWS);
-                    sites.0[part] = window.0[0].swizzle_dyn(permutation.0[part].to_bytes());
-                });
-                sum = sites.mul_add(weights[index].load(simd, memory, usize::from(group) * 4 * vector), sum);
-            });
-            sum.store(row, 0);
-        }
     }
 }
 

@@ -26,6 +26,8 @@ pub(super) struct Machine<'a, S> {
     pub(super) memory: &'a mut [f32],
     /// The lanes in use, a multiple of [`GRAIN`].
     pub(super) count: usize,
+    /// How many of them are samples rather than padding.
+    pub(super) samples: usize,
     /// The current row of a grid's band.
     pub(super) row: usize,
     /// The same, counted from the start of its block.
@@ -54,18 +56,36 @@ impl Fetched {
     }
 }
 
+/// Makes this thread's scratch buffer large enough for a plan.
+pub(super) fn reserve(plan: &Plan) {
+    SCRATCH.with_borrow_mut(|scratch| grow(scratch, plan));
+}
+
+#[inline(always)]
+fn grow(scratch: &mut Vec<Line>, plan: &Plan) {
+    let lines = plan.size.div_ceil(16);
+    if scratch.len() < lines {
+        scratch.resize(lines, Line([0.0; 16]));
+    }
+}
+
 impl Job<'_> {
     /// Runs `work` on this thread's scratch buffer.
     #[inline(always)]
     pub(super) fn with_machine<S: Simd>(self, simd: S, work: impl FnOnce(&mut Machine<S>)) {
         SCRATCH.with_borrow_mut(|scratch| {
-            let lines = self.plan.size.div_ceil(16);
-            if scratch.len() < lines {
-                scratch.resize(lines, Line([0.0; 16]));
-            }
+            grow(scratch, self.plan);
             let memory: &mut [f32] = bytemuck::cast_slice_mut(scratch);
             memory[..self.scalars.len()].copy_from_slice(self.scalars);
-            work(&mut Machine { simd, plan: self.plan, memory, count: 0, row: 0, row_in_block: 0 });
+            work(&mut Machine {
+                simd,
+                plan: self.plan,
+                memory,
+                count: 0,
+                samples: 0,
+                row: 0,
+                row_in_block: 0,
+            });
         });
     }
 }
@@ -74,7 +94,7 @@ impl<S: Simd> Machine<'_, S> {
     /// Makes the steps that follow work on this many samples.
     #[inline(always)]
     pub(super) fn set_count(&mut self, samples: usize) {
-        self.count = samples.next_multiple_of(GRAIN);
+        (self.samples, self.count) = (samples, samples.next_multiple_of(GRAIN));
     }
 
     #[inline(always)]
@@ -135,11 +155,27 @@ impl<S: Simd> Machine<'_, S> {
                             }
                         }
                         Step::Call(call) => self.call(call, self.count),
-                        Step::Sum(sum) => self.sum::<1>(sum, None),
+                        Step::Sum(sum) => self.sum::<1>(sum, self.count, &mut None),
                     }
                 }
             },
         );
+    }
+
+    /// Has `fill` write the first lanes of a part of the points, if the plan uses that part.
+    #[inline(always)]
+    pub(super) fn input(
+        &mut self,
+        register: Option<u32>,
+        length: usize,
+        fill: impl FnOnce(&mut [f32]),
+    ) {
+        if let Some(register) = register {
+            let (used, padding) =
+                self.memory[register as usize..][..self.count].split_at_mut(length);
+            fill(used);
+            padding.fill(used[0]);
+        }
     }
 
     /// Writes a channel's first lanes to `results`.

@@ -5,14 +5,17 @@
 
 use smallvec::SmallVec;
 
+use super::fold::Fold;
 use super::lattice::Lattice;
-use crate::Uniforms;
+use super::scalars::Scalars;
 use crate::noise::{Function, Kernel, Slot};
-use crate::number::Scalar;
-use crate::program::{Primitive, Source};
+use crate::program::Primitive;
 
 /// Every run of samples is padded to a multiple of this.
 pub(super) const GRAIN: usize = 64;
+
+/// The most samples in a register.
+pub(super) const MOST_LANES: usize = 512;
 
 /// The rows of a grid whose sums and searches are worked out together, to share their work.
 pub(super) const BLOCK: usize = 4;
@@ -148,14 +151,6 @@ pub(super) struct Held {
     pub(super) steps: Vec<Step>,
 }
 
-/// How to work out one scalar from those before it.
-pub(super) enum ScalarStep {
-    Bits(u32),
-    Source(Source),
-    Copy(u32),
-    Primitive(Primitive, [u32; 4]),
-}
-
 /// A step for one point, whose values are all scalars.
 pub(super) enum PointStep {
     Primitive(Primitive, [u32; 4], u32),
@@ -179,8 +174,7 @@ pub(super) struct Plan {
     pub(super) lanes: usize,
     /// The floats in the whole buffer.
     pub(super) size: usize,
-    pub(super) scalar_steps: Vec<ScalarStep>,
-    pub(super) uses_footprint: bool,
+    pub(super) scalars: Scalars,
     /// The register for each part of a point, if it is used.
     pub(super) inputs: Vec<Option<u32>>,
     /// Run once for a band, with a lane for each row.
@@ -192,6 +186,8 @@ pub(super) struct Plan {
     pub(super) block_searches: Vec<Call>,
     pub(super) held: Vec<Held>,
     pub(super) sample_steps: Vec<Step>,
+    /// The sample steps for a narrow strip.
+    pub(super) fold: Option<Fold>,
     /// In a plan for one point, these are the only steps.
     pub(super) point_steps: Vec<PointStep>,
     pub(super) lattices: Vec<Lattice>,
@@ -204,22 +200,5 @@ impl Plan {
     #[inline(always)]
     pub(super) fn stride(&self) -> usize {
         self.lanes + PADDING
-    }
-
-    /// The start of the buffer.
-    pub(super) fn scalars(&self, uniforms: &Uniforms) -> Vec<f32> {
-        let mut scalars = Vec::with_capacity(Operand::RESERVED + self.scalar_steps.len());
-        scalars.extend([0.0, 1.0, 0.0, 0.0]);
-        for step in &self.scalar_steps {
-            scalars.push(match *step {
-                ScalarStep::Bits(bits) => f32::from_bits(bits),
-                ScalarStep::Copy(from) => scalars[from as usize],
-                ScalarStep::Source(source) => uniforms.get(source),
-                ScalarStep::Primitive(primitive, operands) => {
-                    primitive.apply(operands.map(|at| Scalar(scalars[at as usize]))).0
-                }
-            });
-        }
-        scalars
     }
 }

@@ -5,16 +5,19 @@ mod select;
 
 use std::collections::BTreeMap;
 
+use super::fold::Fold;
 use super::fuse::fuse;
 use super::lattice::{Lattice, Shape, WINDOWS, site_capacity};
 use super::plan::{
-    BLOCK, Call, GRAIN, Held, Operand, PADDING, Plan, ScalarStep, Single, Step, Sum, Term, Weighted,
+    BLOCK, Call, GRAIN, Held, MOST_LANES, Operand, PADDING, Plan, Single, Step, Sum, Term, Weighted,
 };
+use super::scalars::{ScalarStep, Scalars};
+use super::sheet::Sheet;
 use super::transcendental::QUARTER_TURN;
 use crate::Program;
 use crate::noise::Slot;
 use crate::number::Number;
-use crate::program::{Code, Op, Primitive, Rate, Rates, Source, Value};
+use crate::program::{Code, Op, Primitive, Rate, Rates, Value};
 use select::{FoundLattice, Selection, Task, TaskRow};
 
 /// About the most floats that all of a volume's lattices keep.
@@ -41,11 +44,9 @@ impl Plan {
             Places::new(&code, &rates, registers, lanes(register_count, &selection, on_grid));
         let mut plan = Self {
             lanes: places.lanes,
-            scalar_steps: std::mem::take(&mut places.scalar_steps),
+            scalars: Scalars::new(std::mem::take(&mut places.scalar_steps)),
             ..Self::default()
         };
-        plan.uses_footprint =
-            code.values().any(|value| matches!(code[value].op, Op::Source(Source::Footprint(_))));
         let input = |source| code.values().find(|&value| code[value].op == Op::Source(source));
         plan.inputs = program
             .point_sources()
@@ -85,6 +86,7 @@ impl Plan {
                 }),
             }
         }
+        plan.fold = on_grid.then(|| Fold::new(&mut plan)).flatten();
         plan
     }
 }
@@ -103,8 +105,8 @@ fn lanes(registers: usize, selection: &Selection, on_grid: bool) -> usize {
         .map(|lattice| lattice.functions.len() * lattice.extent(1).1 * lattice.extent(2).1)
         .sum();
     match registers + rows {
-        ..=256 if on_grid => 512,
-        ..=16 => 512,
+        ..=256 if on_grid => MOST_LANES,
+        ..=16 => MOST_LANES,
         17..=1024 => 256,
         1025..=4096 => 128,
         _ => GRAIN,
@@ -275,18 +277,21 @@ impl<'a> Places<'a> {
         }
     }
 
-    /// Lays out, from `end` on, the table of sites that all lattices share and then each one's state.
+    /// Lays out, from `end` on, the lattices' sheets, the table of sites that they all share, and
+    /// then each one's state.
     fn lattices(&self, selection: &Selection, end: &mut usize) -> Vec<Lattice> {
         let operand = |value| self.operand(value, Rate::SAMPLE);
         let widest =
             selection.lattices.iter().map(|lattice| lattice.extent(0).1).max().unwrap_or(0);
+        let sheets = *end;
+        *end += selection.lattices.len() * Sheet::SIZE;
         let (table, table_row) = (*end, site_capacity(widest, self.lanes));
         *end += if widest == 0 { 0 } else { 3 * table_row + WINDOWS };
         // Keeping a whole layer of rows spares a volume from drawing them again for each slice.
         let functions: usize =
             selection.lattices.iter().map(|lattice| lattice.functions.len()).sum();
         let layer = 1 << (LAYER_FLOATS / (2 * functions.max(1) * self.lanes)).clamp(1, 128).ilog2();
-        let lattice = |found: &FoundLattice| {
+        let lattice = |(number, found): (usize, &FoundLattice)| {
             let (kernel, operands) = &found.key;
             let results = [0, 1, 2, 3].map(|index| {
                 let register = Operand::Register((table + index * table_row) as u32);
@@ -315,10 +320,11 @@ impl<'a> Places<'a> {
                 Call::new(*kernel, arguments, [Operand::ONE; 3], results),
                 shape,
                 self.lanes,
+                sheets + number * Sheet::SIZE,
                 end,
             )
         };
-        selection.lattices.iter().map(lattice).collect()
+        selection.lattices.iter().enumerate().map(lattice).collect()
     }
 }
 

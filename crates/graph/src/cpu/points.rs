@@ -1,72 +1,63 @@
 //! Evaluates scattered points, a register's worth at a time.
 
 use fearless_simd::Simd;
-use rayon::prelude::*;
 
 use super::Job;
-use super::grid::split;
 use super::instruction_set::Vectorized;
 use super::lanes::prefetch;
 
-/// The points that a thread takes at once.
-const SHARE: usize = 8192;
+/// `count` points from `first` on.
+pub(super) struct Batch<'a, 'b> {
+    pub(super) job: Job<'a>,
+    pub(super) coordinates: &'a [&'a [f32]],
+    pub(super) first: usize,
+    pub(super) count: usize,
+    pub(super) planes: Planes<'a, 'b>,
+}
 
-/// The points from `first` on, as many as each of the `planes` has room for.
-struct Batch<'a, 'b> {
-    job: Job<'a>,
-    coordinates: &'a [&'a [f32]],
-    first: usize,
-    planes: &'a mut [&'b mut [f32]],
+/// Where a batch's results go, channel after channel.
+pub(super) enum Planes<'a, 'b> {
+    Together(&'a mut [f32]),
+    #[cfg_attr(not(feature = "threads"), expect(dead_code))]
+    Apart(&'a mut [&'b mut [f32]]),
 }
 
 impl Job<'_> {
     pub(super) fn points(self, coordinates: &[&[f32]], results: &mut [f32]) {
-        if !results.is_empty() {
-            let mut planes: smallvec::SmallVec<[_; 32]> =
-                results.chunks_mut(coordinates[0].len()).collect();
-            self.instruction_set.run(Batch {
-                job: self,
-                coordinates,
-                first: 0,
-                planes: &mut planes[..],
-            });
-        }
+        let (count, planes) = (coordinates[0].len(), Planes::Together(results));
+        self.instruction_set.run(Batch { job: self, coordinates, first: 0, count, planes });
     }
+}
 
-    pub(super) fn points_parallel(self, coordinates: &[&[f32]], results: &mut [f32]) {
-        if results.len() <= SHARE || rayon::current_num_threads() == 1 {
-            return self.points(coordinates, results);
+impl Batch<'_, '_> {
+    #[inline(always)]
+    fn plane(&mut self, channel: usize) -> &mut [f32] {
+        match &mut self.planes {
+            Planes::Together(results) => &mut results[channel * self.count..][..self.count],
+            Planes::Apart(planes) => planes[channel],
         }
-        let shares = split(results.chunks_mut(coordinates[0].len()), SHARE);
-        shares.into_par_iter().enumerate().for_each(|(share, mut planes)| {
-            self.instruction_set.run(Batch {
-                job: self,
-                coordinates,
-                first: share * SHARE,
-                planes: &mut planes[..],
-            });
-        });
     }
 }
 
 impl Vectorized for Batch<'_, '_> {
-    fn run<S: Simd>(self, simd: S) {
-        let (plan, count) = (self.job.plan, self.planes[0].len());
-        self.job.with_machine(simd, |machine| {
+    fn run<S: Simd>(mut self, simd: S) {
+        let (job, plan, count) = (self.job, self.job.plan, self.count);
+        job.with_machine(simd, |machine| {
             simd.vectorize(
                 #[inline(always)]
                 || {
                     for start in (0..count).step_by(plan.lanes) {
                         let length = plan.lanes.min(count - start);
                         machine.set_count(length);
-                        for (register, part) in plan.inputs.iter().zip(self.coordinates) {
-                            if let Some(register) = *register {
-                                let (used, padding) = machine.memory[register as usize..]
-                                    [..machine.count]
-                                    .split_at_mut(length);
-                                used.copy_from_slice(&part[self.first + start..][..length]);
-                                padding.fill(used[0]);
-                            }
+                        for (&register, part) in plan.inputs.iter().zip(self.coordinates) {
+                            machine.input(
+                                register,
+                                length,
+                                #[inline(always)]
+                                |lanes| {
+                                    lanes.copy_from_slice(&part[self.first + start..][..length])
+                                },
+                            );
                         }
                         // Between steps, fetch a share of the next points and of their results' places.
                         let (mut ahead, end) = (start + length, count.min(start + 2 * length));
@@ -77,16 +68,14 @@ impl Vectorized for Batch<'_, '_> {
                             self.coordinates.iter().for_each(|part| {
                                 prefetch(simd, &part[self.first..][share.clone()])
                             });
-                            self.planes
-                                .iter()
-                                .for_each(|plane| prefetch(simd, &plane[share.clone()]));
+                            for channel in 0..plan.channels.len() {
+                                prefetch(simd, &self.plane(channel)[share.clone()]);
+                            }
                             ahead = share.end;
                             machine.run(steps);
                         }
-                        for (&channel, plane) in
-                            plan.channels.iter().flatten().zip(self.planes.iter_mut())
-                        {
-                            machine.output(channel, &mut plane[start..start + length]);
+                        for (index, &channel) in plan.channels.iter().flatten().enumerate() {
+                            machine.output(channel, &mut self.plane(index)[start..start + length]);
                         }
                     }
                 },

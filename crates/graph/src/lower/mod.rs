@@ -50,6 +50,11 @@ impl Options {
     pub fn output(name: &str) -> Self {
         Self { outputs: vec![name.to_owned()], ..Self::default() }
     }
+
+    /// The same, with [`gradient`](Self::gradient) on.
+    pub fn with_gradient(self) -> Self {
+        Self { gradient: true, ..self }
+    }
 }
 
 /// A node's outputs, or what must be lowered before they can be.

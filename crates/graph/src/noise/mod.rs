@@ -8,6 +8,7 @@ mod gradient;
 mod hash;
 mod lattice;
 mod simplex;
+mod smoothness;
 mod value;
 mod voronoi;
 
@@ -16,6 +17,7 @@ use smallvec::SmallVec;
 pub(crate) use curve::Curve;
 pub(crate) use hash::{Algorithm, UNIT, scramble};
 pub(crate) use lattice::{Arguments, Formula, Layout, Site, Slot};
+pub(crate) use smoothness::Smoothness;
 pub(crate) use value::Interpolation;
 pub(crate) use voronoi::{Metric, Search};
 

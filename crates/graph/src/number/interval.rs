@@ -7,6 +7,7 @@ use super::{Number, Scalar, methods, operators};
 
 /// A range that a value is proven to stay in, ends included, unless arithmetic overflows.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct Interval {
     /// The least value, or −∞.
     pub low: f32,
@@ -26,6 +27,21 @@ impl Interval {
         Self { low, high }
     }
 
+    /// Whether `value` is in the range.
+    pub fn contains(self, value: f32) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    /// The greatest size of its values.
+    pub(crate) fn size(self) -> f32 {
+        self.low.abs().max(self.high.abs())
+    }
+
+    /// The range with a margin on either side.
+    pub(crate) fn padded(self, margin: f32) -> Self {
+        Self::spanning([self.low - margin, self.high + margin])
+    }
+
     /// What rounded arithmetic can make of a result whose exact range is `low..=high`.
     pub(crate) fn about(low: f32, high: f32) -> Self {
         Self::new(low, high).widened(ROUNDING)
@@ -38,8 +54,7 @@ impl Interval {
     }
 
     fn widened(self, part: f32) -> Self {
-        let margin = part * self.low.abs().max(self.high.abs());
-        Self::spanning([self.low - margin, self.high + margin])
+        self.padded(part * self.size())
     }
 
     /// The smallest range that holds `ends`.

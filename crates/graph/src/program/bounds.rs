@@ -6,7 +6,7 @@ use crate::number::{Interval, Number};
 
 impl Code {
     /// The range of an instruction's value, given those of its operands.
-    pub(super) fn bounds_of(
+    pub(crate) fn bounds_of(
         &self,
         instruction: &Instruction,
         bounds: impl Fn(Value) -> Interval,
@@ -47,7 +47,8 @@ impl Code {
 impl Program {
     /// A proven range for each channel, at any time and seed, under the parameters of `uniforms`.
     ///
-    /// `region` limits the position along each axis; pass [`Interval::ALL`] for anywhere.
+    /// `region` limits the position along each axis; pass [`Interval::ALL`] for anywhere. A noise
+    /// counts with its whole range here; [`Sampler::bounds`](crate::Sampler::bounds) is far tighter.
     pub fn bounds(&self, uniforms: &Uniforms, region: [Interval; 3]) -> Vec<Interval> {
         let (code, channels) = self.code.unroll(&self.channels, |_| false);
         let mut bounds: Vec<Interval> = Vec::with_capacity(code.instructions.len());

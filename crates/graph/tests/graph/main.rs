@@ -4,6 +4,7 @@ mod antialiasing;
 mod editing;
 mod errors;
 mod examples;
+mod games;
 mod groups;
 mod hash;
 mod limits;

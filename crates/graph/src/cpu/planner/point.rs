@@ -7,7 +7,8 @@ use rustc_hash::FxBuildHasher;
 use super::select::{Outcome, Selection, Task};
 use super::{Places, arguments, flatten, padded};
 use crate::Program;
-use crate::cpu::plan::{Call, Operand, Plan, PointStep, ScalarStep, Weighted};
+use crate::cpu::plan::{Call, Operand, Plan, PointStep, Weighted};
+use crate::cpu::scalars::{ScalarStep, Scalars};
 use crate::program::{Kernel, Op, Primitive, Rate, Rates, Value};
 
 /// The most calls in one step, which is the widest vector.
@@ -71,7 +72,8 @@ impl Plan {
             channels.iter().map(|&channel| Some(Operand::Scalar(planner.place(channel)))).collect();
         let PointPlanner { places: Places { scalar_steps, .. }, steps, .. } = planner;
         let size = Operand::RESERVED + scalar_steps.len();
-        Self { size, scalar_steps, inputs, point_steps: steps, channels, ..Self::default() }
+        let scalars = Scalars::new(scalar_steps);
+        Self { size, scalars, inputs, point_steps: steps, channels, ..Self::default() }
     }
 }
 
