@@ -44,6 +44,12 @@ pub struct Gpu {
 }
 
 impl Gpu {
+    /// Works on a device that is already open. It needs compute shaders, but no optional feature
+    /// and no limit above wgpu's defaults.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self { device: device.clone(), queue: queue.clone() }
+    }
+
     /// Opens the fastest adapter of the wanted kind. This can take a second.
     pub fn open(adapters: Adapters) -> Result<Self, DeviceError> {
         let instance =

@@ -1,9 +1,18 @@
 //! Runs [`matgraph`] programs on the GPU through wgpu, and draws lit pictures of their results.
 
 mod device;
+mod fill;
+mod kernel;
 pub mod render;
 mod sampler;
+mod texture;
 
 pub use device::{Adapters, DeviceError, Gpu, pipeline};
 pub use sampler::GpuSampler;
+pub use texture::{FillError, TextureTarget};
 pub use wgpu;
+
+/// Runs the manual's examples as tests. They are here because this crate can run them all.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

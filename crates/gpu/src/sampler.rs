@@ -1,28 +1,13 @@
 //! Evaluates a program with a compute shader.
 
-use std::ops::Range;
-
-use matgraph::{Grid, Program, Settings, SettingsError, Uniforms};
-use matgraph_codegen::{Compute, Samples, Storage};
+use matgraph::{Grid, ParameterValue, Program, Settings, SettingsError, Uniforms};
+use matgraph_codegen::Samples;
 use rayon::prelude::*;
-use wgpu::util::DeviceExt;
 
-use crate::device::{ReadBack, guarded, pipeline};
-use crate::{DeviceError, Gpu};
-
-/// The most bytes of results in one dispatch. Two are in flight at once.
-const DISPATCH_BYTES: u64 = 32 << 20;
-
-/// The most primitives in one dispatch: a slow GPU's work of a tenth of a second, far inside the
-/// two seconds after which a desktop resets it.
-const DISPATCH_WORK: u64 = 1 << 33;
-
-/// The most instructions in a shader. A driver's compile time grows faster than their number.
-const MOST_INSTRUCTIONS: u64 = 16_384;
-
-/// The greatest [`Program::cost`]. It keeps a thread's loops under the 65,535 turns at which Mesa's
-/// software driver silently stops them.
-const MOST_COST: u64 = 131_072;
+use crate::device::{ReadBack, guarded};
+use crate::fill::Packer;
+use crate::kernel::{Kernel, Piece, results_buffer};
+use crate::{DeviceError, FillError, Gpu, TextureTarget};
 
 /// [`matgraph::Sampler`]'s counterpart on the GPU, with the same layout of results.
 ///
@@ -35,24 +20,13 @@ pub struct GpuSampler {
     /// For points and for grids.
     kernels: [Option<Kernel>; 2],
     buffers: Option<Buffers>,
-}
-
-struct Kernel {
-    compute: Compute,
-    pipeline: wgpu::ComputePipeline,
-    layout: wgpu::BindGroupLayout,
+    packer: Option<Packer>,
 }
 
 struct Buffers {
     results: wgpu::Buffer,
     /// One is read while the next dispatch fills the other.
     staging: [wgpu::Buffer; 2],
-}
-
-/// One dispatch: some of the samples of some rows.
-struct Piece {
-    columns: Range<usize>,
-    rows: Range<usize>,
 }
 
 impl GpuSampler {
@@ -65,12 +39,32 @@ impl GpuSampler {
             uniforms,
             kernels: [None, None],
             buffers: None,
+            packer: None,
         }
     }
 
     /// The program that it evaluates.
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    /// See [`matgraph::Sampler::set_parameter`].
+    pub fn set_parameter(
+        &mut self,
+        name: &str,
+        value: impl ParameterValue,
+    ) -> Result<(), SettingsError> {
+        self.uniforms.set_parameter(&self.program, name, value.numbers())
+    }
+
+    /// See [`matgraph::Sampler::set_seed`].
+    pub fn set_seed(&mut self, seed: u32) {
+        self.uniforms.seed = seed;
+    }
+
+    /// See [`matgraph::Sampler::set_time`].
+    pub fn set_time(&mut self, seconds: f64) -> Result<(), SettingsError> {
+        self.uniforms.set_time(&self.program, seconds)
     }
 
     /// See [`matgraph::Sampler::set`].
@@ -104,15 +98,34 @@ impl GpuSampler {
     /// See [`matgraph::Sampler::grid`].
     pub fn grid(&mut self, grid: &Grid, results: &mut [f32]) -> Result<(), DeviceError> {
         assert!(self.program.point_sources().len() <= 3, "a surface has no grid");
-        let inputs = |piece: &Piece| {
-            let xs = piece.columns.clone().map(|column| grid.x.position(column));
-            let ys = piece.rows.clone().map(|row| grid.y.position(row % grid.y.count));
-            xs.chain(ys)
-                .chain(piece.rows.clone().map(|row| grid.z.position(row / grid.y.count)))
-                .collect()
-        };
+        let inputs = |piece: &Piece| piece.positions(grid);
         let uniforms = Uniforms { footprint: grid.footprint(), ..self.uniforms.clone() };
         self.run(Samples::Grid, uniforms, [grid.x.count, grid.rows()], inputs, results)
+    }
+
+    /// Evaluates a grid once, into any number of textures. Its slices go to layers, or to depths.
+    ///
+    /// It submits the work and returns: nothing is read back or waited for, and whatever is
+    /// submitted to the queue afterwards sees the results. A wrong target stops all writing.
+    pub fn fill(&mut self, grid: &Grid, targets: &[TextureTarget]) -> Result<(), FillError> {
+        let Self { gpu, program, uniforms, kernels, packer, .. } = self;
+        if program.point_sources().len() > 3 {
+            return Err(FillError::Surface);
+        }
+        let layouts = targets.iter().map(|target| target.layout(program, grid));
+        let layouts = layouts.collect::<Result<Vec<_>, _>>()?;
+        if layouts.is_empty() || grid.samples() == 0 {
+            return Ok(());
+        }
+        let kernel = Kernel::cached(kernels, &gpu.device, program, Samples::Grid)?;
+        let uniforms = Uniforms { footprint: grid.footprint(), ..uniforms.clone() };
+        // It is put back only after a success, since a failure can leave its buffers invalid.
+        *packer = Some(guarded(&gpu.device, || {
+            let mut packer = packer.take().unwrap_or_else(|| Packer::new(&gpu.device));
+            packer.fill(gpu, program, kernel, &uniforms, grid, &layouts);
+            Ok::<_, DeviceError>(packer)
+        })?);
+        Ok(())
     }
 
     fn run(
@@ -134,19 +147,9 @@ impl GpuSampler {
         }
         let Self { gpu, program, kernels, buffers, .. } = self;
         let (device, queue) = (&gpu.device, &gpu.queue);
-        let slot = &mut kernels[usize::from(samples == Samples::Grid)];
-        let kernel = match slot {
-            Some(kernel) => kernel,
-            None => slot.insert(guarded(device, || Kernel::new(device, program, samples))?),
-        };
+        let kernel = Kernel::cached(kernels, device, program, samples)?;
         let [across, down] = kernel.piece_size(&device.limits(), program, [width, height]);
-        let pieces = (0..height).step_by(down).flat_map(|row| {
-            let piece = move |column| Piece {
-                columns: column..width.min(column + across),
-                rows: row..height.min(row + down),
-            };
-            (0..width).step_by(across).map(piece)
-        });
+        let pieces = Piece::all([width, height], [across, down]);
 
         // The buffers are put back only after a success, since a failure can leave one mapped.
         let bytes = (across * down * channels * size_of::<f32>()) as u64;
@@ -194,96 +197,7 @@ impl Piece {
 
 impl Buffers {
     fn new(device: &wgpu::Device, size: u64) -> Self {
-        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
-        let results = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("results"),
-            size,
-            usage,
-            mapped_at_creation: false,
-        });
+        let results = results_buffer(device, size);
         Self { results, staging: [(); 2].map(|()| ReadBack::buffer(device, size)) }
-    }
-}
-
-impl Kernel {
-    fn new(
-        device: &wgpu::Device,
-        program: &Program,
-        samples: Samples,
-    ) -> Result<Self, DeviceError> {
-        let sizes = [
-            (program.code().values().len() as u64, MOST_INSTRUCTIONS, "instructions"),
-            (program.cost(), MOST_COST, "operations a sample"),
-        ];
-        if let Some((_, limit, what)) = sizes.into_iter().find(|(size, limit, _)| size > limit) {
-            return Err(DeviceError::TooLarge { limit, what });
-        }
-        let compute = Compute::new(program, samples, Storage::Floats);
-        let pipeline = pipeline(device, &compute.text);
-        Ok(Self { compute, layout: pipeline.get_bind_group_layout(0), pipeline })
-    }
-
-    /// The most columns and rows in one dispatch.
-    fn piece_size(
-        &self,
-        limits: &wgpu::Limits,
-        program: &Program,
-        [width, height]: [usize; 2],
-    ) -> [usize; 2] {
-        let bytes =
-            DISPATCH_BYTES.min(limits.max_storage_buffer_binding_size).min(limits.max_buffer_size);
-        let floats = program.channels().len().max(program.point_sources().len()) as u64;
-        let samples =
-            (bytes / (4 * floats)).min(DISPATCH_WORK / program.cost().max(1)).max(1) as usize;
-        let [across, down] = self
-            .compute
-            .coverage
-            .map(|side| side as usize * limits.max_compute_workgroups_per_dimension as usize);
-        let across = width.min(across).min(samples);
-        [across, height.min(down).min(samples / across)]
-    }
-
-    fn dispatch(
-        &self,
-        device: &wgpu::Device,
-        uniforms: &Uniforms,
-        piece: &Piece,
-        inputs: &[f32],
-        results: &wgpu::Buffer,
-    ) -> wgpu::CommandEncoder {
-        let size = [piece.columns.len() as u32, piece.rows.len() as u32];
-        let upload = |contents| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: None,
-                contents,
-                usage: wgpu::BufferUsages::STORAGE,
-            })
-        };
-        let settings = self.compute.settings(uniforms, size);
-        let buffers = [
-            &upload(bytemuck::cast_slice(&settings)),
-            &upload(bytemuck::cast_slice(inputs)),
-            results,
-        ];
-        let entries = [0, 1, 2].map(|binding| wgpu::BindGroupEntry {
-            binding,
-            resource: buffers[binding as usize].as_entire_binding(),
-        });
-        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.layout,
-            entries: &entries,
-        });
-        let mut commands = device.create_command_encoder(&Default::default());
-        let mut pass = commands.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &bindings, &[]);
-        pass.dispatch_workgroups(
-            size[0].div_ceil(self.compute.coverage[0]),
-            size[1].div_ceil(self.compute.coverage[1]),
-            1,
-        );
-        drop(pass);
-        commands
     }
 }

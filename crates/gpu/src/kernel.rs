@@ -1,0 +1,172 @@
+//! A program's compute shader, and the dispatches that run it.
+
+use std::ops::Range;
+
+use matgraph::{Grid, Program, Uniforms};
+use matgraph_codegen::{Compute, Samples, Storage};
+use wgpu::util::DeviceExt;
+
+use crate::DeviceError;
+use crate::device::{guarded, pipeline};
+
+/// The most bytes of results in one dispatch. Two are in flight at once.
+const DISPATCH_BYTES: u64 = 32 << 20;
+
+/// The most primitives in one dispatch: a slow GPU's work of a tenth of a second, far inside the
+/// two seconds after which a desktop resets it.
+const DISPATCH_WORK: u64 = 1 << 33;
+
+/// The most instructions in a shader. A driver's compile time grows faster than their number.
+const MOST_INSTRUCTIONS: u64 = 16_384;
+
+/// The greatest [`Program::cost`]. It keeps a thread's loops under the 65,535 turns at which Mesa's
+/// software driver silently stops them.
+const MOST_COST: u64 = 131_072;
+
+pub(crate) struct Kernel {
+    compute: Compute,
+    pipeline: wgpu::ComputePipeline,
+}
+
+/// One dispatch: some of the samples of some rows.
+pub(crate) struct Piece {
+    pub(crate) columns: Range<usize>,
+    pub(crate) rows: Range<usize>,
+}
+
+impl Piece {
+    /// Pieces of at most `across` by `down` that cover the whole.
+    pub(crate) fn all(
+        [width, height]: [usize; 2],
+        [across, down]: [usize; 2],
+    ) -> impl Iterator<Item = Self> {
+        (0..height).step_by(down).flat_map(move |row| {
+            (0..width).step_by(across).map(move |column| Self {
+                columns: column..width.min(column + across),
+                rows: row..height.min(row + down),
+            })
+        })
+    }
+
+    /// Its inputs, as [`Samples::Grid`] has them.
+    pub(crate) fn positions(&self, grid: &Grid) -> Vec<f32> {
+        let xs = self.columns.clone().map(|column| grid.x.position(column));
+        let ys = self.rows.clone().map(|row| grid.y.position(row % grid.y.count));
+        let zs = self.rows.clone().map(|row| grid.z.position(row / grid.y.count));
+        xs.chain(ys).chain(zs).collect()
+    }
+}
+
+impl Kernel {
+    /// One of a sampler's kernels, for points and for grids, compiled if this is its first use.
+    pub(crate) fn cached<'a>(
+        kernels: &'a mut [Option<Self>; 2],
+        device: &wgpu::Device,
+        program: &Program,
+        samples: Samples,
+    ) -> Result<&'a Self, DeviceError> {
+        Ok(match &mut kernels[usize::from(samples == Samples::Grid)] {
+            Some(kernel) => kernel,
+            slot => slot.insert(guarded(device, || Self::new(device, program, samples))?),
+        })
+    }
+
+    fn new(
+        device: &wgpu::Device,
+        program: &Program,
+        samples: Samples,
+    ) -> Result<Self, DeviceError> {
+        let sizes = [
+            (program.code().values().len() as u64, MOST_INSTRUCTIONS, "instructions"),
+            (program.cost(), MOST_COST, "operations a sample"),
+        ];
+        if let Some((_, limit, what)) = sizes.into_iter().find(|(size, limit, _)| size > limit) {
+            return Err(DeviceError::TooLarge { limit, what });
+        }
+        let compute = Compute::new(program, samples, Storage::Floats);
+        Ok(Self { pipeline: pipeline(device, &compute.text), compute })
+    }
+
+    /// The most columns and rows in one dispatch.
+    pub(crate) fn piece_size(
+        &self,
+        limits: &wgpu::Limits,
+        program: &Program,
+        [width, height]: [usize; 2],
+    ) -> [usize; 2] {
+        let floats = program.channels().len().max(program.point_sources().len()) as u64;
+        let samples = (most_bytes(limits) / (4 * floats))
+            .min(DISPATCH_WORK / program.cost().max(1))
+            .max(1) as usize;
+        let [across, down] = self
+            .compute
+            .coverage
+            .map(|side| side as usize * limits.max_compute_workgroups_per_dimension as usize);
+        let across = width.min(across).min(samples);
+        [across, height.min(down).min(samples / across)]
+    }
+
+    pub(crate) fn dispatch(
+        &self,
+        device: &wgpu::Device,
+        uniforms: &Uniforms,
+        piece: &Piece,
+        inputs: &[f32],
+        results: &wgpu::Buffer,
+    ) -> wgpu::CommandEncoder {
+        let size = [piece.columns.len() as u32, piece.rows.len() as u32];
+        let settings = upload(device, &self.compute.settings(uniforms, size));
+        let buffers = [&settings, &upload(device, bytemuck::cast_slice(inputs)), results];
+        let groups = [0, 1].map(|axis| size[axis].div_ceil(self.compute.coverage[axis]));
+        let mut commands = device.create_command_encoder(&Default::default());
+        record(device, &mut commands, &self.pipeline, buffers, groups);
+        commands
+    }
+}
+
+/// The largest buffer for one dispatch.
+pub(crate) fn most_bytes(limits: &wgpu::Limits) -> u64 {
+    DISPATCH_BYTES.min(limits.max_storage_buffer_binding_size).min(limits.max_buffer_size)
+}
+
+/// A buffer for a shader to write, and for a copy to read.
+pub(crate) fn results_buffer(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("results"),
+        size,
+        usage: wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+        mapped_at_creation: false,
+    })
+}
+
+/// A buffer for a shader to read.
+pub(crate) fn upload(device: &wgpu::Device, words: &[u32]) -> wgpu::Buffer {
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents: bytemuck::cast_slice(words),
+        usage: wgpu::BufferUsages::STORAGE,
+    })
+}
+
+/// Records a dispatch of a pipeline whose bindings are three buffers.
+pub(crate) fn record(
+    device: &wgpu::Device,
+    commands: &mut wgpu::CommandEncoder,
+    pipeline: &wgpu::ComputePipeline,
+    buffers: [&wgpu::Buffer; 3],
+    [across, down]: [u32; 2],
+) {
+    let entries = [0, 1, 2].map(|binding| wgpu::BindGroupEntry {
+        binding,
+        resource: buffers[binding as usize].as_entire_binding(),
+    });
+    let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &pipeline.get_bind_group_layout(0),
+        entries: &entries,
+    });
+    let mut pass = commands.begin_compute_pass(&Default::default());
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, &bindings, &[]);
+    pass.dispatch_workgroups(across, down, 1);
+}
