@@ -1,0 +1,120 @@
+//! Programs in C, C++ and C#, built against the libraries and run.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use matgraph::{Graph, Grid, InstructionSet, Interval, Options, Sampler};
+use tempfile::TempDir;
+
+use crate::support::{path, run};
+
+const C: [&str; 2] = ["cc", "-std=c99"];
+const CPP: [&str; 2] = ["c++", "-std=c++11"];
+
+#[derive(Clone, Copy)]
+enum Link {
+    Static,
+    Shared,
+}
+
+/// Cargo puts the libraries beside the tests that depend on them.
+fn libraries() -> PathBuf {
+    std::env::current_exe().unwrap().parent().unwrap().to_owned()
+}
+
+fn build([compiler, standard]: [&str; 2], source: &Path, link: Link, folder: &TempDir) -> PathBuf {
+    let (mut command, program) = (Command::new(compiler), folder.path().join("program"));
+    command.args([
+        standard,
+        "-Wall",
+        "-Wextra",
+        "-Wpedantic",
+        "-Wconversion",
+        "-Werror",
+        "-pthread",
+    ]);
+    command.arg("-Icrates/capi/include").arg(source).arg("-o").arg(&program);
+    match link {
+        Link::Static => command.arg(libraries().join("libmatgraph_capi.a")).args(["-lm", "-ldl"]),
+        Link::Shared => command.arg("-L").arg(libraries()).arg("-lmatgraph_capi"),
+    };
+    run(&mut command);
+    program
+}
+
+fn start(program: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.env("LD_LIBRARY_PATH", libraries());
+    command
+}
+
+fn under_valgrind(program: &Path) -> Vec<u8> {
+    let options = ["-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=all"];
+    run(start("valgrind").args(options).arg("--show-leak-kinds=all").arg(program))
+}
+
+fn terrain() -> Sampler {
+    let graph = Graph::open(path("examples/terrain.matgraph.json")).unwrap();
+    graph.sampler(&Options::output("height").with_gradient()).unwrap()
+}
+
+/// What `chunk.c` should write.
+fn expected(instruction_set: InstructionSet) -> Vec<u8> {
+    let mut sampler = terrain().with_instruction_set(instruction_set);
+    sampler.set_seed(7);
+    sampler.set_parameter("twist", 0.3).unwrap();
+    let grid = Grid::chunk([-3, 5], 0.125, 64);
+    let (mut chunk, mut batch) = (vec![0.0; 3 * 65 * 65], vec![0.0; 3 * 1000]);
+    sampler.grid(&grid, &mut chunk);
+    let points: Vec<_> =
+        (0..1000).map(|index| [index as f32 / 256.0, -index as f32 / 64.0]).collect();
+    sampler.at_each(&points, &mut batch);
+    let single: [f32; 3] = sampler.at(points[9]);
+    let bounds: [Interval; 3] = sampler.bounds(grid.region());
+    let bounds = bounds.map(|range| [range.low, range.high]);
+    bytemuck::cast_slice(&[&chunk.repeat(3), &batch, &single[..], bounds.as_flattened()].concat())
+        .to_vec()
+}
+
+#[test]
+fn c_bakes_the_chunk_that_rust_does() {
+    for link in [Link::Static, Link::Shared] {
+        let folder = TempDir::new().unwrap();
+        let program = build(C, &path("crates/capi/tests/c/chunk.c"), link, &folder);
+        assert!(run(&mut start(&program)) == expected(InstructionSet::best()));
+        // valgrind hides AVX-512 from the program, which then picks a narrower set.
+        let found = under_valgrind(&program);
+        assert!(InstructionSet::available().into_iter().any(|set| found == expected(set)));
+    }
+}
+
+#[test]
+fn wrong_arguments_are_refused_cleanly() {
+    let folder = TempDir::new().unwrap();
+    let program = build(C, &path("crates/capi/tests/c/misuse.c"), Link::Shared, &folder);
+    assert_eq!(under_valgrind(&program), b"done\n");
+}
+
+/// Saves the manual's example in a language, and gives its path.
+fn example(language: &str, name: &str, folder: &TempDir) -> PathBuf {
+    let manual = std::fs::read_to_string(path("docs/c.md")).unwrap();
+    let (_, rest) = manual.split_once(&format!("```{language}\n")).unwrap();
+    std::fs::write(folder.path().join(name), rest.split_once("```").unwrap().0).unwrap();
+    folder.path().join(name)
+}
+
+#[test]
+fn the_manuals_examples_print_the_height() {
+    let folder = TempDir::new().unwrap();
+    let [height, _, _] = terrain().at([0.25, 0.75]);
+    let check = |printed: Vec<u8>| {
+        let printed = String::from_utf8(printed).unwrap();
+        assert!(printed.starts_with(&format!("height {height:.4}")), "{printed} for {height}");
+    };
+    check(run(&mut start(build(C, &example("c", "main.c", &folder), Link::Shared, &folder))));
+    check(run(&mut start(build(CPP, &example("cpp", "main.cpp", &folder), Link::Shared, &folder))));
+
+    let source = example("csharp", "Main.cs", &folder);
+    run(Command::new("mcs").arg("-warnaserror").arg(&source));
+    check(run(start("mono").env("LC_ALL", "C").arg(source.with_extension("exe"))));
+}
