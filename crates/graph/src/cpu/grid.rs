@@ -12,6 +12,7 @@ use super::machine::Machine;
 use super::plan::{BLOCK, Operand};
 use super::scalars::Change;
 use crate::Grid;
+use crate::number::unrolled;
 use crate::program::Source;
 
 /// The most results that are likely to be in the cache already.
@@ -41,7 +42,7 @@ fn pieces(whole: Range<usize>, length: usize) -> impl Iterator<Item = Range<usiz
 
 impl Job<'_> {
     pub(super) fn grid(self, grid: &Grid, results: &mut [f32]) {
-        for columns in pieces(0..grid.x.count, self.plan.lanes) {
+        for columns in pieces(0..grid.x.count, self.plan.strip_width()) {
             let target = Target::Planes(results);
             self.instruction_set.run(Tile {
                 job: self,
@@ -98,7 +99,7 @@ impl<'a> Tile<'a, '_> {
             let mut all_fit = true;
             for lattice in &plan.lattices {
                 machine.start_band(lattice, band.len());
-                all_fit = all_fit && machine.fits_every_block(lattice);
+                all_fit &= machine.note_changes(lattice, band.len());
             }
             machine.set_count(self.columns.len());
             let mut row = band.start;
@@ -231,16 +232,19 @@ impl<'a> Tile<'a, '_> {
         let mut rows: [&mut [f32]; ROWS] = std::array::from_fn(|_| &mut [][..]);
         match &mut self.target {
             Target::Planes(planes) => {
-                let mut rest =
-                    &mut planes[(channel * self.grid.rows() + first) * self.grid.x.count..];
-                for row in &mut rows {
-                    (*row, rest) = rest.split_at_mut(self.grid.x.count);
-                    *row = &mut std::mem::take(row)[self.columns.clone()];
-                }
+                let start = (channel * self.grid.rows() + first) * self.grid.x.count;
+                let mut rest = &mut planes[start..];
+                unrolled!(row in ROWS => {
+                    let whole = rest.split_off_mut(..self.grid.x.count).expect("a block lies within its grid");
+                    rows[row] = &mut whole[self.columns.clone()];
+                });
             }
             Target::Rows(parts) => {
-                let parts = &mut parts[channel * self.rows.len() + first - self.rows.start..];
-                rows.iter_mut().zip(parts).for_each(|(row, part)| *row = part);
+                let mut parts =
+                    parts[channel * self.rows.len() + first - self.rows.start..].iter_mut();
+                unrolled!(row in ROWS => {
+                    rows[row] = parts.next().expect("a block lies within its tile");
+                });
             }
         }
         rows

@@ -6,6 +6,7 @@
 //! the same bits.
 
 mod draw;
+mod follow;
 
 use fearless_simd::prelude::*;
 use smallvec::SmallVec;
@@ -14,10 +15,13 @@ use super::lanes::Lanes;
 use super::machine::Machine;
 use super::plan::{BLOCK, Call, GRAIN, Operand, PADDING, Single};
 use super::sheet::{FARTHEST, Sheet};
-use crate::number::{Number, unrolled};
+use crate::number::Number;
 
 /// No coordinate has these bits, so no row is taken for kept.
 const NO_ROW: u32 = u32::MAX;
+
+/// The rows whose changes of cell one word notes.
+const MASK_ROWS: usize = 32;
 
 /// Every window starts below this. Taking its start modulo this spares a bounds check.
 pub(super) const WINDOWS: usize = 1024;
@@ -50,6 +54,8 @@ pub(super) struct Lattice {
     cell: [Single; 2],
     /// Holds a [`Header`], then where each of the shape's rows lies for each row of a block.
     header: usize,
+    /// A bit for each row of the band, set if the next is in another cell.
+    changes: usize,
     /// The y and z of each row that is kept.
     tags: usize,
     /// For each vector of columns, the first site that it needs.
@@ -73,6 +79,8 @@ enum Header {
     DownMask,
     /// The next row of the band at which the cell changes.
     NextChange,
+    /// The rows in the band.
+    BandRows,
     Rows,
 }
 
@@ -98,7 +106,8 @@ impl Lattice {
         let (slots, row_stride) = (shape.layer * shape.ring[1], lanes + PADDING);
         let mut take = |floats: usize| std::mem::replace(end, (*end + floats).next_multiple_of(16));
         let header = take(Header::Rows as usize + BLOCK * shape.rows.len());
-        let [tags, windows, permutation] = [2 * slots, lanes / 4, lanes].map(&mut take);
+        let [changes, tags, windows, permutation] =
+            [lanes / MASK_ROWS, 2 * slots, lanes / 4, lanes].map(&mut take);
         let columns = take(site_capacity(shape.taps.1, lanes));
         let kept = take(slots * shape.functions.len() * row_stride);
 
@@ -114,6 +123,7 @@ impl Lattice {
             cell_x,
             cell,
             header,
+            changes,
             tags,
             windows,
             permutation,
@@ -195,132 +205,6 @@ impl<S: Simd> Machine<'_, S> {
         self.set_header(lattice, Header::Sites, sites);
         self.set_header(lattice, Header::TapStride, tap_stride);
         self.set_header(lattice, Header::DownMask, down - 1);
-    }
-
-    /// Starts following the lattice down a band, unless no sum gives it any weight there.
-    #[inline(always)]
-    pub(super) fn start_band(&mut self, lattice: &Lattice, rows: usize) {
-        let counts = |weight: &Single| {
-            self.memory[weight.at(0)..=weight.at(rows - 1)].iter().any(|&weight| weight != 0.0)
-        };
-        let is_used = lattice.shape.weights.iter().any(counts);
-        self.set_header(lattice, Header::NextChange, if is_used { 0 } else { rows });
-    }
-
-    /// Whether [`Self::fits_block`] is sure to hold all down the band: no row is in another layer
-    /// than the last, or more than a cell from it.
-    #[inline(always)]
-    pub(super) fn fits_every_block(&self, lattice: &Lattice) -> bool {
-        let (vector, mut fits) = (Lanes::<S, 1>::VECTOR, true);
-        for (cell, limit) in lattice.cell.into_iter().zip([1.5, 0.5]) {
-            let mut row = 0;
-            while row < self.count && cell.at(1) != cell.at(0) {
-                let at = cell.at(row.min(self.count - vector - 1));
-                let step = Lanes::<S, 1>::load(self.simd, self.memory, at + 1)
-                    - Lanes::load(self.simd, self.memory, at);
-                fits &= step.abs().is_surely_less(step.constant(limit));
-                row += vector;
-            }
-        }
-        fits
-    }
-
-    /// Whether all of the lattice's rows that a block from the current row needs can be kept at once.
-    #[inline(always)]
-    pub(super) fn fits_block(&self, lattice: &Lattice) -> bool {
-        if self.header(lattice, Header::NextChange) >= self.row + BLOCK {
-            return true;
-        }
-        let first = self.cell(lattice, self.row);
-        let (mut least, mut greatest, mut is_level) = (first[0], first[0], true);
-        for row in self.row + 1..self.row + BLOCK {
-            let [y, z] = self.cell(lattice, row);
-            (least, greatest) =
-                (if y < least { y } else { least }, if y <= greatest { greatest } else { y });
-            is_level &= z == first[1];
-        }
-        is_level && greatest - least < BLOCK as f32
-    }
-
-    #[inline(always)]
-    fn cell(&self, lattice: &Lattice, row: usize) -> [f32; 2] {
-        [self.memory[lattice.cell[0].at(row)], self.memory[lattice.cell[1].at(row)]]
-    }
-
-    /// Brings the lattice's rows to a block of `rows` from the current one.
-    #[inline(always)]
-    pub(super) fn follow(&mut self, lattice: &Lattice, rows: usize) {
-        if self.header(lattice, Header::NextChange) < self.row + rows {
-            self.enter_block(lattice, self.row + rows);
-        }
-    }
-
-    #[inline(never)]
-    fn enter_block(&mut self, lattice: &Lattice, end: usize) {
-        self.simd.vectorize(
-            #[inline(always)]
-            || {
-                let mut row = self.row;
-                loop {
-                    let cell = self.cell(lattice, row);
-                    self.enter_cell(lattice, cell, row - self.row);
-                    let next = self.next_change(lattice.cell[0], cell[0], row, self.plan.lanes);
-                    let next = self.next_change(lattice.cell[1], cell[1], row, next);
-                    if next >= end {
-                        // After a change within the block, the next must note its rows afresh.
-                        return self.set_header(
-                            lattice,
-                            Header::NextChange,
-                            if row == self.row { next } else { end },
-                        );
-                    }
-                    row = next;
-                }
-            },
-        );
-    }
-
-    /// Finds or draws the rows around `cell`, for the block's rows from `first` on.
-    #[inline(always)]
-    fn enter_cell(&mut self, lattice: &Lattice, cell: [f32; 2], first: usize) {
-        let (down_mask, depth) = (self.header(lattice, Header::DownMask), lattice.shape.ring[1]);
-        let whole = [cell[0] as i32, cell[1] as i32];
-        for (index, offset) in lattice.shape.rows.iter().enumerate() {
-            let site = [cell[0] + f32::from(offset[0]), cell[1] + f32::from(offset[1])];
-            let place = |axis: usize| whole[axis].wrapping_add(offset[axis].into()) as usize;
-            let slot = (place(0) & down_mask) * depth + (place(1) & (depth - 1));
-            let kept = lattice.kept + slot * lattice.shape.functions.len() * lattice.row_stride;
-            let places =
-                &mut self.memory[lattice.header + Header::Rows as usize + BLOCK * index..][..BLOCK];
-            for (row, place) in places.iter_mut().enumerate() {
-                *place = if row < first { *place } else { word(kept) };
-            }
-            let tag = &mut self.memory[lattice.tags + 2 * slot..][..2];
-            if tag[0].to_bits() != site[0].to_bits() || tag[1].to_bits() != site[1].to_bits() {
-                tag.copy_from_slice(&site);
-                self.draw_row(lattice, site, kept);
-            }
-        }
-    }
-
-    /// The first row after `row`, and at most `limit`, whose `cell` is not `current`.
-    #[inline(always)]
-    fn next_change(&self, cell: Single, current: f32, row: usize, limit: usize) -> usize {
-        let mut row = row + 1;
-        // Several vectors at once spare a branch that is hard to predict. They may read past the
-        // register, but the lattices' own state lies beyond all registers.
-        while row < limit && cell.at(row) != cell.at(0) {
-            let (cells, mut changes) =
-                (Lanes::<S, 4>::load(self.simd, self.memory, cell.at(row)), 0);
-            unrolled!(part in 4 => {
-                changes |= cells.0[part].simd_ne(current).to_bitmask() << (part * Lanes::<S, 1>::VECTOR);
-            });
-            if changes != 0 {
-                return limit.min(row + changes.trailing_zeros() as usize);
-            }
-            row += Lanes::<S, 4>::WIDTH;
-        }
-        limit
     }
 }
 

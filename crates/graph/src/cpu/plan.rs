@@ -196,6 +196,11 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// The columns in a grid's strip. A power of two divides the usual sizes evenly.
+    pub(super) fn strip_width(&self) -> usize {
+        1 << self.lanes.ilog2()
+    }
+
     /// From one register to the next.
     #[inline(always)]
     pub(super) fn stride(&self) -> usize {

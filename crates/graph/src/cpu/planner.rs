@@ -107,6 +107,8 @@ fn lanes(registers: usize, selection: &Selection, on_grid: bool) -> usize {
     match registers + rows {
         ..=256 if on_grid => MOST_LANES,
         ..=16 => MOST_LANES,
+        // With room for a block of a chunk's 65 columns.
+        17..=1024 if on_grid => 256 + GRAIN,
         17..=1024 => 256,
         1025..=4096 => 128,
         _ => GRAIN,
