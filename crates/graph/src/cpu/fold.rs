@@ -23,7 +23,7 @@ impl Fold {
     /// Takes its registers from the end of the plan's buffer. Held steps must follow the rows one
     /// by one, so a plan with any has no fold.
     pub(super) fn new(plan: &mut Plan) -> Option<Self> {
-        if !plan.held.is_empty() || plan.sample_steps.is_empty() {
+        if !plan.held.is_empty() {
             return None;
         }
         let mut written = FxHashSet::default();
@@ -66,10 +66,14 @@ impl Fold {
         }
         let channels =
             plan.channels.iter().map(|&channel| Some(folded(&written, channel?))).collect();
-        // The output of a last row reads whole vectors, which may reach past its register.
-        plan.size += laid_out.len() * stride + GRAIN;
-        let (columns, rows) =
+        let (columns, rows): (Vec<_>, Vec<_>) =
             laid_out.into_iter().partition(|(from, _)| matches!(from, Operand::Register(_)));
+        // Laying out an operand costs about as much as a step saves.
+        if rows.len() >= steps.len() {
+            return None;
+        }
+        // The output of a last row reads whole vectors, which may reach past its register.
+        plan.size += (columns.len() + rows.len()) * stride + GRAIN;
         Some(Self { columns, rows, steps, channels })
     }
 }
