@@ -5,16 +5,23 @@
 //! once and spread by a permute. Where they are not, each tap of each column is drawn. Both give
 //! the same bits.
 
+mod draw;
+mod follow;
+
 use fearless_simd::prelude::*;
 use smallvec::SmallVec;
 
 use super::lanes::Lanes;
-use super::machine::{Fetched, Machine};
+use super::machine::Machine;
 use super::plan::{BLOCK, Call, GRAIN, Operand, PADDING, Single};
-use crate::number::{Number, unrolled};
+use super::sheet::{FARTHEST, Sheet};
+use crate::number::Number;
 
 /// No coordinate has these bits, so no row is taken for kept.
 const NO_ROW: u32 = u32::MAX;
+
+/// The rows whose changes of cell one word notes.
+const MASK_ROWS: usize = 32;
 
 /// Every window starts below this. Taking its start modulo this spares a bounds check.
 pub(super) const WINDOWS: usize = 1024;
@@ -40,11 +47,15 @@ pub(super) struct Lattice {
     shape: Shape,
     /// Draws the sites at `columns` into the plan's table.
     sites: Call,
+    /// In 2D, draws several rows of them.
+    sheet: Option<Sheet>,
     cell_x: Operand,
     /// The cell's y and z.
     cell: [Single; 2],
     /// Holds a [`Header`], then where each of the shape's rows lies for each row of a block.
     header: usize,
+    /// A bit for each row of the band, set if the next is in another cell.
+    changes: usize,
     /// The y and z of each row that is kept.
     tags: usize,
     /// For each vector of columns, the first site that it needs.
@@ -68,6 +79,8 @@ enum Header {
     DownMask,
     /// The next row of the band at which the cell changes.
     NextChange,
+    /// The rows in the band.
+    BandRows,
     Rows,
 }
 
@@ -81,13 +94,20 @@ fn word(number: usize) -> f32 {
 }
 
 impl Lattice {
-    /// Takes its place from `end` on. `sites` has the cell as its position.
-    pub(super) fn new(mut sites: Call, mut shape: Shape, lanes: usize, end: &mut usize) -> Self {
+    /// Takes its place at `sheet` and from `end` on. `sites` has the cell as its position.
+    pub(super) fn new(
+        mut sites: Call,
+        mut shape: Shape,
+        lanes: usize,
+        sheet: usize,
+        end: &mut usize,
+    ) -> Self {
         shape.layer = shape.layer.max(shape.ring[0]);
         let (slots, row_stride) = (shape.layer * shape.ring[1], lanes + PADDING);
         let mut take = |floats: usize| std::mem::replace(end, (*end + floats).next_multiple_of(16));
         let header = take(Header::Rows as usize + BLOCK * shape.rows.len());
-        let [tags, windows, permutation] = [2 * slots, lanes / 4, lanes].map(&mut take);
+        let [changes, tags, windows, permutation] =
+            [lanes / MASK_ROWS, 2 * slots, lanes / 4, lanes].map(&mut take);
         let columns = take(site_capacity(shape.taps.1, lanes));
         let kept = take(slots * shape.functions.len() * row_stride);
 
@@ -98,10 +118,12 @@ impl Lattice {
         let sites = Call::new(sites.kernel, sites.arguments, sites.scale, sites.results);
         Self {
             shape,
+            sheet: (sites.kernel.domain.dimensions() == 2).then(|| Sheet::new(&sites, sheet)),
             sites,
             cell_x,
             cell,
             header,
+            changes,
             tags,
             windows,
             permutation,
@@ -151,9 +173,8 @@ impl<S: Simd> Machine<'_, S> {
             byte_indices(index).store(memory, lattice.permutation + lane);
         }
         let counting = Lanes::<S, 1>([S::f32s::from_fn(simd, |lane| lane as f32)]);
-        // Beyond 2²³, adding to a cell's coordinate could round.
         let (sites, tap_stride) =
-            if is_dense && greatest - least <= count as f32 && least.abs() < 8e6 {
+            if is_dense && greatest - least <= count as f32 && least.abs() < FARTHEST {
                 let sites = (greatest - least) as usize + taps;
                 for site in (0..sites).step_by(vector) {
                     let first = least + f32::from(first_tap) + site as f32;
@@ -175,170 +196,15 @@ impl<S: Simd> Machine<'_, S> {
                 }
                 (taps * count, count)
             };
+        if let Some(sheet) = &lattice.sheet {
+            sheet.start_strip(
+                memory,
+                (tap_stride == 1).then_some((least + f32::from(first_tap), sites)),
+            );
+        }
         self.set_header(lattice, Header::Sites, sites);
         self.set_header(lattice, Header::TapStride, tap_stride);
         self.set_header(lattice, Header::DownMask, down - 1);
-    }
-
-    /// Starts following the lattice down a band, unless no sum gives it any weight there.
-    #[inline(always)]
-    pub(super) fn start_band(&mut self, lattice: &Lattice, rows: usize) {
-        let counts = |weight: &Single| {
-            self.memory[weight.at(0)..=weight.at(rows - 1)].iter().any(|&weight| weight != 0.0)
-        };
-        let is_used = lattice.shape.weights.iter().any(counts);
-        self.set_header(lattice, Header::NextChange, if is_used { 0 } else { rows });
-    }
-
-    /// Whether all of the lattice's rows that a block from the current row needs can be kept at once.
-    #[inline(always)]
-    pub(super) fn fits_block(&self, lattice: &Lattice) -> bool {
-        if self.header(lattice, Header::NextChange) >= self.row + BLOCK {
-            return true;
-        }
-        let first = self.cell(lattice, self.row);
-        let (mut least, mut greatest, mut is_level) = (first[0], first[0], true);
-        for row in self.row + 1..self.row + BLOCK {
-            let [y, z] = self.cell(lattice, row);
-            (least, greatest) =
-                (if y < least { y } else { least }, if y <= greatest { greatest } else { y });
-            is_level &= z == first[1];
-        }
-        is_level && greatest - least < BLOCK as f32
-    }
-
-    #[inline(always)]
-    fn cell(&self, lattice: &Lattice, row: usize) -> [f32; 2] {
-        [self.memory[lattice.cell[0].at(row)], self.memory[lattice.cell[1].at(row)]]
-    }
-
-    /// Brings the lattice's rows to a block of `rows` from the current one.
-    #[inline(always)]
-    pub(super) fn follow(&mut self, lattice: &Lattice, rows: usize) {
-        if self.header(lattice, Header::NextChange) < self.row + rows {
-            self.enter_block(lattice, self.row + rows);
-        }
-    }
-
-    #[inline(never)]
-    fn enter_block(&mut self, lattice: &Lattice, end: usize) {
-        self.simd.vectorize(
-            #[inline(always)]
-            || {
-                let mut row = self.row;
-                loop {
-                    let cell = self.cell(lattice, row);
-                    self.enter_cell(lattice, cell, row - self.row);
-                    let next = self.next_change(lattice.cell[0], cell[0], row, self.plan.lanes);
-                    let next = self.next_change(lattice.cell[1], cell[1], row, next);
-                    if next >= end {
-                        // After a change within the block, the next must note its rows afresh.
-                        return self.set_header(
-                            lattice,
-                            Header::NextChange,
-                            if row == self.row { next } else { end },
-                        );
-                    }
-                    row = next;
-                }
-            },
-        );
-    }
-
-    /// Finds or draws the rows around `cell`, for the block's rows from `first` on.
-    #[inline(always)]
-    fn enter_cell(&mut self, lattice: &Lattice, cell: [f32; 2], first: usize) {
-        let (down_mask, depth) = (self.header(lattice, Header::DownMask), lattice.shape.ring[1]);
-        let whole = [cell[0] as i32, cell[1] as i32];
-        for (index, offset) in lattice.shape.rows.iter().enumerate() {
-            let site = [cell[0] + f32::from(offset[0]), cell[1] + f32::from(offset[1])];
-            let place = |axis: usize| whole[axis].wrapping_add(offset[axis].into()) as usize;
-            let slot = (place(0) & down_mask) * depth + (place(1) & (depth - 1));
-            let kept = lattice.kept + slot * lattice.shape.functions.len() * lattice.row_stride;
-            let places =
-                &mut self.memory[lattice.header + Header::Rows as usize + BLOCK * index..][..BLOCK];
-            for (row, place) in places.iter_mut().enumerate() {
-                *place = if row < first { *place } else { word(kept) };
-            }
-            let tag = &mut self.memory[lattice.tags + 2 * slot..][..2];
-            if tag[0].to_bits() != site[0].to_bits() || tag[1].to_bits() != site[1].to_bits() {
-                tag.copy_from_slice(&site);
-                self.memory[Operand::SITE[0] as usize..][..2].copy_from_slice(&site);
-                self.draw_row(lattice, kept);
-            }
-        }
-    }
-
-    /// The first row after `row`, and at most `limit`, whose `cell` is not `current`.
-    #[inline(always)]
-    fn next_change(&self, cell: Single, current: f32, row: usize, limit: usize) -> usize {
-        let mut row = row + 1;
-        // A register is followed by padding, which a vector may read.
-        while row < limit && cell.at(row) != cell.at(0) {
-            let cells = Lanes::<S, 1>::load(self.simd, self.memory, cell.at(row));
-            match cells.0[0].simd_ne(current).to_bitmask() {
-                0 => row += Lanes::<S, 1>::VECTOR,
-                changes => return limit.min(row + changes.trailing_zeros() as usize),
-            }
-        }
-        limit
-    }
-
-    #[inline(always)]
-    fn draw_row(&mut self, lattice: &Lattice, kept: usize) {
-        self.call(&lattice.sites, self.header(lattice, Header::Sites));
-        for (index, function) in lattice.shape.functions.iter().enumerate() {
-            let row = kept + index * lattice.row_stride;
-            for (pair, taps) in function.chunks(2).enumerate() {
-                match *taps {
-                    [a, b] => self.spread(lattice, [a, b], pair > 0, row),
-                    _ => self.spread(lattice, [taps[0]], pair > 0, row),
-                }
-            }
-        }
-    }
-
-    /// Sets a row to, or `adds` to it, Σ weight × site over some of a function's taps.
-    #[inline(always)]
-    fn spread<const TAPS: usize>(
-        &mut self,
-        lattice: &Lattice,
-        taps: [(i8, u8, Operand); TAPS],
-        adds: bool,
-        row: usize,
-    ) {
-        let (simd, vector, tap_stride) =
-            (self.simd, Lanes::<S, 1>::VECTOR, self.header(lattice, Header::TapStride));
-        let mut weights = [Fetched::Scalar(0.0); TAPS];
-        unrolled!(index in TAPS => {
-            weights[index] = self.fetch(taps[index].2);
-        });
-        // All that is read lies before the kept rows.
-        let (memory, row) = self.memory.split_at_mut(row);
-        let row = &mut row[..self.count];
-        let mut tables = [&memory[..WINDOWS + 16]; TAPS];
-        unrolled!(index in TAPS => {
-            let (tap, result, _) = taps[index];
-            let table = lattice.sites.results[usize::from(result)].map_or(0, |table| table.register.offset() as usize);
-            tables[index] = &memory[table + (tap - lattice.shape.taps.0) as usize * tap_stride..][..WINDOWS + 16];
-        });
-        let windows = memory[lattice.windows..][..row.len() / vector].as_chunks::<4>().0;
-        let permutations = memory[lattice.permutation..][..row.len()].chunks_exact(4 * vector);
-        let groups =
-            row.chunks_exact_mut(4 * vector).zip(permutations).zip(windows).zip(0..u16::MAX);
-        for (((row, permutation), starts), group) in groups {
-            let permutation = Lanes::<S, 4>::load(simd, permutation, 0);
-            let mut sum = if adds { Lanes::load(simd, row, 0) } else { permutation.constant(0.0) };
-            unrolled!(index in TAPS => {
-                let mut sites = sum;
-                unrolled!(part in 4 => {
-                    let window = Lanes::<S, 1>::load(simd, tables[index], starts[part].to_bits() as usize % WINDOWS);
-                    sites.0[part] = window.0[0].swizzle_dyn(permutation.0[part].to_bytes());
-                });
-                sum = sites.mul_add(weights[index].load(simd, memory, usize::from(group) * 4 * vector), sum);
-            });
-            sum.store(row, 0);
-        }
     }
 }
 
