@@ -3,7 +3,11 @@
 /// The bytes in a graph file.
 pub const FILE_BYTES: usize = 8 << 20;
 
-/// The nodes in a graph, with each use of a group written out.
+/// The numbers, strings, arrays and other JSON values in a graph file.
+pub const VALUES: usize = 1_000_000;
+
+/// The nodes in a graph, with each use of a group written out. A node with very long lists or
+/// names counts as several.
 pub const NODES: usize = 100_000;
 
 /// How deep groups may be used within groups.

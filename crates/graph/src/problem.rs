@@ -46,14 +46,21 @@ pub struct Problem {
 
 impl Problem {
     pub(crate) fn error(path: &[&str], message: impl Into<String>) -> Self {
-        let path = path.iter().map(|&key| key.to_owned()).collect();
+        let path = path.iter().map(|key| shortened(key)).collect();
         Self {
             severity: Severity::Error,
-            message: message.into(),
+            message: shortened(&message.into()),
             help: None,
             path,
             location: None,
         }
+    }
+
+    pub(crate) fn too_many_nodes() -> Self {
+        let limit = crate::limits::NODES;
+        let message =
+            format!("with its groups written out, the graph is over the limit of {limit} nodes");
+        Self::error(&["nodes"], message)
     }
 
     pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
@@ -106,6 +113,13 @@ impl Problem {
     }
 }
 
+/// A name may be megabytes long, and be in every problem of a report.
+fn shortened(text: &str) -> String {
+    const MOST_BYTES: usize = 1024;
+    let kept = &text[..text.floor_char_boundary(MOST_BYTES)];
+    if kept.len() == text.len() { text.to_owned() } else { format!("{kept}…") }
+}
+
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(Location { line, column, .. }) = self.location {
@@ -131,23 +145,29 @@ impl From<Problem> for Problems {
 #[derive(Default)]
 pub(crate) struct Report {
     pub(crate) problems: Vec<Problem>,
+    /// The pairs of letters that suggestions have compared.
+    effort: usize,
 }
 
 impl Report {
     const MOST: usize = 200;
+    /// About a tenth of a second. Past it, a large graph's errors go without suggestions.
+    const MOST_EFFORT: usize = 1 << 25;
 
     pub(crate) fn add(&mut self, problem: Problem) {
         if self.problems.len() == Self::MOST {
             let message = format!("there are more than {} problems", Self::MOST);
             self.problems
                 .push(Problem { severity: problem.severity, ..Problem::error(&[], message) });
-        } else if !self.is_full() && !self.problems.contains(&problem) {
+        } else if self.would_take(&problem) {
             self.problems.push(problem);
         }
     }
 
-    fn is_full(&self) -> bool {
-        self.problems.len() > Self::MOST
+    fn would_take(&self, problem: &Problem) -> bool {
+        let is_same =
+            |other: &Problem| other.path == problem.path && other.message == problem.message;
+        self.problems.len() <= Self::MOST && !self.problems.iter().any(is_same)
     }
 
     /// Reports that `name` is none of `known`, with the closest of them.
@@ -158,16 +178,27 @@ impl Report {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) {
-        if !self.is_full() {
-            self.add(Problem::error(path, message).with_help(suggestion(name, known)));
+        let mut problem = Problem::error(path, message);
+        if !self.would_take(&problem) {
+            return;
         }
+        let known: Vec<&str> = known.into_iter().collect();
+        // Even an empty name takes some time to set up.
+        let letters = |name: &str| name.len().min(COMPARED) + 4;
+        let effort = letters(name) * known.iter().map(|known| letters(known)).sum::<usize>();
+        if self.effort + effort <= Self::MOST_EFFORT {
+            self.effort += effort;
+            problem.help = Some(shortened(&suggestion(name, known)));
+        }
+        self.add(problem);
     }
 }
 
+/// The letters of a name that count towards a suggestion, which takes time in their square.
+const COMPARED: usize = 48;
+
 /// "Did you mean…", or a list of the choices where none is close.
 pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    /// Comparing names takes time in the product of their lengths.
-    const COMPARED: usize = 48;
     const LISTED: usize = 16;
     let plain = |name: &str| name.chars().take(COMPARED).collect::<String>().to_lowercase();
     let (wanted, known): (_, Vec<&str>) = (plain(name), known.into_iter().collect());

@@ -2,6 +2,7 @@
 
 mod read;
 mod schema;
+mod size;
 mod syntax;
 mod write;
 
@@ -19,7 +20,7 @@ pub const VERSION: u32 = 1;
 
 /// A file's text. It is UTF-8, or UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, Problems> {
-    check_size(bytes.len())?;
+    size::check_bytes(bytes.len())?;
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     match text.find(|letter| letter == '\0' || is_damaged && letter == char::REPLACEMENT_CHARACTER)
     {
@@ -39,14 +40,6 @@ pub fn read_text(path: &Path) -> Result<String, Problems> {
         .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Problem::error(&[], format!("cannot read the file: {error}")))?;
     decode(&bytes)
-}
-
-fn check_size(bytes: usize) -> Result<(), Problems> {
-    if bytes <= limits::FILE_BYTES {
-        return Ok(());
-    }
-    let message = format!("the file is over the size limit of {} MiB", limits::FILE_BYTES >> 20);
-    Err(Problem::error(&[], message).into())
 }
 
 /// Every error and warning in a file's text, in the order of their places.
@@ -69,7 +62,8 @@ impl std::str::FromStr for Graph {
 
 fn parse(text: &str, check: fn(&Graph) -> Option<Problems>) -> Result<Graph, Problems> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    check_size(text.len())?;
+    size::check_bytes(text.len())?;
+    size::check_contents(text)?;
     let (graph, mut problems) = read::read(text)?;
     problems.extend(check(&graph).into_iter().flat_map(|more| more.0));
     if problems.is_empty() {
@@ -81,7 +75,7 @@ fn parse(text: &str, check: fn(&Graph) -> Option<Problems>) -> Result<Graph, Pro
 
 impl Graph {
     /// Reads a graph that may be half built, to edit it. Only what [`Self::to_json`] could not
-    /// write again is refused.
+    /// write again is refused, and a file that is over a limit on size.
     pub fn draft(text: &str) -> Result<Self, Problems> {
         parse(text, |_| None)
     }

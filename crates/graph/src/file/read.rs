@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use jsonc_parser::ast::Value;
 
 use super::{VERSION, syntax};
+use crate::nodes::Kind;
 use crate::problem::Report;
 use crate::{Color, Domain, Graph, Input, Network, Node, Parameter, Problem, Problems, nodes};
 
@@ -190,8 +191,7 @@ impl Reader {
                 } else if let Some(name) = text.strip_prefix('$') {
                     Input::Parameter(name.to_owned())
                 } else {
-                    Color::parse(text.trim())
-                        .map_or_else(|| Input::Keyword(keyword(text)), Input::Color)
+                    Color::parse(text.trim()).map_or_else(|| choice(text), Input::Color)
                 }
             }
             Value::Array(array) => {
@@ -218,9 +218,10 @@ impl Reader {
             }
             Value::StringLit(text) => text.value.as_ref().into(),
             Value::BooleanLit(flag) => flag.value.into(),
-            Value::NumberLit(number) => {
-                number.value.parse().unwrap_or_else(|_| self.number(path, value).into())
-            }
+            // serde_json may misread a float's last bit, which each save would then change.
+            Value::NumberLit(number) => (number.value.parse().ok())
+                .filter(|exact: &serde_json::Value| !exact.is_f64())
+                .unwrap_or_else(|| self.number(path, value).into()),
             Value::NullKeyword(_) => serde_json::Value::Null,
         }
     }
@@ -333,4 +334,14 @@ impl Reader {
 
 fn keyword(text: &str) -> String {
     text.trim().to_lowercase()
+}
+
+/// Text that is no node's keyword stays as it was typed: it may be a name that lacks its `@`.
+fn choice(text: &str) -> Input {
+    let plain = keyword(text);
+    let is_known = nodes::ALL.iter().flat_map(|node| node.inputs).any(|input| {
+        matches!(input.kind, Kind::Keyword { choices, .. } | Kind::Stops { easings: choices, .. }
+            if choices.contains(&&*plain))
+    });
+    Input::Keyword(if is_known { plain } else { text.to_owned() })
 }

@@ -45,16 +45,28 @@ fn explain(text: &str, error: &ParseError) -> (Problem, Range<usize>) {
     let is_not_finite = ["nan", "inf", "infinity"]
         .iter()
         .any(|name| word.is_some_and(|word| word.eq_ignore_ascii_case(name)));
+    let is_fence = |line: &str| ["```", "~~~"].iter().any(|it| line.trim_start().starts_with(it));
+    let comment = ("comments are not allowed in JSON", "put the text in a node's \"note\"");
+    // In an array, `0,05` fails only at the digit after the zero.
+    let before = before.strip_suffix('0').filter(|rest| rest.ends_with(',')).unwrap_or(before);
     let (message, help) = match error.kind() {
-        _ if from.starts_with("```") => ("the file holds a code fence", "remove the ``` lines"),
+        // Prose may come before a fence.
+        _ if is_fence(from) || !before.contains('{') && from.split(['\n', '\r']).any(is_fence) => {
+            ("the file holds a code fence", "remove its two lines, and any text outside them")
+        }
+        _ if from.starts_with('#') && before.trim_end().ends_with(':') => {
+            ("a colour needs quotes", "write \"#rrggbb\"")
+        }
+        _ if from.starts_with('#') => comment,
+        _ if from.starts_with(['\u{1a}', '\u{200b}', '\u{2060}', '\u{feff}']) => {
+            ("there is an invisible character here", "delete it")
+        }
         _ if from.starts_with(['“', '”', '„']) => {
             ("curly quotes are not JSON", "use straight ones: \"")
         }
         _ if from.starts_with("<<<<<<<") => ("the file holds a merge conflict", "resolve it first"),
         _ if is_not_finite => ("NaN and Infinity are not numbers in JSON", "write a finite number"),
-        ParseErrorKind::CommentsNotAllowed => {
-            ("comments are not allowed in JSON", "put the text in a node's \"note\"")
-        }
+        ParseErrorKind::CommentsNotAllowed => comment,
         ParseErrorKind::TrailingCommasNotAllowed => {
             ("a trailing comma is not allowed in JSON", "remove it")
         }
@@ -102,6 +114,10 @@ impl<'a> Lines<'a> {
 
 /// Gives each problem its place in `text`, the file that its graph came from, and sorts them by it.
 pub fn locate(text: &str, problems: &mut [Problem]) {
+    // The text may be too large to parse, and have been refused for that.
+    if problems.iter().all(|problem| problem.location.is_some()) {
+        return;
+    }
     let Ok(root) = parse(text) else { return };
     let lines = Lines::new(text);
     for problem in problems.iter_mut().filter(|problem| problem.location.is_none()) {

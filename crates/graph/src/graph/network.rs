@@ -1,5 +1,7 @@
 //! Nodes and wires: a directed acyclic graph, and the edits that keep it one.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::algo::{has_path_connecting, kosaraju_scc};
@@ -127,8 +129,8 @@ impl Network {
 
     /// A group's only output, or else the one called `value`: the order of keys must not matter.
     pub(crate) fn first_output(&self) -> Option<&str> {
-        let mut names = self.outputs.keys().map(String::as_str);
-        names.find(|&name| self.outputs.len() == 1 || name == "value")
+        let only = self.outputs.first().filter(|_| self.outputs.len() == 1);
+        Some(only.or_else(|| self.outputs.get_key_value("value"))?.0)
     }
 
     /// The nodes, each after all that it has wires from.
@@ -163,18 +165,25 @@ impl Network {
     /// Replaces each wire from a node, as [`Input::map`] does. Nothing here looks for cycles, so a
     /// replacement must not depend on the node's users.
     pub(crate) fn redirect(&mut self, id: NodeId, replace: impl Fn(&Wire) -> Option<Input>) {
-        let mut update = |_: &String, input: &mut Input| {
-            let new = input.map(&mut |part| match part {
-                Input::Wire(wire) if wire.node == id => replace(wire),
-                _ => Some(part.clone()),
-            });
-            new.map(|new| *input = new).is_some()
+        let replace = |wire: &Wire| {
+            if wire.node == id { replace(wire) } else { Some(Input::Wire(wire.clone())) }
         };
         for user in self.users(id) {
-            self.dag[user.0].inputs.retain(&mut update);
+            replace_wires(&mut self.dag[user.0].inputs, replace);
             self.mirror_wires(user);
         }
-        self.outputs.retain(update);
+        replace_wires(&mut self.outputs, replace);
+    }
+
+    /// [`Self::redirect`] for the wires from all nodes, in linear time.
+    pub(crate) fn redirect_all(&mut self, replace: impl Fn(&Wire) -> Option<Input>) {
+        self.dag.clear_edges();
+        for index in 0..self.names.len() {
+            let id = self.names[index];
+            replace_wires(&mut self.dag[id.0].inputs, &replace);
+            self.mirror_wires(id);
+        }
+        replace_wires(&mut self.outputs, replace);
     }
 
     /// Renames a node. Its wires stay.
@@ -220,16 +229,26 @@ impl Network {
         if Node::KEYS.contains(&name) {
             return Err(EditError::NotAnInput(name.to_owned()));
         }
-        let has_users = self.dag.neighbors_directed(id.0, Outgoing).next().is_some();
         for source in input.sources() {
             let from = &self.node(source).ok_or(EditError::NoSuchNode)?.name;
-            if source == id || has_users && has_path_connecting(&self.dag, id.0, source.0, None) {
+            if self.would_close_cycle(source, id) {
                 return Err(EditError::Cycle { from: from.clone(), to: to.clone() });
             }
         }
         self.dag[id.0].inputs.insert(name.to_owned(), input);
         self.mirror_wires(id);
         Ok(())
+    }
+
+    /// The search may cross the whole network, so it is left out where the answer is plain: then a
+    /// graph is built in linear time from either end.
+    fn would_close_cycle(&self, from: NodeId, to: NodeId) -> bool {
+        let neighbors = |id: NodeId, direction| self.dag.neighbors_directed(id.0, direction);
+        from == to
+            || neighbors(to, Outgoing).next().is_some()
+                && neighbors(from, Incoming).next().is_some()
+                && neighbors(to, Incoming).all(|source| source != from.0)
+                && has_path_connecting(&self.dag, to.0, from.0, None)
     }
 
     /// Returns a node's input to its default, and gives back what it was set to.
@@ -312,16 +331,17 @@ impl Network {
         }
     }
 
-    /// Makes the edges into a node match its inputs.
+    /// Makes the edges into a node match its inputs. Those that are right stay, since removing one
+    /// takes a walk over all of its source's.
     fn mirror_wires(&mut self, id: NodeId) {
-        while let Some(edge) = self.dag.edges_directed(id.0, Incoming).next().map(|edge| edge.id())
-        {
+        let mut missing: BTreeSet<_> =
+            self.dag[id.0].inputs.values().flat_map(Input::sources).collect();
+        let edges = self.dag.edges_directed(id.0, Incoming);
+        let stale = edges.filter(|edge| !missing.remove(&NodeId(edge.source())));
+        for edge in stale.map(|edge| edge.id()).collect::<Vec<_>>() {
             self.dag.remove_edge(edge);
         }
-        let mut sources: Vec<_> = self.dag[id.0].inputs.values().flat_map(Input::sources).collect();
-        sources.sort();
-        sources.dedup();
-        for source in sources {
+        for source in missing {
             self.dag.add_edge(source.0, id.0, ());
         }
     }
@@ -333,4 +353,18 @@ impl Network {
             _ => Ok(()),
         }
     }
+}
+
+/// Replaces each wire in `inputs`, as [`Input::map`] does.
+pub(super) fn replace_wires(
+    inputs: &mut IndexMap<String, Input>,
+    replace: impl Fn(&Wire) -> Option<Input>,
+) {
+    inputs.retain(|_, input| {
+        let new = input.map(&mut |part| match part {
+            Input::Wire(wire) => replace(wire),
+            _ => Some(part.clone()),
+        });
+        new.map(|new| *input = new).is_some()
+    });
 }

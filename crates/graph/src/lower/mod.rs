@@ -100,12 +100,12 @@ impl Graph {
         // The limit applies to the program with its parameters free. Whether a node tiles is
         // judged at their defaults.
         let check = |resolved: &Resolved| {
-            let warnings = self.lower(resolved, &options, false)?.1;
-            Ok(if self.main.parameters.is_empty() {
-                warnings
-            } else {
-                self.lower(resolved, &options, true)?.1
-            })
+            let mut warnings = self.lower(resolved, &options, false)?.1;
+            if !self.main.parameters.is_empty() {
+                warnings = self.lower(resolved, &options, true)?.1;
+            }
+            warnings.extend(resolved.misspelt_outputs());
+            Ok(warnings)
         };
         self.with_resolved(check).unwrap_or_else(|Problems(errors)| errors)
     }

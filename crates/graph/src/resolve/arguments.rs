@@ -245,7 +245,6 @@ impl<'g> Resolver<'g> {
                 );
             }
         };
-        self.size += items.len() / 8;
         let stops = items.iter().enumerate().map(|(index, item)| {
             let parts = if let Input::List(parts) = item { &parts[..] } else { &[] };
             let (position, value, easing) = match parts {

@@ -2,6 +2,7 @@
 //! indices, and every input has a value of a known width.
 
 mod arguments;
+mod size;
 mod values;
 
 use indexmap::IndexMap;
@@ -13,7 +14,7 @@ pub(crate) use values::Expression;
 use crate::nodes::{self, NodeType};
 use crate::problem::Report;
 use crate::program::ProgramParameter;
-use crate::{Graph, Input, Network, Node, NodeId, Problem, Problems, Wire, limits};
+use crate::{Graph, Input, Network, Node, NodeId, Problem, Problems, Severity, Wire, limits};
 use values::Binding;
 
 /// The outputs that engines and the renderer know, each with its number of parts.
@@ -35,6 +36,22 @@ pub(crate) struct Resolved<'g> {
     pub(crate) parameters: Vec<ProgramParameter>,
     /// Each output's name, value and width.
     pub(crate) outputs: Vec<(&'g str, Expression, usize)>,
+}
+
+impl Resolved<'_> {
+    /// Warnings of outputs such as `Albedo`, which would be stored and drawn as plain data.
+    pub(crate) fn misspelt_outputs(&self) -> impl Iterator<Item = Problem> {
+        KNOWN_OUTPUTS.iter().filter_map(|&(known, _)| {
+            let mut names = self.outputs.iter().map(|output| output.0);
+            let name =
+                names.find(|&name| name != known && name.trim().eq_ignore_ascii_case(known))?;
+            let problem = Problem::error(&["outputs", name], "this name makes it your own data")
+                .with_help(format!(
+                    "engines and the renderer know only `{known}`, written just so"
+                ));
+            Some(Problem { severity: Severity::Warning, ..problem })
+        })
+    }
 }
 
 /// A node of a built-in type, in the main network or in one use of a group.
@@ -87,7 +104,7 @@ struct Resolver<'g> {
     /// The groups being written out, outermost first.
     open_groups: Vec<&'g str>,
     used_groups: FxHashSet<&'g str>,
-    /// The nodes so far, with the uses of groups and their inputs and outputs.
+    /// The [size](size::size) of all that has been written out so far.
     size: usize,
     /// The node of the main network that is being written out.
     owner: NodeId,
@@ -206,13 +223,9 @@ impl<'g> Resolver<'g> {
         bindings: FxHashMap<&'g str, Option<Binding<'g>>>,
     ) -> Ports<'g> {
         let mut scope = Scope { group, network, bindings, ports: FxHashMap::default() };
-        self.size += network.nodes().len();
+        self.size += size::size(network);
         if self.size > limits::NODES {
-            let message = format!(
-                "with its groups written out, the graph is over the limit of {} nodes",
-                limits::NODES
-            );
-            self.report.add(Problem::error(&["nodes"], message));
+            self.report.add(Problem::too_many_nodes());
             let outputs = network.outputs().keys().map(|name| (name.as_str(), Err(""))).collect();
             return Ports { outputs, first: Some(0) };
         }
@@ -349,7 +362,6 @@ impl<'g> Resolver<'g> {
         if self.size > limits::NODES {
             return None;
         }
-        self.size += (group.parameters.len() + group.outputs().len()) / 8;
         for (key, parameter) in &group.parameters {
             let default = self
                 .default_binding(&["groups", name, "inputs", key, "default"], &parameter.default);

@@ -91,3 +91,79 @@ fn huge_and_deep_files_are_refused() {
     let errors = deep.parse::<Graph>().unwrap_err().to_string().to_lowercase();
     assert!(errors.contains("nest"), "{errors}");
 }
+
+#[test]
+fn a_small_file_of_too_many_nodes_or_values_is_refused_at_the_first_too_many() {
+    let nodes: String = (0..limits::NODES + 9).map(|at| format!("\n\"{at}\": {{}},")).collect();
+    let values = "\n0,".repeat(limits::VALUES + 9);
+    for (text, limit, what) in [
+        (format!(r#"{{ "nodes": {{{nodes}"#), limits::NODES, "nodes"),
+        (format!(r#"{{ "groups": {{ "a": {{ "nodes": {{{nodes}"#), limits::NODES, "nodes"),
+        (format!("[{values}"), limits::VALUES, "values"),
+    ] {
+        let problem = Graph::draft(&text).unwrap_err().0.remove(0);
+        assert!(problem.message.contains(&format!("limit of {limit} {what}")), "{problem}");
+        assert!(problem.location.unwrap().line.abs_diff(limit) <= 2);
+    }
+}
+
+#[test]
+fn a_bulky_group_counts_for_what_it_takes_to_write_out() {
+    let used_often = |name: &str, inputs: Value| {
+        let mut file = chain(json!({ "type": "hash" }), 10_000, |_| json!({ "type": "bulky" }));
+        let nodes = json!({ name: { "type": "hash" } });
+        file["groups"]["bulky"] =
+            json!({ "inputs": inputs, "nodes": nodes, "outputs": { "value": 0 } });
+        file.to_string().parse::<Graph>().map(drop).map_err(|errors| errors.to_string())
+    };
+    assert_eq!(used_often("short", json!({})), Ok(()));
+    let many = (0..1000).map(|at| (at.to_string(), json!({ "default": 0 }))).collect();
+    for result in [used_often(&"long".repeat(25_000), json!({})), used_often("short", many)] {
+        assert!(result.unwrap_err().contains(&format!("limit of {} nodes", limits::NODES)));
+    }
+}
+
+#[test]
+fn a_report_is_short_however_many_and_long_the_errors_are() {
+    let stem = "long".repeat(12);
+    let dangling = |at| (format!("{stem}{at}"), json!({ "type": "math", "a": format!("@{stem}") }));
+    let unknown = (0..300).map(|at| (at.to_string(), json!(0)));
+    let wide = Value::from_iter(unknown.chain([("type".to_owned(), json!("math"))]));
+    for nodes in [(0..10_000).map(dangling).collect(), json!({ "long".repeat(250_000): wide })] {
+        let problems = matgraph::file::check(&file("plane", nodes).to_string());
+        assert_eq!(problems.len(), 201);
+        assert!(problems.iter().any(|problem| problem.message.contains("more than 200 problems")));
+        assert!(problems.iter().any(|problem| problem.help.is_some()));
+        assert!(problems.iter().all(|problem| problem.to_string().len() < 4096));
+    }
+}
+
+#[test]
+fn a_long_chain_of_muted_nodes_passes_its_start_to_every_output() {
+    let link = |last: &str| json!({ "type": "math", "op": "negate", "a": last, "muted": true });
+    let mut file = chain(json!({ "type": "linear_gradient" }), 10_000, link);
+    file["outputs"] = (0..10_000).map(|at| (at.to_string(), format!("@level_{at}"))).collect();
+    assert_eq!(point(&exact(&file), &[0.25, 0.0]), [0.25; 10_000]);
+}
+
+#[test]
+fn a_long_chain_is_built_from_either_end_and_cannot_be_closed() {
+    for is_backward in [false, true] {
+        let mut graph = Graph::default();
+        let network = &mut graph.main;
+        let ids: Vec<_> =
+            (0..10_000).map(|at| network.add_node(&at.to_string(), "math").unwrap()).collect();
+        let mut links: Vec<_> = ids.windows(2).collect();
+        if is_backward {
+            links.reverse();
+        }
+        for link in links {
+            network.set_input(link[1], "a", link[0]).unwrap();
+            network.set_input(link[1], "b", 1.0).unwrap();
+        }
+        assert!(network.set_input(ids[0], "a", ids[9999]).is_err());
+        network.set_output("value", ids[9999]).unwrap();
+        let sampler = matgraph::Sampler::new(&graph.compile(&Options::default()).unwrap());
+        assert_eq!(point(&sampler, &[0.0, 0.0]), [9999.0]);
+    }
+}

@@ -13,3 +13,4 @@ mod pitfalls;
 mod same_bits;
 mod schema;
 mod support;
+mod typing;

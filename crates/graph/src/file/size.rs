@@ -1,0 +1,50 @@
+//! The limits on a file, which are checked before a syntax tree takes a hundred times its memory.
+
+use std::borrow::Cow;
+
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
+
+use super::syntax::Lines;
+use crate::{Problem, Problems, limits};
+
+pub(super) fn check_bytes(bytes: usize) -> Result<(), Problems> {
+    if bytes <= limits::FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!("the file is over the size limit of {} MiB", limits::FILE_BYTES >> 20);
+    Err(Problem::error(&[], message).into())
+}
+
+/// Counts the nodes and the values. Faults of syntax are left for the parser to explain.
+pub(super) fn check_contents(text: &str) -> Result<(), Problems> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    // The last string in each open object. At a colon, these are the keys that lead there.
+    let mut keys = Vec::new();
+    let (mut nodes, mut values) = (0, 0);
+    while let Ok(Some(token)) = scanner.scan() {
+        // Each value but the outermost follows one of these.
+        values +=
+            usize::from(matches!(token, Token::Comma | Token::OpenBrace | Token::OpenBracket));
+        match (token, &mut keys[..]) {
+            (Token::OpenBrace, _) => keys.push(Cow::Borrowed("")),
+            (Token::CloseBrace, _) => drop(keys.pop()),
+            (Token::String(key), [.., last]) => *last = key,
+            (Token::Colon, [section, _]) if section == "nodes" => nodes += 1,
+            (Token::Colon, [top, _, section, _]) if top == "groups" && section == "nodes" => {
+                nodes += 1;
+            }
+            _ => {}
+        }
+        let problem = if nodes > limits::NODES {
+            Problem::too_many_nodes()
+        } else if values > limits::VALUES {
+            Problem::error(&[], format!("the file is over the limit of {} values", limits::VALUES))
+        } else {
+            continue;
+        };
+        let location = Lines::new(text).location(scanner.token_start()..scanner.token_end());
+        return Err(Problem { location: Some(location), ..problem }.into());
+    }
+    Ok(())
+}
