@@ -92,6 +92,21 @@ pub(crate) fn guarded<T, E: From<DeviceError>>(
     errors.fold(None, Option::or).map_or(result, |error| Err(DeviceError::failed(error).into()))
 }
 
+/// A buffer that holds `contents`, which are whole words. wgpu's own helper for this panics on a
+/// device that is lost or full.
+pub(crate) fn upload(
+    device: &wgpu::Device,
+    contents: &[u8],
+    usage: wgpu::BufferUsages,
+) -> Result<wgpu::Buffer, DeviceError> {
+    let size = contents.len() as u64;
+    let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: true };
+    let buffer = device.create_buffer(&descriptor);
+    buffer.get_mapped_range_mut(..).map_err(DeviceError::failed)?.copy_from_slice(contents);
+    buffer.unmap();
+    Ok(buffer)
+}
+
 /// A buffer on its way to being readable.
 pub(crate) struct ReadBack {
     buffer: wgpu::Buffer,

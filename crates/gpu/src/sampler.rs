@@ -5,9 +5,8 @@ use std::ops::Range;
 use matgraph::{Grid, Program, Settings, SettingsError, Uniforms};
 use matgraph_codegen::{Compute, Samples, Storage};
 use rayon::prelude::*;
-use wgpu::util::DeviceExt;
 
-use crate::device::{ReadBack, guarded, pipeline};
+use crate::device::{ReadBack, guarded, pipeline, upload};
 use crate::{DeviceError, Gpu};
 
 /// The most bytes of results in one dispatch. Two are in flight at once.
@@ -160,8 +159,13 @@ impl GpuSampler {
             };
             let mut in_flight = None;
             for (piece, staging) in pieces.zip(buffers.staging.iter().cycle()) {
-                let mut commands =
-                    kernel.dispatch(device, &uniforms, &piece, &inputs(&piece), &buffers.results);
+                let mut commands = kernel.dispatch(
+                    device,
+                    &uniforms,
+                    &piece,
+                    &inputs(&piece),
+                    &buffers.results,
+                )?;
                 let size = piece.columns.len() * piece.rows.len() * channels * size_of::<f32>();
                 commands.copy_buffer_to_buffer(&buffers.results, 0, staging, 0, size as u64);
                 in_flight
@@ -250,19 +254,13 @@ impl Kernel {
         piece: &Piece,
         inputs: &[f32],
         results: &wgpu::Buffer,
-    ) -> wgpu::CommandEncoder {
+    ) -> Result<wgpu::CommandEncoder, DeviceError> {
         let size = [piece.columns.len() as u32, piece.rows.len() as u32];
-        let upload = |contents| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: None,
-                contents,
-                usage: wgpu::BufferUsages::STORAGE,
-            })
-        };
+        let upload = |contents| upload(device, contents, wgpu::BufferUsages::STORAGE);
         let settings = self.compute.settings(uniforms, size);
         let buffers = [
-            &upload(bytemuck::cast_slice(&settings)),
-            &upload(bytemuck::cast_slice(inputs)),
+            &upload(bytemuck::cast_slice(&settings))?,
+            &upload(bytemuck::cast_slice(inputs))?,
             results,
         ];
         let entries = [0, 1, 2].map(|binding| wgpu::BindGroupEntry {
@@ -284,6 +282,6 @@ impl Kernel {
             1,
         );
         drop(pass);
-        commands
+        Ok(commands)
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 use wgpu::BufferUsages;
-use wgpu::util::DeviceExt;
 
 use super::relief::Relief;
 use super::{Mesh, RenderError, Shape, Vertex, View};
+use crate::device::upload;
 
 /// The buffers of one mesh. Only `positions` changes with the maps.
 pub(super) struct Geometry {
@@ -48,12 +48,8 @@ impl Geometry {
             return Err(RenderError::TooManySubdivisions(subdivisions));
         }
         let mesh = shape.mesh(subdivisions);
-        let buffer = |contents, usage| {
-            let label = Some("mesh");
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage })
-        };
-        let vertices = buffer(bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX);
-        let indices = buffer(bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX);
+        let vertices = upload(device, bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX)?;
+        let indices = upload(device, bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX)?;
         let positions = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("positions"),
             size: count * size_of::<Vec3>() as u64,
