@@ -1,7 +1,9 @@
 //! The flags and the kinds of value that several commands share.
 
+use std::path::PathBuf;
+
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use matgraph::{Color, Settings};
 use matgraph_export::{Antialias, Backend, Devices};
 
@@ -69,6 +71,14 @@ pub(crate) fn keywords<T: Copy + Send + Sync + 'static, const COUNT: usize>(
     keyword: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
     choice(&all.map(|each| (keyword(each), each)))
+}
+
+/// Parses the path of a file to write, and refuses one whose ending promises another format.
+pub(crate) fn path_of(format: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| {
+        let fits = path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case(format));
+        fits.then_some(path).ok_or_else(|| format!("this command writes only .{format} files"))
+    })
 }
 
 pub(crate) fn finite(text: &str) -> Result<f64, String> {

@@ -21,6 +21,9 @@ pub(crate) fn defer() -> io::Result<()> {
     if HAS_HANDLERS.swap(true, Ordering::SeqCst) {
         return Ok(());
     }
+    // With a handler, a file that reaches the size limit is an error like a full disk, not the end.
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     [SIGINT, SIGTERM].into_iter().try_for_each(|signal| {
         flag::register_conditional_default(signal, IS_FATAL.clone())?;
         flag::register(signal, IS_FATAL.clone())?;

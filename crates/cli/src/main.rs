@@ -20,6 +20,8 @@ use clap::Parser;
     version,
     after_help = "\
 Examples:
+  matgraph new bricks
+  matgraph edit bricks.matgraph.json
   matgraph bake bricks.matgraph.json --out maps --size 2048
   matgraph render bricks.matgraph.json -o bricks.png
   matgraph nodes voronoi

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 use matgraph::{Graph, Problems, file};
 use matgraph_export::Error;
 
@@ -24,6 +25,14 @@ impl Source {
     pub(crate) fn open_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Self>> {
         let sources: Vec<_> = paths.iter().map(|path| Self::open(path)).collect();
         sources.into_iter().collect()
+    }
+
+    /// Refuses to export to the graph's own file, under whatever name.
+    pub(crate) fn protect_from(&self, out: &Path) -> anyhow::Result<()> {
+        let is_same =
+            out.canonicalize().is_ok_and(|out| self.path.canonicalize().ok() == Some(out));
+        ensure!(!is_same, "writing to {} would replace the graph itself", out.display());
+        Ok(())
     }
 
     /// Does something with the graph, and ties any error to the file.

@@ -44,5 +44,5 @@ pub use mesh::{MeshExport, MeshOptions};
 pub use names::{graph_name, refuse_collisions};
 pub use packing::{Depth, Preset};
 pub use preview::{ContactSheet, Surface, SurfacePlan};
-pub use staged::write_whole;
+pub use staged::{write_new, write_whole};
 pub use watcher::Watcher;

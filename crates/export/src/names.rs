@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{Bake, Error, limits};
 
 /// The name of a graph's file, less `.matgraph.json` or `.json`.
@@ -26,15 +28,10 @@ pub(crate) fn file_name(stem: &str, frame: Option<usize>, extension: &str) -> St
 /// Windows takes `CON.anything` for the console, and likewise for its other devices.
 fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
-    matches!(
-        stem.as_bytes(),
-        b"CON"
-            | b"PRN"
-            | b"AUX"
-            | b"NUL"
-            | [b'C', b'O', b'M', b'0'..=b'9']
-            | [b'L', b'P', b'T', b'0'..=b'9']
-    )
+    let is_port =
+        |number: &str| number.parse().is_ok_and(|digit| "0123456789¹²³".contains::<char>(digit));
+    ["CON", "CONIN$", "CONOUT$", "PRN", "AUX", "NUL"].contains(&&*stem)
+        || ["COM", "LPT"].iter().any(|port| stem.strip_prefix(port).is_some_and(is_port))
 }
 
 /// Succeeds if all files of these bakes can lie in one folder, even where letter case is ignored.
@@ -46,7 +43,9 @@ pub fn refuse_collisions<'a>(bakes: impl IntoIterator<Item = &'a Bake>) -> Resul
             Error::check_range("the length of a file's name", file.len(), limits::NAME_BYTES)?;
             let owner = (bake.name(), output);
             // Going by way of capitals also joins letters with two small forms, such as σ and ς.
-            if let Some(first) = owners.insert(file.to_uppercase().to_lowercase(), owner) {
+            // macOS takes é and an e with a combining accent for the same letter.
+            let folded: String = file.to_uppercase().to_lowercase().nfd().collect();
+            if let Some(first) = owners.insert(folded, owner) {
                 let (first, second) = (describe(first), describe(owner));
                 return Err(Error::Collision { first, second, file });
             }

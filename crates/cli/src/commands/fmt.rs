@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
-use matgraph::Options;
+use anyhow::{Context, ensure};
+use matgraph::{Graph, Options};
 use matgraph_export::write_whole;
 
 use crate::console::{self, Reported};
@@ -40,6 +40,10 @@ impl Fmt {
             return Ok(());
         }
         ensure!(!self.check, "{} is not in canonical form", path.display());
+        // Indentation can take a file over the size limit.
+        Graph::draft(&canonical).with_context(|| {
+            format!("{} could not be read again in canonical form", path.display())
+        })?;
         Ok(write_whole(path, canonical.as_bytes())?)
     }
 }

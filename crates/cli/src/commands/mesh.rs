@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use matgraph_export::{MeshExport, MeshOptions, Shape, graph_name};
 
-use crate::arguments::{Evaluation, count, keywords};
+use crate::arguments::{Evaluation, count, keywords, path_of};
 use crate::progress;
 use crate::source::Source;
 use crate::watch::Watch;
@@ -19,7 +19,7 @@ pub(crate) struct Mesh {
     /// The graph file
     file: PathBuf,
     /// The GLB file to write
-    #[arg(short, long, value_name = "FILE.glb", value_parser = glb_path)]
+    #[arg(short, long, value_name = "FILE.glb", value_parser = path_of("glb"))]
     out: PathBuf,
     /// The shape
     #[arg(long, default_value = "plane", value_parser = keywords(Shape::ALL, Shape::keyword))]
@@ -45,15 +45,9 @@ impl Mesh {
         let name = graph_name(&self.file);
         self.watch.run(std::slice::from_ref(&self.file), |_| {
             let source = Source::open(&self.file)?;
+            source.protect_from(&self.out)?;
             let mesh = source.with(|graph| MeshExport::new(graph, &name, &options))?;
             Ok(mesh.write(&self.out, &devices, progress::bar(&name)?)?)
         })
     }
-}
-
-/// Refuses a name that promises another format, such as that of the graph itself.
-fn glb_path(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    let is_glb = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("glb"));
-    is_glb.then_some(path).ok_or("meshes are written as .glb files")
 }

@@ -3,10 +3,12 @@
 mod bake;
 mod bench;
 mod check;
+mod completions;
 mod edit;
 mod eval;
 mod fmt;
 mod mesh;
+mod new;
 mod nodes;
 mod render;
 mod schema;
@@ -14,6 +16,7 @@ mod shader;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    New(new::New),
     Edit(edit::Edit),
     Check(check::Check),
     Eval(eval::Eval),
@@ -25,11 +28,13 @@ pub(crate) enum Command {
     Nodes(nodes::Nodes),
     Schema(schema::Schema),
     Fmt(fmt::Fmt),
+    Completions(completions::Completions),
 }
 
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::New(command) => command.run(),
             Self::Edit(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Eval(command) => command.run(),
@@ -41,6 +46,7 @@ impl Command {
             Self::Nodes(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Fmt(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }

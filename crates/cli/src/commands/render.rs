@@ -6,7 +6,7 @@ use clap::error::ErrorKind;
 use matgraph_export::{ContactSheet, Sheet, Surface};
 use matgraph_gpu::render::{Renderer, Shape, View};
 
-use crate::arguments::{Evaluation, count, finite, keywords, size};
+use crate::arguments::{Evaluation, count, finite, keywords, path_of, size};
 use crate::interrupt;
 use crate::source::Source;
 
@@ -21,7 +21,7 @@ pub(crate) struct Render {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The PNG file to write
-    #[arg(short, long, value_name = "FILE.png")]
+    #[arg(short, long, value_name = "FILE.png", value_parser = path_of("png"))]
     out: PathBuf,
     /// The shape, or a comma-separated list with one for each file
     #[arg(long = "shape", value_name = "SHAPE", default_value = "sphere", value_delimiter = ',')]
@@ -60,6 +60,7 @@ impl Render {
         }
         let devices = self.evaluation.start()?;
         let sources = Source::open_all(&self.files)?;
+        sources.iter().try_for_each(|source| source.protect_from(&self.out))?;
         let mut sheet = ContactSheet::new(self.size, files, Sheet { columns: self.columns })?;
         let gpu = devices.gpu()?;
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue)?;

@@ -42,7 +42,8 @@ impl Shader {
     }
 
     fn export(&self) -> anyhow::Result<()> {
-        let text = Source::open(&self.file)?.with(|graph| {
+        let source = Source::open(&self.file)?;
+        let text = source.with(|graph| {
             let prefix = self.prefix.clone().unwrap_or_default();
             let options = ShaderOptions { target: self.target, prefix, unroll: self.unroll };
             shader(graph, &self.variation.settings(), &options).map_err(|error| match error {
@@ -51,6 +52,7 @@ impl Shader {
             })
         })?;
         let Some(path) = &self.out else { return console::print(&text) };
+        source.protect_from(path)?;
         interrupt::defer()?;
         Ok(write_whole(path, text.as_bytes())?)
     }

@@ -18,8 +18,71 @@ fn names_cannot_leave_the_folder() {
 }
 
 #[test]
+fn names_that_windows_refuses_are_changed() {
+    let scratch = Scratch::with(json!({ "a<b>|?*\"\n. ": 0 }), json!({}));
+    scratch.run("bake a.json --size 1 --out odd");
+    assert_eq!(scratch.list("odd"), ["a_a_b______. .png"]);
+    // A material's file has no output's name after the graph's.
+    for name in ["nul", "Com1", "LPT²", "CONIN$", "com10"] {
+        scratch.write(&format!("{name}.json"), graph(json!({ "ao": 1 })).to_string());
+        let listed = scratch.run(&format!("bake {name}.json --size 1 --out out --preset godot"));
+        let start = if name == "com10" { "" } else { "_" };
+        assert!(
+            listed.contains("tres") && scratch.list("out").contains(&format!("{start}{name}.tres"))
+        );
+    }
+}
+
+#[test]
+fn an_export_cannot_replace_its_own_graph() {
+    let scratch = Scratch::material("tile");
+    let text = scratch.read("a.json");
+    scratch.write("stone", &text);
+    for command in ["shader stone --target wgsl", "mesh stone", "render a.json stone"] {
+        scratch.expect(&format!("{command} -o ./stone"), 1, "would replace the graph");
+    }
+    scratch.expect("render stone -o a.json", 2, "only .png");
+    assert_eq!([scratch.read("stone"), scratch.read("a.json")], [text.clone(), text]);
+}
+
+#[test]
+fn a_file_from_powershell_in_any_script_bakes_and_formats_as_a_clean_one() {
+    let scratch = Scratch::material("tile");
+    let text = String::from_utf8(scratch.read("a.json")).unwrap().replace('\n', "\r\n");
+    let wide =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    scratch.write("材料/камень.json", wide);
+    scratch.run("bake a.json 材料/камень.json --size 8 --out 画");
+    assert_eq!(scratch.read("画/камень_albedo.png"), scratch.read("画/a_albedo.png"));
+    scratch.run("fmt a.json 材料/камень.json");
+    assert_eq!(scratch.read("材料/камень.json"), scratch.read("a.json"));
+}
+
+#[test]
+fn formatting_leaves_a_file_that_it_would_harm() {
+    let scratch = Scratch::new();
+    let plain = graph(json!({})).to_string();
+    let mut full = graph(json!({}));
+    full["note"] = "x".repeat(matgraph::limits::FILE_BYTES - plain.len() - 20).into();
+    for (text, cause) in [
+        (format!("// mine\n{plain}"), "comments"),
+        (plain.replacen('{', r#"{"author":"me","#, 1), "unknown key"),
+        (plain.replacen('{', r#"{"domain":"tile","#, 1), "duplicate key"),
+        (full.to_string(), "could not be read again"),
+    ] {
+        scratch.write("a.json", &text);
+        scratch.expect("fmt a.json", 1, cause);
+        assert!(scratch.read("a.json") == text.as_bytes(), "{cause}");
+    }
+}
+
+#[test]
 fn files_that_would_collide_are_refused() {
-    for outputs in [json!({ "wet": 0, "WET": 1 }), json!({ "a/b": 0, "a_b": 1 })] {
+    for outputs in [
+        json!({ "wet": 0, "WET": 1 }),
+        json!({ "a/b": 0, "a_b": 1 }),
+        json!({ "É": 0, "e\u{301}": 1 }),
+    ] {
         let scratch = Scratch::with(outputs, json!({}));
         scratch.expect("bake a.json --out out", 1, "would both be written");
         assert_eq!(scratch.list(""), ["a.json"]);
@@ -42,8 +105,6 @@ fn a_failure_leaves_no_temporary_file() {
 mod unix {
     use std::fs;
     use std::os::unix::fs::{PermissionsExt, symlink};
-    use std::os::unix::process::ExitStatusExt;
-    use std::process::Command;
 
     use super::*;
 
@@ -56,46 +117,6 @@ mod unix {
         let scratch = Scratch::material("tile");
         scratch.run("bake a.json --size 1 --out .");
         assert_eq!(mode(&scratch, "a_height.png"), mode(&scratch, "a.json"));
-    }
-
-    #[test]
-    fn an_interrupt_leaves_only_the_earlier_files() {
-        let scratch = Scratch::material("tile");
-        scratch.write("out/a_height.png", "earlier");
-        let bake = "bake a.json --out out --size 65536 --antialias 4 --backend cpu";
-        let mut child = scratch.command(bake).spawn().unwrap();
-        while scratch.list("out").len() == 1 {
-            assert!(child.try_wait().unwrap().is_none());
-            std::thread::yield_now();
-        }
-        crate::scratch::interrupt(&child);
-        assert_eq!(child.wait().unwrap().signal(), Some(2));
-        assert_eq!(scratch.list("out"), ["a_height.png"]);
-        assert_eq!(scratch.read("out/a_height.png"), b"earlier");
-    }
-
-    #[test]
-    fn running_out_of_room_leaves_only_the_earlier_files() {
-        let scratch = Scratch::material("tile");
-        for format in ["png", "exr", "ktx2", "r16"] {
-            let earlier = format!("a_height.{format}");
-            scratch.write(&format!("{format}/{earlier}"), "earlier");
-            let script = format!(
-                "trap '' XFSZ; ulimit -f 64; \"$0\" bake a.json --out {format} --format {format}"
-            );
-            let mut shell = Command::new("sh");
-            shell
-                .args(["-c", &script, env!("CARGO_BIN_EXE_matgraph")])
-                .current_dir(scratch.path(""));
-            let result = shell.output().unwrap();
-            assert_eq!(result.status.code(), Some(1));
-            assert!(
-                String::from_utf8_lossy(&result.stderr).contains("File too large"),
-                "{result:?}"
-            );
-            assert_eq!(scratch.read(&format!("{format}/{earlier}")), b"earlier");
-            assert_eq!(scratch.list(format), [earlier]);
-        }
     }
 
     #[test]

@@ -2,14 +2,18 @@
 
 mod bake;
 mod eval;
+#[cfg(unix)]
+mod faults;
 mod files;
 mod heightmaps;
 mod image;
 mod ktx2;
+mod limits;
 mod mesh;
 mod presets;
 mod reference;
 mod render;
 mod scratch;
+mod starting;
 mod text_commands;
 mod watch;

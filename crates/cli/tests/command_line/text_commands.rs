@@ -143,6 +143,9 @@ fn a_closed_pipe_is_no_failure() {
     for arguments in [
         "nodes",
         "schema",
+        "new --list",
+        "completions bash",
+        "bench a.json --size 1",
         "check a.json --json",
         "shader a.json --target wgsl",
         "bake a.json --size 1 --out .",
