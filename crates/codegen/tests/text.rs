@@ -1,6 +1,6 @@
 //! What makes a shader fit to read and to check in. The engine checks run them.
 
-use matgraph::{Graph, Settings};
+use matgraph::{Domain, Graph, Settings};
 use matgraph_codegen::{Error, Prefix, ShaderOptions, Target, shader};
 
 const HILLS: &str = r#"{
@@ -55,6 +55,21 @@ fn whatever_is_declared_is_used() {
                     assert!(uses > 1, "{} as {target:?} does not use {name}", node.name);
                 }
             }
+        }
+    }
+}
+
+/// A phone takes anything less than `highp` as 16 bits, and `%` of a negative number is undefined.
+#[test]
+fn glsl_es_asks_for_full_precision_and_takes_no_remainder() {
+    for node in matgraph::nodes::ALL {
+        let text = export(&Graph { domain: Domain::Tile, ..node.example() }, Target::GlslEs);
+        let lines = text.lines().map(str::trim);
+        let code: Vec<_> =
+            lines.filter(|line| !line.is_empty() && !line.starts_with('/')).collect();
+        assert_eq!(code[..2], ["precision highp float;", "precision highp int;"], "{}", node.name);
+        for word in ["mediump", "lowp", "%"] {
+            assert!(!code.concat().contains(word), "{} has {word}", node.name);
         }
     }
 }
