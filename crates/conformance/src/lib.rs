@@ -1,8 +1,9 @@
 //! What the conformance tests share: an independent reference, graphs that exercise every node,
-//! and the rule for when two results agree.
+//! the rule for when two results agree, and the frozen graphs of format 1.
 
 pub mod cases;
 pub mod compare;
+pub mod frozen;
 pub mod random;
 pub mod reference;
 pub mod unusual;

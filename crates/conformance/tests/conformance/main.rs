@@ -3,6 +3,7 @@
 mod back_ends;
 mod checks;
 mod examples;
+mod frozen;
 mod noise;
 mod random_graphs;
 mod registry;

@@ -1,0 +1,67 @@
+//! The things that a file can say of a node, each as a phrase, so that sets of them can be compared.
+
+use matgraph::nodes::{self, InputType, Kind, NodeType};
+use matgraph::{Graph, Input, Node};
+use serde_json::Value;
+
+use crate::cases::choices;
+
+fn phrase(node: &NodeType, input: &InputType, setting: &str) -> String {
+    format!("`{}` with `{}` {setting}", node.name, input.name)
+}
+
+fn output_phrase(node: &NodeType, output: &str) -> String {
+    format!("output `{output}` of `{}`", node.name)
+}
+
+/// Each output, each input both set and left out, and each keyword and flag.
+pub(super) fn offered(node: &NodeType) -> Vec<String> {
+    let mut all: Vec<_> =
+        node.outputs.iter().map(|output| output_phrase(node, output.name)).collect();
+    for input in node.inputs {
+        let mut settings = vec!["set".to_owned(), "left out".to_owned()];
+        settings.extend(choices(input).iter().map(Value::to_string));
+        if let Kind::Stops { easings, .. } = input.kind {
+            settings.extend(easings.iter().map(|easing| format!("{easing:?}")));
+        }
+        all.extend(settings.iter().map(|setting| phrase(node, input, setting)));
+    }
+    all
+}
+
+/// Those that a graph uses. Only a node that is wired straight to an output counts.
+pub(super) fn used(graph: &Graph) -> Vec<String> {
+    let of_output = |output: &Input| {
+        let Input::Wire(wire) = output else { return None };
+        let node = graph.main.node(wire.node)?;
+        let kind = nodes::find(node.kind())?;
+        let inputs = kind.inputs.iter().flat_map(|input| {
+            settings(node, input).into_iter().map(|setting| phrase(kind, input, &setting))
+        });
+        Some(inputs.chain([output_phrase(kind, wire.output.as_deref()?)]).collect::<Vec<_>>())
+    };
+    graph.main.outputs().values().filter_map(of_output).flatten().collect()
+}
+
+fn settings(node: &Node, input: &InputType) -> Vec<String> {
+    let Some(given) = node.inputs().get(input.name) else { return vec!["left out".to_owned()] };
+    let mut all = vec!["set".to_owned()];
+    given.walk(&mut |part| match part {
+        Input::Keyword(keyword) => all.push(format!("{keyword:?}")),
+        Input::Flag(flag) => all.push(flag.to_string()),
+        _ => {}
+    });
+    all
+}
+
+/// A line for what `"@node"` means, and one for each input's default.
+pub(super) fn defaults() -> Vec<String> {
+    let of_node = |node: &&'static NodeType| {
+        let NodeType { name, inputs, outputs, .. } = *node;
+        let inputs = inputs.iter().map(move |input| {
+            format!("{name}.{} {}", input.name, input.default_json().unwrap_or_default())
+        });
+        [format!("@{name} {}", outputs[0].name)].into_iter().chain(inputs)
+    };
+    nodes::ALL.iter().flat_map(of_node).collect()
+}
