@@ -137,21 +137,23 @@ fn interpret(data: &mut Unstructured) -> Result<()> {
     sampler.points(&axes.chunks(1).collect::<Vec<_>>(), &mut among);
     assert!(alone.iter().chain(&among).all(|value| value.is_finite()), "{}", graph.to_json());
 
-    // What has overflowed is given as 0, and a grid that has left the floats has no region.
-    if [grid.x, grid.y, grid.z]
-        .iter()
-        .all(|axis| [0, axis.count - 1].iter().all(|&at| axis.position(at).is_finite()))
-    {
-        let bounds = program.bounds(&uniforms, [Interval::ALL; 3]);
-        for (plane, bounds) in whole.chunks(grid.samples()).zip(bounds) {
-            let outside = plane
-                .iter()
-                .find(|&&value| value != 0.0 && !(bounds.low..=bounds.high).contains(&value));
-            assert!(
-                outside.is_none(),
-                "{outside:?} is outside {bounds:?} on {grid:?} with {uniforms:?}\n{}",
-                graph.to_json()
-            );
+    let mut near = vec![Interval::ALL; channels];
+    sampler.bounds_into(&grid.region()[..axes.len()], &mut near);
+    let anywhere = program.bounds(&uniforms, [Interval::ALL; 3]);
+    for (bounds, name) in [(anywhere, "anywhere"), (near, "near")] {
+        for output in program.outputs() {
+            for channel in output.channels.clone() {
+                // What has overflowed is given as 0.
+                let (mut plane, bounds) =
+                    (whole[channel * grid.samples()..][..grid.samples()].iter(), bounds[channel]);
+                let outside = plane.find(|&&value| value != 0.0 && !bounds.contains(value));
+                let (output, text) = (&output.name, || graph.to_json());
+                assert!(
+                    outside.is_none(),
+                    "{outside:?} of {output:?} is outside {bounds:?} {name}\n{options:?}\n{grid:?}\n{uniforms:?}\n{}",
+                    text()
+                );
+            }
         }
     }
     Ok(())

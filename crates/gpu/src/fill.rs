@@ -5,10 +5,10 @@
 
 use matgraph::{Grid, Program, Uniforms};
 
-use crate::Gpu;
 use crate::device::pipeline;
-use crate::kernel::{Kernel, Piece, most_bytes, record, results_buffer, upload};
+use crate::kernel::{Kernel, Piece, most_bytes, readable, record, results_buffer};
 use crate::texture::Layout;
+use crate::{DeviceError, Gpu};
 
 /// The words of a row that one workgroup of `pack.wgsl` writes.
 const WORKGROUP_WORDS: u32 = 64;
@@ -34,7 +34,7 @@ impl Packer {
         uniforms: &Uniforms,
         grid: &Grid,
         layouts: &[Layout],
-    ) {
+    ) -> Result<(), DeviceError> {
         let (limits, whole) = (device.limits(), [grid.x.count, grid.rows()]);
         let [across, down] = kernel.piece_size(&limits, program, whole);
         let row_bytes = layouts.iter().map(|layout| layout.row_bytes(across)).fold(1, u32::max);
@@ -52,13 +52,14 @@ impl Packer {
         }
         for piece in Piece::all(whole, [across, down]) {
             let mut commands =
-                kernel.dispatch(device, uniforms, &piece, &piece.positions(grid), &self.results);
+                kernel.dispatch(device, uniforms, &piece, &piece.positions(grid), &self.results)?;
             for layout in layouts {
-                self.pack(device, &mut commands, layout, &piece);
+                self.pack(device, &mut commands, layout, &piece)?;
                 self.copy(&mut commands, layout, &piece, grid.y.count);
             }
             queue.submit([commands.finish()]);
         }
+        Ok(())
     }
 
     fn pack(
@@ -67,14 +68,16 @@ impl Packer {
         commands: &mut wgpu::CommandEncoder,
         layout: &Layout,
         piece: &Piece,
-    ) {
+    ) -> Result<(), DeviceError> {
         let (width, height) = (piece.columns.len(), piece.rows.len() as u32);
         let row_words = layout.row_bytes(width) / 4;
         let sizes =
             [width as u32, height, row_words, layout.component_count, layout.component_bytes];
-        let settings = upload(device, &[&sizes, bytemuck::cast_slice(&layout.components)].concat());
+        let settings =
+            readable(device, &[&sizes, bytemuck::cast_slice(&layout.components)].concat())?;
         let buffers = [&settings, &self.results, &self.texels];
         record(device, commands, &self.pipeline, buffers, [row_words / WORKGROUP_WORDS, height]);
+        Ok(())
     }
 
     /// A piece's rows may lie in several slices, each `height` rows high.

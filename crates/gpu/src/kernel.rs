@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use matgraph::{Grid, Program, Uniforms};
 use matgraph_codegen::{Compute, Samples, Storage};
-use wgpu::util::DeviceExt;
 
 use crate::DeviceError;
-use crate::device::{guarded, pipeline};
+use crate::device::{guarded, pipeline, upload};
 
 /// The most bytes of results in one dispatch. Two are in flight at once.
 const DISPATCH_BYTES: u64 = 32 << 20;
@@ -113,14 +112,14 @@ impl Kernel {
         piece: &Piece,
         inputs: &[f32],
         results: &wgpu::Buffer,
-    ) -> wgpu::CommandEncoder {
+    ) -> Result<wgpu::CommandEncoder, DeviceError> {
         let size = [piece.columns.len() as u32, piece.rows.len() as u32];
-        let settings = upload(device, &self.compute.settings(uniforms, size));
-        let buffers = [&settings, &upload(device, bytemuck::cast_slice(inputs)), results];
+        let settings = readable(device, &self.compute.settings(uniforms, size))?;
+        let buffers = [&settings, &readable(device, bytemuck::cast_slice(inputs))?, results];
         let groups = [0, 1].map(|axis| size[axis].div_ceil(self.compute.coverage[axis]));
         let mut commands = device.create_command_encoder(&Default::default());
         record(device, &mut commands, &self.pipeline, buffers, groups);
-        commands
+        Ok(commands)
     }
 }
 
@@ -140,12 +139,8 @@ pub(crate) fn results_buffer(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
 }
 
 /// A buffer for a shader to read.
-pub(crate) fn upload(device: &wgpu::Device, words: &[u32]) -> wgpu::Buffer {
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-        label: None,
-        contents: bytemuck::cast_slice(words),
-        usage: wgpu::BufferUsages::STORAGE,
-    })
+pub(crate) fn readable(device: &wgpu::Device, words: &[u32]) -> Result<wgpu::Buffer, DeviceError> {
+    upload(device, bytemuck::cast_slice(words), wgpu::BufferUsages::STORAGE)
 }
 
 /// Records a dispatch of a pipeline whose bindings are three buffers.

@@ -122,7 +122,7 @@ impl GpuSampler {
         // It is put back only after a success, since a failure can leave its buffers invalid.
         *packer = Some(guarded(&gpu.device, || {
             let mut packer = packer.take().unwrap_or_else(|| Packer::new(&gpu.device));
-            packer.fill(gpu, program, kernel, &uniforms, grid, &layouts);
+            packer.fill(gpu, program, kernel, &uniforms, grid, &layouts)?;
             Ok::<_, DeviceError>(packer)
         })?);
         Ok(())
@@ -163,8 +163,13 @@ impl GpuSampler {
             };
             let mut in_flight = None;
             for (piece, staging) in pieces.zip(buffers.staging.iter().cycle()) {
-                let mut commands =
-                    kernel.dispatch(device, &uniforms, &piece, &inputs(&piece), &buffers.results);
+                let mut commands = kernel.dispatch(
+                    device,
+                    &uniforms,
+                    &piece,
+                    &inputs(&piece),
+                    &buffers.results,
+                )?;
                 let size = piece.columns.len() * piece.rows.len() * channels * size_of::<f32>();
                 commands.copy_buffer_to_buffer(&buffers.results, 0, staging, 0, size as u64);
                 in_flight
