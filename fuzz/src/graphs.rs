@@ -1,43 +1,16 @@
 //! Graphs from a fuzzer's bytes. They are nearly right, so that most get past the first checks.
 
-use arbitrary::{Result, Unstructured};
+use arbitrary::Result;
 use matgraph::nodes::{self, Kind};
 use matgraph::{Color, Domain, Graph, Input, KNOWN_OUTPUTS, Network, Parameter, Wire};
 
+use crate::dice::Dice;
+
 const NAMES: [&str; 8] = ["a", "value", "smooth", "TIME", "größe", "a b", "a_b", "*/\n"];
 
-/// The ends of every range, and what lies just past them.
-const NUMBERS: [f64; 16] = [
-    0.0,
-    -0.0,
-    1.0,
-    -1.0,
-    0.5,
-    2.0,
-    3.0,
-    8.0,
-    0.01,
-    1e-7,
-    1e-40,
-    360.0,
-    16_777_216.0,
-    3e9,
-    1e30,
-    -3e38,
-];
-
-pub(crate) fn number(data: &mut Unstructured) -> Result<f64> {
-    Ok(match data.int_in_range(0..=3)? {
-        0 => f64::from(data.arbitrary::<u8>()?) / 255.0,
-        1 => f64::from(data.arbitrary::<i8>()?) / 4.0,
-        2 => *data.choose(&NUMBERS)?,
-        _ => Some(data.arbitrary::<f32>()?).filter(|it| it.is_finite()).unwrap_or(0.0).into(),
-    })
-}
-
-pub(crate) fn graph(data: &mut Unstructured) -> Result<Graph> {
+pub(crate) fn graph(data: &mut Dice) -> Result<Graph> {
     let (domain, seed) = (*data.choose(&Domain::ALL)?, data.arbitrary::<u8>()?.into());
-    let loop_seconds = data.ratio(1, 4)?.then(|| number(data)).transpose()?.map(f64::abs);
+    let loop_seconds = data.ratio(1, 4)?.then(|| data.number()).transpose()?.map(f64::abs);
     let loop_seconds = loop_seconds.filter(|&span| (span as f32).is_normal());
     let mut graph = Graph { domain, seed, loop_seconds, ..Graph::default() };
     for name in
@@ -65,7 +38,7 @@ pub(crate) fn mended(mut graph: Graph) -> Graph {
     graph
 }
 
-fn network(data: &mut Unstructured, graph: &Graph, outputs: &[&str]) -> Result<Network> {
+fn network(data: &mut Dice, graph: &Graph, outputs: &[&str]) -> Result<Network> {
     let mut network = Network::default();
     for name in NAMES.into_iter().take(data.int_in_range(0..=3)?) {
         let parameter = Parameter { default: literal(data)?, min: None, max: None, note: None };
@@ -128,24 +101,24 @@ fn network(data: &mut Unstructured, graph: &Graph, outputs: &[&str]) -> Result<N
     Ok(network)
 }
 
-fn value(data: &mut Unstructured, wires: &[Input]) -> Result<Input> {
+fn value(data: &mut Dice, wires: &[Input]) -> Result<Input> {
     match data.int_in_range(0..=7)? {
         6 if !wires.is_empty() => data.choose(wires).cloned(),
         7 if !wires.is_empty() => {
-            Ok(Input::List(vec![data.choose(wires)?.clone(), number(data)?.into()]))
+            Ok(Input::List(vec![data.choose(wires)?.clone(), data.number()?.into()]))
         }
         _ => literal(data),
     }
 }
 
-fn literal(data: &mut Unstructured) -> Result<Input> {
+fn literal(data: &mut Dice) -> Result<Input> {
     Ok(match data.int_in_range(0..=9)? {
         8 => Input::Color(Color { rgb: data.arbitrary()?, alpha: data.arbitrary()? }),
         9 => Input::List(
             (0..data.int_in_range(2..=4)?)
-                .map(|_| number(data).map(Input::from))
+                .map(|_| data.number().map(Input::from))
                 .collect::<Result<_>>()?,
         ),
-        _ => number(data)?.into(),
+        _ => data.number()?.into(),
     })
 }

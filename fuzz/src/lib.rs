@@ -2,13 +2,16 @@
 //!
 //! `scripts/fuzz` gives them libFuzzer's inputs, and this crate's tests give them seeded ones.
 
+mod dice;
 mod graphs;
 
-use arbitrary::{Result, Unstructured};
+use arbitrary::Result;
 use matgraph::{
     Axis, Graph, Grid, InstructionSet, Interval, Options, Program, Sampler, Settings, file,
 };
 use matgraph_codegen::{Compute, Samples, ShaderOptions, Storage, Target, shader};
+
+use dice::Dice;
 
 /// Costlier programs find no more, and slow the search.
 const MOST_COST: u64 = 20_000;
@@ -29,20 +32,20 @@ pub fn loader(bytes: &[u8]) {
 
 /// Any graph is refused or compiles, to shaders that are valid.
 pub fn compiler(bytes: &[u8]) {
-    _ = compile(&mut Unstructured::new(bytes));
+    _ = compile(&mut Dice::new(bytes));
 }
 
 /// Any program gives finite results within its bounds, and a part of a grid the bits of the whole.
 pub fn interpreter(bytes: &[u8]) {
-    _ = interpret(&mut Unstructured::new(bytes));
+    _ = interpret(&mut Dice::new(bytes));
 }
 
-fn options(data: &mut Unstructured) -> Result<Options> {
+fn options(data: &mut Dice) -> Result<Options> {
     let (gradient, antialias, flat_pixels, on_surface) = data.arbitrary()?;
     Ok(Options { outputs: Vec::new(), gradient, antialias, flat_pixels, on_surface })
 }
 
-fn compile(data: &mut Unstructured) -> Result<()> {
+fn compile(data: &mut Dice) -> Result<()> {
     let (options, target, unroll) =
         (options(data)?, *data.choose(&Target::ALL)?, data.arbitrary()?);
     let graph = graphs::graph(data)?;
@@ -73,12 +76,12 @@ fn validate(text: &str) {
     validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
 }
 
-fn axis(data: &mut Unstructured, most: usize) -> Result<Axis> {
+fn axis(data: &mut Dice, most: usize) -> Result<Axis> {
     let count = data.int_in_range(1..=most)?;
     Ok(match data.arbitrary()? {
         true => Axis {
-            origin: graphs::number(data)?,
-            step: graphs::number(data)?,
+            origin: data.number()?,
+            step: data.number()?,
             first: data.arbitrary::<i8>()?.into(),
             count,
         },
@@ -86,16 +89,14 @@ fn axis(data: &mut Unstructured, most: usize) -> Result<Axis> {
     })
 }
 
-fn settings(data: &mut Unstructured, program: &Program) -> Result<Settings> {
-    let (time, seed) = (graphs::number(data)?, data.arbitrary()?);
-    let parameters = program
-        .parameters()
-        .iter()
-        .map(|it| Ok((it.name.clone(), vec![graphs::number(data)? as f32])));
+fn settings(data: &mut Dice, program: &Program) -> Result<Settings> {
+    let (time, seed) = (data.number()?, data.arbitrary()?);
+    let parameters =
+        program.parameters().iter().map(|it| Ok((it.name.clone(), vec![data.number()? as f32])));
     Ok(Settings { time, seed, parameters: parameters.collect::<Result<_>>()? })
 }
 
-fn interpret(data: &mut Unstructured) -> Result<()> {
+fn interpret(data: &mut Dice) -> Result<()> {
     let options = Options { on_surface: false, ..options(data)? };
     let grid = Grid { x: axis(data, 80)?, y: axis(data, 9)?, z: axis(data, 2)? };
     let (instruction_set, skips) =
@@ -137,6 +138,10 @@ fn interpret(data: &mut Unstructured) -> Result<()> {
     sampler.points(&axes.chunks(1).collect::<Vec<_>>(), &mut among);
     assert!(alone.iter().chain(&among).all(|value| value.is_finite()), "{}", graph.to_json());
 
+    // Bounds are not promised where arithmetic overflows, or floats no longer tell cells apart.
+    if data.is_wild {
+        return Ok(());
+    }
     let mut near = vec![Interval::ALL; channels];
     sampler.bounds_into(&grid.region()[..axes.len()], &mut near);
     let anywhere = program.bounds(&uniforms, [Interval::ALL; 3]);

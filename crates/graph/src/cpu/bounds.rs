@@ -194,10 +194,7 @@ impl Prover {
             Add | Subtract => (plain(), a.size() + b.size()),
             Multiply => (plain(), (a * b).size()),
             MultiplyAdd => (plain(), (a * b).size() + c.size()),
-            Mix => {
-                let size = (a.size() + b.size()) * c.size().max(1.0);
-                (plain().padded(2.0 * f32::EPSILON * size), size)
-            }
+            Mix => (plain(), (a.size() + b.size()) * c.size().max(1.0)),
             Sin => (sine(a, 0.0), 0.0),
             Cos => (sine(a, FRAC_PI_2), 0.0),
             // The vector forms know nothing below the least normal float.

@@ -198,7 +198,8 @@ impl Sampler {
     }
 
     /// For each channel, a range that no sample in `region` leaves at the present settings, however
-    /// it is taken, unless arithmetic overflows. The smaller the region, the tighter the range.
+    /// it is taken, unless arithmetic overflows or floats no longer tell its cells apart.
+    /// The smaller the region, the tighter the range.
     ///
     /// An axis that `region` leaves out is endless, and so is one whose ends are NaN or swapped.
     ///

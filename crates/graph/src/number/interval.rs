@@ -127,7 +127,9 @@ impl Number for Interval {
         mul_add(a, b, c) => a * b + c,
         mix(a, b, t) => {
             let at = |t: f32| a.corners(b, |a, b| product(a, 1.0 - t) + product(b, t));
-            at(t.low).union(at(t.high)).widened(2.0 * f32::EPSILON)
+            // b − a rounds at the size of the larger, however small the result.
+            let size = (a.size() + b.size()) * t.size().max(1.0);
+            at(t.low).union(at(t.high)).padded(2.0 * f32::EPSILON * size)
         },
         abs(a) => Self::new(a.low.max(-a.high).max(0.0), a.high.max(-a.low)),
         min(a, b) => Self::new(a.low.min(b.low), a.high.min(b.high)),
