@@ -1,6 +1,5 @@
 //! Bakes a graph's outputs to image files.
 
-mod level;
 mod options;
 mod plan;
 mod stream;
@@ -14,9 +13,8 @@ pub use options::{Antialias, BakeOptions, Frames, Region, Sheet, Timing};
 use crate::encode::Map;
 use crate::material::{Material, emission_strength};
 use crate::names::file_name;
-use crate::packing::Content;
+use crate::packing::{Content, Level};
 use crate::{Devices, Error, Format, Workload, limits, refuse_collisions, write_whole};
-use level::Level;
 use plan::Storage;
 use stream::{Stream, band_rows};
 
@@ -56,7 +54,7 @@ impl Bake {
         let supersampling = options.antialias.side()?;
         let levels = match options.format {
             Some(Format::Ktx2) if sheet.is_some() => return Err(Error::SheetWithMipmaps),
-            Some(Format::Ktx2) => Level::chain(grid, options.antialias),
+            Some(Format::Ktx2) => Level::chain(grid, options.antialias != Antialias::Off),
             _ => vec![Level::new(grid)],
         };
 

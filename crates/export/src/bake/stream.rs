@@ -165,7 +165,12 @@ fn evaluate(
         match frames.next() {
             Some(uniforms) => {
                 evaluator.set_uniforms(uniforms.clone());
-                level.evaluate(evaluator, rows, bake.supersampling, cell)?;
+                level.evaluate(rows, cell, |grid, results| {
+                    evaluator.supersampled(grid, bake.supersampling, results)
+                })?;
+                if level.is_averaged() {
+                    evaluator.restore_normals(cell);
+                }
             }
             None => cell.fill(0.0),
         }

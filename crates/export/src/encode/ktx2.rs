@@ -13,19 +13,13 @@ use ktx2::{Format, Header, Index, LevelIndex};
 use super::raw::{Sample, pixels};
 use super::{Band, Encoder, Map, Piece};
 use crate::Depth;
-use crate::packing::Content;
+use crate::packing::{Content, mip_sizes};
 
 /// The pixels along a side of a compressed block.
 pub(crate) const BLOCK_SIDE: usize = 4;
 
 /// The file's one key and its value, each ended by a zero.
 const WRITER: &[u8] = b"KTXwriter\0matgraph\0";
-
-/// The size of each mipmap of an image, from 1×1 up to the image's own.
-pub(crate) fn mip_sizes(size: [usize; 2]) -> impl Iterator<Item = [usize; 2]> {
-    let halvings = size[0].max(size[1]).ilog2();
-    (0..=halvings).rev().map(move |level| size.map(|side| (side >> level).max(1)))
-}
 
 pub(super) struct Ktx2<'a> {
     map: &'a Map,

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use matgraph::Interval;
 
-use super::quantize::quantize;
 use super::{Band, Format};
 use crate::Depth;
-use crate::packing::{Content, Texture};
+use crate::packing::{Content, Texture, quantize};
 
 /// How far rounding may push a proven bound past 0..1 before storing it would count as clipping.
 const SLACK: f32 = 2e-5;

@@ -5,7 +5,6 @@ mod exr;
 mod ktx2;
 mod map;
 mod png;
-mod quantize;
 mod raw;
 mod zlib;
 
@@ -13,11 +12,10 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 
-pub(crate) use self::ktx2::{BLOCK_SIDE, mip_sizes};
+pub(crate) use self::ktx2::BLOCK_SIDE;
 pub(crate) use self::png::Png;
 pub(crate) use band::Band;
 pub(crate) use map::Map;
-pub(crate) use quantize::to_srgb;
 
 /// A kind of image file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Godot 4's text resources.
 
 use super::Material;
-use crate::encode::to_srgb;
+use crate::packing::to_srgb;
 
 /// Left to itself, Godot imports a picture with no mipmaps, and with more changes once its editor
 /// sees the picture in 3D. It fills in the settings that are not given.

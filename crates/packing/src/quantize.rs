@@ -19,7 +19,7 @@ static SRGB_STEPS: LazyLock<[(u16, f32); BUCKETS]> = LazyLock::new(|| {
 });
 
 /// Appends the level of each value. Values outside 0..1 are clipped.
-pub(super) fn quantize(values: &[f32], is_srgb: bool, depth: Depth, levels: &mut Vec<u16>) {
+pub fn quantize(values: &[f32], is_srgb: bool, depth: Depth, levels: &mut Vec<u16>) {
     let top = if depth == Depth::Eight { 255.0 } else { 65_535.0 };
     let values = values.iter().copied();
     match (is_srgb, depth) {
@@ -41,7 +41,8 @@ fn nearest(value: f32, top: f32) -> u16 {
     (value.clamp(0.0, 1.0) * top + 8_388_608.0).to_bits() as u16
 }
 
-pub(crate) fn to_srgb(linear: f32) -> f32 {
+/// The sRGB encoding of a linear value.
+pub fn to_srgb(linear: f32) -> f32 {
     if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 

@@ -1,10 +1,6 @@
 //! The grids of an image and its mipmaps.
 
 use matgraph::{Axis, Grid};
-use matgraph_gpu::DeviceError;
-
-use crate::encode::mip_sizes;
-use crate::{Antialias, Evaluator};
 
 /// The fewest samples along a mipmap's side. Antialiasing estimates a pixel from its centre, and
 /// over wider pixels than this a material's mean colour drifts.
@@ -12,21 +8,23 @@ const FEWEST_SAMPLES: usize = 64;
 
 /// The pixels of one frame, or of one of its mipmaps.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Level {
-    pub(super) grid: Grid,
+pub struct Level {
+    /// Their centres.
+    pub grid: Grid,
     /// Each pixel is the mean of this many smaller ones, across and down.
     parts: [usize; 2],
 }
 
 impl Level {
-    pub(super) fn new(grid: Grid) -> Self {
+    /// One sample for each pixel.
+    pub fn new(grid: Grid) -> Self {
         Self { grid, parts: [1, 1] }
     }
 
     /// Every mipmap of `grid` from the smallest, and last `grid` itself.
-    pub(super) fn chain(grid: Grid, antialias: Antialias) -> Vec<Self> {
+    pub fn chain(grid: Grid, is_antialiased: bool) -> Vec<Self> {
         let whole = [grid.x.count, grid.y.count];
-        let fewest = if antialias == Antialias::Off { 1 } else { FEWEST_SAMPLES };
+        let fewest = if is_antialiased { FEWEST_SAMPLES } else { 1 };
         let level = |size: [usize; 2]| Self {
             grid: resampled(grid, size),
             parts: [0, 1].map(|axis| whole[axis].min(fewest).div_ceil(size[axis])),
@@ -34,22 +32,26 @@ impl Level {
         mip_sizes(whole).map(level).collect()
     }
 
-    /// Evaluates `rows` from `top` on, with `supersampling` as for [`Evaluator::supersampled`].
-    pub(super) fn evaluate(
+    /// Whether its pixels are means, so that normals among them are short.
+    pub fn is_averaged(&self) -> bool {
+        self.parts != [1, 1]
+    }
+
+    /// Fills `results` with `rows` from `top` on. `sample` fills a plane for each channel of a grid.
+    pub fn evaluate<Error>(
         &self,
-        evaluator: &mut Evaluator,
         [top, rows]: [usize; 2],
-        supersampling: usize,
         results: &mut [f32],
-    ) -> Result<(), DeviceError> {
+        sample: impl FnOnce(&Grid, &mut [f32]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let grid = Grid { y: self.grid.y.part(top as i64, rows), ..self.grid };
         let ([across, down], width) = (self.parts, grid.x.count);
-        if self.parts == [1, 1] {
-            return evaluator.supersampled(&grid, supersampling, results);
+        if !self.is_averaged() {
+            return sample(&grid, results);
         }
         let mut fine = vec![0.0; results.len() * across * down];
         let fine_grid = resampled(grid, [width * across, rows * down]);
-        evaluator.supersampled(&fine_grid, supersampling, &mut fine)?;
+        sample(&fine_grid, &mut fine)?;
         for (row, lines) in results.chunks_mut(width).zip(fine.chunks(width * across * down)) {
             for (column, mean) in row.iter_mut().enumerate() {
                 let parts = lines.chunks(across).skip(column).step_by(width).flatten();
@@ -57,9 +59,14 @@ impl Level {
                 *mean = (sum / (across * down) as f64) as f32;
             }
         }
-        evaluator.restore_normals(results);
         Ok(())
     }
+}
+
+/// The size of each mipmap of an image, from 1×1 up to the image's own.
+pub fn mip_sizes(size: [usize; 2]) -> impl Iterator<Item = [usize; 2]> {
+    let halvings = size[0].max(size[1]).ilog2();
+    (0..=halvings).rev().map(move |level| size.map(|side| (side >> level).max(1)))
 }
 
 /// The same rectangle in another number of pixels.

@@ -1,6 +1,4 @@
 //! Which part of which output goes where in an engine's textures.
-//!
-//! This is plain data, and knows nothing of files or devices.
 
 use std::borrow::Cow;
 
@@ -208,7 +206,7 @@ impl Channel {
 }
 
 /// The output that shapes the surface: `displacement`, or else a `height` that has no `normal`.
-pub(crate) fn relief_output(graph: &Graph) -> Option<&'static str> {
+pub fn relief_output(graph: &Graph) -> Option<&'static str> {
     let has = |name: &str| graph.main.outputs().contains_key(name);
     let height = (has("height") && !has("normal")).then_some("height");
     has("displacement").then_some("displacement").or(height)
