@@ -17,13 +17,6 @@ const DISPATCH_BYTES: u64 = 32 << 20;
 /// two seconds after which a desktop resets it.
 const DISPATCH_WORK: u64 = 1 << 33;
 
-/// The most instructions in a shader. A driver's compile time grows faster than their number.
-const MOST_INSTRUCTIONS: u64 = 16_384;
-
-/// The greatest [`Program::cost`]. It keeps a thread's loops under the 65,535 turns at which Mesa's
-/// software driver silently stops them.
-const MOST_COST: u64 = 131_072;
-
 /// [`matgraph::Sampler`]'s counterpart on the GPU, with the same layout of results.
 ///
 /// A shader is compiled on the first use of points and of grids, and never again: parameters, seed
@@ -211,11 +204,7 @@ impl Kernel {
         program: &Program,
         samples: Samples,
     ) -> Result<Self, DeviceError> {
-        let sizes = [
-            (program.code().values().len() as u64, MOST_INSTRUCTIONS, "instructions"),
-            (program.cost(), MOST_COST, "operations a sample"),
-        ];
-        if let Some((_, limit, what)) = sizes.into_iter().find(|(size, limit, _)| size > limit) {
+        if let Some((limit, what)) = matgraph_codegen::exceeded_limit(program) {
             return Err(DeviceError::TooLarge { limit, what });
         }
         let compute = Compute::new(program, samples, Storage::Floats);

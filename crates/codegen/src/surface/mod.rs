@@ -11,7 +11,7 @@ use matgraph::{Domain, Graph, Options, Program, Settings};
 
 use crate::expression::Expression;
 use crate::module::{Inputs, Module, parameter_values};
-use crate::{Error, Language, Prefix};
+use crate::{Error, Language, Prefix, exceeded_limit};
 
 /// The outputs that shade a pixel.
 const SHADING: [&str; 7] =
@@ -62,6 +62,10 @@ pub struct Surface {
     pub time: Option<f32>,
     /// Roughly the least and the greatest displacement, at the default parameters.
     pub relief: RangeInclusive<f32>,
+    /// The graph with what was made up for it, for the CPU to sample what is drawn.
+    pub graph: Graph,
+    /// See [`exceeded_limit`].
+    pub exceeded_limit: Option<(u64, &'static str)>,
     outputs: Vec<String>,
 }
 
@@ -116,7 +120,9 @@ impl Surface {
             seed: reads(Source::Seed).then_some(uniforms.seed),
             time: reads(Source::Time).then_some(uniforms.time),
             relief,
+            exceeded_limit: displacement.iter().chain([&shading]).find_map(exceeded_limit),
             outputs,
+            graph,
         })
     }
 
