@@ -1,0 +1,77 @@
+//! Baked materials, against live ones and against known texels.
+
+use bevy::prelude::*;
+use matgraph_bevy::{GraphMaterial, Method};
+use serde_json::json;
+
+use crate::game::{Game, example, floor, unlit};
+use crate::graphs::plain;
+use crate::picture::assert_near;
+
+fn maps(game: &mut Game, entity: Entity) -> StandardMaterial {
+    let handle = game.entity(entity).get::<MeshMaterial3d<StandardMaterial>>().unwrap().id();
+    game.app.world().resource::<Assets<StandardMaterial>>().get(handle).unwrap().clone()
+}
+
+#[test]
+fn live_and_baked_look_alike() {
+    let mut game = Game::new();
+    game.sun(Vec3::new(1.0, 1.0, -0.6), false);
+    game.app.insert_resource(GlobalAmbientLight { brightness: 200.0, ..default() });
+    let sphere = Sphere::new(1.0).mesh().uv(96, 48);
+    // On the plane a texel is a pixel. On the sphere the two are filtered differently.
+    let cases =
+        [("bricks", floor(1), 0.04), ("lava", floor(1), 0.04), ("cobblestone", sphere, 0.15)];
+    for (name, mesh, share) in cases {
+        let live = GraphMaterial::live(game.graph(example(name)));
+        let (entity, material) = game.show(mesh, GraphMaterial { size: 4.0, ..live });
+        let live = game.picture().keep(&format!("{name}_live"));
+        game.change(&material, |material| material.method = Method::Baked(512));
+        let distance =
+            game.sharp_picture().keep(&format!("{name}_baked")).distance(|at| live.at(at));
+        assert!(maps(&mut game, entity).normal_map_texture.is_some());
+        assert!(distance < share * live.contrast(), "{name}: {distance} of {}", live.contrast());
+        game.entity(entity).despawn();
+    }
+}
+
+#[test]
+fn every_mipmap_has_the_right_levels() {
+    let mut game = Game::new();
+    let graph = game.graph(plain(json!({ "albedo": 0.5, "roughness": 0.5, "metallic": 0.2 })));
+    let (entity, _) = game.show(floor(1), GraphMaterial::baked(graph, 100));
+    game.picture();
+    let maps = maps(&mut game, entity);
+    let texels: usize = [100, 50, 25, 12, 6, 3, 1].iter().map(|side| side * side).sum();
+    let expected = [
+        (maps.base_color_texture, [188, 188, 188, 255]),
+        (maps.metallic_roughness_texture, [255, 128, 51, 255]),
+    ];
+    for (map, texel) in expected {
+        let image = game.app.world().resource::<Assets<Image>>().get(&map.unwrap()).unwrap();
+        assert_eq!(image.texture_descriptor.mip_level_count, 7);
+        assert!(image.data == Some(texel.repeat(texels)));
+    }
+}
+
+#[test]
+fn only_what_the_maps_depend_on_bakes_again() {
+    let mut game = Game::new();
+    let mut graph = plain(json!({ "albedo": "$paint" }));
+    graph["parameters"] = json!({ "paint": { "default": [1, 0, 0] } });
+    let baked = unlit(GraphMaterial::baked(game.graph(graph), 256));
+    let (entity, material) = game.show(floor(1), baked);
+    assert_near(game.picture().centre(), [1.0, 0.0, 0.0]);
+
+    // The last of many changes must win, though a bake is running when it is made.
+    for step in 0..=10 {
+        game.change(&material, |material| material.set("paint", Vec3::Y * step as f32 / 10.0));
+        game.app.update();
+    }
+    assert_near(game.picture().centre(), [0.0, 1.0, 0.0]);
+
+    let albedo = maps(&mut game, entity).base_color_texture;
+    game.change(&material, |material| material.base.base_color = Color::linear_rgb(1.0, 0.5, 1.0));
+    assert_near(game.picture().centre(), [0.0, 0.5, 0.0]);
+    assert_eq!(maps(&mut game, entity).base_color_texture, albedo);
+}
