@@ -58,7 +58,9 @@ impl Editor {
                 Ok(document) => {
                     let origin = orphan.origin().map(Path::to_owned);
                     let file = &mut self.begin(document, UNTITLED, Some(orphan)).file;
-                    origin.map(|path| file.bind(&path, read_text(&path).ok()));
+                    if let Some(path) = origin {
+                        file.bind(&path, read_text(&path).ok())
+                    }
                     file.set_saved(None);
                 }
                 Err(problems) => self.cannot_open("the unsaved edits", &problems),
@@ -113,7 +115,7 @@ impl Editor {
 
     pub(crate) fn pick(&mut self, purpose: Purpose) {
         let name = self.open.as_ref().map_or(UNTITLED.to_owned(), |open| open.file.name());
-        self.picker = Some(Picker::new(purpose, &self.folder(), &format!("{name}{ENDING}")));
+        self.picker = Some(Picker::new(purpose, &self.folder(), &name));
     }
 
     /// Saves, and if that succeeds goes on to `then`.
@@ -129,11 +131,16 @@ impl Editor {
     }
 
     fn write(&mut self, path: &Path, then: Option<Destination>) {
-        let Some(Open { file, session, .. }) = &mut self.open else { return };
-        match file.save(path, session.document()) {
+        let Some(open) = &mut self.open else { return };
+        match open.file.save(path, open.session.document()) {
             Ok(()) => {
+                if open.exporter.follows_saves() && then.is_none() {
+                    open.export();
+                }
                 self.preferences.note_recent(&self.home, path);
-                then.map(|then| self.arrive(then));
+                if let Some(then) = then {
+                    self.arrive(then)
+                }
             }
             Err(cause) => {
                 self.question = Some(Question::Failure("The file was not saved".to_owned(), cause))
@@ -231,9 +238,13 @@ impl Editor {
             Purpose::ExportFolder => {
                 _ = self.open.as_mut().map(|open| open.exporter.set_folder(&path))
             }
-            Purpose::Save(then) if path.extension().is_some() => self.write(&path, then),
+            Purpose::Save(then)
+                if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) =>
+            {
+                self.write(&path, then)
+            }
             // The picker has asked about replacing only the name as it was typed.
-            Purpose::Save(then) => match path.with_extension(&ENDING[1..]) {
+            Purpose::Save(then) => match path.with_added_extension(ENDING) {
                 path if path.exists() => self.question = Some(Question::Overwrite(path, then)),
                 path => self.write(&path, then),
             },

@@ -16,6 +16,8 @@ use crate::widgets::{WHOLE, elided, paint};
 
 /// Below this zoom, a card shows only its name and its picture.
 const DETAIL_ZOOM: f32 = 0.58;
+/// Below this, thousands of pictures could be in view, each too small to tell anything.
+const PICTURE_ZOOM: f32 = 0.1;
 
 impl Stage<'_> {
     /// A size of type, in steps so that zooming needs few sets of glyphs.
@@ -114,7 +116,9 @@ impl Stage<'_> {
         let severity = faults.iter().map(|fault| fault.severity).min();
         let outline =
             self.is_selected(card.item).then_some(theme::ACCENT).or(severity.map(theme::severity));
-        outline.map(|color| painter.rect_stroke(rect, radius, (1.5, color), StrokeKind::Outside));
+        if let Some(color) = outline {
+            painter.rect_stroke(rect, radius, (1.5, color), StrokeKind::Outside);
+        }
         if card.is_muted {
             painter.multiply_opacity(0.4);
         }
@@ -127,7 +131,9 @@ impl Stage<'_> {
         if let Some(id) = card.item.node() {
             let corner = rect.min + vec2(measure::MARGIN, measure::HEADER + measure::MARGIN) * zoom;
             let place = Rect::from_min_size(corner, Vec2::splat(measure::PICTURE * zoom));
-            let texture = self.session.scene.probe(id, card.shown_output()).and_then(|probe| {
+            let probe =
+                (zoom >= PICTURE_ZOOM).then(|| self.session.scene.probe(id, card.shown_output()));
+            let texture = probe.flatten().and_then(|probe| {
                 let (slot, pixels) = (
                     ui.id().with((self.session.group(), id)),
                     place.width() * ui.pixels_per_point(),
@@ -135,9 +141,17 @@ impl Stage<'_> {
                 thumbnails.get(slot, probe, pixels, self.session.time)
             });
             let plain = RectShape::filled(place, radius / 2, theme::CANVAS);
-            painter.add(texture.map_or(plain.clone(), |texture| {
+            painter.add(texture.map_or(plain.clone(), |(texture, _)| {
                 RectShape { fill: Color32::WHITE, ..plain }.with_texture(texture, WHOLE)
             }));
+            if let Some((_, gain @ 2..)) = texture.filter(|_| zoom >= DETAIL_ZOOM) {
+                let font = FontId::proportional(self.type_size(10.0));
+                let text = painter.layout_no_wrap(format!("×{gain}"), font, theme::TEXT);
+                let badge = Align2::RIGHT_BOTTOM
+                    .anchor_size(place.max - Vec2::splat(6.0 * zoom), text.size());
+                painter.rect_filled(badge.expand2(vec2(3.0, 1.0) * zoom), 3, theme::CANVAS);
+                painter.galley(badge.min, text, theme::TEXT);
+            }
             if let Some(severity) = severity {
                 let (at, size) =
                     (place.right_top() + vec2(-14.0, 14.0) * zoom, self.type_size(15.0).max(9.0));
@@ -160,7 +174,9 @@ impl Stage<'_> {
         if !faults.is_empty() || note.is_some() {
             response.on_hover_ui(|ui| {
                 faults.iter().for_each(|fault| crate::inspector::problem(ui, fault));
-                note.map(|note| ui.label(note));
+                if let Some(note) = note {
+                    ui.label(note);
+                }
             });
         }
         self.paint_ports(ui, &painter, card);

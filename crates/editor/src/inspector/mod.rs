@@ -34,8 +34,10 @@ impl Inspector {
             [Item::Outputs] => material::outputs(ui, session, actions),
             _ => several(ui, session, actions),
         });
-        if std::mem::take(&mut self.is_renaming) {
-            name.inner.inspect(widgets::focus_all);
+        if std::mem::take(&mut self.is_renaming)
+            && let Some(field) = name.inner
+        {
+            widgets::focus_all(&field);
         }
     }
 }
@@ -57,7 +59,9 @@ fn node(
                 .clicked()
         },
     );
-    name.map(|name| actions.edit(Edit::Rename(id, name)));
+    if let Some(name) = name {
+        actions.edit(Edit::Rename(id, name))
+    }
     if is_muted {
         actions.edit(Edit::Mute(vec![id]));
     }
@@ -66,7 +70,9 @@ fn node(
     let color = theme::category(kind.map(|kind| kind.category));
     ui.label(RichText::new(node.kind()).font(theme::bold(12.0)).color(color));
     let help = kind.map(|kind| kind.help).or(group.and_then(|group| group.note.as_deref()));
-    help.map(|help| ui.label(RichText::new(help).font(FontId::proportional(11.5)).weak()));
+    if let Some(help) = help {
+        ui.label(RichText::new(help).font(FontId::proportional(11.5)).weak());
+    }
     session.faults(Item::Node(id)).iter().for_each(|fault| problem(ui, fault));
     if group.is_some() && ui.button("Enter the group").clicked() {
         actions.command(Command::Enter);
@@ -83,7 +89,9 @@ fn node(
         }
     }
     ui.add_space(4.0);
-    widgets::note_field(ui, node.note()).1.map(|note| actions.edit(Edit::Note(id, note)));
+    if let Some(note) = widgets::note_field(ui, node.note()).1 {
+        actions.edit(Edit::Note(id, note))
+    }
     response
 }
 
@@ -91,7 +99,9 @@ fn frame(ui: &mut Ui, session: &Session, index: usize, actions: &mut Actions) ->
     let frame = &session.sheet().frames[index];
     ui.heading("Frame");
     let (response, text) = widgets::note_field(ui, Some(&frame.text));
-    text.map(|text| actions.edit(Edit::SetFrame(Some(index), Frame { rect: frame.rect, text })));
+    if let Some(text) = text {
+        actions.edit(Edit::SetFrame(Some(index), Frame { rect: frame.rect, text }))
+    }
     ui.weak("Drag its top to move it with its nodes, and its bottom right corner to resize it.");
     response
 }
@@ -112,5 +122,7 @@ pub(crate) fn problem(ui: &mut Ui, problem: &Problem) {
     let text =
         if problem.node().is_some() { subject + &problem.message } else { problem.summary() };
     ui.colored_label(theme::severity(problem.severity), text);
-    problem.help.as_ref().map(|help| ui.label(RichText::new(help).small().weak()));
+    if let Some(help) = &problem.help {
+        ui.label(RichText::new(help).small().weak());
+    }
 }

@@ -100,7 +100,7 @@ impl Flat {
         painter.rect_filled(rect, 0, theme::CANVAS);
         self.steer(&response);
         let Some(probe) = subject.and_then(|subject| probe(session, &subject)) else {
-            return widgets::placard(&painter, rect, "Select a node to see it here.");
+            return widgets::placard(ui, rect, "Select a node to see it here.");
         };
 
         let scale = f64::from(ui.pixels_per_point());
@@ -150,12 +150,12 @@ impl Flat {
                 paint_histogram(&painter, rect, histogram);
             }
         }
-        response
-            .hover_pos()
-            .map(|pointer| self.paint_reading(ui, rect, self.to_plane(rect, pointer), beyond));
-        self.failure.as_ref().map(|failure| {
-            widgets::placard(&painter, rect, &format!("The preview is paused: {failure}."))
-        });
+        if let Some(pointer) = response.hover_pos() {
+            self.paint_reading(ui, rect, self.to_plane(rect, pointer), beyond);
+        }
+        if let Some(failure) = self.failure.as_ref() {
+            widgets::placard(ui, rect, &format!("The preview is paused: {failure}."))
+        }
     }
 
     fn receive(&mut self, context: &egui::Context) {
