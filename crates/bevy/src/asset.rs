@@ -96,8 +96,8 @@ impl GraphAsset {
 impl Samplers {
     fn new(graph: &Graph, options: Options) -> Result<Self, Problems> {
         Ok(Self {
-            plain: Sampler::new(&graph.compile(&options)?),
-            sloped: Sampler::new(&graph.compile(&Options { gradient: true, ..options })?),
+            plain: graph.sampler(&options)?,
+            sloped: graph.sampler(&options.with_gradient())?,
         })
     }
 }

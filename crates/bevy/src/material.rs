@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use matgraph::{Domain, Program, Settings, SettingsError, Uniforms};
+use matgraph::{Domain, Program, SettingsError, Uniforms};
 
 use crate::{GraphAsset, ParameterValue};
 
@@ -125,21 +125,19 @@ impl GraphMaterial {
         mut misfit: impl FnMut(SettingsError),
     ) -> Result<Uniforms, MaterialError> {
         self.check()?;
-        let mut settings = Settings { seed: self.seed, ..Settings::default() };
+        let mut uniforms = Uniforms::defaults(program);
+        uniforms.seed = self.seed.unwrap_or(uniforms.seed);
+        uniforms.footprint = [self.vertex_spacing.abs() / self.size; 3];
+        let pace = if self.is_baked() { 0.0 } else { self.time_scale };
+        let seconds = self.time_offset + pace * elapsed;
+        uniforms.set_time(program, seconds).map_err(|_| MaterialError::NotFinite("time"))?;
         for (name, value) in &self.parameters {
             let known = program.parameters().iter().find(|known| known.name == *name);
             let numbers = value.numbers(known.map_or(0, |known| known.default.len()));
-            let alone = Settings { parameters: vec![(name.clone(), numbers)], ..default() };
             // A reload that drops one parameter must not cost the game its others.
-            match program.uniforms(&alone) {
-                Ok(_) => settings.parameters.extend(alone.parameters),
-                Err(error) => misfit(error),
-            }
+            uniforms.set_parameter(program, name, &numbers).unwrap_or_else(&mut misfit);
         }
-        let pace = if self.is_baked() { 0.0 } else { self.time_scale };
-        settings.time = self.time_offset + pace * elapsed;
-        let uniforms = program.uniforms(&settings).map_err(|_| MaterialError::NotFinite("time"))?;
-        Ok(Uniforms { footprint: [self.vertex_spacing.abs() / self.size; 3], ..uniforms })
+        Ok(uniforms)
     }
 
     fn check(&self) -> Result<(), MaterialError> {

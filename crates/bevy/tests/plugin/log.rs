@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use bevy::log::{Level, tracing_subscriber};
 
-static TEXT: Mutex<String> = Mutex::new(String::new());
+static ENTRIES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 static TURN: Mutex<()> = Mutex::new(());
 
 /// The warnings and errors of one test. There is one log, so tests that hold one take turns.
@@ -25,23 +25,22 @@ impl Log {
         log
     }
 
-    /// Whether one line since the last [`Self::take`] has all of these.
+    /// Whether one entry since the last [`Self::take`] has all of these.
     pub(crate) fn says(&self, phrases: &[&str]) -> bool {
-        TEXT.lock().unwrap().lines().any(|line| phrases.iter().all(|phrase| line.contains(phrase)))
+        let entries = ENTRIES.lock().unwrap();
+        entries.iter().any(|entry| phrases.iter().all(|phrase| entry.contains(phrase)))
     }
 
-    /// Forgets the lines that have this phrase, of which there must be some.
+    /// Forgets the entries that have this phrase, of which there must be some.
     #[track_caller]
     pub(crate) fn expect(&self, phrase: &str) {
         assert!(self.says(&[phrase]), "nothing was logged about {phrase}");
-        let mut text = TEXT.lock().unwrap();
-        let others = text.lines().filter(|line| !line.is_empty() && !line.contains(phrase));
-        *text = others.collect::<Vec<_>>().join("\n");
+        ENTRIES.lock().unwrap().retain(|entry| !entry.contains(phrase));
     }
 
     /// What was logged since the last call.
     pub(crate) fn take(&self) -> String {
-        std::mem::take(&mut TEXT.lock().unwrap())
+        ENTRIES.lock().unwrap().drain(..).collect()
     }
 }
 
@@ -56,11 +55,12 @@ impl Drop for Log {
     }
 }
 
+/// The subscriber writes each entry in one call.
 struct Sink;
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        TEXT.lock().unwrap().push_str(&String::from_utf8_lossy(bytes));
+        ENTRIES.lock().unwrap().push(String::from_utf8_lossy(bytes).into_owned());
         Ok(bytes.len())
     }
 
