@@ -14,3 +14,4 @@ mod pitfalls;
 mod same_bits;
 mod schema;
 mod support;
+mod typing;
