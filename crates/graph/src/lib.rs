@@ -42,9 +42,12 @@ mod problem;
 pub mod program;
 mod resolve;
 mod settings;
+pub mod stand_in;
 
 pub use cpu::{InstructionSet, Sampler};
-pub use graph::{Color, Domain, EditError, Graph, Input, Network, Node, NodeId, Parameter, Wire};
+pub use graph::{
+    Color, Domain, EditError, Graph, Input, Network, Node, NodeId, Parameter, Wire, free_name,
+};
 pub use grid::{Axis, Grid};
 pub use lower::Options;
 pub use number::Interval;

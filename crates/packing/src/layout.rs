@@ -1,11 +1,7 @@
 //! Which part of which output goes where in an engine's textures.
 
-use std::borrow::Cow;
-
-use matgraph::{Graph, KNOWN_OUTPUTS};
-
-/// How far a `height` of 1 moves a surface whose graph says nothing else about its relief.
-pub const RELIEF: f32 = 0.05;
+use matgraph::KNOWN_OUTPUTS;
+use matgraph::stand_in::{ALBEDO, ROUGHNESS};
 
 /// An engine's conventions for textures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,9 +98,10 @@ impl Preset {
             channels,
         };
         let alpha = find("opacity", 0).or_else(|| find("albedo", 3));
-        let color = (0..3).map(|part| or("albedo", part, 0.5)).chain(alpha).collect();
-        let [ao, roughness, metallic] = [("ao", 1.0), ("roughness", 0.6), ("metallic", 0.0)]
-            .map(|(name, default)| or(name, 0, default));
+        let color = (0..3).map(|part| or("albedo", part, ALBEDO as f32)).chain(alpha).collect();
+        let [ao, roughness, metallic] =
+            [("ao", 1.0), ("roughness", ROUGHNESS as f32), ("metallic", 0.0)]
+                .map(|(name, default)| or(name, 0, default));
         let (packed, channels) = match self {
             Self::Unity => {
                 ("mask", vec![metallic, ao, Channel::constant(0.0), roughness.inverted()])
@@ -203,30 +200,4 @@ impl Channel {
     fn inverted(self) -> Self {
         Self { scale: -self.scale, offset: 1.0 - self.offset, ..self }
     }
-}
-
-/// The output that shapes the surface: `displacement`, or else a `height` that has no `normal`.
-pub fn relief_output(graph: &Graph) -> Option<&'static str> {
-    let has = |name: &str| graph.main.outputs().contains_key(name);
-    let height = (has("height") && !has("normal")).then_some("height");
-    has("displacement").then_some("displacement").or(height)
-}
-
-/// The graph, with a `normal` worked out from its relief if it has none, since engines light by
-/// the normal map alone.
-pub fn with_normal(graph: &Graph) -> Cow<'_, Graph> {
-    let derive = || {
-        let relief =
-            relief_output(graph).filter(|_| !graph.main.outputs().contains_key("normal"))?;
-        let mut whole = graph.clone();
-        let mut names = (0..).map(|number| format!("normal_{number}"));
-        let name = names.find(|name| graph.main.find(name).is_none())?;
-        let node = whole.main.add_node(&name, "normal").ok()?;
-        let strength = if relief == "height" { f64::from(RELIEF) } else { 1.0 };
-        whole.main.set_input(node, "height", graph.main.outputs()[relief].clone()).ok()?;
-        whole.main.set_input(node, "strength", strength).ok()?;
-        whole.main.set_output("normal", node).ok()?;
-        Some(whole)
-    };
-    derive().map_or(Cow::Borrowed(graph), Cow::Owned)
 }

@@ -7,6 +7,6 @@ mod layout;
 mod level;
 mod quantize;
 
-pub use layout::{Channel, Content, Depth, Preset, RELIEF, Texture, relief_output, with_normal};
+pub use layout::{Channel, Content, Depth, Preset, Texture};
 pub use level::{Level, mip_sizes};
 pub use quantize::{quantize, to_srgb};

@@ -1,19 +1,17 @@
-//! Adds to a graph the outputs that a lit picture needs, as the preview makes them up.
+//! Adds to a graph the outputs that a lit picture needs, by the rules of [`stand_in`].
 
 use std::ops::RangeInclusive;
 
+use matgraph::stand_in::{self, ALBEDO, RELIEF, ROUGHNESS};
 use matgraph::{Graph, Grid, Input, Network, NodeId, Options, Sampler, Settings, Wire};
 
 use crate::Error;
 
-/// How far a `height` of 1 moves a surface whose graph says nothing else about its relief.
-const RELIEF: f64 = 0.05;
-
 /// What an output is where the graph does not say, and whether an engine must be told so.
 const CONSTANTS: [(&str, &[f64], bool); 8] = [
-    ("albedo", &[0.5], true),
+    ("albedo", &[ALBEDO], true),
     ("opacity", &[1.0], false),
-    ("roughness", &[0.6], true),
+    ("roughness", &[ROUGHNESS], true),
     ("metallic", &[0.0], false),
     ("ao", &[1.0], false),
     ("normal", &[0.0, 0.0, 1.0], false),
@@ -29,29 +27,27 @@ pub(super) fn with_stand_ins(graph: &Graph, settings: &Settings) -> Result<Graph
     let mut completed = graph.clone();
     let network = &mut completed.main;
 
-    // Scales 0..1, widened to hold all of an output's values, to 0..`top`.
+    // Scales an output's shown range to 0..`top`.
     let fitted = |network: &mut Network, name: &str, top: f64| -> Result<Input, Error> {
-        let range = sampled_range(graph, name, settings)?;
-        let (low, high) = (f64::from(range.start().min(0.0)), f64::from(range.end().max(1.0)));
+        let (low, high) = sampled_range(graph, name, settings)?.into_inner();
+        let (low, high) = stand_in::shown_range([low, high]).into_inner();
+        let (low, high) = (f64::from(low), f64::from(high));
         let mut math = |op: &str, a, b| {
             let inputs = [("op", Input::Keyword(op.to_owned())), ("a", a), ("b", Input::Number(b))];
-            wire(add(network, "fitted", "math", inputs), None)
+            Input::from(add(network, "fitted", "math", inputs))
         };
         let raised = math("subtract", given(name), low);
         Ok(math("multiply", raised, top / (high - low)))
     };
 
-    // Normals and emission show by themselves.
-    let names =
-        ["albedo", "height"].into_iter().chain(graph.main.outputs().keys().map(String::as_str));
-    let mut colors =
-        names.filter(|&name| width(name) > 0 && !matches!(name, "normal" | "emission"));
-    if let Some(name) = colors.next() {
+    if let Some(name) = stand_in::color_output(graph) {
         let mut color = if name == "albedo" { given(name) } else { fitted(network, name, 1.0)? };
         if matches!(width(name), 2 | 4) {
             let split = add(network, "color", "split", [("value", color)]);
             let part = |part: usize| match part < width(name) {
-                true => wire(split, Some(Wire::PARTS[part])),
+                true => {
+                    Input::Wire(Wire { node: split, output: Some(Wire::PARTS[part].to_owned()) })
+                }
                 false => Input::Number(0.0),
             };
             color = Input::List((0..3).map(part).collect());
@@ -61,18 +57,11 @@ pub(super) fn with_stand_ins(graph: &Graph, settings: &Settings) -> Result<Graph
         }
         set(network, "albedo", color);
     }
-    if width("normal") == 0 {
-        if width("displacement") == 0 && width("height") > 0 {
-            let displacement = fitted(network, "height", RELIEF)?;
-            set(network, "displacement", displacement);
-        }
-        if let Some(height) = network.outputs().get("displacement").cloned() {
-            let inputs = [("height", height), ("strength", Input::Number(1.0))];
-            let normal = add(network, "bumps", "normal", inputs);
-            set(network, "normal", wire(normal, None));
-        }
+    if stand_in::relief_output(graph) == Some("height") {
+        let displacement = fitted(network, "height", RELIEF)?;
+        set(network, "displacement", displacement);
     }
-    Ok(completed)
+    Ok(stand_in::with_normal(&completed).into_owned())
 }
 
 /// Adds the constants that an engine must be told, or with `every_output` all of them.
@@ -107,23 +96,11 @@ pub(super) fn sampled_range(
 
 fn add<const COUNT: usize>(
     network: &mut Network,
-    stem: &str,
+    name: &str,
     kind: &str,
     inputs: [(&str, Input); COUNT],
 ) -> NodeId {
-    let mut name = stem.to_owned();
-    while network.find(&name).is_some() {
-        name.push('_');
-    }
-    let node = network.add_node(&name, kind).expect("the name is free");
-    for (input, value) in inputs {
-        network.set_input(node, input, value).expect("a new node closes no cycle");
-    }
-    node
-}
-
-fn wire(node: NodeId, output: Option<&str>) -> Input {
-    Input::Wire(Wire { node, output: output.map(str::to_owned) })
+    network.add_node_with(name, kind, inputs).expect("its wires come from this network")
 }
 
 fn set(network: &mut Network, output: &str, value: Input) {

@@ -44,8 +44,8 @@ pub struct SurfaceOptions {
 /// normal is in tangent space, with green up. In a volume both functions take the surface's unit
 /// `normal` after the position, and the resulting normal is that one, bent, in the same space.
 ///
-/// What the graph lacks is made up as in a lit preview: a colour from its height, a displacement
-/// from its height, and a normal from its displacement.
+/// What the graph lacks is made up by the rules of [`matgraph::stand_in`]: a colour and a
+/// displacement from its height, and a normal from its displacement.
 #[derive(Clone, Debug)]
 pub struct Surface {
     /// The two structs.

@@ -1,11 +1,12 @@
 //! Which maps a bake writes, and in what formats.
 
+use matgraph::stand_in::with_normal;
 use matgraph::{Graph, Interval, Program, Uniforms};
 
 use super::BakeOptions;
 use crate::encode::Map;
 use crate::material::MaterialFile;
-use crate::packing::{Content, Texture, with_normal};
+use crate::packing::{Content, Texture};
 use crate::{Depth, Error, Format, Preset};
 
 /// The textures that `options` ask for, and a program with the outputs that they hold.

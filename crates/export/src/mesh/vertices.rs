@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 
 use glam::{Vec2, Vec3};
+use matgraph::stand_in::relief_output;
 use matgraph::{Graph, Options, Program, Uniforms};
 use matgraph_gpu::render::{Mesh, Point, Shape};
 
 use super::MeshOptions;
-use crate::packing::relief_output;
 use crate::preview::charts::Charts;
 use crate::{Devices, Error, Surface, Workload};
 

@@ -3,17 +3,16 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
+use matgraph::stand_in::{RELIEF, color_output, relief_output, shown_range};
 use matgraph::{Graph, KNOWN_OUTPUTS, Options, Program, Settings, Uniforms};
 use matgraph_gpu::render::{Maps, Shape};
 
 use super::charts::Charts;
-use crate::packing::{RELIEF, relief_output};
 use crate::{Devices, Error};
 
 /// A material evaluated over a shape, for [`Renderer::set_maps`](matgraph_gpu::render::Renderer::set_maps).
 ///
-/// A graph with no `albedo` is coloured by its height or its first output, and one with a `height`
-/// but neither `normal` nor `displacement` is displaced by that height.
+/// What the graph lacks is made up by the rules of [`matgraph::stand_in`].
 #[derive(Debug)]
 pub struct Surface {
     charts: Charts,
@@ -44,21 +43,16 @@ impl SurfacePlan {
         settings: &Settings,
     ) -> Result<Self, Error> {
         let charts = Charts::new(graph.domain, shape, resolution)?;
-        let has = |name: &str| graph.main.outputs().contains_key(name);
-        let names = || graph.main.outputs().keys().map(String::as_str);
-        // Normals and emission show by themselves.
-        let stand_in = ["height"]
-            .into_iter()
-            .chain(names())
-            .find(|&name| !has("albedo") && has(name) && !matches!(name, "normal" | "emission"));
+        let stand_in = color_output(graph).filter(|&name| name != "albedo");
         let needs_relief = relief_output(graph) == Some("height");
+        let names = graph.main.outputs().keys().map(String::as_str);
         let is_wanted = |&name: &&str| match name {
             _ if Some(name) == stand_in => true,
             "height" => needs_relief,
             _ => KNOWN_OUTPUTS.iter().any(|&(known, _)| known == name),
         };
         let program = graph.compile(&Options {
-            outputs: names().filter(is_wanted).map(str::to_owned).collect(),
+            outputs: names.filter(is_wanted).map(str::to_owned).collect(),
             antialias: true,
             on_surface: charts.is_solid(),
             ..Options::default()
@@ -95,7 +89,7 @@ impl SurfacePlan {
         }
         let mut relief = Fit { low: 0.0, scale: 1.0 };
         if self.needs_relief {
-            relief = Fit::new(&outputs["height"][0], RELIEF);
+            relief = Fit::new(&outputs["height"][0], RELIEF as f32);
             outputs.insert("displacement".to_owned(), vec![relief.all(&outputs["height"][0])]);
         }
         Ok(Surface { charts: *charts, outputs, relief })
@@ -147,10 +141,9 @@ pub(crate) struct Fit {
 }
 
 impl Fit {
-    /// Scales 0..1, widened to hold all the values, to 0..`top`.
+    /// Scales the values' [`shown_range`] to 0..`top`.
     fn new(values: &[f32], top: f32) -> Self {
-        let widen = |(low, high): (f32, f32), &value: &f32| (low.min(value), high.max(value));
-        let (low, high) = values.iter().fold((0.0, 1.0), widen);
+        let (low, high) = shown_range(values.iter().copied()).into_inner();
         Self { low, scale: top / (high - low) }
     }
 

@@ -2,6 +2,7 @@
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
+use matgraph::stand_in::{ALBEDO, ROUGHNESS};
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::pipelines::{MAP_FORMAT, Pipelines};
@@ -48,7 +49,7 @@ pub struct Maps<'a> {
     pub albedo: Option<[&'a [f32]; 3]>,
     /// How much of the background is hidden; 1 if absent.
     pub opacity: Option<&'a [f32]>,
-    /// Perceptual roughness; 0.6 if absent.
+    /// Perceptual roughness; [`ROUGHNESS`] if absent.
     pub roughness: Option<&'a [f32]>,
     /// 1 for metal; 0 if absent.
     pub metallic: Option<&'a [f32]>,
@@ -125,9 +126,10 @@ impl Material {
             None => [None, None, None, last],
         };
         let mut encoder = device.create_command_encoder(&Default::default());
+        let grey = ALBEDO as f32;
         let textures = [
-            (with(maps.albedo, maps.opacity), [0.5, 0.5, 0.5, 1.0]),
-            ([maps.ao, maps.roughness, maps.metallic, None], [1.0, 0.6, 0.0, 0.0]),
+            (with(maps.albedo, maps.opacity), [grey, grey, grey, 1.0]),
+            ([maps.ao, maps.roughness, maps.metallic, None], [1.0, ROUGHNESS as f32, 0.0, 0.0]),
             (with(normal, None), [0.0, 0.0, 1.0, 0.0]),
             (with(maps.emission, None), [0.0; 4]),
         ]

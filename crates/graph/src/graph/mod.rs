@@ -3,11 +3,13 @@
 
 mod bypass;
 mod input;
+mod names;
 mod network;
 
 use indexmap::IndexMap;
 
 pub use input::{Color, Input, Wire};
+pub use names::free_name;
 pub use network::{EditError, Network, Node, NodeId, Parameter};
 
 /// The space that a graph fills.

@@ -8,7 +8,7 @@ use petgraph::algo::{has_path_connecting, kosaraju_scc};
 use petgraph::stable_graph::{NodeIndex, StableDiGraph};
 use petgraph::visit::EdgeRef;
 
-use super::{Input, Wire};
+use super::{Input, Wire, free_name};
 
 /// A node of one [`Network`]. It survives every edit but the node's removal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -146,6 +146,23 @@ impl Network {
             Node { name: name.clone(), kind, inputs: IndexMap::new(), note: None, is_muted: false };
         let id = NodeId(self.dag.add_node(node));
         self.names.insert(name, id);
+        Ok(id)
+    }
+
+    /// Adds a node with these inputs set, under the [`free_name`] nearest to `name`.
+    pub fn add_node_with<'a>(
+        &mut self,
+        name: &str,
+        kind: &str,
+        inputs: impl IntoIterator<Item = (&'a str, Input)>,
+    ) -> Result<NodeId, EditError> {
+        let id = self.add_node(&free_name(name, |name| self.names.contains_key(name)), kind)?;
+        for (name, input) in inputs {
+            if let Err(error) = self.set_input(id, name, input) {
+                self.remove_node(id)?;
+                return Err(error);
+            }
+        }
         Ok(id)
     }
 

@@ -28,6 +28,20 @@ fn a_built_graph_is_its_file() {
 }
 
 #[test]
+fn a_node_is_added_whole_under_a_free_name_or_not_at_all() {
+    let (mut graph, [grain, _]) = hills();
+    let second = graph.main.add_node_with("out", "fractal", [("source", grain.into())]).unwrap();
+    let third = graph.main.add_node_with("out_2", "hash", []).unwrap();
+    assert_eq!([second, third].map(|id| graph.main.node(id).unwrap().name()), ["out_2", "out_3"]);
+    assert!(graph.main.users(grain).contains(&second));
+
+    let before = graph.to_json();
+    let refused = graph.main.add_node_with("out", "hash", [("type", grain.into())]);
+    assert_eq!(refused, Err(EditError::NotAnInput("type".to_owned())));
+    assert_eq!(graph.to_json(), before);
+}
+
+#[test]
 fn a_refused_edit_changes_nothing() {
     let (mut graph, [grain, out]) = hills();
     let gone = graph.main.add_node("gone", "hash").unwrap();
