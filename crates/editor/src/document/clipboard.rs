@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use egui::{Pos2, Vec2};
-use matgraph::{Graph, Input, Network, NodeId};
+use matgraph::{Graph, Input, Network, NodeId, free_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::edit::Made;
 use super::groups::is_kind;
 use super::nodes::{copy_input, copy_nodes};
-use super::{Board, Document, Editing, Frame, Item, Refusal, Sheet, unique};
+use super::{Board, Document, Editing, Frame, Item, Refusal, Sheet};
 
 /// From a card to its duplicate.
 const OFFSET: Vec2 = Vec2::splat(36.0);
@@ -73,7 +73,7 @@ impl Editing<'_> {
                 break;
             };
             let graphs = [&self.document.graph, &pasted.document.graph];
-            let new = unique(&name, |name| graphs.iter().any(|graph| is_kind(graph, name)));
+            let new = free_name(&name, |name| graphs.iter().any(|graph| is_kind(graph, name)));
             pasted.rename_group(&name, &new)?;
         }
         let pasted = pasted.document;

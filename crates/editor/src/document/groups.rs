@@ -1,13 +1,13 @@
 //! Making and dissolving groups. Neither changes a result.
 
 use egui::{Rect, Vec2, vec2};
-use matgraph::{EditError, Graph, Input, Network, Node, NodeId, Parameter, Wire, nodes};
+use matgraph::{EditError, Graph, Input, Network, Node, NodeId, Parameter, Wire, free_name, nodes};
 use rustc_hash::FxHashMap;
 
 use super::edit::Made;
-use super::nodes::{add_node, copy_input, copy_nodes, map_inputs};
+use super::nodes::{copy_input, copy_nodes, map_inputs};
 use super::wires::{named_wire, networks_mut, uses, wire_name};
-use super::{Board, Editing, Item, Refusal, Sheet, measure, unique};
+use super::{Board, Editing, Item, Refusal, Sheet, measure};
 
 impl Editing<'_> {
     pub(super) fn make_group(&mut self, members: &[NodeId]) -> Made {
@@ -26,7 +26,7 @@ impl Editing<'_> {
             }
             let known = given.iter().find(|(_, known)| known == input).map(|it| it.0.clone());
             Some(Input::Parameter(known.unwrap_or_else(|| {
-                let name = unique(&wire_name(outer, input), |name| {
+                let name = free_name(&wire_name(outer, input), |name| {
                     Node::KEYS.contains(&name)
                         || graph.main.parameters.contains_key(name)
                         || given.iter().any(|(taken, _)| taken == name)
@@ -41,9 +41,9 @@ impl Editing<'_> {
             inner.parameters.insert(name.clone(), own.cloned().unwrap_or(plain));
         }
 
-        let kind = unique("group", |name| is_kind(&graph, name));
+        let kind = free_name("group", |name| is_kind(&graph, name));
         let network = self.network_mut();
-        let instance = add_node(network, &kind, &kind)?;
+        let instance = network.add_node_with(&kind, &kind, [])?;
         // The members' own wires go first, or their users would seem to feed the group.
         for (id, node) in outer.nodes().filter(|(id, _)| copies.contains_key(id)) {
             node.inputs().keys().for_each(|name| drop(network.reset_input(id, name)));
@@ -54,7 +54,7 @@ impl Editing<'_> {
                 return name.clone();
             }
             let name = wire_name(outer, &Input::Wire(wire.clone()));
-            let name = unique(&name, |name| taken.iter().any(|(_, taken)| taken == name));
+            let name = free_name(&name, |name| taken.iter().any(|(_, taken)| taken == name));
             taken.push((wire.clone(), name.clone()));
             name
         };
@@ -197,7 +197,7 @@ pub(crate) fn write_out(
         Some(default.map_or(input, |it| instance.inputs().get(name).unwrap_or(it)).clone())
     };
     // Its name is free for one of its nodes.
-    network.rename_node(id, &unique(" ", |name| network.find(name).is_some()))?;
+    network.rename_node(id, &free_name(" ", |name| network.find(name).is_some()))?;
     let members: Vec<NodeId> = inner.nodes().map(|(id, _)| id).collect();
     let copies = copy_nodes(inner, &members, &mut network, &mut bound)?;
     let outputs = inner.outputs().iter();

@@ -131,11 +131,3 @@ impl Editing<'_> {
         sheet
     }
 }
-
-/// `name`, or else the first of `name_2`, `name_3`… that is free.
-fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = name.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
-    let stem = numbered.map_or(name, |(stem, _)| stem);
-    let mut names = [name.to_owned()].into_iter().chain((2..).map(|at| format!("{stem}_{at}")));
-    names.find(|name| !is_taken(name)).expect("the names never run out")
-}

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::edit::Made;
 use super::sheet::REACH;
-use super::{Attach, Editing, Frame, Item, Refusal, unique};
+use super::{Attach, Editing, Frame, Item, Refusal};
 
 impl Editing<'_> {
     pub(super) fn add(
@@ -17,7 +17,7 @@ impl Editing<'_> {
         attach: Option<Attach>,
     ) -> Made {
         let name = choice.as_ref().map_or(kind, |(_, word)| word);
-        let id = add_node(self.network_mut(), name, kind)?;
+        let id = self.network_mut().add_node_with(name, kind, [])?;
         if let Some((input, word)) = choice {
             // These would otherwise start by wiping out the picture.
             if kind == "math" && ["multiply", "divide", "pow"].contains(&word.as_str()) {
@@ -89,12 +89,6 @@ impl Editing<'_> {
     }
 }
 
-/// Adds a node under `name`, or under that with a number if it is taken.
-pub(super) fn add_node(network: &mut Network, name: &str, kind: &str) -> Result<NodeId, Refusal> {
-    let name = unique(name, |name| network.find(name).is_some());
-    Ok(network.add_node(&name, kind)?)
-}
-
 /// Copies nodes with the wires between them, and gives each one's copy. `outside` says what becomes
 /// of their parameters and of their wires from other nodes, as in [`Input::map`].
 pub(super) fn copy_nodes(
@@ -106,7 +100,7 @@ pub(super) fn copy_nodes(
     let mut copies: FxHashMap<_, _> = nodes.iter().map(|&id| (id, id)).collect();
     for (id, node) in from.nodes() {
         if let Some(copy) = copies.get_mut(&id) {
-            *copy = add_node(to, node.name(), node.kind())?;
+            *copy = to.add_node_with(node.name(), node.kind(), [])?;
             to.set_note(*copy, node.note().map(str::to_owned))?;
             to.set_muted(*copy, node.is_muted())?;
         }

@@ -1,15 +1,15 @@
 //! A graph's parameters, and a group's inputs.
 
 use matgraph::nodes::Kind;
-use matgraph::{Input, Node, NodeId, Parameter};
+use matgraph::{Input, Node, NodeId, Parameter, free_name};
 
 use super::nodes::map_inputs;
 use super::wires::{networks_mut, uses};
-use super::{Editing, Refusal, Sink, fields, unique};
+use super::{Editing, Refusal, Sink, fields};
 
 impl Editing<'_> {
     pub(super) fn add_parameter(&mut self) {
-        let name = unique("amount", |name| self.is_parameter_taken(name));
+        let name = free_name("amount", |name| self.is_parameter_taken(name));
         let (min, max) = (Some(0.0), Some(1.0));
         let parameter = Parameter { default: Input::Number(0.5), min, max, note: None };
         self.network_mut().parameters.insert(name, parameter);
@@ -29,7 +29,7 @@ impl Editing<'_> {
         };
         let (min, max) = range.filter(|_| !matches!(default, Input::Color(_))).unzip();
         let note = Some(field.help.to_owned()).filter(|help| !help.is_empty());
-        let name = unique(input, |name| self.is_parameter_taken(name));
+        let name = free_name(input, |name| self.is_parameter_taken(name));
         self.network_mut().parameters.insert(name.clone(), Parameter { default, min, max, note });
         self.set(&sink, Some(Input::Parameter(name)))
     }

@@ -1,9 +1,9 @@
 //! Wires, and the outputs that they end at.
 
-use matgraph::{EditError, Graph, Input, Network, NodeId, Wire};
+use matgraph::{EditError, Graph, Input, Network, NodeId, Wire, free_name};
 
 use super::nodes::map_inputs;
-use super::{Editing, Refusal, Sink, Source, fields, outputs, unique};
+use super::{Editing, Refusal, Sink, Source, fields, outputs};
 
 impl Editing<'_> {
     pub(super) fn set(&mut self, sink: &Sink, value: Option<Input>) -> Result<(), Refusal> {
@@ -185,7 +185,7 @@ pub(super) fn wire_name(network: &Network, value: &Input) -> String {
 fn output_name(network: &Network, value: &Input) -> String {
     // A known name would bring a width and a meaning that were not asked for.
     let is_known = |name: &str| matgraph::KNOWN_OUTPUTS.iter().any(|(known, _)| *known == name);
-    unique(&wire_name(network, value), |name| {
+    free_name(&wire_name(network, value), |name| {
         is_known(name) || network.outputs().contains_key(name)
     })
 }
