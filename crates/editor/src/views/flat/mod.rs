@@ -1,23 +1,20 @@
 //! The 2D view of any output of any node.
 
-use egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Sense, StrokeKind, TextureHandle, Ui, Vec2, pos2,
-    vec2,
-};
+mod camera;
+mod overlays;
+
+use camera::Camera;
+use egui::{Color32, StrokeKind, TextureHandle, Ui, vec2};
 use egui_phosphor::regular as icons;
 use matgraph::{Domain, NodeId, Sampler};
 
 use crate::document::{Item, outputs};
-use crate::preview::flat::{BINS, Beyond, Histogram, Painter as Backstage, Reply, Request, Window};
+use crate::preview::flat::{Beyond, Histogram, Painter, Reply, Request, Window};
 use crate::preview::{Worker, upload};
 use crate::scene::{Probe, hash};
 use crate::session::Session;
 use crate::theme;
-use crate::widgets::{self, Slider, WHOLE, short};
-
-/// The least and most of the plane across the view. Closer than this, floats show their steps.
-const SPANS: [f64; 2] = [1e-4, 1e4];
-const WHOLE_TILE: ([f64; 2], f64) = ([0.5, 0.5], 1.04);
+use crate::widgets::{self, Slider, WHOLE};
 
 #[derive(Clone, PartialEq)]
 enum Subject {
@@ -32,9 +29,7 @@ pub(crate) struct Flat {
     is_pinned: bool,
     /// What the user chose last, which is shown while it is on offer.
     chosen: Option<Subject>,
-    center: [f64; 2],
-    /// How much of the plane the shorter side shows.
-    span: f64,
+    camera: Camera,
     z: f64,
     is_tiled: bool,
     stretches: bool,
@@ -50,14 +45,13 @@ pub(crate) struct Flat {
 
 impl Flat {
     pub(crate) fn new(context: &egui::Context) -> Self {
-        let mut painter = Backstage::new();
+        let mut painter = Painter::new();
         Self {
             worker: Worker::new(context, move |request, job| painter.run(&request, job)),
             node: None,
             is_pinned: false,
             chosen: None,
-            center: WHOLE_TILE.0,
-            span: WHOLE_TILE.1,
+            camera: Camera::framing(1.0),
             z: 0.0,
             is_tiled: false,
             stretches: false,
@@ -98,7 +92,10 @@ impl Flat {
         let response = widgets::rest_of_pane(ui, "2D picture");
         let (rect, painter) = (response.rect, ui.painter_at(response.rect));
         painter.rect_filled(rect, 0, theme::CANVAS);
-        self.steer(&response);
+        self.camera.steer(&response);
+        if response.double_clicked() {
+            self.show_all();
+        }
         let Some(probe) = subject.and_then(|subject| probe(session, &subject)) else {
             return widgets::placard(ui, rect, "Select a node to see it here.");
         };
@@ -107,8 +104,8 @@ impl Flat {
         let size =
             [rect.width(), rect.height()].map(|side| (f64::from(side) * scale).ceil() as usize);
         let window = Window {
-            corner: self.to_plane(rect, rect.min),
-            pixel: self.per_point(rect) / scale,
+            corner: self.camera.to_plane(rect, rect.min),
+            pixel: self.camera.per_point(rect) / scale,
             size,
         };
         let beyond = match probe.graph().domain {
@@ -134,13 +131,13 @@ impl Flat {
                 [0, 1].map(|axis| window.corner[axis] + window.size[axis] as f64 * window.pixel);
             painter.image(
                 texture.id(),
-                self.to_screen(rect, window.corner, end),
+                self.camera.to_screen(rect, window.corner, end),
                 WHOLE,
                 Color32::WHITE,
             );
             if beyond == Beyond::More {
                 painter.rect_stroke(
-                    self.to_screen(rect, [0.0; 2], [1.0; 2]),
+                    self.camera.to_screen(rect, [0.0; 2], [1.0; 2]),
                     0,
                     (1.0, Color32::from_white_alpha(70)),
                     StrokeKind::Outside,
@@ -148,11 +145,18 @@ impl Flat {
             }
             widgets::gain_badge(&painter, rect.right_top() + vec2(-12.0, 24.0), self.gain, 11.0);
             if self.shows_histogram {
-                paint_histogram(&painter, rect, histogram);
+                overlays::paint_histogram(&painter, rect, histogram);
             }
         }
-        if let Some(pointer) = response.hover_pos() {
-            self.paint_reading(ui, rect, self.to_plane(rect, pointer), beyond);
+        if let Some(pointer) = response.hover_pos()
+            && let Some(sampler) = &self.exact
+            && let Some((_, histogram)) = &self.shown
+        {
+            let wrap =
+                |part: f64| if beyond == Beyond::Copies { part.rem_euclid(1.0) } else { part };
+            let [x, y] = self.camera.to_plane(rect, pointer).map(wrap);
+            let at = [x, y, z].map(|part| part as f32);
+            overlays::paint_reading(ui, rect, sampler, at, histogram.counts.len());
         }
         if let Some(failure) = self.failure.as_ref() {
             widgets::placard(ui, rect, &format!("The preview is paused: {failure}."))
@@ -263,69 +267,7 @@ impl Flat {
     }
 
     fn show_all(&mut self) {
-        (self.center, self.span) =
-            (WHOLE_TILE.0, WHOLE_TILE.1 * if self.is_tiled { 3.0 } else { 1.0 });
-    }
-
-    fn steer(&mut self, response: &egui::Response) {
-        let ((zoom, pan), rect) = (widgets::scrolling(response), response.rect);
-        let (pan, fixed) =
-            (pan + response.drag_delta(), response.hover_pos().unwrap_or(rect.center()));
-        if zoom != 1.0 || pan != Vec2::ZERO {
-            let before = self.to_plane(rect, fixed - pan);
-            self.span = (self.span / f64::from(zoom)).clamp(SPANS[0], SPANS[1]);
-            let after = self.to_plane(rect, fixed);
-            self.center = [0, 1].map(|axis| self.center[axis] + before[axis] - after[axis]);
-        }
-        if response.double_clicked() {
-            self.show_all();
-        }
-    }
-
-    fn per_point(&self, rect: Rect) -> f64 {
-        self.span / f64::from(rect.size().min_elem())
-    }
-
-    fn to_plane(&self, rect: Rect, at: Pos2) -> [f64; 2] {
-        [0, 1].map(|axis| {
-            self.center[axis] + f64::from((at - rect.center())[axis]) * self.per_point(rect)
-        })
-    }
-
-    fn to_screen(&self, rect: Rect, start: [f64; 2], end: [f64; 2]) -> Rect {
-        let point = |at: [f64; 2]| {
-            rect.center()
-                + Vec2::from(
-                    [0, 1]
-                        .map(|axis| ((at[axis] - self.center[axis]) / self.per_point(rect)) as f32),
-                )
-        };
-        Rect::from_min_max(point(start), point(end))
-    }
-
-    /// The exact value under the pointer, and its gradient.
-    fn paint_reading(&self, ui: &Ui, rect: Rect, at: [f64; 2], beyond: Beyond) -> Option<()> {
-        let sampler = self.exact.as_ref()?;
-        let [x, y] = at
-            .map(|part| if beyond == Beyond::Copies { part.rem_euclid(1.0) } else { part } as f32);
-        let (program, axes) = (sampler.program(), sampler.program().domain().dimensions());
-        let mut results = vec![0.0; program.channels().len()];
-        sampler.point(&[x, y, self.z as f32][..axes], &mut results);
-        let list =
-            |parts: &[f32]| parts.iter().map(|&part| short(part)).collect::<Vec<_>>().join("  ");
-        let (value, gradient) =
-            results.split_at(self.shown.as_ref()?.1.counts.len().min(results.len()));
-        let mut text = format!("at     {}\nvalue  {}", list(&[x, y]), list(value));
-        if !gradient.is_empty() {
-            text += &format!("\nslope  {}", list(gradient));
-        }
-        let (painter, font) = (ui.painter_at(rect), FontId::monospace(11.5));
-        let galley = painter.layout_no_wrap(text.clone(), font, theme::TEXT);
-        let place = Rect::from_min_size(rect.min + Vec2::splat(12.0), galley.size());
-        painter.rect_filled(place.expand(5.0), 4, theme::PANEL.gamma_multiply(0.9));
-        painter.galley(place.min, galley, theme::TEXT);
-        widgets::named(ui.interact(place, ui.id().with("reading"), Sense::hover()), &text);
-        Some(())
+        self.camera = Camera::framing(if self.is_tiled { 3.0 } else { 1.0 });
     }
 }
 
@@ -336,43 +278,5 @@ fn probe(session: &Session, subject: &Subject) -> Option<Probe> {
             let all = outputs(session.graph(), session.network().node(*id)?.kind());
             session.scene.probe(*id, all.iter().position(|output| output.name == name)?)
         }
-    }
-}
-
-fn paint_histogram(painter: &Painter, view: Rect, histogram: &Histogram) {
-    let panel = view.shrink(8.0).with_min_y(view.bottom() - 88.0);
-    painter.rect_filled(panel, 5, theme::PANEL.gamma_multiply(0.92));
-    let plot = panel.shrink(7.0).with_max_y(panel.bottom() - 21.0);
-    let tallest = histogram.counts.iter().flatten().max().map_or(1.0, |&count| count.max(1) as f32);
-    // These add up to grey where the parts agree.
-    let tints = [[170, 40, 40], [30, 140, 40], [30, 50, 170], [30; 3]]
-        .map(|[r, g, b]| Color32::from_rgb_additive(r, g, b));
-    for (counts, tint) in histogram.counts.iter().zip(tints) {
-        for (bin, &count) in counts.iter().enumerate() {
-            let across = |bin: usize| egui::lerp(plot.x_range(), bin as f32 / BINS as f32);
-            let top = plot.bottom() - plot.height() * count as f32 / tallest;
-            let bar =
-                Rect::from_min_max(pos2(across(bin), top), pos2(across(bin + 1), plot.bottom()));
-            painter.rect_filled(
-                bar,
-                0,
-                if histogram.counts.len() == 1 { theme::DIM } else { tint },
-            );
-        }
-    }
-    let ([low, high], font) = (histogram.span(), FontId::proportional(10.5));
-    let extremes = format!("{} to {}", short(histogram.least), short(histogram.greatest));
-    for (anchor, text, color) in [
-        (Align2::LEFT_BOTTOM, short(low), theme::DIM),
-        (Align2::CENTER_BOTTOM, extremes, theme::TEXT),
-        (Align2::RIGHT_BOTTOM, short(high), theme::DIM),
-    ] {
-        painter.text(
-            anchor.pos_in_rect(&panel.shrink2(vec2(7.0, 4.0))),
-            anchor,
-            text,
-            font.clone(),
-            color,
-        );
     }
 }
