@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use egui::{Color32, ColorImage};
-use matgraph::{Grid, Options, Sampler};
+use matgraph::{Grid, Sampler};
+use matgraph_export::Antialias;
 
 use crate::scene::{Look, Probe};
 
@@ -21,8 +22,7 @@ const THUMBNAIL_WORK: u64 = 1 << 30;
 
 /// A sampler that filters over a pixel, as a bake does.
 pub(super) fn filtered(probe: &Probe) -> Result<Sampler, String> {
-    let options = Options { antialias: true, flat_pixels: true, ..Options::default() };
-    Ok(Sampler::new(&probe.compile(options)?))
+    Ok(Sampler::new(&probe.compile(Antialias::Auto.options(&[]))?))
 }
 
 pub(crate) fn evaluate(sampler: &Sampler, grid: &Grid) -> Vec<f32> {

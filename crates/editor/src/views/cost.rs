@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Align2, FontId, ScrollArea, Sense, Ui, vec2};
-use matgraph::{Graph, Grid, NodeId, Options, Sampler};
+use matgraph::{Graph, Grid, NodeId, Sampler};
+use matgraph_export::Antialias;
 
 use crate::action::{Action, Actions};
 use crate::document::Item;
@@ -116,7 +117,7 @@ impl Cost {
 }
 
 fn measure(graph: &Graph) -> Result<Report, String> {
-    let options = Options { antialias: true, flat_pixels: true, ..Options::default() };
+    let options = Antialias::Auto.options(&[]);
     let program = graph.compile(&options).map_err(|problems| problems.to_string())?;
     let (sampler, whole) = (Sampler::new(&program), Grid::image(SIDE, SIDE));
     let rows = (WORK / 512 / program.cost().max(1)).clamp(1, 128) as usize;
