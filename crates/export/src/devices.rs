@@ -57,11 +57,6 @@ impl Devices {
         Self { backend, gpu: OnceLock::new() }
     }
 
-    /// Uses a GPU that is already open.
-    pub fn with_gpu(backend: Backend, gpu: Gpu) -> Self {
-        Self { backend, gpu: Ok(gpu).into() }
-    }
-
     /// The best adapter, which may be a software one.
     pub fn gpu(&self) -> Result<&Gpu, DeviceError> {
         self.gpu.get_or_init(|| Gpu::open(Adapters::Any)).as_ref().map_err(Clone::clone)
