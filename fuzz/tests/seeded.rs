@@ -25,6 +25,11 @@ fn the_loader_survives_damaged_examples() {
 }
 
 #[test]
+fn places_count_from_after_every_byte_order_mark() {
+    matgraph_fuzz::loader("\u{feff}\u{feff}é".as_bytes());
+}
+
+#[test]
 fn the_compiler_survives_random_graphs() {
     noise(matgraph_fuzz::compiler, 1500);
 }

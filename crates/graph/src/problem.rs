@@ -25,7 +25,7 @@ pub struct Location {
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
-    /// In bytes of the text as UTF-8.
+    /// In bytes of the text as UTF-8, counted from after any byte-order mark.
     pub span: Range<usize>,
 }
 

@@ -44,13 +44,17 @@ impl<'a> Field<'a> {
         name: &'a str,
         parameter: &'a Parameter,
     ) -> Self {
-        let mut reach = 1.0_f64;
+        let (mut reach, mut is_signed) = (1.0_f64, false);
         parameter.default.walk(&mut |part| {
             if let Input::Number(number) = part {
                 reach = reach.max(10_f64.powf(number.abs().log10().ceil()));
+                is_signed |= *number < 0.0;
             }
         });
-        let range = (parameter.min.unwrap_or(0.0), parameter.max.unwrap_or(reach));
+        let range = (
+            parameter.min.unwrap_or(if is_signed { -reach } else { 0.0 }),
+            parameter.max.unwrap_or(reach),
+        );
         let number = Kind::Number { default: &[], width: Width::Shared, range };
         // A group's input may stand for a count, a keyword or a flag.
         let kind = group.and_then(|group| fixed_kind(graph, group, name, 0)).unwrap_or(number);

@@ -1,5 +1,6 @@
 //! A thread that only ever works on the newest request.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -72,7 +73,8 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
             // starts, rayon's and a software adapter's, give way too.
             _ = PRIORITY.try_into().map(|low| ThreadPriority::Crossplatform(low).set_for_current());
             while let Some(request) = theirs.take() {
-                work(request, &Job(&theirs));
+                // A fault has been printed by now, and need not cost the user this view for good.
+                _ = catch_unwind(AssertUnwindSafe(|| work(request, &Job(&theirs))));
             }
         });
         Self { shared, key }

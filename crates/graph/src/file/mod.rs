@@ -24,7 +24,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Problems> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     match text.find(|letter| letter == '\0' || is_damaged && letter == char::REPLACEMENT_CHARACTER)
     {
-        None => Ok(text.into_owned()),
+        None => Ok(unmarked(&text).to_owned()),
         Some(at) => {
             let mut problem = Problem::error(&[], "the file is not UTF-8 text");
             problem.location = Some(syntax::Lines::new(&text).location(at..at));
@@ -48,8 +48,13 @@ pub fn check(text: &str) -> Vec<Problem> {
         Ok(graph) => graph.problems(),
         Err(Problems(problems)) => return problems,
     };
-    locate(text, &mut problems);
+    locate(unmarked(text), &mut problems);
     problems
+}
+
+/// Tools that join or convert files can leave more than one byte-order mark.
+fn unmarked(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
 }
 
 impl std::str::FromStr for Graph {
@@ -61,7 +66,7 @@ impl std::str::FromStr for Graph {
 }
 
 fn parse(text: &str, check: fn(&Graph) -> Option<Problems>) -> Result<Graph, Problems> {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let text = unmarked(text);
     size::check_bytes(text.len())?;
     size::check_contents(text)?;
     let (graph, mut problems) = read::read(text)?;
