@@ -189,7 +189,10 @@ fn frames(nodes: usize) {
         &format!("{nodes} nodes: a frame while dragging a slider"),
         bench.drag(knob, PointerButton::Primary),
     );
-    bench.frame(vec![Event::PointerMoved(canvas), Event::Zoom(3.5)]);
+    bench.frame(vec![
+        Event::PointerMoved(canvas),
+        Event::Zoom(3.5 * (nodes as f32 / 500.0).clamp(1.0, 3.0)),
+    ]);
     let (key, modifiers) = (Key::A, Modifiers::COMMAND);
     bench.frame(vec![Event::Key {
         key,
