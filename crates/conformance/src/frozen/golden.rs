@@ -1,7 +1,7 @@
 //! Golden values. Nothing here may change, or they all would.
 //!
 //! A file has a line for each output: four numbers for each domain, a tab and the output's name. A
-//! number is the mean of asinh(value) over [`SAMPLES`] points, at which a vector's parts take turns.
+//! number is the mean of asinh(value) over `SAMPLES` points, at which a vector's parts take turns.
 //! The asinh keeps one huge value from hiding the others.
 
 use matgraph::{Graph, InstructionSet, Options, Sampler, Settings, Uniforms};
