@@ -30,6 +30,8 @@ enum Report {
     Progress(f32),
     /// The files written, or `None` if it was cancelled.
     Done(Result<Option<Vec<PathBuf>>, String>),
+    /// An order that is cancelled before it is begun has no other report.
+    Stopped,
 }
 
 pub(crate) struct Exporter {
@@ -47,7 +49,7 @@ impl Exporter {
     pub(crate) fn new(context: &egui::Context, last: Option<Choices>) -> Self {
         let devices = Devices::new(Backend::Auto);
         let worker = Worker::new(context, move |order: Option<Order>, job| {
-            let Some(order) = order else { return };
+            let Some(order) = order else { return job.reply(Report::Stopped) };
             // Threads of its own keep previews from queueing behind it.
             let outcome = match rayon::ThreadPoolBuilder::new().build() {
                 Ok(pool) => pool.install(|| order.run(&devices, job)),
@@ -111,6 +113,7 @@ impl Exporter {
             (self.progress, outcome) = match report {
                 Report::Progress(part) => (Some(part), None),
                 Report::Done(result) => (None, Some(result)),
+                Report::Stopped => (None, outcome.or(self.progress.map(|_| Ok(None)))),
             };
         }
         Some(outcome?.map(|files| match files.as_deref() {
