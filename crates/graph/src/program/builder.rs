@@ -1,6 +1,9 @@
 //! Makes code one instruction at a time, sharing and simplifying as it goes.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::{Code, Facts, Instruction, Loop, LoopShape, Op, Primitive, Source, Value};
@@ -13,7 +16,8 @@ pub(crate) struct Origin(pub(crate) u32);
 #[derive(Default)]
 pub(crate) struct Builder {
     pub(crate) code: Code,
-    known: FxHashMap<Instruction, Value>,
+    /// Every value, by the hash of its instruction.
+    known: HashTable<Value>,
     /// For each variable and value, the derivative, or `None` for zero.
     pub(super) derivatives: FxHashMap<(Value, Value), Option<Value>>,
     /// Given to new instructions.
@@ -72,13 +76,14 @@ impl Builder {
         if let Some(simpler) = self.simplify(&mut instruction) {
             return simpler;
         }
-        if let Some(&known) = self.known.get(&instruction) {
+        let hash = FxBuildHasher.hash_one(&instruction);
+        if let Some(&known) = self.known.find(hash, |&known| self.code[known] == instruction) {
             return known;
         }
         let value = Value(self.code.instructions.len() as u32);
         self.code.facts.push(self.facts(&instruction));
-        self.code.instructions.push(instruction.clone());
-        self.known.insert(instruction, value);
+        self.code.instructions.push(instruction);
+        self.known.insert_unique(hash, value, |&known| FxBuildHasher.hash_one(&self.code[known]));
         self.unrolled_size = self.unrolled_size.saturating_add(self.code.trips(value));
         value
     }
