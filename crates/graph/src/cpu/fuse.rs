@@ -20,7 +20,7 @@ pub(super) fn fuse(code: &Code, roots: &[Value], on_grid: bool) -> (Code, Vec<Va
         // A kernel's result takes one factor for free, so gather them all into one.
         let weighted_result = |a: Value, b: Value| {
             let factors = product(a).filter(|_| !rates.of(b).along_row)?;
-            let is_result = |real: &crate::program::Real| {
+            let is_result = |real: &crate::program::Traced| {
                 matches!(rewriter.new.0.borrow().code[real.value].op, Op::Result(_))
             };
             let (result, weight) = if is_result(&factors[0]) {

@@ -6,7 +6,7 @@
 
 use super::{Instance, Lost, Signal, length};
 use crate::number::Number;
-use crate::program::{Real, Source};
+use crate::program::{Source, Traced};
 
 /// The widest range of values that counts as a hard edge. Softening costs a gradient, which a
 /// gentle ramp has no need of.
@@ -17,17 +17,21 @@ const EVEN_SPREAD: f32 = 3.464;
 
 /// How much is left of a wave of this `frequency` under a `pixel` of this size. It follows a box
 /// filter's response, but leaves waves of five pixels or more untouched.
-pub(crate) fn fade<'a>(pixel: Real<'a>, frequency: Real<'a>) -> Real<'a> {
+pub(crate) fn fade<'a>(pixel: Traced<'a>, frequency: Traced<'a>) -> Traced<'a> {
     fade_within(pixel.constant(1.0), pixel, frequency)
 }
 
 /// [`fade`], but no more than `most`.
-pub(super) fn fade_within<'a>(most: Real<'a>, pixel: Real<'a>, frequency: Real<'a>) -> Real<'a> {
+pub(super) fn fade_within<'a>(
+    most: Traced<'a>,
+    pixel: Traced<'a>,
+    frequency: Traced<'a>,
+) -> Traced<'a> {
     pixel.mul_add(frequency * -1.25, pixel.constant(1.25)).clamp(pixel.constant(0.0), most)
 }
 
 /// The part of a pixel, `width` across, in which `distance` is zero or more.
-pub(crate) fn edge<'a>(distance: Real<'a>, width: Real<'a>) -> Real<'a> {
+pub(crate) fn edge<'a>(distance: Traced<'a>, width: Traced<'a>) -> Traced<'a> {
     if width.known() == Some(0.0) {
         return distance.pick(0.0, 0.0, 1.0);
     }
@@ -38,19 +42,23 @@ pub(crate) fn edge<'a>(distance: Real<'a>, width: Real<'a>) -> Real<'a> {
 
 /// [`edge`] for a slope of this `width`, or of a `pixel` if that is wider. A hard step is softened
 /// but gains no slope, so that a normal does not depend on the size of the picture.
-pub(crate) fn widened_edge<'a>(distance: Real<'a>, width: Real<'a>, pixel: Real<'a>) -> Real<'a> {
+pub(crate) fn widened_edge<'a>(
+    distance: Traced<'a>,
+    width: Traced<'a>,
+    pixel: Traced<'a>,
+) -> Traced<'a> {
     let soft = edge(distance, width.max(pixel));
     width.if_zero(soft.frozen(), soft)
 }
 
 impl<'a> Instance<'a, '_> {
     /// How much `value` changes across a pixel. Zero without antialiasing.
-    pub(crate) fn pixel_size(&self, value: Real<'a>) -> Real<'a> {
+    pub(crate) fn pixel_size(&self, value: Traced<'a>) -> Traced<'a> {
         length(&self.pixel_sides(value)).frozen()
     }
 
     /// How much `value` changes along each of a pixel's sides.
-    fn pixel_sides(&self, value: Real<'a>) -> [Real<'a>; 3] {
+    fn pixel_sides(&self, value: Traced<'a>) -> [Traced<'a>; 3] {
         let (options, zero) = (self.lowering.options, self.constant(0.0));
         if !options.antialias {
             return [zero; 3];
@@ -63,7 +71,7 @@ impl<'a> Instance<'a, '_> {
     }
 
     /// A pixel's size in the position that this node sees.
-    pub(crate) fn pixel_extent(&self) -> Real<'a> {
+    pub(crate) fn pixel_extent(&self) -> Traced<'a> {
         let size = |axis: usize| {
             self.pixel_size(self.context.position[axis]) * self.context.scale[axis].abs()
         };
@@ -71,7 +79,7 @@ impl<'a> Instance<'a, '_> {
     }
 
     /// The range of values that a part of `signal` takes within a pixel.
-    pub(crate) fn spread(&self, signal: Signal<'a>, part: usize) -> Real<'a> {
+    pub(crate) fn spread(&self, signal: Signal<'a>, part: usize) -> Traced<'a> {
         let lost = signal.lost.map_or(self.constant(0.0), |lost| lost.deviation * EVEN_SPREAD);
         let [x, y, z] = self.pixel_sides(signal.part(part));
         length(&[x, y, z, lost]).frozen()
@@ -83,9 +91,9 @@ impl<'a> Instance<'a, '_> {
         &self,
         signal: Signal<'a>,
         part: usize,
-        low: Real<'a>,
-        high: Real<'a>,
-    ) -> Real<'a> {
+        low: Traced<'a>,
+        high: Traced<'a>,
+    ) -> Traced<'a> {
         let (value, span) = (signal.part(part), (high - low).at_least(0.0));
         if self.lowering.options.antialias && span.bounds().low <= HARD {
             // A span that is not known yet is widened only while it is narrow.
@@ -103,7 +111,7 @@ impl<'a> Instance<'a, '_> {
     pub(crate) fn averaged(
         &self,
         signal: Signal<'a>,
-        curve: impl Fn(Real<'a>) -> Real<'a>,
+        curve: impl Fn(Traced<'a>) -> Traced<'a>,
     ) -> Signal<'a> {
         let Some(deviation) = signal.lost_deviation() else { return signal.map(curve) };
         let (value, range) = (signal.part(0), signal.part(0).bounds());
@@ -120,8 +128,8 @@ impl<'a> Instance<'a, '_> {
     /// [`Self::kept`]: half is kept where a box filter leaves half, between value and slope.
     pub(crate) fn faded(
         &self,
-        value: Real<'a>,
-        kept: Real<'a>,
+        value: Traced<'a>,
+        kept: Traced<'a>,
         mean: f32,
         deviation: f32,
     ) -> Signal<'a> {
@@ -131,9 +139,9 @@ impl<'a> Instance<'a, '_> {
     /// [`Self::faded`] for a mean that depends on the node's inputs.
     pub(crate) fn faded_to(
         &self,
-        value: Real<'a>,
-        kept: Real<'a>,
-        mean: Real<'a>,
+        value: Traced<'a>,
+        kept: Traced<'a>,
+        mean: Traced<'a>,
         deviation: f32,
     ) -> Signal<'a> {
         let lost = Lost {

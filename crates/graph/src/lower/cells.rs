@@ -7,26 +7,26 @@ use crate::noise::{
     Algorithm, Arguments, Curve, Function, Kernel, Results, Site, Slot, UNIT, scramble,
 };
 use crate::number::Number;
-use crate::program::Real;
+use crate::program::Traced;
 
 /// A lattice laid over a context.
 #[derive(Clone, Copy)]
 pub(crate) struct Cells<'a> {
     /// The sample's position, in cells.
-    pub(crate) position: [Real<'a>; 3],
+    pub(crate) position: [Traced<'a>; 3],
     /// The cells in a unit of the context's position. In a tile, a whole number.
-    frequency: [Real<'a>; 3],
+    frequency: [Traced<'a>; 3],
     domain: Domain,
 }
 
 /// A lattice's seed, and its clocks if it is animated.
 #[derive(Clone, Copy)]
 pub(crate) struct Seeding<'a> {
-    seed: Real<'a>,
-    clocks: Option<[Real<'a>; 6]>,
+    seed: Traced<'a>,
+    clocks: Option<[Traced<'a>; 6]>,
 }
 
-impl Real<'_> {
+impl Traced<'_> {
     /// A seed as a word. Seeds a 1,024th apart differ, so an id in 0..1 can be one, while a
     /// device's rounding hardly ever changes it.
     pub(crate) fn seed_word(self) -> Self {
@@ -40,7 +40,11 @@ impl Real<'_> {
 impl<'a> Instance<'a, '_> {
     /// A lattice with `frequency` cells a unit. In a tile, the cells across round to a whole
     /// number, then up to one of `multiples`.
-    pub(crate) fn cells(&self, frequency: [Real<'a>; 3], multiples: [Real<'a>; 2]) -> Cells<'a> {
+    pub(crate) fn cells(
+        &self,
+        frequency: [Traced<'a>; 3],
+        multiples: [Traced<'a>; 2],
+    ) -> Cells<'a> {
         let context = &self.context;
         let frequency = [0, 1, 2].map(|axis| {
             let exact = frequency[axis] * context.scale[axis];
@@ -76,8 +80,8 @@ impl<'a> Instance<'a, '_> {
     /// A 2D lattice, the same at every z.
     pub(crate) fn flat_cells(
         &self,
-        [columns, rows]: [Real<'a>; 2],
-        multiples: [Real<'a>; 2],
+        [columns, rows]: [Traced<'a>; 2],
+        multiples: [Traced<'a>; 2],
     ) -> Cells<'a> {
         let cells = self.cells([columns, rows, self.constant(0.0)], multiples);
         Cells {
@@ -87,29 +91,29 @@ impl<'a> Instance<'a, '_> {
     }
 
     /// A cell's size, in the position that this node sees.
-    pub(crate) fn cell_size(&self, cells: &Cells<'a>) -> [Real<'a>; 2] {
-        [0, 1].map(|axis| self.context.scale[axis].over(cells.frequency[axis]).abs())
+    pub(crate) fn cell_size(&self, cells: &Cells<'a>) -> [Traced<'a>; 2] {
+        [0, 1].map(|axis| self.context.scale[axis].div_or_zero(cells.frequency[axis]).abs())
     }
 
     /// How many cells a pixel spans along an axis.
-    pub(crate) fn cells_in_pixel(&self, cells: &Cells<'a>, axis: usize) -> Real<'a> {
+    pub(crate) fn cells_in_pixel(&self, cells: &Cells<'a>, axis: usize) -> Traced<'a> {
         self.pixel_size(self.context.position[axis]) * cells.frequency[axis].abs().frozen()
     }
 
     /// How much antialiasing leaves of a field that has about `cycles` waves in a cell.
-    pub(crate) fn kept(&self, cells: &Cells<'a>, cycles: f32) -> Real<'a> {
+    pub(crate) fn kept(&self, cells: &Cells<'a>, cycles: f32) -> Traced<'a> {
         let axes = 0..cells.domain.dimensions();
         let pixel = |axis: usize| self.pixel_size(self.context.position[axis]);
         let waves = |axis: usize| (cells.frequency[axis].abs() * cycles).frozen();
         // Under a warp these differ for each sample. Square cells let all octaves share the greatest.
         if axes.clone().all(|axis| waves(axis) == waves(0)) {
-            return fade(axes.map(pixel).fold(pixel(0), Real::max), waves(0));
+            return fade(axes.map(pixel).fold(pixel(0), Traced::max), waves(0));
         }
         axes.fold(self.constant(1.0), |most, axis| fade_within(most, pixel(axis), waves(axis)))
     }
 
     /// The context's seed with the input `seed`, before mixing.
-    fn unmixed_seed(&self, algorithm: Algorithm) -> Real<'a> {
+    fn unmixed_seed(&self, algorithm: Algorithm) -> Traced<'a> {
         let seed = self.context.seed.word_add(self.float("seed").seed_word());
         // The float hashes take no offset at seed 0; the integer hash wants no special seed.
         if algorithm == Algorithm::Integer { seed.word_add(seed.word(0x68e3_1da4)) } else { seed }
@@ -126,11 +130,11 @@ impl<'a> Instance<'a, '_> {
         let speed = self.float("speed") * self.context.time_scale;
         let clocks = (speed.known() != Some(0.0)).then(|| {
             let (steps, period) = self.steps(2.0);
-            let seed_at = |step: Real<'a>| {
+            let seed_at = |step: Traced<'a>| {
                 let step = period.map_or(step, |period| step.modulo(period)).to_word();
                 scramble(unmixed.word_add(step.word_multiply(step.word(0xb529_7a4d))))
             };
-            let clock = |steps: Real<'a>| {
+            let clock = |steps: Traced<'a>| {
                 [
                     seed_at(steps.floor()),
                     seed_at(steps.floor() + 1.0),
@@ -159,19 +163,19 @@ impl<'a> Seeding<'a> {
     }
 
     /// An unrelated seeding for each word.
-    pub(crate) fn salted(self, word: Real<'a>) -> Self {
+    pub(crate) fn salted(self, word: Traced<'a>) -> Self {
         Self { seed: scramble(self.seed.xor(word)), clocks: None }
     }
 
     /// The seed as a random number in 0..1.
-    pub(crate) fn number(self) -> Real<'a> {
+    pub(crate) fn number(self) -> Traced<'a> {
         (self.seed.shift_right(8).to_float() * (1.0 / UNIT)).assume(0.0, 1.0)
     }
 }
 
 impl<'a> Cells<'a> {
     /// The same lattice, sampled elsewhere.
-    pub(crate) fn at(self, position: &[Real<'a>]) -> Self {
+    pub(crate) fn at(self, position: &[Traced<'a>]) -> Self {
         let mut moved = self;
         moved.position[..position.len()].copy_from_slice(position);
         moved
@@ -182,8 +186,8 @@ impl<'a> Cells<'a> {
         &self,
         function: Function,
         seeding: Seeding<'a>,
-        more: &[(Slot, Real<'a>)],
-    ) -> Results<Real<'a>> {
+        more: &[(Slot, Traced<'a>)],
+    ) -> Results<Traced<'a>> {
         let mut arguments = Arguments::filled(seeding.seed);
         arguments.0[..3].copy_from_slice(&self.position);
         if self.domain == Domain::Tile {
@@ -203,12 +207,12 @@ impl<'a> Cells<'a> {
     }
 
     /// The random number in 0..1 of the lattice point at the position, which must be whole.
-    pub(crate) fn hash(&self, algorithm: Algorithm, seeding: Seeding<'a>) -> Real<'a> {
+    pub(crate) fn hash(&self, algorithm: Algorithm, seeding: Seeding<'a>) -> Traced<'a> {
         self.call(Function::Site(Site::Value(algorithm)), seeding, &[])[0] * (1.0 / UNIT)
     }
 
     /// The random number in 0..1 of a cell.
-    pub(crate) fn id(&self, cell: &[Real<'a>], seeding: Seeding<'a>) -> Real<'a> {
+    pub(crate) fn id(&self, cell: &[Traced<'a>], seeding: Seeding<'a>) -> Traced<'a> {
         self.at(cell).hash(Algorithm::Integer, seeding)
     }
 }

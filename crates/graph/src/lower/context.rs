@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::Domain;
 use crate::number::Number;
-use crate::program::{Loop, Mark, Op, Real, Source, Tracer};
+use crate::program::{Loop, Mark, Op, Source, Traced, Tracer};
 
 /// Everything that a node's value depends on besides its inputs.
 ///
@@ -14,12 +14,12 @@ use crate::program::{Loop, Mark, Op, Real, Source, Tracer};
 /// between. It also makes an octave cost no multiplication for each sample.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Context<'a> {
-    pub(crate) position: [Real<'a>; 3],
-    pub(crate) scale: [Real<'a>; 3],
+    pub(crate) position: [Traced<'a>; 3],
+    pub(crate) scale: [Traced<'a>; 3],
     /// Multiplies every speed.
-    pub(crate) time_scale: Real<'a>,
+    pub(crate) time_scale: Traced<'a>,
     /// A word.
-    pub(crate) seed: Real<'a>,
+    pub(crate) seed: Traced<'a>,
     /// Whether generators must wrap where `position` repeats.
     pub(crate) wraps: bool,
     /// Whether the graph's tiling rests on the node repeating with `position`, along x and y.
@@ -52,16 +52,16 @@ impl<'a> Context<'a> {
     }
 
     /// The position that a node sees.
-    pub(crate) fn seen(&self) -> [Real<'a>; 3] {
+    pub(crate) fn seen(&self) -> [Traced<'a>; 3] {
         [0, 1, 2].map(|axis| self.position[axis] * self.scale[axis])
     }
 
     /// The way from `point` to the position: in a tile, from its nearest copy.
-    pub(crate) fn offset_from(&self, point: [Real<'a>; 3]) -> [Real<'a>; 3] {
+    pub(crate) fn offset_from(&self, point: [Traced<'a>; 3]) -> [Traced<'a>; 3] {
         [0, 1, 2].map(|axis| {
             let (offset, period) = (self.seen()[axis] - point[axis], self.scale[axis]);
             if self.wraps && axis < 2 {
-                offset - offset.over(period).round() * period
+                offset - offset.div_or_zero(period).round() * period
             } else {
                 offset
             }
@@ -69,19 +69,20 @@ impl<'a> Context<'a> {
     }
 
     /// The context in which a node sees `position + amount × offset`.
-    pub(crate) fn moved(self, offset: [Real<'a>; 3], amount: Real<'a>) -> Self {
-        let moved =
-            |axis: usize| offset[axis].mul_add(amount.over(self.scale[axis]), self.position[axis]);
+    pub(crate) fn moved(self, offset: [Traced<'a>; 3], amount: Traced<'a>) -> Self {
+        let moved = |axis: usize| {
+            offset[axis].mul_add(amount.div_or_zero(self.scale[axis]), self.position[axis])
+        };
         Self { position: [0, 1, 2].map(moved), ..self }
     }
 
     /// The context of a picture that is placed by the node which samples it, and so need not tile.
-    pub(crate) fn placed(self, position: [Real<'a>; 3]) -> Self {
+    pub(crate) fn placed(self, position: [Traced<'a>; 3]) -> Self {
         Self { position, scale: [position[0].constant(1.0); 3], must_tile: [false; 2], ..self }
     }
 
     /// Another seed for each `word`; 0 keeps this one.
-    pub(crate) fn reseeded(self, word: Real<'a>) -> Self {
+    pub(crate) fn reseeded(self, word: Traced<'a>) -> Self {
         let times = |factor| word.word_multiply(word.word(factor));
         Self { seed: self.seed.xor(times(0x9fb2_1c65)).word_add(times(0xd6e8_feb9)), ..self }
     }

@@ -4,23 +4,23 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use crate::noise::Curve;
 use crate::number::Number;
-use crate::program::Real;
+use crate::program::Traced;
 
 /// Below this a divisor counts as zero. Many GPUs read smaller floats as zero anyway.
 const TINY: f32 = f32::MIN_POSITIVE;
 
-pub(crate) fn dot<'a>(a: &[Real<'a>], b: &[Real<'a>]) -> Real<'a> {
+pub(crate) fn dot<'a>(a: &[Traced<'a>], b: &[Traced<'a>]) -> Traced<'a> {
     a.iter().zip(b).skip(1).fold(a[0] * b[0], |sum, (&a, &b)| a.mul_add(b, sum))
 }
 
-pub(crate) fn length<'a>(vector: &[Real<'a>]) -> Real<'a> {
+pub(crate) fn length<'a>(vector: &[Traced<'a>]) -> Traced<'a> {
     match *vector.iter().filter(|part| part.known() != Some(0.0)).collect::<Vec<_>>() {
         [only] => only.abs(),
         _ => dot(vector, vector).assume_positive().sqrt(),
     }
 }
 
-impl Real<'_> {
+impl Traced<'_> {
     /// `then` where `self < limit`, else `otherwise`, for constants.
     pub(crate) fn pick(self, limit: f32, then: f32, otherwise: f32) -> Self {
         self.if_less(self.constant(limit), self.constant(then), self.constant(otherwise))
@@ -80,7 +80,7 @@ impl Real<'_> {
     }
 
     /// Division, which gives 0 for a divisor of 0.
-    pub(crate) fn over(self, divisor: Self) -> Self {
+    pub(crate) fn div_or_zero(self, divisor: Self) -> Self {
         divisor.if_zero(self.constant(0.0), self / divisor)
     }
 
@@ -145,7 +145,7 @@ impl Real<'_> {
         let (rise, run) = (self.abs(), x.abs());
         // One comparison makes all three choices, or a diagonal could get the other side's slope.
         let (less, more) = (run.if_less(rise, run, rise), run.if_less(rise, rise, run));
-        let shallow = less.over(more).assume(0.0, 1.0).atan();
+        let shallow = less.div_or_zero(more).assume(0.0, 1.0).atan();
         let first = run.if_less(rise, FRAC_PI_2 - shallow, shallow);
         x.if_less(x.constant(0.0), PI - first, first) * self.side()
     }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::{Context, Lowering, Signal, Waiting, dot};
 use crate::number::Number;
-use crate::program::{Loop, Mark, Op, Real, Source};
+use crate::program::{Loop, Mark, Op, Source, Traced};
 use crate::resolve::{Argument, FlatNode};
 use crate::{Problem, Severity};
 
@@ -24,7 +24,7 @@ pub(crate) struct Instance<'a, 'b> {
 /// One stop of a ramp.
 #[derive(Clone, Copy)]
 pub(crate) struct Stop<'a> {
-    pub(crate) position: Real<'a>,
+    pub(crate) position: Traced<'a>,
     pub(crate) value: Signal<'a>,
     pub(crate) easing: Option<&'static str>,
 }
@@ -53,7 +53,7 @@ impl<'a, 'b> Instance<'a, 'b> {
 
     /// The node with `offset` added to the position that it sees. Its inputs stay where they were.
     /// It is for generators: a loop started on it would be forgotten.
-    pub(crate) fn moved(&self, offset: [Real<'a>; 3]) -> Self {
+    pub(crate) fn moved(&self, offset: [Traced<'a>; 3]) -> Self {
         let mut moved = Self::new(self.lowering, self.node, self.number, Vec::new());
         if offset.iter().any(|part| part.known() != Some(0.0)) {
             moved.context = self.context.moved(offset, self.constant(1.0));
@@ -66,7 +66,7 @@ impl<'a, 'b> Instance<'a, 'b> {
         self.lowering.graph.domain.dimensions()
     }
 
-    pub(crate) fn constant(&self, value: f32) -> Real<'a> {
+    pub(crate) fn constant(&self, value: f32) -> Traced<'a> {
         self.lowering.tracer.constant(value)
     }
 
@@ -80,12 +80,12 @@ impl<'a, 'b> Instance<'a, 'b> {
         self.optional(name).expect("the input is a number with a default")
     }
 
-    pub(crate) fn float(&self, name: &str) -> Real<'a> {
+    pub(crate) fn float(&self, name: &str) -> Traced<'a> {
         self.signal(name).part(0)
     }
 
     /// An input of position width. In 2D its third part is zero.
-    pub(crate) fn vector(&self, name: &str) -> [Real<'a>; 3] {
+    pub(crate) fn vector(&self, name: &str) -> [Traced<'a>; 3] {
         let mut parts = self.signal(name).array();
         parts[self.axes()..].fill(self.constant(0.0));
         parts
@@ -147,7 +147,7 @@ impl<'a, 'b> Instance<'a, 'b> {
         {
             return Ok(signal);
         }
-        let through = |part: Real<'a>| {
+        let through = |part: Traced<'a>| {
             let [x, y, z] = inner.position;
             part.tracer.push(Op::Mark(Mark::Through), &[part, x, y, z][..=self.axes()])
         };
@@ -155,7 +155,7 @@ impl<'a, 'b> Instance<'a, 'b> {
     }
 
     /// Starts a loop of `count` turns inside `scope`, and gives its index.
-    pub(crate) fn repeat(&self, count: u32, scope: Option<Loop>) -> (Loop, Real<'a>) {
+    pub(crate) fn repeat(&self, count: u32, scope: Option<Loop>) -> (Loop, Traced<'a>) {
         let (tracer, used) =
             (self.lowering.tracer, self.loops_used.replace(self.loops_used.get() + 1));
         let mut loops = self.loops.borrow_mut();
@@ -171,14 +171,14 @@ impl<'a, 'b> Instance<'a, 'b> {
     }
 
     /// The graph's time, wrapped into its loop.
-    pub(crate) fn time(&self) -> Real<'a> {
+    pub(crate) fn time(&self) -> Traced<'a> {
         let time = self.lowering.tracer.source(Source::Time);
         self.loop_seconds().map_or(time, |span| time.modulo(self.constant(span)))
     }
 
     /// The steps that an animation has made at the input `speed`, and in a looping graph how many
     /// make a loop: a whole number, at least `fewest` unless the speed is zero.
-    pub(crate) fn steps(&self, fewest: f32) -> (Real<'a>, Option<Real<'a>>) {
+    pub(crate) fn steps(&self, fewest: f32) -> (Traced<'a>, Option<Traced<'a>>) {
         let speed = self.float("speed") * self.context.time_scale;
         match self.loop_seconds() {
             None => (self.time() * speed, None),
@@ -190,13 +190,14 @@ impl<'a, 'b> Instance<'a, 'b> {
     }
 
     /// The derivatives by the position that this node sees.
-    pub(crate) fn local_gradient(&self, value: Real<'a>) -> [Real<'a>; 3] {
+    pub(crate) fn local_gradient(&self, value: Traced<'a>) -> [Traced<'a>; 3] {
         let slopes = self.lowering.derivatives(value, self.context.position);
-        [0, 1, 2].map(|axis| slopes[axis] * self.constant(1.0).over(self.context.scale[axis]))
+        [0, 1, 2]
+            .map(|axis| slopes[axis] * self.constant(1.0).div_or_zero(self.context.scale[axis]))
     }
 
     /// The directions, by final position, in which the picture's x and y grow.
-    pub(crate) fn frame(&self) -> [[Real<'a>; 3]; 2] {
+    pub(crate) fn frame(&self) -> [[Traced<'a>; 3]; 2] {
         if self.lowering.options.on_surface && self.axes() == 3 {
             [Source::Tangent, Source::Bitangent]
                 .map(|kind| [0, 1, 2].map(|axis| self.lowering.tracer.source(kind(axis))))
@@ -207,7 +208,7 @@ impl<'a, 'b> Instance<'a, 'b> {
     }
 
     /// The derivatives along the final picture's x and y.
-    pub(crate) fn slopes(&self, value: Real<'a>) -> [Real<'a>; 2] {
+    pub(crate) fn slopes(&self, value: Traced<'a>) -> [Traced<'a>; 2] {
         self.lowering.has_inner_slopes.update(|so_far| so_far || self.number != 0);
         let gradient = self.lowering.gradient(value);
         self.frame().map(|direction| dot(&gradient, &direction))

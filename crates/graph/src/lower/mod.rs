@@ -24,7 +24,7 @@ pub(crate) use instance::Instance;
 pub(crate) use signal::{Lost, Signal};
 
 use crate::problem::{Report, suggestion};
-use crate::program::{Loop, Origin, ProgramOutput, Real, Source, Tracer, Value};
+use crate::program::{Loop, Origin, ProgramOutput, Source, Traced, Tracer, Value};
 use crate::resolve::{Expression, Resolved};
 use crate::{Graph, Problem, Problems, Program, limits};
 
@@ -72,7 +72,7 @@ struct Lowering<'a> {
     options: &'a Options,
     tracer: &'a Tracer,
     /// The floats of all parameters.
-    parameters: Vec<Real<'a>>,
+    parameters: Vec<Traced<'a>>,
     contexts: RefCell<context::Contexts<'a>>,
     done: FxHashMap<Task, Vec<Signal<'a>>>,
     /// Whether a resampled node has differentiated by the final position, which its own context
@@ -197,7 +197,7 @@ impl<'a> Lowering<'a> {
             self.run(tasks)?;
         }
         let signal = self.evaluate(expression, 0);
-        let mut parts: Vec<Real> = (0..*width).map(|part| signal.part(part)).collect();
+        let mut parts: Vec<Traced> = (0..*width).map(|part| signal.part(part)).collect();
         if self.options.gradient && *width == 1 {
             parts.extend(&self.gradient(signal.part(0))[..self.graph.domain.dimensions()]);
         }
@@ -279,7 +279,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The derivatives by each of `variables`. In 2D the third is zero.
-    fn derivatives(&self, value: Real<'a>, variables: [Real<'a>; 3]) -> [Real<'a>; 3] {
+    fn derivatives(&self, value: Traced<'a>, variables: [Traced<'a>; 3]) -> [Traced<'a>; 3] {
         std::array::from_fn(|axis| match axis < self.graph.domain.dimensions() {
             true => {
                 self.tracer.derivative(value.value, variables[axis].value, limits::INSTRUCTIONS)
@@ -289,7 +289,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The derivatives by the final sample position.
-    fn gradient(&self, value: Real<'a>) -> [Real<'a>; 3] {
+    fn gradient(&self, value: Traced<'a>) -> [Traced<'a>; 3] {
         let root = self.contexts.borrow().get(0);
         self.derivatives(value, root.position)
     }

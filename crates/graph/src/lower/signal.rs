@@ -1,11 +1,11 @@
 //! What a wire carries while a graph is lowered.
 
-use crate::program::Real;
+use crate::program::Traced;
 
 /// A float or a vector.
 #[derive(Clone, Copy)]
 pub(crate) struct Signal<'a> {
-    parts: [Real<'a>; 4],
+    parts: [Traced<'a>; 4],
     width: usize,
     pub(crate) lost: Option<Lost<'a>>,
 }
@@ -15,25 +15,25 @@ pub(crate) struct Signal<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Lost<'a> {
     /// Its standard deviation.
-    pub(crate) deviation: Real<'a>,
+    pub(crate) deviation: Traced<'a>,
     /// How much nearer to 0.5 the float is on average, if that is its mean.
-    pub(crate) size: Option<Real<'a>>,
+    pub(crate) size: Option<Traced<'a>>,
 }
 
-impl<'a> From<Real<'a>> for Lost<'a> {
-    fn from(deviation: Real<'a>) -> Self {
+impl<'a> From<Traced<'a>> for Lost<'a> {
+    fn from(deviation: Traced<'a>) -> Self {
         Self { deviation, size: None }
     }
 }
 
 impl<'a> Signal<'a> {
-    pub(crate) fn from_fn(width: usize, mut part: impl FnMut(usize) -> Real<'a>) -> Self {
+    pub(crate) fn from_fn(width: usize, mut part: impl FnMut(usize) -> Traced<'a>) -> Self {
         let mut parts = [part(0); 4];
         (1..width).for_each(|index| parts[index] = part(index));
         Self { parts, width, lost: None }
     }
 
-    pub(crate) fn from_parts(parts: &[Real<'a>]) -> Self {
+    pub(crate) fn from_parts(parts: &[Traced<'a>]) -> Self {
         Self::from_fn(parts.len(), |index| parts[index])
     }
 
@@ -41,21 +41,21 @@ impl<'a> Signal<'a> {
         self.width
     }
 
-    pub(crate) fn parts(&self) -> &[Real<'a>] {
+    pub(crate) fn parts(&self) -> &[Traced<'a>] {
         &self.parts[..self.width]
     }
 
     /// One part. A float is every part of itself.
-    pub(crate) fn part(&self, index: usize) -> Real<'a> {
+    pub(crate) fn part(&self, index: usize) -> Traced<'a> {
         self.parts[index]
     }
 
     /// The first `N` parts.
-    pub(crate) fn array<const N: usize>(&self) -> [Real<'a>; N] {
+    pub(crate) fn array<const N: usize>(&self) -> [Traced<'a>; N] {
         std::array::from_fn(|index| self.parts[index])
     }
 
-    pub(crate) fn map(self, function: impl Fn(Real<'a>) -> Real<'a>) -> Self {
+    pub(crate) fn map(self, function: impl Fn(Traced<'a>) -> Traced<'a>) -> Self {
         Self::from_fn(self.width, |index| function(self.parts[index]))
     }
 
@@ -63,7 +63,7 @@ impl<'a> Signal<'a> {
     pub(crate) fn zip(
         self,
         other: Self,
-        function: impl Fn(Real<'a>, Real<'a>) -> Real<'a>,
+        function: impl Fn(Traced<'a>, Traced<'a>) -> Traced<'a>,
     ) -> Self {
         Self::from_fn(self.width.max(other.width), |index| {
             function(self.parts[index], other.parts[index])
@@ -71,7 +71,7 @@ impl<'a> Signal<'a> {
     }
 
     /// The standard deviation of the lost detail.
-    pub(crate) fn lost_deviation(&self) -> Option<Real<'a>> {
+    pub(crate) fn lost_deviation(&self) -> Option<Traced<'a>> {
         self.lost.map(|lost| lost.deviation)
     }
 
@@ -85,8 +85,8 @@ impl<'a> Signal<'a> {
     }
 }
 
-impl<'a> From<Real<'a>> for Signal<'a> {
-    fn from(float: Real<'a>) -> Self {
+impl<'a> From<Traced<'a>> for Signal<'a> {
+    fn from(float: Traced<'a>) -> Self {
         Self::from_fn(1, |_| float)
     }
 }

@@ -36,7 +36,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     };
     // Opposite points are averaged first, so that an even slope casts no shade.
     let around = (node.sample("height", context)?.part(0) * 0.5).sum_over(sides);
-    let rise = ((around - height) * node.float("strength").over(distance.abs())).at_least(0.0);
+    let rise =
+        ((around - height) * node.float("strength").div_or_zero(distance.abs())).at_least(0.0);
     let shade = (rise / (rise + 0.5)).assume(0.0, 1.0);
     Ok(vec![(1.0 - (shade * (1.0 / samples as f32)).sum_over(pairs)).saturate().into()])
 }

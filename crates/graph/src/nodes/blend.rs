@@ -45,10 +45,10 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     Ok(vec![Signal::from_fn(result.width().max(t.width()), part)])
 }
 
-fn combine<'a>(mode: &str, a: Real<'a>, b: Real<'a>) -> Real<'a> {
+fn combine<'a>(mode: &str, a: Traced<'a>, b: Traced<'a>) -> Traced<'a> {
     let (zero, one) = (a.constant(0.0), a.constant(1.0));
     // Each side is clamped to its half, which changes nothing but lets bounds see the range.
-    let overlay = |base: Real<'a>, top: Real<'a>| {
+    let overlay = |base: Traced<'a>, top: Traced<'a>| {
         let (dark, light) = ((base * 2.0).min(one), base.affine(2.0, -1.0).at_least(0.0));
         base.if_less(a.constant(0.5), dark * top, top.mix(one, light))
     };

@@ -62,9 +62,9 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
 /// The brick under a sample.
 struct Brick<'a> {
     cells: Cells<'a>,
-    first_cell: [Real<'a>; 2],
-    local: [Real<'a>; 2],
-    size: [Real<'a>; 2],
+    first_cell: [Traced<'a>; 2],
+    local: [Traced<'a>; 2],
+    size: [Traced<'a>; 2],
 }
 
 /// Each brick is one cell.
@@ -86,11 +86,12 @@ fn courses<'a>(node: &Instance<'a, '_>, is_running: bool) -> Brick<'a> {
 /// Each brick is a run of square cells, lying or standing.
 fn parquet<'a>(node: &Instance<'a, '_>, is_herringbone: bool) -> Brick<'a> {
     let rows = node.float("rows");
-    let length = rows.over(node.float("columns")).whole_size(1.0);
+    let length = rows.div_or_zero(node.float("columns")).whole_size(1.0);
     let cells = node.flat_cells([rows; 2], [length * 2.0; 2]);
     let [x, y, _] = cells.position;
     let (column, row) = (x.floor(), y.floor());
-    let wrap = |cell: Real<'a>, period: Real<'a>| cell - ((cell + 0.5) / period).floor() * period;
+    let wrap =
+        |cell: Traced<'a>, period: Traced<'a>| cell - ((cell + 0.5) / period).floor() * period;
     // Below `length`, the brick lies. The other two count cells from its start, if it lies and if
     // it stands.
     let (turn, from_left, from_top) = if is_herringbone {
@@ -100,7 +101,7 @@ fn parquet<'a>(node: &Instance<'a, '_>, is_herringbone: bool) -> Brick<'a> {
         let (from_left, from_top) = (wrap(column, length), wrap(row, length));
         (wrap(column - from_left + row - from_top, length * 2.0), from_left, from_top)
     };
-    let by_turn = |lying: Real<'a>, standing| turn.if_less(length - 0.5, lying, standing);
+    let by_turn = |lying: Traced<'a>, standing| turn.if_less(length - 0.5, lying, standing);
     let [width, height] = node.cell_size(&cells);
     Brick {
         cells,

@@ -26,15 +26,16 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (value, points) = (node.signal("value"), node.stops("points"));
-    let heights: Vec<Real> = points.iter().map(|point| point.value.part(0)).collect();
+    let heights: Vec<Traced> = points.iter().map(|point| point.value.part(0)).collect();
     let run =
         |segment: usize| (points[segment + 1].position - points[segment].position).at_least(0.0);
-    let secants: Vec<Real> =
-        (0..points.len() - 1).map(|at| (heights[at + 1] - heights[at]).over(run(at))).collect();
+    let secants: Vec<Traced> = (0..points.len() - 1)
+        .map(|at| (heights[at + 1] - heights[at]).div_or_zero(run(at)))
+        .collect();
     // The harmonic mean of two slopes is under twice the lesser, which keeps each piece monotone.
     let slope = |point: usize| {
         let (before, after) = (secants[point.max(1) - 1], secants[point.min(secants.len() - 1)]);
-        ((before * after).at_least(0.0) * 2.0).over(before + after)
+        ((before * after).at_least(0.0) * 2.0).div_or_zero(before + after)
     };
     let part = |part| {
         let sum = (0..secants.len()).fold(heights[0], |sum, at| {

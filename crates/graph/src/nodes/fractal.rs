@@ -39,7 +39,7 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (octaves, persistence) = (node.count("octaves"), node.float("persistence"));
     let fold = |source: Signal<'a>| {
-        let billow = |part: Real<'a>| {
+        let billow = |part: Traced<'a>| {
             let size = part.affine(2.0, -1.0).abs();
             // Detail that was faded out would have added its mean size, twice over.
             match source.lost {
@@ -75,7 +75,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
 
     let one = node.constant(1.0);
     let total = (1..octaves).fold(one, |total, _| total.mul_add(persistence, one));
-    let weight = persistence.to_index_of(counted) * one.over(total);
+    let weight = persistence.to_index_of(counted) * one.div_or_zero(total);
     let is_mean = persistence.bounds().low >= 0.0;
     let mean = octave.map(|part| {
         let sum = (part * weight).sum_over(counted);

@@ -32,7 +32,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let mask = node.rise((high - low).into(), 0, softness * -0.5, softness * 0.5);
     let (depth, gap) = (-low).least_and_gap(-high);
     let overlap = (softness * 0.5 - gap).at_least(0.0);
-    let fillet = overlap * overlap * node.constant(0.5).over(softness);
+    let fillet = overlap * overlap * node.constant(0.5).div_or_zero(softness);
     let value = node.signal("a").zip(node.signal("b"), |a, b| a.mix(b, mask));
     Ok(vec![value, (fillet - depth).into(), mask.into()])
 }

@@ -30,7 +30,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     // The even rows' middles make one rectangular lattice, and the odd rows' another.
     let even = [x.round(), (y * 0.5).round() * 2.0];
     let odd = [x.floor() + 0.5, (y * 0.5).floor().affine(2.0, 1.0)];
-    let reach = |[column, row]: [Real<'a>; 2]| {
+    let reach = |[column, row]: [Traced<'a>; 2]| {
         let across = (x - column).abs();
         across.max(across.mul_add(node.constant(0.5), (y - row).abs() * 0.75))
     };
@@ -38,7 +38,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let [width, pitch] = node.cell_size(&cells);
     let (across, down) = (x - middle[0], y - middle[1]);
     // The slanted sides are 1 / hypot(0.5 / width, 0.75 / pitch) apart.
-    let slanted = (width * pitch).over(length(&[pitch * 0.5, width * 0.75]));
+    let slanted = (width * pitch).div_or_zero(length(&[pitch * 0.5, width * 0.75]));
     let edge = ((0.5 - across.abs()) * width)
         .min((0.5 - across.abs() * 0.5 - down.abs() * 0.75) * slanted);
     let tile = Tile {

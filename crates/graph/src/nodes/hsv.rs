@@ -22,9 +22,9 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let color @ [red, green, blue] =
-        node.signal("color").array().map(|part: Real| part.at_least(0.0));
+        node.signal("color").array().map(|part: Traced| part.at_least(0.0));
     let (high, low) = (red.max(green).max(blue), red.min(green).min(blue));
-    let inverse = node.constant(1.0).over(high - low);
+    let inverse = node.constant(1.0).div_or_zero(high - low);
     // How far each part is from the greatest toward the least, from 0 to 1.
     let depths = if node.float("hue").known() == Some(0.0) {
         color.map(|part| ((high - part) * inverse).assume(0.0, 1.0))
@@ -39,7 +39,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         [0.0, 2.0 / 3.0, 1.0 / 3.0]
             .map(|turn| (2.0 - (hue + turn).fract().affine(6.0, -3.0).abs()).saturate())
     };
-    let saturation = ((high - low).over(high) * node.float("saturation")).saturate();
+    let saturation = ((high - low).div_or_zero(high) * node.float("saturation")).saturate();
     let value = high * node.float("value").at_least(0.0);
     Ok(vec![Signal::from_parts(&depths.map(|depth| value * (1.0 - saturation * depth)))])
 }

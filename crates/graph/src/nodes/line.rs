@@ -29,7 +29,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let pixel = node.pixel_extent();
     let mut outputs = shape::outputs(node, axis_distance - half, pixel)?;
     // A pixel can hold both sides of a hairline; take off what lies beyond the far one.
-    let beyond = (pixel * 0.5 - axis_distance - half).over(pixel).at_least(0.0);
+    let beyond = (pixel * 0.5 - axis_distance - half).div_or_zero(pixel).at_least(0.0);
     outputs[1] = outputs[1].map(|mask| (mask - beyond.frozen()).at_least(0.0));
     Ok(outputs)
 }

@@ -27,5 +27,5 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         );
     }
     let along = dot(&[0, 1, 2].map(|axis| seen[axis] - start[axis]), &span);
-    Ok(vec![(along * node.constant(1.0).over(dot(&span, &span))).saturate().into()])
+    Ok(vec![(along * node.constant(1.0).div_or_zero(dot(&span, &span))).saturate().into()])
 }

@@ -96,14 +96,14 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     }])
 }
 
-fn each_part<'a>(node: &Instance<'a, '_>, op: &str, a: Real<'a>, b: Real<'a>) -> Real<'a> {
+fn each_part<'a>(node: &Instance<'a, '_>, op: &str, a: Traced<'a>, b: Traced<'a>) -> Traced<'a> {
     let (zero, one) = (node.constant(0.0), node.constant(1.0));
     let (sine, cosine) = (|| a.between(-1.0, 1.0), || (1.0 - a * a).root());
     match op {
         "add" => a + b,
         "subtract" => a - b,
         "multiply" => a * b,
-        "divide" => a.over(b),
+        "divide" => a.div_or_zero(b),
         "min" => a.min(b),
         "max" => a.max(b),
         "pow" => a.pow(b),
@@ -122,7 +122,7 @@ fn each_part<'a>(node: &Instance<'a, '_>, op: &str, a: Real<'a>, b: Real<'a>) ->
         "log" => a.logarithm() * LN_2,
         "sin" => a.sin(),
         "cos" => a.cos(),
-        "tan" => a.sin().over(a.cos()),
+        "tan" => a.sin().div_or_zero(a.cos()),
         "asin" => sine().atan2(cosine()),
         "acos" => cosine().atan2(sine()),
         "atan" => a.atan2(one),
@@ -135,7 +135,7 @@ fn each_part<'a>(node: &Instance<'a, '_>, op: &str, a: Real<'a>, b: Real<'a>) ->
 }
 
 /// The detail that antialiasing took from the operands, as it passes through linear operations.
-fn lost<'a>(op: &str, a: Signal<'a>, b: Signal<'a>) -> Option<Real<'a>> {
+fn lost<'a>(op: &str, a: Signal<'a>, b: Signal<'a>) -> Option<Traced<'a>> {
     let parts = match op {
         "add" | "subtract" => [a.lost_deviation(), b.lost_deviation()],
         "multiply" => [
@@ -145,7 +145,7 @@ fn lost<'a>(op: &str, a: Signal<'a>, b: Signal<'a>) -> Option<Real<'a>> {
         "negate" | "one_minus" => [a.lost_deviation(), None],
         _ => [None, None],
     };
-    let parts: Vec<Real> = parts.into_iter().flatten().collect();
+    let parts: Vec<Traced> = parts.into_iter().flatten().collect();
     (!parts.is_empty()).then(|| length(&parts).frozen())
 }
 

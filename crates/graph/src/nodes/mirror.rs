@@ -22,7 +22,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let axes: &[usize] = node.choice("axis", &[&[0], &[1], &[0, 1]]);
     for &axis in axes {
         context.position[axis] = (node.vector("center")[axis] - offset[axis].abs())
-            * node.constant(1.0).over(context.scale[axis]);
+            * node.constant(1.0).div_or_zero(context.scale[axis]);
         // Along a reflected axis anything tiles, and reflecting is how a user asks for that.
         context.must_tile[axis] = false;
     }

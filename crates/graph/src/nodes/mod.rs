@@ -12,7 +12,7 @@ mod prelude {
     pub(super) use super::{Category, InputType, NodeType, OutputType, Width};
     pub(super) use crate::lower::{Instance, Lowered, Signal};
     pub(super) use crate::number::Number;
-    pub(super) use crate::program::Real;
+    pub(super) use crate::program::Traced;
 }
 
 macro_rules! registry {

@@ -24,7 +24,7 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let slopes = |name, amount: Real<'a>| {
+    let slopes = |name, amount: Traced<'a>| {
         let [x, y, z] = node.signal(name).array();
         [x, y].map(|part| part * (amount / z.at_least(1e-4)))
     };

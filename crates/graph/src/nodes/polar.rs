@@ -27,7 +27,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     );
     let [x, y, z] = shape::offset(node);
     let around = (x.atan2(-y) * (node.count("repeats") as f32 / std::f32::consts::TAU)).fract();
-    let outward = length(&[x, y]) * node.constant(1.0).over(node.float("radius"));
+    let outward = length(&[x, y]) * node.constant(1.0).div_or_zero(node.float("radius"));
     // The source wraps so that the ring closes, which only a 2D lattice can do.
     let context = Context { wraps: node.axes() == 2, ..node.context.placed([around, outward, z]) };
     Ok(vec![node.sample("source", context)?])

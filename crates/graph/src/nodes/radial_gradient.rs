@@ -19,7 +19,7 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let distance =
-        length(&shape::offset(node)) * node.constant(1.0).over(node.float("radius").abs());
+        length(&shape::offset(node)) * node.constant(1.0).div_or_zero(node.float("radius").abs());
     let distance =
         node.float("radius").if_zero(node.constant(1.0), distance.min(node.constant(1.0)));
     Ok(vec![(1.0 - distance).into(), (1.0 - distance * distance).root().into()])

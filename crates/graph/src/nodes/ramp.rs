@@ -68,7 +68,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         return Ok(vec![Signal::from_fn(width, |part| sum.part(part).among(&part_of_each(part)))]);
     }
     // A straight line in OKLab can leave the gamut by a little.
-    let mut gamut: Vec<Real> = (0..3).flat_map(part_of_each).collect();
+    let mut gamut: Vec<Traced> = (0..3).flat_map(part_of_each).collect();
     gamut.extend([node.constant(0.0), node.constant(1.0)]);
     Ok(vec![from_cones(sum).map(|part| part.among(&gamut))])
 }
@@ -96,10 +96,10 @@ fn from_cones(roots: Signal<'_>) -> Signal<'_> {
     with_alpha(multiply(rows, roots.array().map(|root| root * root * root)), roots)
 }
 
-fn multiply(rows: [[f32; 3]; 3], vector: [Real<'_>; 3]) -> [Real<'_>; 3] {
+fn multiply(rows: [[f32; 3]; 3], vector: [Traced<'_>; 3]) -> [Traced<'_>; 3] {
     rows.map(|row| dot(&vector, &row.map(|weight| vector[0].constant(weight))))
 }
 
-fn with_alpha<'a>(rgb: [Real<'a>; 3], like: Signal<'a>) -> Signal<'a> {
+fn with_alpha<'a>(rgb: [Traced<'a>; 3], like: Signal<'a>) -> Signal<'a> {
     Signal::from_fn(like.width(), |part| *rgb.get(part).unwrap_or(&like.part(3)))
 }

@@ -22,7 +22,7 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (value, [start, end], [low, high]) =
         (node.signal("value"), node.signal("from").array(), node.signal("to").array());
-    let slope = node.constant(1.0).over(end - start);
+    let slope = node.constant(1.0).div_or_zero(end - start);
     let part = |part| {
         if !node.flag("clamp") {
             return low.mix(high, (value.part(part) - start) * slope);

@@ -20,7 +20,8 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (offset, half) = (shape::offset(node), node.vector("size").map(|size| size.abs() * 0.5));
-    let beyond: Vec<Real> = (0..node.axes()).map(|axis| offset[axis].abs() - half[axis]).collect();
+    let beyond: Vec<Traced> =
+        (0..node.axes()).map(|axis| offset[axis].abs() - half[axis]).collect();
     let roundness = half[..node.axes()]
         .iter()
         .fold(node.float("roundness").at_least(0.0), |most, &half| most.min(half));

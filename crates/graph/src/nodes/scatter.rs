@@ -91,8 +91,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         random(3).affine(2.0, -1.0).mul_add(node.float("random_rotate"), node.float("rotate"));
     let [cos, sin] = (degrees * (1.0 / 360.0)).direction();
     let size = size * (1.0 - random(4) * node.float("random_size").saturate());
-    let local =
-        [x * cos + y * sin, y * cos - x * sin].map(|part| part * node.constant(1.0).over(size));
+    let local = [x * cos + y * sin, y * cos - x * sin]
+        .map(|part| part * node.constant(1.0).div_or_zero(size));
 
     let position = [local[0] + 0.5, local[1] + 0.5, node.context.seen()[2]];
     let copy = node.context.placed(position).reseeded((id * UNIT).to_word());
@@ -105,9 +105,9 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let tone = 1.0 - random(6) * node.float("random_value").saturate();
     let value = source.map(|part| part * tone);
 
-    let winner = |key: Real<'a>| {
+    let winner = |key: Traced<'a>| {
         let row_key = key.where_least(columns, key);
-        move |part: Real<'a>| part.where_least(columns, key).where_least(rows, row_key)
+        move |part: Traced<'a>| part.where_least(columns, key).where_least(rows, row_key)
     };
     let coverage = -winner(-mask)(-mask);
     let mode = node.keyword("mode");
@@ -123,7 +123,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         "add" => (part * mask).sum_over(columns).sum_over(rows),
         _ => pick(part) * coverage,
     });
-    let covered = |part: Real<'a>| zero.if_less(coverage, pick(part), zero);
+    let covered = |part: Traced<'a>| zero.if_less(coverage, pick(part), zero);
     let local = local.map(|part| covered((part + 0.5).saturate()));
     Ok(vec![value, coverage.into(), covered(id).into(), Signal::from_parts(&local)])
 }

@@ -27,10 +27,10 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (a, b, radius) = (node.float("a"), node.float("b"), node.float("radius").at_least(0.0));
-    let union = |a: Real<'a>, b: Real<'a>| {
+    let union = |a: Traced<'a>, b: Traced<'a>| {
         let (least, gap) = a.least_and_gap(b);
         let overlap = (radius - gap).at_least(0.0);
-        least - overlap * overlap * node.constant(0.25).over(radius)
+        least - overlap * overlap * node.constant(0.25).div_or_zero(radius)
     };
     let distance = match node.keyword("mode") {
         "union" => union(a, b),

@@ -25,6 +25,6 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let pixel = node.pixel_size(level).min(node.constant(1.0));
         let stepped =
             level.floor() + widened_edge(level.fract() - 0.5, softness, pixel).eased(Curve::Smooth);
-        steps.if_zero(value, stepped * node.constant(1.0).over(steps))
+        steps.if_zero(value, stepped * node.constant(1.0).div_or_zero(steps))
     })])
 }

@@ -48,11 +48,11 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         // that `position` still repeats every 1.0.
         let row = [0, 1, 2].map(|from| unturn[axis][from] * outer.scale[from]);
         let period = length(&row);
-        let weights = row.map(|weight| weight.over(period) * scale[axis].side());
+        let weights = row.map(|weight| weight.div_or_zero(period) * scale[axis].side());
         let shift =
             scale[axis].abs() * centre[axis] - dot(&unturn[axis], &pivot) * scale[axis].side();
-        inner.position[axis] = dot(&outer.position, &weights) + shift.over(period);
-        inner.scale[axis] = period.over(scale[axis].abs());
+        inner.position[axis] = dot(&outer.position, &weights) + shift.div_or_zero(period);
+        inner.scale[axis] = period.div_or_zero(scale[axis].abs());
     }
     Ok(vec![node.sample("source", inner)?])
 }

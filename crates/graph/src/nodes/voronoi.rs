@@ -61,7 +61,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let known = [jitter, (Slot::NearestX, x), (Slot::NearestY, y), (Slot::NearestZ, z)];
         cells.call(Function::Voronoi(metric, search), seeding, &known)
     };
-    let offset = |point: [Real<'a>; 4]| {
+    let offset = |point: [Traced<'a>; 4]| {
         Signal::from_fn(axes, |axis| cells.position[axis].fract() - point[axis])
     };
     let distance = |offset: Signal<'a>| match metric {
@@ -75,7 +75,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let other = offset(beyond(Search::Edge));
         let (middle, across) =
             (local.zip(other, |a, b| (a + b) * 0.5), other.zip(local, |a, b| a - b));
-        dot(middle.parts(), across.parts()).over(length(across.parts()))
+        dot(middle.parts(), across.parts()).div_or_zero(length(across.parts()))
     } else {
         (second - first) * 0.5
     };

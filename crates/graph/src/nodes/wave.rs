@@ -60,7 +60,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         "saw" => {
             // Within half a pixel of the drop, the mean falls along a straight line.
             let centred = turns.fract() - 0.5;
-            let drop = (0.5 - centred.abs()) * (1.0 - pixel).at_least(0.0).over(pixel);
+            let drop = (0.5 - centred.abs()) * (1.0 - pixel).at_least(0.0).div_or_zero(pixel);
             let soft = centred.abs().min(drop).mul_add(centred.side(), node.constant(0.5));
             // The drop adds no slope, and the rise keeps its own until the wave fades.
             let slope = (turns - turns.frozen()) * fade(pixel, node.constant(1.0));
@@ -75,7 +75,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
 }
 
 /// The troughs stay where those of `sine` are, whatever the skew.
-fn triangle<'a>(turns: Real<'a>, skew: Real<'a>) -> Real<'a> {
+fn triangle<'a>(turns: Traced<'a>, skew: Traced<'a>) -> Traced<'a> {
     if skew.known() == Some(0.0) {
         return turns.zigzag().affine(2.0, 0.5);
     }

@@ -55,7 +55,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     // The threads that run down, then those that run across. At a crossing their lifts are opposite.
     let threads = [(x, (y - x.floor()) / repeat, 0), (y, (x - y.floor() - 1.0) / repeat, 1)].map(
         |(across, turns, axis)| {
-            let side = (across.fract() - 0.5) * node.constant(1.0).over(half);
+            let side = (across.fract() - 0.5) * node.constant(1.0).div_or_zero(half);
             let profile = (1.0 - side * side).at_least(0.0);
             let mut cell = [node.constant(0.0); 2];
             cell[axis] = across.floor();

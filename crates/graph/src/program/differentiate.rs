@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Instruction, Kernel, Mark, Op, Real, Tracer, Value};
+use super::{Instruction, Kernel, Mark, Op, Traced, Tracer, Value};
 use crate::number::{Dual, Number};
 
 /// A value's derivative, or another value whose derivative must be found first.
@@ -15,7 +15,7 @@ impl Tracer {
     /// The derivative of `value` by `variable`, which is a position source or a marked variable.
     ///
     /// Gives up, with a meaningless result, once the builder's size passes `limit`.
-    pub(crate) fn derivative(&self, value: Value, variable: Value, limit: u64) -> Real<'_> {
+    pub(crate) fn derivative(&self, value: Value, variable: Value, limit: u64) -> Traced<'_> {
         self.0.borrow_mut().is_differentiating = true;
         let mut pending = vec![(value, variable, None)];
         while let Some(&(current, variable, same_as)) = pending.last() {
@@ -101,7 +101,7 @@ impl Tracer {
         // The derivative belongs to the same node as the value, whichever node asks for it.
         let origin = self.0.borrow().code.facts[value.index()].origin;
         let asking = std::mem::replace(&mut self.0.borrow_mut().origin, origin);
-        let found = |derivative: Option<Real>| {
+        let found = |derivative: Option<Traced>| {
             Step::Found(derivative.filter(|real| real.known() != Some(0.0)).map(|real| real.value))
         };
         let step = match instruction.op {
@@ -165,8 +165,8 @@ impl Tracer {
         &'a self,
         kernel: Kernel,
         operands: &[Value],
-        position: &[Option<Real<'a>>],
-    ) -> Option<Real<'a>> {
+        position: &[Option<Traced<'a>>],
+    ) -> Option<Traced<'a>> {
         let arguments = kernel.arguments(operands.iter().map(|&value| self.real(value)));
         let results = self.call(Kernel { with_gradient: true, ..kernel }, &arguments);
         let terms = position.iter().zip(&results[1..]);

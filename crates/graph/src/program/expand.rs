@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Block, Code, Kernel, Op, Real, Rewriter, Statement, Value};
+use super::{Block, Code, Kernel, Op, Rewriter, Statement, Traced, Value};
 use crate::number::Number;
 
 impl Code {
@@ -53,7 +53,7 @@ fn unroll_block(
                         continue;
                     }
                     for (state, &reduction) in states.iter_mut().zip(reductions) {
-                        let reals = |values: &[Value]| -> SmallVec<[Real; 2]> {
+                        let reals = |values: &[Value]| -> SmallVec<[Traced; 2]> {
                             values.iter().map(|&value| rewriter.new.real(value)).collect()
                         };
                         let (so_far, next) = (reals(state), reals(&rewriter.operands(reduction)));

@@ -25,7 +25,7 @@ pub(crate) use builder::{Builder, Origin};
 pub use functions::Function;
 pub(crate) use rate::{LatticeKey, Rates};
 pub use rate::{Rate, Schedule};
-pub(crate) use real::{Real, Tracer};
+pub(crate) use real::{Traced, Tracer};
 pub(crate) use rewrite::Rewriter;
 pub(crate) use separate::MOST_ROWS;
 pub use structure::{Block, Statement};

@@ -10,27 +10,27 @@ use super::{Builder, Code, Kernel, Loop, Mark, Op, Primitive, Source, Value};
 use crate::noise::{Arguments, Results};
 use crate::number::{Interval, Number, methods, operators};
 
-/// A builder that many [`Real`]s share.
+/// A builder that many [`Traced`]s share.
 #[derive(Default)]
 pub(crate) struct Tracer(pub(crate) RefCell<Builder>);
 
 /// A value of the program under construction.
 #[derive(Clone, Copy)]
-pub(crate) struct Real<'a> {
+pub(crate) struct Traced<'a> {
     pub(crate) tracer: &'a Tracer,
     pub(crate) value: Value,
 }
 
 /// The same instruction, which is stricter than the same number.
-impl PartialEq for Real<'_> {
+impl PartialEq for Traced<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.value == other.value
     }
 }
 
-impl Eq for Real<'_> {}
+impl Eq for Traced<'_> {}
 
-impl Hash for Real<'_> {
+impl Hash for Traced<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.value.hash(state);
     }
@@ -41,25 +41,25 @@ impl Tracer {
         self.0.into_inner().code
     }
 
-    pub(crate) fn real(&self, value: Value) -> Real<'_> {
-        Real { tracer: self, value }
+    pub(crate) fn real(&self, value: Value) -> Traced<'_> {
+        Traced { tracer: self, value }
     }
 
-    pub(crate) fn make(&self, make: impl FnOnce(&mut Builder) -> Value) -> Real<'_> {
+    pub(crate) fn make(&self, make: impl FnOnce(&mut Builder) -> Value) -> Traced<'_> {
         let value = make(&mut self.0.borrow_mut());
         self.real(value)
     }
 
     #[inline(never)]
-    pub(crate) fn constant(&self, value: f32) -> Real<'_> {
+    pub(crate) fn constant(&self, value: f32) -> Traced<'_> {
         self.make(|builder| builder.constant(value))
     }
 
-    pub(crate) fn source(&self, source: Source) -> Real<'_> {
+    pub(crate) fn source(&self, source: Source) -> Traced<'_> {
         self.make(|builder| builder.source(source))
     }
 
-    pub(crate) fn push(&self, op: Op, operands: &[Real<'_>]) -> Real<'_> {
+    pub(crate) fn push(&self, op: Op, operands: &[Traced<'_>]) -> Traced<'_> {
         let operands: SmallVec<[Value; 8]> = operands.iter().map(|real| real.value).collect();
         self.make(|builder| builder.push(op, &operands))
     }
@@ -68,9 +68,9 @@ impl Tracer {
     pub(crate) fn call<'a>(
         &'a self,
         kernel: Kernel,
-        arguments: &Arguments<Real<'a>>,
-    ) -> Results<Real<'a>> {
-        let operands: SmallVec<[Real; 8]> =
+        arguments: &Arguments<Traced<'a>>,
+    ) -> Results<Traced<'a>> {
+        let operands: SmallVec<[Traced; 8]> =
             kernel.slots().into_iter().map(|slot| arguments[slot]).collect();
         let call = self.push(Op::Call(kernel), &operands);
         let last = kernel.result_count() as u8 - 1;
@@ -89,7 +89,7 @@ impl Tracer {
     }
 }
 
-impl Real<'_> {
+impl Traced<'_> {
     #[inline(never)]
     fn primitive(self, primitive: Primitive, others: &[Self]) -> Self {
         let operands: SmallVec<[Value; 4]> =
@@ -144,7 +144,7 @@ impl Real<'_> {
     }
 }
 
-operators!(['a] Real<'a>, |a, b|
+operators!(['a] Traced<'a>, |a, b|
     add: a.primitive(Primitive::Add, &[b]),
     sub: a.primitive(Primitive::Subtract, &[b]),
     mul: a.primitive(Primitive::Multiply, &[b]),
@@ -154,16 +154,16 @@ operators!(['a] Real<'a>, |a, b|
 
 macro_rules! with_constants {
     ($($trait:ident $method:ident),*) => {$(
-        impl<'a> $trait<f32> for Real<'a> {
+        impl<'a> $trait<f32> for Traced<'a> {
             type Output = Self;
             fn $method(self, other: f32) -> Self {
                 self.$method(self.constant(other))
             }
         }
 
-        impl<'a> $trait<Real<'a>> for f32 {
-            type Output = Real<'a>;
-            fn $method(self, other: Real<'a>) -> Real<'a> {
+        impl<'a> $trait<Traced<'a>> for f32 {
+            type Output = Traced<'a>;
+            fn $method(self, other: Traced<'a>) -> Traced<'a> {
                 other.constant(self).$method(other)
             }
         }
@@ -171,7 +171,7 @@ macro_rules! with_constants {
 }
 with_constants!(Add add, Sub sub, Mul mul, Div div);
 
-impl Number for Real<'_> {
+impl Number for Traced<'_> {
     const IS_TRACED: bool = true;
 
     fn constant(self, value: f32) -> Self {

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Code, LatticeKey, Op, Primitive, Rate, Rates, Real, Rewriter, Tracer, Value};
+use super::{Code, LatticeKey, Op, Primitive, Rate, Rates, Rewriter, Traced, Tracer, Value};
 use crate::noise::Function;
 use crate::number::Number;
 
@@ -196,7 +196,7 @@ fn negated(mut terms: Vec<Term>) -> Vec<Term> {
     terms
 }
 
-fn signed(new: &Tracer, value: Value, is_negative: bool) -> Real<'_> {
+fn signed(new: &Tracer, value: Value, is_negative: bool) -> Traced<'_> {
     if is_negative { -new.real(value) } else { new.real(value) }
 }
 
@@ -244,7 +244,7 @@ fn write_sum(new: &Tracer, terms: &[Term]) -> Value {
             new.push(Op::Dot, &group.iter().flat_map(pair).collect::<Vec<_>>()),
         ]
     };
-    let mut pairs: Vec<[Real; 2]> = groups.into_iter().map(row).collect();
+    let mut pairs: Vec<[Traced; 2]> = groups.into_iter().map(row).collect();
     let rest = terms
         .iter()
         .filter(|term| term.tap.is_none())

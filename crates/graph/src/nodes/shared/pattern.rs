@@ -25,28 +25,29 @@ pub(crate) const OUTPUTS: &[OutputType] = &[
 
 /// The tile under a sample.
 pub(crate) struct Tile<'a> {
-    pub(crate) edge: Real<'a>,
-    pub(crate) id: Real<'a>,
-    pub(crate) local: [Real<'a>; 2],
-    pub(crate) centered: [Real<'a>; 2],
+    pub(crate) edge: Traced<'a>,
+    pub(crate) id: Traced<'a>,
+    pub(crate) local: [Traced<'a>; 2],
+    pub(crate) centered: [Traced<'a>; 2],
     /// The distances between opposite joints.
-    pub(crate) size: [Real<'a>; 2],
+    pub(crate) size: [Traced<'a>; 2],
     /// How much antialiasing leaves of the pattern.
-    pub(crate) kept: Real<'a>,
+    pub(crate) kept: Traced<'a>,
 }
 
 /// The values of [`OUTPUTS`].
 pub(crate) fn outputs<'a>(node: &Instance<'a, '_>, tile: &Tile<'a>) -> Vec<Signal<'a>> {
     let (gap, pixel) = (node.float("mortar").at_least(0.0) * 0.5, node.pixel_extent());
-    let profile = |bevel: Real<'a>| {
+    let profile = |bevel: Traced<'a>| {
         let (inset, width) = (bevel.mul_add(node.constant(0.5), gap), bevel.max(pixel));
         let near = edge(tile.edge - inset, width);
         if pixel.known() == Some(0.0) {
             return near;
         }
         // A pixel over a narrow joint also covers some of the tile beyond it.
-        let beyond = (width * 0.5 - tile.edge - inset).over(width).at_least(0.0);
-        let [along, across] = tile.size.map(|size| (1.0 - (inset * 2.0).over(size)).saturate());
+        let beyond = (width * 0.5 - tile.edge - inset).div_or_zero(width).at_least(0.0);
+        let [along, across] =
+            tile.size.map(|size| (1.0 - (inset * 2.0).div_or_zero(size)).saturate());
         let soft = (along * across).mix((near + beyond).saturate(), tile.kept);
         bevel.if_zero(soft.frozen(), soft)
     };

@@ -20,32 +20,32 @@ pub(crate) const OUTPUTS: &[OutputType] = &[
 ];
 
 /// The way from the input `center` to the sample.
-pub(crate) fn offset<'a>(node: &Instance<'a, '_>) -> [Real<'a>; 3] {
+pub(crate) fn offset<'a>(node: &Instance<'a, '_>) -> [Traced<'a>; 3] {
     node.context.offset_from(node.vector("center"))
 }
 
 /// The values of [`OUTPUTS`]. `pixel` is how much the distance changes across a pixel.
 pub(crate) fn outputs<'a>(
     node: &Instance<'a, '_>,
-    distance: Real<'a>,
-    pixel: Real<'a>,
+    distance: Traced<'a>,
+    pixel: Traced<'a>,
 ) -> Lowered<'a> {
     let softness = node.float("softness").at_least(0.0);
     Ok(vec![distance.into(), widened_edge(-distance - softness * 0.5, softness, pixel).into()])
 }
 
 /// The distance to a box about the origin, with corners of radius `roundness`.
-pub(crate) fn box_distance<'a>(beyond: &[Real<'a>], roundness: Real<'a>) -> Real<'a> {
-    let beyond: Vec<Real> = beyond.iter().map(|&side| side + roundness).collect();
-    let outside: Vec<Real> = beyond.iter().map(|side| side.at_least(0.0)).collect();
+pub(crate) fn box_distance<'a>(beyond: &[Traced<'a>], roundness: Traced<'a>) -> Traced<'a> {
+    let beyond: Vec<Traced> = beyond.iter().map(|&side| side + roundness).collect();
+    let outside: Vec<Traced> = beyond.iter().map(|side| side.at_least(0.0)).collect();
     let furthest = beyond[1..].iter().fold(beyond[0], |furthest, &side| furthest.max(side));
     roundness.constant(0.0).if_less(furthest, length(&outside), furthest) - roundness
 }
 
 /// The way to `point` from the nearest point of the segment that leaves the origin along `span`.
-pub(crate) fn from_segment<'a>(point: &[Real<'a>], span: &[Real<'a>]) -> Vec<Real<'a>> {
+pub(crate) fn from_segment<'a>(point: &[Traced<'a>], span: &[Traced<'a>]) -> Vec<Traced<'a>> {
     use crate::lower::dot;
-    let along = (dot(point, span) * span[0].constant(1.0).over(dot(span, span))).saturate();
+    let along = (dot(point, span) * span[0].constant(1.0).div_or_zero(dot(span, span))).saturate();
     point.iter().zip(span).map(|(&point, &span)| point - span * along).collect()
 }
 
@@ -54,9 +54,9 @@ pub(crate) fn from_segment<'a>(point: &[Real<'a>], span: &[Real<'a>]) -> Vec<Rea
 pub(crate) fn star_distance<'a>(
     node: &Instance<'a, '_>,
     points: u32,
-    outer: Real<'a>,
-    inner: Real<'a>,
-) -> Real<'a> {
+    outer: Traced<'a>,
+    inner: Traced<'a>,
+) -> Traced<'a> {
     let [x, y, _] = offset(node);
     // Turn the nearest tip onto the x axis, and fold about it. The angle changes only in steps,
     // which keeps the derivatives cheap.
