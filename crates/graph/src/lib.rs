@@ -26,32 +26,35 @@
 //!
 //! The feature `threads` adds sampling on all cores, with rayon.
 
-// Loops over axes index several arrays at once, and unroll more surely than iterator chains.
-#![expect(clippy::needless_range_loop)]
-
-mod cpu;
 pub mod file;
 mod graph;
-mod grid;
 pub mod limits;
 mod lower;
 pub mod nodes;
-mod noise;
-mod number;
 mod problem;
-pub mod program;
 mod resolve;
-mod settings;
 pub mod stand_in;
 
-pub use cpu::{InstructionSet, Sampler};
+/// The compiled form of a graph, which every back end starts from.
+pub mod program {
+    pub use matgraph_ir::code::{
+        Block, Code, Instruction, Loop, Mark, Op, Origin, Rate, Source, Statement, Value,
+    };
+    pub use matgraph_ir::noise::Kernel;
+    pub use matgraph_ir::number::Primitive;
+    pub use matgraph_ir::passes::{Pass, Stage};
+    pub use matgraph_ir::program::{
+        Function, Program, ProgramNode, ProgramOutput, ProgramParameter, Schedule,
+    };
+}
+
 pub use graph::{
-    Color, Domain, EditError, Graph, Input, Network, Node, NodeId, Parameter, Wire, free_name,
+    Color, EditError, Graph, Input, Network, Node, NodeId, Parameter, Wire, free_name,
 };
-pub use grid::{Axis, Grid};
 pub use lower::Options;
-pub use number::Interval;
+pub use matgraph_cpu::{Axis, Grid, InstructionSet, Profile, ProfileEntry, Sampler};
+pub use matgraph_ir::Domain;
+pub use matgraph_ir::number::Interval;
+pub use matgraph_ir::program::{ParameterValue, Program, Settings, SettingsError, Uniforms};
 pub use problem::{Location, Problem, Problems, Severity};
-pub use program::Program;
 pub use resolve::{KNOWN_OUTPUTS, Outline};
-pub use settings::{ParameterValue, Settings, SettingsError, Uniforms};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Align2, FontId, ScrollArea, Sense, Ui, vec2};
-use matgraph::{Graph, Grid, NodeId, Sampler};
+use matgraph::{Graph, Grid, Sampler};
 use matgraph_export::Antialias;
 
 use crate::action::{Action, Actions};
@@ -24,7 +24,7 @@ const WORK: u64 = 1 << 27;
 const SIDE: usize = 2048;
 
 struct Report {
-    by_node: BTreeMap<NodeId, u64>,
+    by_node: BTreeMap<usize, u64>,
     total: u64,
     seconds: f64,
 }
@@ -69,7 +69,7 @@ impl Cost {
         );
         ui.label(egui::RichText::new(time).small().weak());
 
-        let cost = |item: Item| by_node.get(&session.scene.copy(item.node()?)?).copied();
+        let cost = |item: Item| by_node.get(&session.scene.copy(item.node()?)?.index()).copied();
         let mut rows: Vec<_> = session
             .board
             .cards

@@ -5,8 +5,9 @@
 //! filter itself adds none.
 
 use super::{Instance, Lost, Signal, length};
-use crate::number::Number;
-use crate::program::{Source, Traced};
+use matgraph_ir::build::Traced;
+use matgraph_ir::code::Source;
+use matgraph_ir::number::Number;
 
 /// The widest range of values that counts as a hard edge. Softening costs a gradient, which a
 /// gentle ramp has no need of.

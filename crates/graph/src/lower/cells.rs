@@ -3,11 +3,11 @@
 use super::antialias::fade_within;
 use super::{Instance, fade};
 use crate::Domain;
-use crate::noise::{
+use matgraph_ir::build::Traced;
+use matgraph_ir::noise::{
     Algorithm, Arguments, Curve, Function, Kernel, Results, Site, Slot, UNIT, scramble,
 };
-use crate::number::Number;
-use crate::program::Traced;
+use matgraph_ir::number::Number;
 
 /// A lattice laid over a context.
 #[derive(Clone, Copy)]
@@ -26,15 +26,13 @@ pub(crate) struct Seeding<'a> {
     clocks: Option<[Traced<'a>; 6]>,
 }
 
-impl Traced<'_> {
-    /// A seed as a word. Seeds a 1,024th apart differ, so an id in 0..1 can be one, while a
-    /// device's rounding hardly ever changes it.
-    pub(crate) fn seed_word(self) -> Self {
-        let high = (self * (1.0 / 65536.0)).floor();
-        let low = ((self - high * 65536.0) * 1024.0).floor();
-        let word = high.to_word().word_multiply(self.word(0x632b_e5ab)).word_add(low.to_word());
-        word.word_multiply(self.word(0x2c1b_3c6d))
-    }
+/// A seed as a word. Seeds a 1,024th apart differ, so an id in 0..1 can be one, while a
+/// device's rounding hardly ever changes it.
+pub(crate) fn seed_word(seed: Traced) -> Traced {
+    let high = (seed * (1.0 / 65536.0)).floor();
+    let low = ((seed - high * 65536.0) * 1024.0).floor();
+    let word = high.to_word().word_multiply(seed.word(0x632b_e5ab)).word_add(low.to_word());
+    word.word_multiply(seed.word(0x2c1b_3c6d))
 }
 
 impl<'a> Instance<'a, '_> {
@@ -114,7 +112,7 @@ impl<'a> Instance<'a, '_> {
 
     /// The context's seed with the input `seed`, before mixing.
     fn unmixed_seed(&self, algorithm: Algorithm) -> Traced<'a> {
-        let seed = self.context.seed.word_add(self.float("seed").seed_word());
+        let seed = self.context.seed.word_add(seed_word(self.float("seed")));
         // The float hashes take no offset at seed 0; the integer hash wants no special seed.
         if algorithm == Algorithm::Integer { seed.word_add(seed.word(0x68e3_1da4)) } else { seed }
     }

@@ -4,8 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::Domain;
-use crate::number::Number;
-use crate::program::{Loop, Mark, Op, Source, Traced, Tracer};
+use matgraph_ir::build::{Traced, Tracer};
+use matgraph_ir::code::{Loop, Mark, Op, Source};
+use matgraph_ir::number::Number;
 
 /// Everything that a node's value depends on besides its inputs.
 ///

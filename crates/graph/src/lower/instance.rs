@@ -3,10 +3,11 @@
 use std::cell::{Cell, RefCell};
 
 use super::{Context, Lowering, Signal, Waiting, dot};
-use crate::number::Number;
-use crate::program::{Loop, Mark, Op, Source, Traced};
 use crate::resolve::{Argument, FlatNode};
 use crate::{Problem, Severity};
+use matgraph_ir::build::Traced;
+use matgraph_ir::code::{Loop, Mark, Op, Source};
+use matgraph_ir::number::Number;
 
 /// One node in one context.
 ///
@@ -160,7 +161,7 @@ impl<'a, 'b> Instance<'a, 'b> {
             (self.lowering.tracer, self.loops_used.replace(self.loops_used.get() + 1));
         let mut loops = self.loops.borrow_mut();
         if used == loops.len() {
-            loops.push(tracer.0.borrow_mut().new_loop(count, scope));
+            loops.push(tracer.new_loop(count, scope));
         }
         (loops[used], tracer.push(Op::Index(loops[used]), &[]))
     }

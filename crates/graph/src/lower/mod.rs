@@ -7,7 +7,6 @@
 mod antialias;
 mod cells;
 mod context;
-mod functions;
 mod instance;
 mod signal;
 
@@ -17,16 +16,18 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashMap;
 
 pub(crate) use antialias::{edge, fade, widened_edge};
-pub(crate) use cells::Cells;
+pub(crate) use cells::{Cells, seed_word};
 pub(crate) use context::Context;
-pub(crate) use functions::{dot, length};
 pub(crate) use instance::Instance;
+pub(crate) use matgraph_ir::build::{dot, length};
 pub(crate) use signal::{Lost, Signal};
 
 use crate::problem::{Report, suggestion};
-use crate::program::{Loop, Origin, ProgramOutput, Source, Traced, Tracer, Value};
-use crate::resolve::{Expression, Resolved};
-use crate::{Graph, Problem, Problems, Program, limits};
+use crate::resolve::{Expression, FlatNode, Resolved};
+use crate::{Graph, Problem, Problems, Program, Sampler, limits};
+use matgraph_ir::build::{Traced, Tracer};
+use matgraph_ir::code::{Loop, Origin, Source, Value};
+use matgraph_ir::program::{Header, ProgramNode, ProgramOutput};
 
 /// What to compile.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -85,6 +86,11 @@ impl Graph {
     /// Compiles the graph for any back end.
     pub fn compile(&self, options: &Options) -> Result<Program, Problems> {
         self.with_resolved(|resolved| Ok(self.lower(resolved, options, false)?.0))
+    }
+
+    /// Compiles the graph for the CPU.
+    pub fn sampler(&self, options: &Options) -> Result<Sampler, Problems> {
+        self.compile(options).map(Sampler::from)
     }
 
     /// A muted node must be as sound as any other, though it counts for nothing.
@@ -157,20 +163,18 @@ impl Graph {
             outputs
                 .push(ProgramOutput { name: (*name).to_owned(), channels: first..channels.len() });
         }
-        let (code, channels) = tracer.into_code().unmarked(&channels);
-        let (code, channels) = code.with_gradients_shared(channels);
-        let program = Program {
-            code,
-            channels,
+        let node =
+            |node: &FlatNode| ProgramNode { name: node.name.to_owned(), owner: node.owner.index() };
+        let header = Header {
             outputs,
             parameters: resolved.parameters.clone(),
-            origins: resolved.nodes.iter().map(|node| (node.name.to_owned(), node.owner)).collect(),
+            nodes: resolved.nodes.iter().map(node).collect(),
             domain: self.domain,
             seed: self.seed,
             loop_seconds: self.loop_seconds,
             on_surface: options.on_surface && self.domain.dimensions() == 3,
         };
-        Ok((program, warnings))
+        Ok((Program::new(tracer, &channels, header), warnings))
     }
 }
 
@@ -221,7 +225,7 @@ impl<'a> Lowering<'a> {
             let wires = |visit: &mut dyn FnMut(usize)| {
                 direct.for_each(|(_, argument)| argument.visit_wires(visit))
             };
-            self.tracer.0.borrow_mut().origin = Origin(index as u32);
+            self.tracer.set_origin(Origin(index as u32));
             let instance = Instance::new(self, node, context, loops);
             let lowered = self.require(wires, context).and_then(|()| (node.kind.lower)(&instance));
             let loops = instance.into_loops();
@@ -246,7 +250,7 @@ impl<'a> Lowering<'a> {
     fn is_over_limit(&self) -> bool {
         // A node that adds no instruction, or a context, still takes time and memory.
         let bookkeeping = 3 * (self.done.len() + self.contexts.borrow().len()) as u64;
-        self.tracer.0.borrow().size().max(bookkeeping) > limits::INSTRUCTIONS
+        self.tracer.size().max(bookkeeping) > limits::INSTRUCTIONS
     }
 
     /// Succeeds if every node that `wires` names has been lowered in `context`.

@@ -1,6 +1,6 @@
 //! What a wire carries while a graph is lowered.
 
-use crate::program::Traced;
+use matgraph_ir::build::Traced;
 
 /// A float or a vector.
 #[derive(Clone, Copy)]

@@ -11,8 +11,8 @@ mod prelude {
     pub(super) use super::example::Example;
     pub(super) use super::{Category, InputType, NodeType, OutputType, Width};
     pub(super) use crate::lower::{Instance, Lowered, Signal};
-    pub(super) use crate::number::Number;
-    pub(super) use crate::program::Traced;
+    pub(super) use matgraph_ir::build::Traced;
+    pub(super) use matgraph_ir::number::Number;
 }
 
 macro_rules! registry {

@@ -3,7 +3,7 @@
 use super::Kind;
 use super::prelude::*;
 use crate::lower::dot;
-use crate::noise::Curve;
+use matgraph_ir::noise::Curve;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "ramp",

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use super::shared::noise::SEED;
+use crate::lower::seed_word;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "random",
@@ -26,7 +27,7 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (min, max) = (node.signal("min"), node.signal("max"));
-    let seeding = node.still().salted(node.float("id").seed_word());
+    let seeding = node.still().salted(seed_word(node.float("id")));
     let part =
         |part: usize| min.part(part).mix(max.part(part), seeding.stream(part as u32).number());
     Ok(vec![Signal::from_fn(min.width().max(max.width()), part)])

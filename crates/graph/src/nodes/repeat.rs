@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::shared::noise::SEED;
-use crate::noise::UNIT;
+use matgraph_ir::noise::UNIT;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "repeat",

@@ -1,6 +1,7 @@
 //! Gives a source another seed for each id.
 
 use super::prelude::*;
+use crate::lower::seed_word;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "reseed",
@@ -21,5 +22,5 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    Ok(vec![node.sample("source", node.context.reseeded(node.float("id").seed_word()))?])
+    Ok(vec![node.sample("source", node.context.reseeded(seed_word(node.float("id"))))?])
 }

@@ -5,7 +5,7 @@ use std::f32::consts::SQRT_2;
 use super::prelude::*;
 use super::shared::noise::SEED;
 use crate::lower::Context;
-use crate::noise::UNIT;
+use matgraph_ir::noise::UNIT;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "scatter",

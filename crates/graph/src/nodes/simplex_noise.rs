@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::shared::noise::{FREQUENCY, SEED, SPEED};
-use crate::noise::{Algorithm, Function};
+use matgraph_ir::noise::{Algorithm, Function};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "simplex_noise",

@@ -1,7 +1,7 @@
 //! Easing curves.
 
 use super::prelude::*;
-use crate::noise::Curve;
+use matgraph_ir::noise::Curve;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "smooth",

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::lower::widened_edge;
-use crate::noise::Curve;
+use matgraph_ir::noise::Curve;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "terrace",

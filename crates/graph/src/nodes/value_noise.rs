@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::shared::noise::{self, ALGORITHM, FREQUENCY, SEED, SPEED};
-use crate::noise::{Curve, Function, Interpolation};
+use matgraph_ir::noise::{Curve, Function, Interpolation};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "value_noise",

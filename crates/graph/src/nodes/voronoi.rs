@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::shared::noise::{FREQUENCY, SEED, SPEED};
 use crate::lower::{dot, length};
-use crate::noise::{Algorithm, Function, Metric, Search, Slot};
+use matgraph_ir::noise::{Algorithm, Function, Metric, Search, Slot};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "voronoi",

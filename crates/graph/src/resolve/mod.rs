@@ -13,8 +13,8 @@ pub(crate) use values::Expression;
 
 use crate::nodes::{self, NodeType};
 use crate::problem::Report;
-use crate::program::ProgramParameter;
 use crate::{Graph, Input, Network, Node, NodeId, Problem, Problems, Severity, Wire, limits};
+use matgraph_ir::program::ProgramParameter;
 use values::Binding;
 
 /// The outputs that engines and the renderer know, each with its number of parts.

@@ -2,7 +2,7 @@
 
 use crate::lower::{Cells, edge};
 use crate::nodes::prelude::*;
-use crate::noise::{Algorithm, Curve, Function, Interpolation};
+use matgraph_ir::noise::{Algorithm, Curve, Function, Interpolation};
 
 pub(crate) const FREQUENCY: InputType =
     InputType::number("frequency", &[8.0], "Cells in a unit: one number, or one for each axis.")

@@ -1,0 +1,181 @@
+//! Exact derivatives of any value, written into the same program.
+
+use smallvec::SmallVec;
+
+use super::{Traced, Tracer};
+use crate::code::{Instruction, Mark, Op, Value};
+use crate::noise::Kernel;
+use crate::number::{Dual, Number, Primitive};
+
+/// A value's derivative, or another value whose derivative must be found first.
+enum Step {
+    Found(Option<Value>),
+    SameAs(Value),
+}
+
+impl Tracer {
+    /// The derivative of `value` by `variable`, which is a position source or a marked variable.
+    ///
+    /// Gives up, with a meaningless result, once the builder's size passes `limit`.
+    pub fn derivative(&self, value: Value, variable: Value, limit: u64) -> Traced<'_> {
+        self.0.borrow_mut().is_differentiating = true;
+        let mut pending = vec![(value, variable, None)];
+        while let Some(&(current, variable, same_as)) = pending.last() {
+            if self.0.borrow().size() > limit {
+                break;
+            }
+            if self.known_derivative(current, variable).is_some() {
+                pending.pop();
+                continue;
+            }
+            let instruction = self.0.borrow().code[current].clone();
+            let needed = match same_as {
+                Some(other) => SmallVec::from_elem((other, variable), 1),
+                None => self.needed(&instruction, variable),
+            };
+            let waiting = pending.len();
+            let unknown = needed
+                .into_iter()
+                .rev()
+                .filter(|&(value, by)| self.known_derivative(value, by).is_none());
+            pending.extend(unknown.map(|(value, by)| (value, by, None)));
+            if pending.len() > waiting {
+                continue;
+            }
+            let step = match same_as {
+                Some(other) => Step::Found(self.known_derivative(other, variable).flatten()),
+                None => self.differentiate(current, &instruction, variable),
+            };
+            match step {
+                Step::Found(found) => {
+                    self.0.borrow_mut().derivatives.insert((variable, current), found);
+                }
+                Step::SameAs(other) => pending[waiting - 1].2 = Some(other),
+            }
+        }
+        self.0.borrow_mut().is_differentiating = false;
+        match self.known_derivative(value, variable).flatten() {
+            Some(derivative) => self.traced(derivative),
+            None => self.constant(0.0),
+        }
+    }
+
+    /// `Some(None)` is a derivative known to be zero.
+    fn known_derivative(&self, value: Value, variable: Value) -> Option<Option<Value>> {
+        if value == variable {
+            return Some(Some(self.constant(1.0).value));
+        }
+        let builder = self.0.borrow();
+        let code = &builder.code;
+        // Only what came after a variable can depend on it.
+        if value < variable || code.varies(variable) && !code.varies(value) {
+            return Some(None);
+        }
+        builder.derivatives.get(&(variable, value)).copied()
+    }
+
+    /// The derivatives that an instruction's derivative is made of, each a value and a variable.
+    fn needed(&self, instruction: &Instruction, variable: Value) -> SmallVec<[(Value, Value); 8]> {
+        use Primitive::{Floor, IfLess};
+        let (operands, builder) = (&instruction.operands[..], self.0.borrow());
+        let values = match instruction.op {
+            Op::Primitive(Floor) | Op::Mark(Mark::Frozen) => &[],
+            Op::Primitive(primitive) if primitive.makes_word() => &[],
+            Op::Primitive(IfLess) => &operands[2..],
+            Op::Least(_) => &operands[1..],
+            Op::Result(_) => &builder.code[operands[0]].operands,
+            Op::Mark(Mark::Through) if variable < operands[1] => {
+                return operands[1..]
+                    .iter()
+                    .flat_map(|&inner| [(operands[0], inner), (inner, variable)])
+                    .collect();
+            }
+            Op::Mark(Mark::Through) => &operands[..1],
+            _ => operands,
+        };
+        values.iter().map(|&value| (value, variable)).collect()
+    }
+
+    fn differentiate(&self, value: Value, instruction: &Instruction, variable: Value) -> Step {
+        let slope =
+            |value| self.known_derivative(value, variable).flatten().map(|d| self.traced(d));
+        let dual = |&value: &Value| Dual { value: self.traced(value), slopes: [slope(value)] };
+        let operands = &instruction.operands;
+        // The derivative belongs to the same node as the value, whichever node asks for it.
+        let origin = self.0.borrow().code.facts[value.index()].origin;
+        let asking = std::mem::replace(&mut self.0.borrow_mut().origin, origin);
+        let found = |derivative: Option<Traced>| {
+            Step::Found(
+                derivative.filter(|traced| traced.known() != Some(0.0)).map(|traced| traced.value),
+            )
+        };
+        let step = match instruction.op {
+            Op::Constant(_) | Op::Word(_) | Op::Source(_) | Op::Index(_) | Op::Call(_) => {
+                found(None)
+            }
+            Op::Mark(Mark::Frozen) => found(None),
+            Op::Mark(Mark::Through) if variable < operands[1] => {
+                let partial = |inner| self.known_derivative(operands[0], inner).flatten();
+                let terms = operands[1..]
+                    .iter()
+                    .filter_map(|&inner| Some(self.traced(partial(inner)?) * slope(inner)?));
+                found(terms.reduce(|sum, term| sum + term))
+            }
+            Op::Mark(Mark::Variable(_) | Mark::Through) => found(slope(operands[0])),
+            Op::Primitive(_) if operands.iter().all(|&operand| slope(operand).is_none()) => {
+                found(None)
+            }
+            Op::Primitive(primitive) => {
+                found(primitive.apply_each(operands.iter().map(dual)).slopes[0])
+            }
+            Op::Dot => {
+                let terms = operands.chunks(2).map(|pair| dual(&pair[0]) * dual(&pair[1]));
+                found(terms.reduce(|sum, term| sum + term).and_then(|sum| sum.slopes[0]))
+            }
+            Op::Power(counted, lowered) => found(slope(operands[0]).map(|slope| {
+                let index = self.push(Op::Index(counted), &[]);
+                let exponent = (index - f32::from(lowered)).max(self.constant(0.0));
+                let base = self.traced(operands[0]);
+                exponent * self.push(Op::Power(counted, lowered.saturating_add(1)), &[base]) * slope
+            })),
+            Op::Sum(counted) => found(slope(operands[0]).map(|slope| slope.sum_over(counted))),
+            Op::Least(counted) => found(
+                slope(operands[1])
+                    .map(|slope| slope.where_least(counted, self.traced(operands[0]))),
+            ),
+            Op::Result(index) => {
+                let call = self.0.borrow().code[operands[0]].clone();
+                let Op::Call(kernel) = call.op else { unreachable!("a result follows a call") };
+                let slopes: SmallVec<[_; 8]> =
+                    call.operands.iter().map(|&value| slope(value)).collect();
+                let (position, others) = slopes.split_at(kernel.domain.dimensions());
+                let moves = kernel.has_slope() && position.iter().any(Option::is_some);
+                if others.iter().any(Option::is_some) || moves && kernel.with_gradient {
+                    // A kernel knows only its first derivatives by position: go through its body.
+                    Step::SameAs(
+                        self.trace(kernel, &call.operands, !kernel.has_slope())[usize::from(index)],
+                    )
+                } else if moves {
+                    found(self.chain_through(kernel, &call.operands, position))
+                } else {
+                    found(None)
+                }
+            }
+        };
+        self.0.borrow_mut().origin = asking;
+        step
+    }
+
+    /// The chain rule through a kernel's gradient.
+    fn chain_through<'a>(
+        &'a self,
+        kernel: Kernel,
+        operands: &[Value],
+        position: &[Option<Traced<'a>>],
+    ) -> Option<Traced<'a>> {
+        let arguments = kernel.arguments(operands.iter().map(|&value| self.traced(value)));
+        let results = self.call(Kernel { with_gradient: true, ..kernel }, &arguments);
+        let terms = position.iter().zip(&results[1..]);
+        terms.filter_map(|(&slope, &partial)| Some(partial * slope?)).reduce(|sum, term| sum + term)
+    }
+}

@@ -1,0 +1,105 @@
+//! The hashes. Every saved graph's look depends on each constant here.
+//!
+//! The integer hash mixes a lattice point's column and its row into two keys, and multiplies their
+//! exclusive or. Neighbours share keys, so a further corner costs one multiplication. Each key is a
+//! bijection of its coordinate, so the field has no period; z, time and the seed enter through an
+//! exclusive or between multiplications, so they give new fields rather than shifted ones.
+
+use super::lattice::{LatticePoint, Layout, Site, SiteHash};
+use crate::number::Number;
+
+/// What a lattice value of 1 is stored as. Noises divide once, after interpolating.
+pub const UNIT: f32 = (1 << 24) as f32;
+
+/// The largest size of a word read as a signed number.
+pub(super) const SIGNED_UNIT: f32 = (1u32 << 31) as f32;
+
+/// What one step along each axis adds to a word before it is mixed.
+pub(super) const STRIDES: [u32; 3] = [0x9e37_79b1, 0x85eb_ca6b, 0xc2b2_ae35];
+
+const KEY_MULTIPLIERS: [u32; 3] = [0x21f0_aaad, 0x735a_2d97, 0x7feb_352d];
+
+/// The last multipliers, one for each number drawn from a point. Of 200,000 odd words these left
+/// the least correlation between the products of two keys that differ by a fixed exclusive or.
+const STREAMS: [u32; 4] = [0x546c_4dd3, 0x5393_76a3, 0x51d6_4e5b, 0x4e6b_915b];
+
+/// How lattice coordinates become a random value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Algorithm {
+    /// The integer hash, which is the same on every device.
+    Integer,
+    /// The `fract(sin(dot(…)))` hash of many shaders.
+    Sine,
+    /// A shader hash made of `fract` and products.
+    Fract,
+}
+
+/// Mixes a word's bits thoroughly. Zero stays zero, which the float hashes rely on.
+pub fn scramble<N: Number>(word: N) -> N {
+    let word = word.xor(word.shift_right(16)).word_multiply(word.word(0x7feb_352d));
+    let word = word.xor(word.shift_right(15)).word_multiply(word.word(0x846c_a68b));
+    word.xor(word.shift_right(16))
+}
+
+impl<N: Number> LatticePoint<N> {
+    #[inline(always)]
+    fn key(&self, axis: usize, seed: N) -> N {
+        let stride = self.strides[axis];
+        stride.xor(stride.shift_right(16)).xor(seed).word_multiply(seed.word(KEY_MULTIPLIERS[axis]))
+    }
+
+    /// One of the point's random words. The high bits are the good ones.
+    #[inline(always)]
+    pub(super) fn random<L: Layout>(&self, seed: N, stream: usize) -> N {
+        let layer = if const { L::AXES == 3 } { self.key(2, seed) } else { seed };
+        self.key(0, self.seed).xor(self.key(1, layer)).word_multiply(seed.word(STREAMS[stream]))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct IntegerHash;
+
+impl SiteHash for IntegerHash {
+    fn site(self) -> Site {
+        Site::Value(Algorithm::Integer)
+    }
+
+    #[inline(always)]
+    fn hash_site<N: Number, L: Layout>(self, point: &LatticePoint<N>, seed: N) -> [N; 3] {
+        [point.random::<L>(seed, 0).shift_right(8).to_float(); 3]
+    }
+}
+
+/// The two hashes that 2D shaders commonly use. Each step is rounded apart, as theirs are.
+#[derive(Clone, Copy)]
+pub(super) struct FloatHash(pub(super) Algorithm);
+
+impl SiteHash for FloatHash {
+    const NOISE_AXES: usize = 0;
+
+    fn site(self) -> Site {
+        Site::Value(self.0)
+    }
+
+    #[inline(always)]
+    fn hash_site<N: Number, L: Layout>(self, point: &LatticePoint<N>, seed: N) -> [N; 3] {
+        // They take no seed, so the seed and z move the cell, by up to 1,023 along each axis.
+        let layer = if const { L::AXES == 3 } { point.key(2, seed) } else { seed };
+        let x = point.coordinates[0] + layer.shift_right(22).to_float();
+        let low = layer.word_multiply(seed.word(1 << 10));
+        let y = point.coordinates[1] + low.shift_right(22).to_float();
+        let value = if self.0 == Algorithm::Sine {
+            fract((x * x.constant(127.1) + y * y.constant(311.7)).sin() * x.constant(43_758.547))
+        } else {
+            let (x, y) = (fract(x * x.constant(123.34)), fract(y * y.constant(456.21)));
+            let shift = x * (x + x.constant(45.32)) + y * (y + y.constant(45.32));
+            fract((x + shift) * (y + shift))
+        };
+        [value * value.constant(UNIT); 3]
+    }
+}
+
+#[inline(always)]
+fn fract<N: Number>(value: N) -> N {
+    value - value.floor()
+}

@@ -1,0 +1,165 @@
+//! Kernels: the functions that a program calls rather than spells out.
+//!
+//! Each is written once, generic over the number type. A back end may run it fused, print it as a
+//! named shader function, or trace it into the caller in order to schedule its parts.
+
+mod arguments;
+mod curve;
+mod dispatch;
+mod gradient;
+mod hash;
+mod lattice;
+mod simplex;
+mod smoothness;
+mod trace;
+mod value;
+mod voronoi;
+
+use smallvec::SmallVec;
+
+pub use arguments::{Arguments, Slot};
+pub use curve::Curve;
+pub use dispatch::{Visitor, evaluate, evaluate_in_row, is_fused, shares_rows};
+pub use hash::{Algorithm, UNIT, scramble};
+pub use lattice::{Formula, Lattice, Layout, Site};
+pub use smoothness::Smoothness;
+pub use value::{Basis, Interpolation};
+pub use voronoi::{Metric, Search};
+
+use crate::Domain;
+use crate::number::{Interval, Number};
+
+/// What a kernel returns: the first [`Kernel::result_count`] of these.
+pub type Results<N> = [N; 4];
+
+/// What a kernel computes from a position on the lattice, in cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Function {
+    /// The random numbers of the lattice point at a whole position.
+    Site(Site),
+    /// Value noise.
+    Value(Algorithm, Interpolation),
+    /// Gradient (Perlin) noise.
+    Gradient,
+    /// Simplex noise.
+    Simplex,
+    /// A cell's point, measured from the corner of the cell that holds the position.
+    Voronoi(Metric, Search),
+}
+
+/// A function over a random lattice, with everything that is fixed at compile time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kernel {
+    /// What it computes.
+    pub function: Function,
+    /// The space that its lattice fills.
+    pub domain: Domain,
+    /// Whether the lattice's values change with time.
+    pub animated: bool,
+    /// Whether the derivatives by position follow the value among the results.
+    pub with_gradient: bool,
+}
+
+impl Kernel {
+    /// A name that no other kernel has, in lower case with underscores.
+    pub fn name(self) -> String {
+        let function = match self.function {
+            Function::Site(Site::Value(algorithm)) => format!("lattice_{algorithm:?}_hash"),
+            Function::Site(site) => format!("lattice_{site:?}"),
+            Function::Value(Algorithm::Integer, curve) => format!("value_noise_{curve}"),
+            Function::Value(algorithm, curve) => format!("value_noise_{curve}_{algorithm:?}"),
+            Function::Gradient => "gradient_noise".to_owned(),
+            Function::Simplex => "simplex_noise".to_owned(),
+            Function::Voronoi(metric, search) => format!("voronoi_{search:?}_{metric:?}"),
+        };
+        let domain = match self.domain {
+            Domain::Tile => "_tiled",
+            Domain::Plane => "",
+            Domain::Volume => "_3d",
+        };
+        let animated = if self.animated { "_animated" } else { "" };
+        let gradient = if self.with_gradient { "_with_gradient" } else { "" };
+        format!("{function}{domain}{animated}{gradient}").to_lowercase()
+    }
+
+    /// How many floats the kernel returns.
+    pub fn result_count(self) -> usize {
+        let axes = self.domain.dimensions();
+        match self.function {
+            Function::Site(Site::Value(_)) => 1,
+            Function::Site(Site::Gradient | Site::Point) | Function::Voronoi(..) => axes,
+            Function::Value(..) | Function::Gradient | Function::Simplex => {
+                1 + if self.with_gradient { axes } else { 0 }
+            }
+        }
+    }
+
+    /// The arguments that a call passes, in order. The position comes first.
+    pub fn slots(self) -> SmallVec<[Slot; Slot::COUNT]> {
+        use Slot::*;
+        let axes = self.domain.dimensions();
+        let mut slots = SmallVec::from_slice(&[X, Y, Z][..axes]);
+        if self.domain == Domain::Tile {
+            slots.extend([PeriodX, PeriodY, InversePeriodX, InversePeriodY]);
+        }
+        slots.push(Seed);
+        if self.animated {
+            slots.extend([EvenFrom, EvenTo, EvenBlend, OddFrom, OddTo, OddBlend]);
+        }
+        if let Function::Voronoi(_, search) = self.function {
+            slots.push(Jitter);
+            if search != Search::Nearest {
+                slots.extend_from_slice(&[NearestX, NearestY, NearestZ][..axes]);
+            }
+        }
+        slots
+    }
+
+    /// Puts a call's operands in their slots.
+    pub fn arguments<N: Number>(self, operands: impl Iterator<Item = N>) -> Arguments<N> {
+        let mut operands = operands.peekable();
+        let mut arguments = Arguments::filled(*operands.peek().expect("a call has a position"));
+        self.slots().into_iter().zip(operands).for_each(|(slot, value)| arguments[slot] = value);
+        arguments
+    }
+
+    /// Whether the results change smoothly with the position, rather than only in steps.
+    pub fn has_slope(self) -> bool {
+        match self.function {
+            Function::Value(..) | Function::Gradient | Function::Simplex => true,
+            Function::Site(_) | Function::Voronoi(..) => false,
+        }
+    }
+
+    /// The range of one result.
+    pub fn bounds(self, result: usize) -> Interval {
+        match self.function {
+            Function::Site(Site::Value(_)) => Interval::new(0.0, UNIT),
+            Function::Site(Site::Gradient | Site::Point) => {
+                Interval::about(-hash::SIGNED_UNIT, hash::SIGNED_UNIT)
+            }
+            Function::Voronoi(..) => Interval::new(-2.0, 3.0),
+            // Far above any noise's slope in a cell; it only has to be finite.
+            Function::Value(..) | Function::Gradient | Function::Simplex if result > 0 => {
+                Interval::new(-32.0, 32.0)
+            }
+            Function::Value(_, interpolation) => {
+                let reach = 0.5 * interpolation.gain().powi(self.domain.dimensions() as i32);
+                Interval::about(0.5 - reach, 0.5 + reach)
+            }
+            Function::Gradient | Function::Simplex => Interval::new(0.0, 1.0),
+        }
+    }
+
+    /// Roughly how many primitives a call stands for.
+    pub fn cost(self) -> u64 {
+        let across: u64 = match self.function {
+            Function::Site(_) => 1,
+            Function::Value(_, Interpolation::Corners(_)) => 2,
+            Function::Gradient | Function::Simplex => 2,
+            Function::Value(..) | Function::Voronoi(_, Search::Nearest) => 4,
+            Function::Voronoi(_, Search::Second | Search::Edge) => 5,
+        };
+        16 * across.pow(self.domain.dimensions() as u32) * (1 + u64::from(self.animated))
+    }
+}

@@ -1,0 +1,224 @@
+//! The compiled form of a graph, which every back end starts from.
+
+mod dump;
+mod function;
+mod settings;
+
+use std::collections::BTreeMap;
+
+pub use function::Function;
+pub use settings::{ParameterValue, Settings, SettingsError, Uniforms};
+
+use crate::Domain;
+use crate::build::Tracer;
+use crate::code::{Code, Op, Origin, Rate, Rates, Source, Value};
+use crate::number::{Interval, Number};
+use crate::passes::Stage;
+
+/// A value that a program's user can set without compiling again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProgramParameter {
+    /// Its name in the graph.
+    pub name: String,
+    /// One to four numbers.
+    pub default: Vec<f32>,
+}
+
+/// One of a program's results.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProgramOutput {
+    /// Its name in the graph.
+    pub name: String,
+    /// Its channels among all of the program's: the value's parts, then its gradient, if any.
+    pub channels: std::ops::Range<usize>,
+}
+
+/// A node that instructions were made for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProgramNode {
+    /// Its name in its network.
+    pub name: String,
+    /// The index of the node of the main network that it is, or is inside.
+    pub owner: usize,
+}
+
+/// All of a [`Program`] but its code.
+#[derive(Clone, Debug, Default)]
+pub struct Header {
+    /// See [`Program::outputs`].
+    pub outputs: Vec<ProgramOutput>,
+    /// See [`Program::parameters`].
+    pub parameters: Vec<ProgramParameter>,
+    /// A node for each [`Origin`].
+    pub nodes: Vec<ProgramNode>,
+    /// See [`Program::domain`].
+    pub domain: Domain,
+    /// The seed, unless a user sets another.
+    pub seed: u32,
+    /// See [`Program::loop_seconds`].
+    pub loop_seconds: Option<f64>,
+    /// See [`Program::is_on_surface`].
+    pub on_surface: bool,
+}
+
+/// A program without loops, regrouped for a grid.
+pub struct Schedule {
+    /// The instructions.
+    pub code: Code,
+    /// See [`Program::channels`].
+    pub channels: Vec<Value>,
+    /// How often each value changes.
+    pub rates: Vec<Rate>,
+}
+
+/// A compiled graph, as `Graph::compile` gives it.
+#[derive(Clone, Debug)]
+pub struct Program {
+    code: Code,
+    channels: Vec<Value>,
+    header: Header,
+}
+
+impl Program {
+    /// The program that computes `channels`, which were traced by `tracer`.
+    pub fn new(tracer: Tracer, channels: &[Value], header: Header) -> Self {
+        let (code, channels) = Stage::Program.run(&tracer.into_code(), channels);
+        Self { code, channels, header }
+    }
+
+    /// The code and the channels at a later stage of compiling.
+    pub fn code_for(&self, stage: Stage) -> (Code, Vec<Value>) {
+        stage.run(&self.code, &self.channels)
+    }
+
+    /// The same program with its seed fixed and one footprint for all axes, as an exported shader
+    /// has them. What that makes constant or equal folds away.
+    pub fn specialized(&self, seed: u32) -> Self {
+        let (code, channels) = self.code_for(Stage::Export(seed));
+        Self { code, channels, header: Header { seed, ..self.header.clone() } }
+    }
+
+    /// The same program without loops.
+    pub fn unrolled(&self) -> Self {
+        let (code, channels) = self.code_for(Stage::Unrolled);
+        Self { code, channels, header: self.header.clone() }
+    }
+
+    /// The program as the CPU schedules it for a grid, for other back ends to do the same.
+    pub fn schedule(&self) -> Schedule {
+        let (code, channels) = self.code_for(Stage::GpuGrid);
+        let rates = Rates::new(&code, true);
+        Schedule { rates: code.values().map(|value| rates.of(value)).collect(), code, channels }
+    }
+
+    /// The instructions.
+    pub fn code(&self) -> &Code {
+        &self.code
+    }
+
+    /// The floats that the program computes, output after output.
+    pub fn channels(&self) -> &[Value] {
+        &self.channels
+    }
+
+    /// The outputs, in the order of their channels.
+    pub fn outputs(&self) -> &[ProgramOutput] {
+        &self.header.outputs
+    }
+
+    /// The output with this name.
+    pub fn output(&self, name: &str) -> Option<&ProgramOutput> {
+        self.header.outputs.iter().find(|output| output.name == name)
+    }
+
+    /// The graph's parameters, in the order of [`Source::Parameter`].
+    pub fn parameters(&self) -> &[ProgramParameter] {
+        &self.header.parameters
+    }
+
+    /// The graph's domain.
+    pub fn domain(&self) -> Domain {
+        self.header.domain
+    }
+
+    /// The seconds after which the animation repeats, if it does.
+    pub fn loop_seconds(&self) -> Option<f64> {
+        self.header.loop_seconds
+    }
+
+    /// Whether it was compiled for a surface in a volume.
+    pub fn is_on_surface(&self) -> bool {
+        self.header.on_surface
+    }
+
+    /// What each point consists of: its position, then, on a surface, its tangent and bitangent.
+    pub fn point_sources(&self) -> Vec<Source> {
+        let kinds = [Source::Position, Source::Tangent, Source::Bitangent];
+        let kinds = &kinds[..if self.header.on_surface { 3 } else { 1 }];
+        kinds.iter().flat_map(|kind| (0..self.header.domain.dimensions() as u8).map(kind)).collect()
+    }
+
+    /// The node that instructions of this origin were made for.
+    pub fn node(&self, origin: Origin) -> Option<&ProgramNode> {
+        self.header.nodes.get(origin.0 as usize)
+    }
+
+    /// The name of the node that first needed a value of `code`: its own, or its schedule's.
+    pub fn node_name(&self, code: &Code, value: Value) -> Option<&str> {
+        Some(&self.node(code.origin(value))?.name)
+    }
+
+    /// Roughly how many primitives one sample takes, counting those that all samples share as free.
+    pub fn cost(&self) -> u64 {
+        self.costs().map(|(_, cost)| cost).sum()
+    }
+
+    /// [`Self::cost`] by the [owner](ProgramNode::owner) of the node that first needs each value.
+    pub fn node_costs(&self) -> BTreeMap<usize, u64> {
+        let mut costs = BTreeMap::new();
+        for (value, cost) in self.costs() {
+            let node = self.node(self.code.origin(value));
+            node.inspect(|node| *costs.entry(node.owner).or_default() += cost);
+        }
+        costs
+    }
+
+    /// Whether any result changes with time.
+    pub fn is_animated(&self) -> bool {
+        self.code.values().any(|value| self.code[value].op == Op::Source(Source::Time))
+    }
+
+    fn costs(&self) -> impl Iterator<Item = (Value, u64)> {
+        let weight = |value: Value| match self.code[value].op {
+            Op::Call(kernel) => kernel.cost(),
+            _ => 1,
+        };
+        let varying = self.code.values().filter(|&value| self.code.varies(value));
+        varying.map(move |value| (value, weight(value) * self.code.trips(value)))
+    }
+
+    /// A proven range for each channel, at any time and seed, under the parameters of `uniforms`.
+    ///
+    /// `region` limits the position along each axis; pass [`Interval::ALL`] for anywhere. A noise
+    /// counts with its whole range here; `Sampler::bounds` is far tighter.
+    pub fn bounds(&self, uniforms: &Uniforms, region: [Interval; 3]) -> Vec<Interval> {
+        let (code, channels) = self.code_for(Stage::Unrolled);
+        let mut bounds: Vec<Interval> = Vec::with_capacity(code.instructions.len());
+        for value in code.values() {
+            let found = match code[value].op {
+                Op::Source(Source::Position(axis)) => region[usize::from(axis)],
+                Op::Source(source @ Source::Parameter(_)) => {
+                    Interval::ALL.constant(uniforms.get(source))
+                }
+                _ => code.bounds_of(&code[value], |operand| bounds[operand.index()]),
+            };
+            bounds.push(found.within(code.bounds(value)));
+        }
+        channels.iter().map(|channel| bounds[channel.index()]).collect()
+    }
+
+    /// The values of the sources that all samples share.
+    pub fn uniforms(&self, settings: &Settings) -> Result<Uniforms, SettingsError> {
+        Uniforms::new(self, settings)
+    }
+}
