@@ -2,7 +2,7 @@
 
 use arbitrary::Result;
 use matgraph::nodes::{self, Kind};
-use matgraph::{Color, Domain, Graph, Input, KNOWN_OUTPUTS, Network, Parameter, Wire};
+use matgraph::{Color, Domain, Graph, Input, Network, Parameter, Wire, material};
 
 use crate::dice::Dice;
 
@@ -19,7 +19,8 @@ pub(crate) fn graph(data: &mut Dice) -> Result<Graph> {
         let group = network(data, &graph, &NAMES)?;
         graph.groups.insert(name.to_owned(), group);
     }
-    let outputs: Vec<&str> = KNOWN_OUTPUTS.iter().map(|(name, _)| *name).chain(NAMES).collect();
+    let outputs: Vec<&str> =
+        material::OUTPUTS.iter().map(|output| output.name).chain(NAMES).collect();
     graph.main = network(data, &graph, &outputs)?;
     Ok(graph)
 }

@@ -1,6 +1,5 @@
 //! Bakes a graph to a `StandardMaterial`'s maps on another thread.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use bevy::asset::RenderAssetUsages;
@@ -11,15 +10,11 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::futures_lite::future::yield_now;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
-use half::f16;
-use matgraph::{Axis, Domain, Grid, Options, Problems, Program, Sampler, Uniforms};
-use matgraph_packing::{Content, Depth, Level, Preset, Texture, quantize};
+use matgraph::{Axis, Domain, Grid, Problems, Sampler, Uniforms, material};
+use matgraph_bake::packing::{Content, Packing, Preset, Sample, Texture};
+use matgraph_bake::{Antialias, Baker, Cpu, Picture, Threads, mip_sizes};
 
 use crate::{GraphAsset, GraphMaterial};
-
-/// The outputs that a `StandardMaterial` has a map for.
-const OUTPUTS: [&str; 7] =
-    ["albedo", "opacity", "roughness", "metallic", "ao", "normal", "emission"];
 
 /// The rows that are baked between turns for other tasks, and chances to be cancelled.
 const BAND: usize = 32;
@@ -125,38 +120,36 @@ impl Recipe {
 
     async fn bake(self) -> Result<Maps<Image>, Problems> {
         let surface = &self.graph.0.surface;
-        let outputs = OUTPUTS.into_iter().filter(|&name| name == "albedo" || surface.has(name));
-        let program = surface.graph.compile(&Options {
-            outputs: outputs.map(str::to_owned).collect(),
-            antialias: true,
-            flat_pixels: true,
-            ..Options::default()
-        })?;
+        let outputs =
+            material::shading_outputs().filter(|&name| name == "albedo" || surface.has(name));
+        let outputs: Vec<_> = outputs.map(str::to_owned).collect();
+        let program = surface.graph.compile(&Antialias::Auto.options(&outputs))?;
         let widths = program.outputs().iter().map(|each| (&*each.name, each.channels.len()));
         let textures = Preset::Bevy.textures(&widths.collect::<Vec<_>>());
-        let mut sampler = Sampler::new(&program);
-        sampler.set_uniforms(self.uniforms.clone());
+        let packings: Vec<_> = textures.iter().map(|each| Packing::new(each, &program)).collect();
 
-        let levels = Level::chain(self.grid, true);
-        let mut texels = vec![Vec::new(); textures.len()];
-        let mut planes = Vec::new();
-        for level in levels.iter().rev() {
-            let [width, height] = [level.grid.x.count, level.grid.y.count];
-            for top in (0..height).step_by(BAND) {
-                let rows = BAND.min(height - top);
-                planes.resize(width * rows * program.channels().len(), 0.0);
-                let Ok(()) = level.evaluate([top, rows], &mut planes, |grid, results| {
-                    sampler.grid(grid, results);
-                    Ok::<_, Infallible>(())
-                });
-                for (texture, texels) in textures.iter().zip(&mut texels) {
-                    append(texture, &program, &planes, texels);
+        let frames = [self.uniforms.clone()];
+        let picture = Picture {
+            mipmaps: true,
+            band_rows: BAND,
+            ..Picture::new(self.grid.into(), Antialias::Auto, &frames)
+        };
+        let levels = mip_sizes(picture.pixels.size()).count();
+        let mut texels = vec![vec![Vec::new(); levels]; textures.len()];
+        let mut evaluator = Cpu::new(Sampler::new(&program), Threads::Caller);
+        let (mut baker, mut bands) = (Baker::new(picture, &program), Vec::new());
+        while baker.step(&mut evaluator, &mut bands).expect("the CPU never fails") {
+            for (packing, texels) in packings.iter().zip(&mut texels) {
+                let sample =
+                    if packing.content == Content::Light { Sample::Half } else { Sample::Byte };
+                for band in &bands {
+                    texels[band.level].extend(packing.texels(band, 0..band.rows, sample, 4));
                 }
-                yield_now().await;
             }
+            yield_now().await;
         }
-        let image = |(texture, texels): (Texture, _)| {
-            (texture.name, self.image(texture.content, levels.len(), texels))
+        let image = |(texture, texels): (Texture, Vec<Vec<u8>>)| {
+            (texture.name, self.image(texture.content, levels, texels.concat()))
         };
         Ok(textures.into_iter().zip(texels).map(image).collect())
     }
@@ -180,34 +173,5 @@ impl Recipe {
         }
         image.sampler = ImageSampler::Descriptor(sampler);
         image
-    }
-}
-
-/// Appends a texture's RGBA texels, from a plane for each of the program's channels.
-fn append(texture: &Texture, program: &Program, planes: &[f32], texels: &mut Vec<u8>) {
-    let count = planes.len() / program.channels().len();
-    let is_light = texture.content == Content::Light;
-    let parts = [0, 1, 2, 3].map(|part| {
-        let mut values = vec![texture.channels.get(part).map_or(1.0, |each| each.offset); count];
-        if let Some(channel) = texture.channels.get(part)
-            && let Some((name, part)) = &channel.source
-        {
-            let output = program.output(name).expect("the textures came from these outputs");
-            let plane = &planes[(output.channels.start + part) * count..];
-            values.iter_mut().zip(plane).for_each(|(value, found)| *value += channel.scale * found);
-        }
-        let mut levels = Vec::with_capacity(count);
-        if is_light {
-            let half = |value: f32| f16::from_f32(value.clamp(0.0, f16::MAX.to_f32())).to_bits();
-            levels.extend(values.into_iter().map(half));
-        } else {
-            quantize(&values, texture.content.is_srgb() && part < 3, Depth::Eight, &mut levels);
-        }
-        levels
-    });
-    let levels = (0..count).flat_map(|texel| parts.each_ref().map(|levels| levels[texel]));
-    match is_light {
-        true => texels.extend(levels.flat_map(u16::to_le_bytes)),
-        false => texels.extend(levels.map(|level| level as u8)),
     }
 }

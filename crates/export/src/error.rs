@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use matgraph::{Problems, SettingsError};
-use matgraph_gpu::DeviceError;
+use matgraph_bake::{Antialias, DeviceError, JobError};
+
+use crate::limits;
 
 /// Why an export was refused or did not finish.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +35,8 @@ pub enum Error {
     NoCorners,
     #[error("a sprite sheet cannot be a KTX2 file, whose mipmaps would mix its frames")]
     SheetWithMipmaps,
+    #[error("there is no texture compressor for this platform: KTX2 files need a depth of 16 here")]
+    NoCompressor,
     #[error("{first} and {second} would both be written to `{file}`: rename one of them")]
     Collision { first: String, second: String, file: String },
     #[error("cannot write {}", path.display())]
@@ -43,7 +47,19 @@ pub enum Error {
     Cancelled,
 }
 
+impl JobError for Error {
+    fn is_device_error(&self) -> bool {
+        matches!(self, Self::Device(_))
+    }
+}
+
 impl Error {
+    /// Succeeds if `antialias` is within the limit on supersampling.
+    pub fn check_antialias(antialias: Antialias) -> Result<(), Self> {
+        let Antialias::Supersample(side) = antialias else { return Ok(()) };
+        Self::check_range("the supersampling", side, limits::SUPERSAMPLING)
+    }
+
     /// Succeeds if `given` is from 1 to `limit`.
     pub fn check_range(what: &'static str, given: usize, limit: usize) -> Result<(), Self> {
         (1..=limit).contains(&given).then_some(()).ok_or(Self::OutOfRange { what, given, limit })

@@ -21,10 +21,8 @@
 //! ```
 
 mod bake;
-mod devices;
 mod encode;
 mod error;
-mod evaluator;
 pub mod limits;
 mod material;
 mod mesh;
@@ -33,16 +31,17 @@ mod preview;
 mod staged;
 mod watcher;
 
-pub use bake::{Antialias, Bake, BakeOptions, Frames, Region, Sheet, Timing};
-pub use devices::{Backend, Devices, Workload};
+pub use bake::{Bake, BakeOptions, Frames, Region, SpriteSheet, Timing};
 pub use encode::Format;
 pub use error::Error;
-pub use evaluator::Evaluator;
+pub use matgraph_bake::{Antialias, Backend, Evaluator, Workload, filter, packing};
 pub use matgraph_gpu::render::Shape;
-pub use matgraph_packing as packing;
 pub use mesh::{MeshExport, MeshOptions};
 pub use names::{graph_name, refuse_collisions};
 pub use packing::{Depth, Preset};
 pub use preview::{ContactSheet, Surface, SurfacePlan};
 pub use staged::{write_new, write_whole};
 pub use watcher::Watcher;
+
+/// Chooses between the CPU and a GPU that wgpu opens.
+pub type Devices = matgraph_bake::Devices<matgraph_gpu::Gpu>;

@@ -1,5 +1,7 @@
 //! Opening a device, and getting errors and data back from it.
 
+use crate::DeviceError;
+
 /// Which adapters will do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Adapters {
@@ -7,31 +9,6 @@ pub enum Adapters {
     Hardware,
     /// A real GPU if there is one, else a software one.
     Any,
-}
-
-/// Why the GPU could not do its work.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum DeviceError {
-    /// None of the wanted kind was found.
-    #[error("no GPU adapter was found: install a Vulkan, Metal or DirectX 12 driver")]
-    NoAdapter,
-    /// A sample is more than a shader can safely do.
-    #[error("the graph is over the GPU's limit of {limit} {what}; evaluate it on the CPU")]
-    TooLarge {
-        /// The most allowed.
-        limit: u64,
-        /// What is counted.
-        what: &'static str,
-    },
-    /// It was lost, ran out of memory or refused the work.
-    #[error("the GPU failed: {0}")]
-    Failed(String),
-}
-
-impl DeviceError {
-    pub(crate) fn failed(cause: impl ToString) -> Self {
-        Self::Failed(cause.to_string())
-    }
 }
 
 /// A device and its queue. Clones share them.

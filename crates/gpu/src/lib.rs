@@ -1,13 +1,15 @@
 //! Runs [`matgraph`] programs on the GPU through wgpu, and draws lit pictures of their results.
 
 mod device;
+mod evaluator;
 mod fill;
 mod kernel;
 pub mod render;
 mod sampler;
 mod texture;
 
-pub use device::{Adapters, DeviceError, Gpu, pipeline};
+pub use device::{Adapters, Gpu, pipeline};
+pub use matgraph_bake::DeviceError;
 pub use sampler::GpuSampler;
 pub use texture::{FillError, TextureTarget};
 pub use wgpu;

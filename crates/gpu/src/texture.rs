@@ -1,6 +1,7 @@
 //! Which outputs go into a texture, and in what form.
 
 use matgraph::{Grid, Program};
+use matgraph_bake::packing::{self, Channel, Content, Depth, Packing, Texture};
 use wgpu::TextureFormat;
 
 use crate::DeviceError;
@@ -97,29 +98,37 @@ impl<'a> TextureTarget<'a> {
         let component_bytes = texel_bytes.ok_or(FillError::Format(format))? / component_count;
         self.check_place(grid)?;
 
-        let mut given = Vec::new();
+        let packing = self.packing(program, component_bytes == 1)?;
+        let channels = packing.components.len();
+        if !(1..=component_count as usize).contains(&channels) {
+            return Err(FillError::Channels { channels, format });
+        }
+        let is_reversed = format.remove_srgb_suffix() == TextureFormat::Bgra8Unorm;
+        let components = if is_reversed { [2, 1, 0, 3] } else { [0, 1, 2, 3] }.map(|part| {
+            let packing::Component { channel, scale, offset } = packing.component(part);
+            let is_srgb = packing.is_srgb_part(part).into();
+            Component { channel: channel.unwrap_or(0) as u32, scale, offset, is_srgb }
+        });
+        Ok(Layout { target: self, components, component_count, component_bytes })
+    }
+
+    /// The outputs end to end. Only levels, which hold no more than 0..1, have them encoded.
+    fn packing(self, program: &Program, has_levels: bool) -> Result<Packing, FillError> {
+        let mut channels = Vec::new();
         for &name in self.outputs {
             let output = program.output(name).ok_or_else(|| FillError::UnknownOutput {
                 name: name.to_owned(),
                 known: program.outputs().iter().map(|output| output.name.clone()).collect(),
             })?;
-            let is_shifted = name == "normal" && component_bytes == 1;
-            let (scale, offset) = if is_shifted { (0.5, 0.5) } else { (1.0, 0.0) };
-            given.extend(output.channels.clone().map(|channel| (channel as u32, scale, offset)));
+            let parts = output.channels.len();
+            match has_levels {
+                true => channels.extend(Texture::plain(name, parts).channels),
+                false => channels.extend((0..parts).map(|part| Channel::of(name, part))),
+            }
         }
-        if !(1..=component_count as usize).contains(&given.len()) {
-            return Err(FillError::Channels { channels: given.len(), format });
-        }
-        if given.len() == 1 {
-            given.resize(3, given[0]);
-        }
-        let is_reversed = format.remove_srgb_suffix() == TextureFormat::Bgra8Unorm;
-        let components = if is_reversed { [2, 1, 0, 3] } else { [0, 1, 2, 3] }.map(|part| {
-            let is_alpha = part == 3;
-            let (channel, scale, offset) = *given.get(part).unwrap_or(&(0, 0.0, is_alpha.into()));
-            Component { channel, scale, offset, is_srgb: (format.is_srgb() && !is_alpha).into() }
-        });
-        Ok(Layout { target: self, components, component_count, component_bytes })
+        let texture =
+            Texture { name: String::new(), content: Content::Data, depth: Depth::Eight, channels };
+        Ok(Packing { is_srgb: self.texture.format().is_srgb(), ..Packing::new(&texture, program) })
     }
 
     fn check_place(self, grid: &Grid) -> Result<(), FillError> {

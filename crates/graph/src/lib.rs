@@ -30,10 +30,10 @@ pub mod file;
 mod graph;
 pub mod limits;
 mod lower;
+pub mod material;
 pub mod nodes;
 mod problem;
 mod resolve;
-pub mod stand_in;
 
 /// The compiled form of a graph, which every back end starts from.
 pub mod program {
@@ -57,4 +57,4 @@ pub use matgraph_ir::Domain;
 pub use matgraph_ir::number::Interval;
 pub use matgraph_ir::program::{ParameterValue, Program, Settings, SettingsError, Uniforms};
 pub use problem::{Location, Problem, Problems, Severity};
-pub use resolve::{KNOWN_OUTPUTS, Outline};
+pub use resolve::Outline;

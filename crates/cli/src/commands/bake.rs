@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 use matgraph_export::{
-    self as export, Antialias, BakeOptions, Depth, Format, Frames, Preset, Region, Sheet, Timing,
+    self as export, Antialias, BakeOptions, Depth, Format, Frames, Preset, Region, SpriteSheet,
+    Timing,
 };
 
 use crate::arguments::{Evaluation, antialias, choice, count, finite, keywords, positive, size};
@@ -123,7 +124,7 @@ impl Bake {
 impl Animation {
     fn frames(&self) -> Option<Frames> {
         let timing = self.duration.map(Timing::Duration).or(self.fps.map(Timing::Rate));
-        let sheet = self.sheet.map(|columns| Sheet { columns });
+        let sheet = self.sheet.map(|columns| SpriteSheet { columns });
         Some(Frames { count: self.frames?, timing: timing.unwrap_or(Timing::Loop), sheet })
     }
 }

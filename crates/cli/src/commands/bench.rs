@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use matgraph::{Grid, InstructionSet, Options, Program, Uniforms};
-use matgraph_export::{Antialias, Error, Evaluator, Workload};
+use matgraph_export::{Antialias, Error, Evaluator, Workload, filter};
 use serde_json::json;
 
 use crate::arguments::{Evaluation, antialias, size};
@@ -62,8 +62,9 @@ impl Bench {
         let devices = self.evaluation.start()?;
         let antialias =
             self.antialias.unwrap_or(if self.points { Antialias::Off } else { Antialias::Auto });
-        let side = antialias.side()?;
-        ensure!(side == 1 || !self.points, "scattered points cannot be supersampled");
+        Error::check_antialias(antialias)?;
+        let is_supersampled = matches!(antialias, Antialias::Supersample(2..));
+        ensure!(!(is_supersampled && self.points), "scattered points cannot be supersampled");
 
         let start = Instant::now();
         let source = Source::open(&self.file)?;
@@ -78,14 +79,14 @@ impl Bench {
         let workload = if self.points {
             Workload::Points(samples)
         } else {
-            Workload::Grids(grid, side * side)
+            Workload::Grids(grid, antialias.samples())
         };
         let timings = source.with(|_| {
             let uniforms = program.uniforms(&self.evaluation.settings())?;
             devices.run(&program, workload, |evaluator| {
                 evaluator
                     .set_uniforms(Uniforms { footprint: grid.footprint(), ..uniforms.clone() });
-                self.measure(evaluator, &grid, side)
+                self.measure(evaluator, &grid, antialias)
             })
         })?;
 
@@ -127,32 +128,32 @@ impl Bench {
 
     fn measure(
         &self,
-        evaluator: &mut Evaluator,
+        evaluator: &mut dyn Evaluator,
         grid: &Grid,
-        side: usize,
+        antialias: Antialias,
     ) -> Result<Timings, Error> {
-        let is_on_gpu = matches!(evaluator, Evaluator::Gpu(_));
+        let is_on_gpu = evaluator.is_gpu();
         let (parts, channels) =
-            (self.coordinates(evaluator.program()), evaluator.program().channels().len());
+            (self.coordinates(evaluator.program()), filter::planes(evaluator.program()));
         let mut random = fastrand::Rng::with_seed(0);
         let mut buffers = |samples: usize| {
             let scattered = |_| (0..samples).map(|_| random.f32()).collect();
             ((0..parts).map(scattered).collect(), vec![0.0; samples * channels])
         };
-        let mut time = |grid: &Grid, side, (points, results): &mut (Vec<Vec<f32>>, Vec<f32>)| {
+        let mut time = |grid: &Grid, (points, results): &mut (Vec<Vec<f32>>, Vec<f32>)| {
             let start = Instant::now();
             match self.points {
                 true => evaluator.points(points, results)?,
-                false => evaluator.supersampled(grid, side, results)?,
+                false => filter::pixels(evaluator, antialias, &(*grid).into(), results)?,
             }
             black_box(results);
             Ok::<_, Error>(start.elapsed())
         };
-        let first = time(&Grid::image(1, 1), 1, &mut buffers(1))?;
+        let first = time(&Grid::image(1, 1), &mut buffers(1))?;
         let mut buffers = buffers(grid.samples());
         let (start, mut repeats) = (Instant::now(), Vec::new());
         while repeats.len() < REPEATS || start.elapsed() < DURATION {
-            repeats.push(time(grid, side, &mut buffers)?);
+            repeats.push(time(grid, &mut buffers)?);
         }
         Ok(Timings { is_on_gpu, first, repeats })
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use matgraph_export::{ContactSheet, Sheet, Surface};
+use matgraph_export::{ContactSheet, SpriteSheet, Surface};
 use matgraph_gpu::render::{Renderer, Shape, View};
 
 use crate::arguments::{Evaluation, count, finite, keywords, path_of, size};
@@ -61,7 +61,7 @@ impl Render {
         let devices = self.evaluation.start()?;
         let sources = Source::open_all(&self.files)?;
         sources.iter().try_for_each(|source| source.protect_from(&self.out))?;
-        let mut sheet = ContactSheet::new(self.size, files, Sheet { columns: self.columns })?;
+        let mut sheet = ContactSheet::new(self.size, files, SpriteSheet { columns: self.columns })?;
         let gpu = devices.gpu()?;
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue)?;
         let settings = self.evaluation.settings();

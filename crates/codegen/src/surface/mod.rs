@@ -7,15 +7,11 @@ use std::ops::RangeInclusive;
 
 pub use control::Control;
 use matgraph::program::{Op, Source};
-use matgraph::{Domain, Graph, Options, Program, Settings};
+use matgraph::{Domain, Graph, Options, Program, Settings, material};
 
 use crate::expression::Expression;
 use crate::module::{Inputs, Module, parameter_values};
 use crate::{Error, Language, Prefix, exceeded_limit};
-
-/// The outputs that shade a pixel.
-const SHADING: [&str; 7] =
-    ["albedo", "opacity", "roughness", "metallic", "ao", "normal", "emission"];
 
 /// How to write a [`Surface`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +40,7 @@ pub struct SurfaceOptions {
 /// normal is in tangent space, with green up. In a volume both functions take the surface's unit
 /// `normal` after the position, and the resulting normal is that one, bent, in the same space.
 ///
-/// What the graph lacks is made up by the rules of [`matgraph::stand_in`]: a colour and a
+/// What the graph lacks is made up by the rules of [`matgraph::material`]: a colour and a
 /// displacement from its height, and a normal from its displacement.
 #[derive(Clone, Debug)]
 pub struct Surface {
@@ -76,9 +72,9 @@ impl Surface {
         settings: &Settings,
         options: &SurfaceOptions,
     ) -> Result<Self, Error> {
-        let mut graph = complete::with_stand_ins(graph, settings)?;
+        let graph = complete::with_fallbacks(graph, settings)?;
         let outputs: Vec<String> = graph.main.outputs().keys().cloned().collect();
-        complete::add_constants(&mut graph, options.every_output);
+        let graph = complete::with_defaults(graph, options.every_output);
         let has = |name: &str| graph.main.outputs().contains_key(name);
         let compile = |names: &[&str]| -> Result<Program, Error> {
             let outputs = names.iter().filter(|name| has(name)).map(|&name| name.to_owned());
@@ -90,7 +86,7 @@ impl Surface {
             })?;
             Ok(if options.unroll { program.unrolled() } else { program })
         };
-        let shading = compile(&SHADING)?;
+        let shading = compile(&material::shading_outputs().collect::<Vec<_>>())?;
         let displacement = has("displacement").then(|| compile(&["displacement"])).transpose()?;
         let uniforms = shading.uniforms(settings)?;
         let reads = |source| {
@@ -104,7 +100,7 @@ impl Surface {
         let mut relief = 0.0..=0.0;
         if let Some(program) = &displacement {
             functions += &displacement_at(&mut module, program);
-            relief = complete::sampled_range(&graph, "displacement", settings)?;
+            relief = material::sampled_range::<Error>(&graph, "displacement", settings)?;
         }
         let parameters = graph.main.parameters.iter().zip(&module.parameters);
         let controls = parameters.zip(parameter_values(&shading, &uniforms)).map(
@@ -126,7 +122,7 @@ impl Surface {
         })
     }
 
-    /// Whether the graph gives this output or has a stand-in for it, rather than a mere default.
+    /// Whether the graph gives this output or has a fallback for it, rather than a mere default.
     pub fn has(&self, output: &str) -> bool {
         self.outputs.iter().any(|name| name == output)
     }

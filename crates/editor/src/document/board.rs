@@ -3,7 +3,7 @@
 use egui::{Vec2, vec2};
 use indexmap::IndexMap;
 use matgraph::nodes::{self, Category, Kind};
-use matgraph::{Graph, Input, KNOWN_OUTPUTS, Network, Node, NodeId};
+use matgraph::{Graph, Input, Network, Node, NodeId, material};
 use rustc_hash::FxBuildHasher;
 
 use super::{Item, Sink, Source, fields, outputs};
@@ -170,11 +170,11 @@ impl Card {
     fn of_outputs(network: &Network, is_group: bool, is_wired: impl Fn(&Input) -> bool) -> Self {
         let (mut card, known) = match is_group {
             true => (Self::new(Item::Outputs, "Outputs", "of the group"), &[][..]),
-            false => (Self::new(Item::Outputs, "Material", "outputs"), KNOWN_OUTPUTS),
+            false => (Self::new(Item::Outputs, "Material", "outputs"), material::OUTPUTS),
         };
         let others = network.outputs().keys().map(|name| (name.as_str(), None));
-        let others = others.filter(|(name, _)| known.iter().all(|(known, _)| known != name));
-        for (name, width) in known.iter().map(|&(name, width)| (name, Some(width))).chain(others) {
+        let others = others.filter(|(name, _)| known.iter().all(|known| known.name != *name));
+        for (name, width) in known.iter().map(|it| (it.name, Some(it.width()))).chain(others) {
             let port = Port::new(Sink::Output(name.to_owned()), name, "", width);
             let is_wired = network.outputs().get(name).is_some_and(&is_wired);
             card.inputs.push(Port { is_wired, ..port });

@@ -184,7 +184,7 @@ pub(super) fn wire_name(network: &Network, value: &Input) -> String {
 
 fn output_name(network: &Network, value: &Input) -> String {
     // A known name would bring a width and a meaning that were not asked for.
-    let is_known = |name: &str| matgraph::KNOWN_OUTPUTS.iter().any(|(known, _)| *known == name);
+    let is_known = |name: &str| matgraph::material::known(name).is_some();
     free_name(&wire_name(network, value), |name| {
         is_known(name) || network.outputs().contains_key(name)
     })

@@ -3,7 +3,7 @@
 use matgraph::{Graph, Settings};
 use matgraph_codegen::{PrefixError, ShaderOptions, Target};
 use matgraph_export::{
-    Antialias, BakeOptions, Depth, Format, Frames, MeshOptions, Preset, Region, Shape, Sheet,
+    Antialias, BakeOptions, Depth, Format, Frames, MeshOptions, Preset, Region, Shape, SpriteSheet,
     Timing,
 };
 
@@ -83,7 +83,7 @@ impl Choices {
         let first = self.chunk.map(|index| i64::from(index as i32) * self.side as i64);
         let timing = graph.loop_seconds.map_or(Timing::Rate(FRAME_RATE), |_| Timing::Loop);
         let frames =
-            Frames { count: self.frames, timing, sheet: self.is_sheet.then(Sheet::default) };
+            Frames { count: self.frames, timing, sheet: self.is_sheet.then(SpriteSheet::default) };
         BakeOptions {
             size,
             region: (first != [0; 2]).then_some(Region { first, size }),

@@ -3,7 +3,7 @@
 use egui::{FontId, Response, TextEdit, Ui, vec2};
 use egui_phosphor::regular as icons;
 use matgraph::nodes::{Kind, Width};
-use matgraph::{Domain, Input, KNOWN_OUTPUTS};
+use matgraph::{Domain, Input, material};
 
 use super::value::{self, Form};
 use crate::action::Actions;
@@ -74,7 +74,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
 pub(super) fn outputs(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Option<Response> {
     ui.heading("Outputs");
     session.faults(Item::Outputs).iter().for_each(|fault| super::problem(ui, fault));
-    let known = if session.group().is_none() { KNOWN_OUTPUTS } else { &[] };
+    let known = if session.group().is_none() { material::OUTPUTS } else { &[] };
     let outputs = session.network().outputs();
     for (name, current) in outputs {
         ui.push_id(name, |ui| {
@@ -85,7 +85,7 @@ pub(super) fn outputs(ui: &mut Ui, session: &Session, actions: &mut Actions) -> 
                     widgets::icon_button(ui, icons::TRASH, &format!("Remove {name}")).clicked()
             };
             let control = |ui: &mut Ui| {
-                if known.iter().all(|(known, _)| known != name) {
+                if known.iter().all(|known| known.name != name) {
                     let (_, new) = widgets::name_field(
                         ui,
                         &format!("Name of {name}"),
@@ -107,8 +107,9 @@ pub(super) fn outputs(ui: &mut Ui, session: &Session, actions: &mut Actions) -> 
             }
         });
     }
-    let free = known.iter().filter(|&&(name, _)| !outputs.contains_key(name) && name != "normal");
-    for (index, &(name, width)) in free.enumerate() {
+    let free = known.iter().map(|known| (known.name, known.width()));
+    let free = free.filter(|&(name, _)| !outputs.contains_key(name) && name != "normal");
+    for (index, (name, width)) in free.enumerate() {
         if index == 0 {
             widgets::section(ui, "Set without a wire");
         }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Color32, ColorImage};
 use matgraph::{Axis, Grid, Options, Sampler};
+use matgraph_bake::{Antialias, filter};
 use rayon::prelude::*;
 
 use super::{Job, at_time, picture};
@@ -131,7 +132,7 @@ impl Painter {
         let (_, sampler, gain) = self.compiled.insert(match known {
             Some(known) => known,
             None => {
-                let sampler = picture::filtered(probe)?;
+                let sampler = picture::sampler(probe, Antialias::Analytic)?;
                 let gain = picture::square(&sampler, probe.look, 32).1;
                 (probe.signature, sampler, gain)
             }
@@ -142,17 +143,19 @@ impl Painter {
         let cost = sampler.program().cost().max(64) as f64;
         let first = request.window.within(FIRST_SECONDS * self.rate / cost);
         let start = Instant::now();
-        job.reply(draw(&sampler, request, gain, first, &|| false).expect("it is never given up"));
+        let draft = draw(&sampler, Antialias::Analytic, request, gain, first, &|| false);
+        job.reply(draft.expect("it is never given up"));
         self.rate = first.pixels() * cost / start.elapsed().as_secs_f64();
         if !job.rest(PAUSE) {
             return Ok(());
         }
+        let cost = cost * Antialias::Auto.samples() as f64;
         let last = request.window.within(MOST_SECONDS * self.rate / cost);
-        if last != first {
-            let Some(sharp) = draw(&sampler, request, gain, last, &|| job.is_stale()) else {
-                return Ok(());
-            };
-            job.reply(sharp);
+        let mut sampler = picture::sampler(probe, Antialias::Auto)?;
+        sampler.set(&settings).map_err(|error| error.to_string())?;
+        match draw(&sampler, Antialias::Auto, request, gain, last, &|| job.is_stale()) {
+            Some(finished) => job.reply(finished),
+            None => return Ok(()),
         }
         // The gradient can be what takes a graph over the cost limit.
         let exact = probe.compile(Options { gradient: true, ..Options::default() });
@@ -204,6 +207,7 @@ impl Window {
 
 fn draw(
     sampler: &Sampler,
+    antialias: Antialias,
     request: &Request,
     gain: u32,
     window: Window,
@@ -211,7 +215,8 @@ fn draw(
 ) -> Option<Reply> {
     let (program, mut pieces) = (sampler.program(), Vec::new());
     for (left, x) in window.runs(0, request.beyond) {
-        let rows = (BAND_WORK / program.cost().max(1) / x.count as u64).clamp(1, 64) as usize;
+        let rows = (BAND_WORK / program.cost().max(1) / (x.count * antialias.samples()) as u64)
+            .clamp(1, 64) as usize;
         for (top, y) in window.runs(1, request.beyond) {
             for skip in (0..y.count).step_by(rows) {
                 let y = y.part(skip as i64, rows.min(y.count - skip));
@@ -220,11 +225,15 @@ fn draw(
         }
     }
     let bands = pieces.into_par_iter().map(|(corner, grid)| {
-        (!is_stale()).then(|| Band { corner, grid, planes: picture::evaluate(sampler, &grid) })
+        (!is_stale()).then(|| Band {
+            corner,
+            grid,
+            planes: picture::evaluate(sampler, antialias, &grid),
+        })
     });
     let bands: Vec<Band> = bands.collect::<Option<_>>()?;
 
-    let histogram = Histogram::new(&bands, program.channels().len());
+    let histogram = Histogram::new(&bands, filter::planes(program));
     let is_stretched = request.stretches && histogram.least < histogram.greatest;
     let range =
         if is_stretched { [histogram.least, histogram.greatest] } else { [0.0, 1.0 / gain as f32] };

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui::ColorImage;
 use matgraph::{Domain, Graph};
-use matgraph_export::{Backend, Devices, Error, SurfacePlan};
+use matgraph_export::{Antialias, Backend, Devices, Error, SurfacePlan};
 use matgraph_gpu::render::{Renderer, Shape, View};
 
 use super::{Job, at_time};
@@ -58,6 +58,7 @@ struct Maps {
     /// If they are animated.
     time: Option<f64>,
     resolution: usize,
+    antialias: Antialias,
     took: Duration,
 }
 
@@ -81,7 +82,7 @@ impl Studio {
 
     /// One finished picture.
     pub(crate) fn still(&mut self, request: &Request) -> Option<ColorImage> {
-        self.evaluate(request, request.resolution(), &|| false).ok()?;
+        self.evaluate(request, request.resolution(), Antialias::Auto, &|| false).ok()?;
         Some(self.draw(&request.view, request.size).ok()?.image)
     }
 
@@ -105,9 +106,12 @@ impl Studio {
 
         let affordable = maps.resolution as f64 * MOST.div_duration_f64(maps.took).sqrt();
         let resolution = request.resolution().min(1 << (affordable as usize).max(1).ilog2());
-        if (was_slow || resolution > maps.resolution) && job.rest(PAUSE) {
-            if resolution > maps.resolution {
-                self.evaluate(request, resolution, &|| job.is_stale())?;
+        let needs_maps = resolution > maps.resolution || maps.antialias != Antialias::Auto;
+        if (was_slow || needs_maps) && job.rest(PAUSE) {
+            if needs_maps {
+                self.evaluate(request, resolution.max(maps.resolution), Antialias::Auto, &|| {
+                    job.is_stale()
+                })?;
             }
             if !job.is_stale() {
                 job.reply(Ok(self.draw_timed(request)?));
@@ -117,8 +121,12 @@ impl Studio {
     }
 
     fn evaluate_quickly(&mut self, request: &Request) -> Outcome<Maps> {
-        let maps =
-            self.evaluate(request, self.quick_resolution.min(request.resolution()), &|| false)?;
+        let maps = self.evaluate(
+            request,
+            self.quick_resolution.min(request.resolution()),
+            Antialias::Analytic,
+            &|| false,
+        )?;
         self.quick_resolution = match maps.took {
             took if took > FIRST => (maps.resolution / 2).max(RESOLUTIONS[0]),
             took if took < FIRST / 4 => maps.resolution * 2,
@@ -131,11 +139,13 @@ impl Studio {
         &mut self,
         request: &Request,
         resolution: usize,
+        antialias: Antialias,
         is_stale: &dyn Fn() -> bool,
     ) -> Outcome<Maps> {
         let (shape, devices) = (request.view.shape, self.devices.clone());
         let renderer = self.renderer()?;
-        let plan = SurfacePlan::new(&request.graph, shape, resolution, &at_time(request.time))?;
+        let plan =
+            SurfacePlan::new(&request.graph, shape, resolution, antialias, &at_time(request.time))?;
         let start = Instant::now();
         let mut progress =
             |_| if is_stale() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
@@ -145,6 +155,7 @@ impl Studio {
             shape: (request.graph.domain != Domain::Tile).then_some(shape),
             time: plan.program().is_animated().then_some(request.time),
             resolution,
+            antialias,
             took: start.elapsed(),
         }))
     }

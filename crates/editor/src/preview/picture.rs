@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use egui::{Color32, ColorImage};
 use matgraph::{Grid, Sampler};
-use matgraph_export::Antialias;
+use matgraph_bake::{Antialias, Cpu, Threads, filter};
 
 use crate::scene::{Look, Probe};
 
@@ -20,22 +20,25 @@ static SRGB: LazyLock<[u8; STEPS]> = LazyLock::new(|| {
 /// The primitives in a thumbnail, which bounds its time however costly the graph.
 const THUMBNAIL_WORK: u64 = 1 << 30;
 
-/// A sampler that filters over a pixel, as a bake does.
-pub(super) fn filtered(probe: &Probe) -> Result<Sampler, String> {
-    Ok(Sampler::new(&probe.compile(Antialias::Auto.options(&[]))?))
+/// A sampler for pictures that are filtered this way.
+pub(super) fn sampler(probe: &Probe, antialias: Antialias) -> Result<Sampler, String> {
+    Ok(Sampler::new(&probe.compile(antialias.options(&[]))?))
 }
 
-pub(crate) fn evaluate(sampler: &Sampler, grid: &Grid) -> Vec<f32> {
-    let mut planes = vec![0.0; grid.samples() * sampler.program().channels().len()];
-    sampler.grid(grid, &mut planes);
+/// Planes of pixels, filtered on this thread in the way that `sampler` was compiled for.
+pub(crate) fn evaluate(sampler: &Sampler, antialias: Antialias, grid: &Grid) -> Vec<f32> {
+    let mut planes = vec![0.0; grid.samples() * filter::planes(sampler.program())];
+    let mut evaluator = Cpu::new(sampler.clone(), Threads::Caller);
+    filter::pixels(&mut evaluator, antialias, &(*grid).into(), &mut planes)
+        .expect("the CPU never fails");
     planes
 }
 
-/// The unit square, at most `side` pixels across, and the factor by which it is brightened. That is
+/// A draft of the unit square, at most `side` pixels across, and the factor by which it is brightened. That is
 /// for the small numbers, such as distances, that would be all but black.
 pub(super) fn square(sampler: &Sampler, look: Look, side: usize) -> (ColorImage, u32) {
     let side = side.min((THUMBNAIL_WORK / sampler.program().cost().max(1)).isqrt() as usize).max(4);
-    let planes = evaluate(sampler, &Grid::image(side, side));
+    let planes = evaluate(sampler, Antialias::Analytic, &Grid::image(side, side));
     let largest = planes.iter().fold(0.0_f32, |largest, value| largest.max(value.abs()));
     let is_faint = look == Look::ByWidth && planes.len() <= 2 * side * side && largest > 0.0;
     let mut gains = [1000, 500, 200, 100, 50, 20, 10, 5].into_iter().filter(|_| is_faint);

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use egui::{ColorImage, Id, TextureHandle, TextureId};
 use matgraph::Sampler;
+use matgraph_bake::Antialias;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Job, Worker, at_time, picture};
@@ -147,7 +148,8 @@ fn draw(
     animated.retain(|&signature, _| orders.iter().any(|order| order.probe.signature == signature));
     for order in orders {
         let known = animated.get(&order.probe.signature).cloned();
-        let mut sampler = known.or_else(|| picture::filtered(&order.probe).ok());
+        let mut sampler =
+            known.or_else(|| picture::sampler(&order.probe, Antialias::Analytic).ok());
         sampler.take_if(|sampler| sampler.set(&at_time(order.time)).is_err());
         let image = sampler.as_ref().map(|it| picture::square(it, order.probe.look, order.side));
         let moving = sampler.filter(|sampler| sampler.program().is_animated());

@@ -125,7 +125,7 @@ fn measure(graph: &Graph) -> Result<Report, String> {
     // The first run also plans.
     let runs = (0..3).map(|_| {
         let start = Instant::now();
-        picture::evaluate(&sampler, &grid);
+        picture::evaluate(&sampler, Antialias::Auto, &grid);
         start.elapsed().as_secs_f64()
     });
     let seconds =

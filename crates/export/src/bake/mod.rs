@@ -8,13 +8,14 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use matgraph::{Graph, Grid, Program, Settings, Uniforms};
-pub use options::{Antialias, BakeOptions, Frames, Region, Sheet, Timing};
+use matgraph_bake::{Baker, Picture};
+pub use options::{BakeOptions, Frames, Region, SpriteSheet, Timing};
 
 use crate::encode::Map;
 use crate::material::{Material, emission_strength};
 use crate::names::file_name;
-use crate::packing::{Content, Level};
-use crate::{Devices, Error, Format, Workload, limits, refuse_collisions, write_whole};
+use crate::packing::Content;
+use crate::{Antialias, Devices, Error, Format, Workload, limits, refuse_collisions, write_whole};
 use plan::Storage;
 use stream::{Stream, band_rows};
 
@@ -31,10 +32,8 @@ pub struct Bake {
     emission: Option<Program>,
     /// The pixels of one frame.
     grid: Grid,
-    /// Those of each of its mipmaps, if it has any, from the smallest; and then `grid`.
-    levels: Vec<Level>,
-    /// The samples along a pixel's side.
-    supersampling: usize,
+    has_mipmaps: bool,
+    antialias: Antialias,
     frames: Vec<Uniforms>,
     /// The frames across and down one image.
     cells: [usize; 2],
@@ -51,12 +50,11 @@ impl Bake {
         let delays = options.frames.map_or(Ok(vec![0.0]), |all| all.delays(graph.loop_seconds))?;
         let pictures = if sheet.is_some() { count } else { 1 };
         let cells = sheet.unwrap_or_default().cells(pictures, size, limits::IMAGE_SIDE)?;
-        let supersampling = options.antialias.side()?;
-        let levels = match options.format {
-            Some(Format::Ktx2) if sheet.is_some() => return Err(Error::SheetWithMipmaps),
-            Some(Format::Ktx2) => Level::chain(grid, options.antialias != Antialias::Off),
-            _ => vec![Level::new(grid)],
-        };
+        Error::check_antialias(options.antialias)?;
+        let has_mipmaps = options.format == Some(Format::Ktx2);
+        if has_mipmaps && sheet.is_some() {
+            return Err(Error::SheetWithMipmaps);
+        }
 
         let (program, textures) = plan::compile(graph, options)?;
         Error::check_range("the number of outputs", program.outputs().len(), limits::OUTPUTS)?;
@@ -72,8 +70,8 @@ impl Bake {
             emission: storage.dims_emission.then(emission).transpose()?,
             storage,
             grid,
-            levels,
-            supersampling,
+            has_mipmaps,
+            antialias: options.antialias,
             frames,
             cells,
             is_sequence: options.frames.is_some() && sheet.is_none(),
@@ -114,7 +112,7 @@ impl Bake {
             start = MEASURING;
         }
         let dim =
-            |map: &Map| map.dimmed(if map.content == Content::Light { strength } else { 1.0 });
+            |map: &Map| map.dimmed(if map.content() == Content::Light { strength } else { 1.0 });
         let maps: Vec<_> = self.storage.maps.iter().map(dim).collect();
         devices.run(&self.program, self.workload(), |evaluator| {
             let mut stream = Stream::new(self, &maps, evaluator);
@@ -137,21 +135,19 @@ impl Bake {
         devices: &Devices,
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<f32, Error> {
-        let (height, rows) =
-            (self.grid.y.count, band_rows(self, emission, rayon::current_num_threads()));
+        let picture = Picture {
+            band_rows: band_rows(self, emission, rayon::current_num_threads()),
+            ..Picture::new(self.grid.into(), self.antialias, &self.frames)
+        };
+        let channels = &emission.output("emission").expect("it was compiled for that").channels;
         devices.run(emission, self.workload(), |evaluator| {
-            let (mut strength, mut values) = (1.0_f32, Vec::new());
-            for (frame, uniforms) in self.frames.iter().enumerate() {
-                evaluator.set_uniforms(uniforms.clone());
-                for top in (0..height).step_by(rows) {
-                    let done = (frame * height + top) as f64;
-                    Error::go_on(progress(done / (self.frames.len() * height) as f64))?;
-                    let y = self.grid.y.part(top as i64, rows.min(height - top));
-                    let band = Grid { y, ..self.grid };
-                    values.resize(band.samples() * emission.channels().len(), 0.0);
-                    evaluator.supersampled(&band, self.supersampling, &mut values)?;
-                    strength = strength.max(emission_strength(&values));
-                }
+            let (mut baker, mut bands) = (Baker::new(picture, emission), Vec::new());
+            let mut strength = 1.0_f32;
+            Error::go_on(progress(0.0))?;
+            while baker.step(evaluator, &mut bands)? {
+                let planes = channels.clone().flat_map(|channel| bands[0].plane(channel));
+                strength = planes.map(emission_strength).fold(strength, f32::max);
+                Error::go_on(progress(baker.progress()))?;
             }
             Ok(strength)
         })
@@ -177,7 +173,7 @@ impl Bake {
     }
 
     fn workload(&self) -> Workload {
-        Workload::Grids(self.grid, self.frames.len() * self.supersampling.pow(2))
+        Workload::Grids(self.grid, self.frames.len() * self.antialias.samples())
     }
 
     /// The frames in each image.
@@ -185,8 +181,8 @@ impl Bake {
         self.frames.chunks(self.cells[0] * self.cells[1])
     }
 
-    fn image_size(&self, frame: &Grid) -> [usize; 2] {
-        [self.cells[0] * frame.x.count, self.cells[1] * frame.y.count]
+    fn image_size(&self) -> [usize; 2] {
+        [self.cells[0] * self.grid.x.count, self.cells[1] * self.grid.y.count]
     }
 
     fn map_file(&self, map: &Map, image: usize) -> String {

@@ -1,8 +1,8 @@
 //! What to bake.
 
-use matgraph::{Axis, Grid, Options, Settings};
+use matgraph::{Axis, Grid, Settings};
 
-use crate::{Depth, Error, Format, Preset, limits};
+use crate::{Antialias, Depth, Error, Format, Preset, limits};
 
 /// The choices in a bake.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,18 +42,6 @@ pub struct Region {
     pub size: [usize; 2],
 }
 
-/// How detail finer than a pixel is treated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Antialias {
-    /// The compiler filters it out, at one sample a pixel.
-    #[default]
-    Auto,
-    /// Each pixel is the exact value at its centre.
-    Off,
-    /// Each pixel is the mean of this many by this many exact samples.
-    Supersample(usize),
-}
-
 /// The frames of an animation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frames {
@@ -62,7 +50,7 @@ pub struct Frames {
     /// How far apart they are.
     pub timing: Timing,
     /// Puts them all in one image for each output, row after row.
-    pub sheet: Option<Sheet>,
+    pub sheet: Option<SpriteSheet>,
 }
 
 /// How far apart frames are. The end of a span is left out, since a loop starts again there.
@@ -78,7 +66,7 @@ pub enum Timing {
 
 /// The layout of pictures side by side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sheet {
+pub struct SpriteSheet {
     /// The pictures in a row. Without this, there are about as many rows as columns.
     pub columns: Option<usize>,
 }
@@ -120,22 +108,6 @@ impl BakeOptions {
     }
 }
 
-impl Antialias {
-    /// How to compile `outputs` for this.
-    pub fn options(self, outputs: &[String]) -> Options {
-        let first_mentions =
-            outputs.iter().enumerate().filter(|&(index, name)| !outputs[..index].contains(name));
-        let outputs = first_mentions.map(|(_, name)| name.clone()).collect();
-        Options { outputs, antialias: self == Self::Auto, flat_pixels: true, ..Options::default() }
-    }
-
-    /// The samples along a pixel's side, if they are within the limit.
-    pub fn side(self) -> Result<usize, Error> {
-        let side = if let Self::Supersample(side) = self { side } else { 1 };
-        Error::check_range("the supersampling", side, limits::SUPERSAMPLING).map(|()| side)
-    }
-}
-
 impl Frames {
     /// Each frame's seconds after the first.
     pub(super) fn delays(&self, loop_seconds: Option<f64>) -> Result<Vec<f64>, Error> {
@@ -149,7 +121,7 @@ impl Frames {
     }
 }
 
-impl Sheet {
+impl SpriteSheet {
     /// The columns and rows that hold `count` pictures of `size`, if no side is over `limit` pixels.
     pub(crate) fn cells(
         self,

@@ -1,12 +1,14 @@
 //! Which maps a bake writes, and in what formats.
 
-use matgraph::stand_in::with_normal;
+use std::borrow::Cow;
+
+use matgraph::material::with_normal;
 use matgraph::{Graph, Interval, Program, Uniforms};
 
 use super::BakeOptions;
-use crate::encode::Map;
+use crate::encode::{Map, can_compress};
 use crate::material::MaterialFile;
-use crate::packing::{Content, Texture};
+use crate::packing::{Content, Packing, Texture};
 use crate::{Depth, Error, Format, Preset};
 
 /// The textures that `options` ask for, and a program with the outputs that they hold.
@@ -21,7 +23,7 @@ pub(super) fn compile(
         let textures = plain.collect();
         return Ok((program, textures));
     };
-    let whole = with_normal(graph);
+    let whole = with_normal(Cow::Borrowed(graph));
     // A fault is told of the user's own graph, which is the one with places in a file.
     let program = compile(&whole, &[]).map_err(|all| compile(graph, &[]).err().unwrap_or(all))?;
     let mut textures = preset.textures(&widths(&program));
@@ -61,9 +63,6 @@ impl Storage {
         }
         // Bounds that hold anywhere and at any time give all chunks and frames one format.
         let bounds = program.bounds(uniforms, [Interval::ALL; 3]);
-        let channel = |name: &str, part| {
-            program.output(name).expect("it was compiled for these textures").channels.start + part
-        };
         // A material file that named only some maps would replace one that names all.
         let material = options.preset.filter(|_| options.outputs.is_empty());
         let material = material.and_then(|preset| MaterialFile::new(preset, options.format));
@@ -71,17 +70,17 @@ impl Storage {
         for mut texture in textures {
             let range = options.range.filter(|_| texture.content == Content::Data);
             range.into_iter().for_each(|range| texture.fit(range));
-            let mut map = Map::new(&texture, channel);
+            let mut map = Map::new(&texture, Packing::new(&texture, program));
             map.depth = options.depth.unwrap_or(map.depth);
             // Godot 4.6 refuses BC7's sRGB format, and decodes a texture by how it is used.
             map.declares_srgb = options.preset != Some(Preset::Godot);
             map.excess = map.find_excess(&bounds).filter(|_| range.is_none());
             let can_dim = material.is_some() && options.format != Some(Format::Exr);
-            if map.content == Content::Light && can_dim {
+            if map.content() == Content::Light && can_dim {
                 storage.dims_emission = map.excess.take().is_some();
             }
-            if map.content == Content::Color && map.parts() == 4 {
-                storage.is_opaque = map.bounds(3, &bounds).low >= 1.0;
+            if map.content() == Content::Color && map.parts() == 4 {
+                storage.is_opaque = map.packing.bounds(3, &bounds).low >= 1.0;
             }
             storage.maps.push(formatted(map, options.format)?);
         }
@@ -103,6 +102,9 @@ fn formatted(mut map: Map, asked: Option<Format>) -> Result<Map, Error> {
             return Err(Error::WouldClip { output: map.name, low, high });
         }
         map.depth = Depth::Sixteen;
+    }
+    if map.format == Format::Ktx2 && !can_compress(&map) {
+        return Err(Error::NoCompressor);
     }
     Ok(map)
 }

@@ -39,7 +39,7 @@ impl<'a> Exr<'a> {
         let mut floats = vec![[0; 4]; map.stored_channels() * width];
         let lines = floats.rchunks_mut(width);
         for (part, line) in lines.enumerate() {
-            let values = map.line(band, part, row);
+            let values = map.packing.line(band, part, row);
             line.iter_mut().zip(&*values).for_each(|(float, value)| *float = value.to_ne_bytes());
         }
         let (pixel_position, pixel_size) = (Vec2(0, band.top + row), Vec2(width, 1));

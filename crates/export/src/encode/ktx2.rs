@@ -5,18 +5,15 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
-use ctt_intel_texture_compressor::{Surface, bc4, bc5, bc6h, bc7};
 use half::f16;
 use ktx2::dfd::{Basic, Block};
 use ktx2::{Format, Header, Index, LevelIndex};
+use matgraph_bake::mip_sizes;
 
-use super::raw::{Sample, pixels};
+use super::blocks::{BLOCK_SIDE, COMPRESSOR};
 use super::{Band, Encoder, Map, Piece};
 use crate::Depth;
-use crate::packing::{Content, mip_sizes};
-
-/// The pixels along a side of a compressed block.
-pub(crate) const BLOCK_SIDE: usize = 4;
+use crate::packing::{Content, Sample};
 
 /// The file's one key and its value, each ended by a zero.
 const WRITER: &[u8] = b"KTXwriter\0matgraph\0";
@@ -30,16 +27,21 @@ pub(super) struct Ktx2<'a> {
     channels: usize,
 }
 
+/// Whether this platform can compress `map` as its KTX2 file would need.
+pub(crate) fn can_compress(map: &Map) -> bool {
+    COMPRESSOR.is_some() || !Ktx2::new(map, [1, 1]).is_compressed()
+}
+
 impl<'a> Ktx2<'a> {
     pub(super) fn new(map: &'a Map, size: [usize; 2]) -> Self {
         // GPUs have few formats of three channels.
         let (kind, channels) = match map.parts() {
             1 => (0, 1),
             2 => (1, 2),
-            _ if map.content == Content::Normal && map.depth == Depth::Eight => (1, 2),
+            _ if map.content() == Content::Normal && map.depth == Depth::Eight => (1, 2),
             _ => (2, 4),
         };
-        let is_srgb = map.content.is_srgb();
+        let is_srgb = map.content().is_color();
         let (sample, formats) = match (map.excess, map.depth) {
             (Some(range), Depth::Eight) if is_srgb && range.high <= f16::MAX.to_f32() => {
                 (Sample::Half, [Format::BC6H_UFLOAT_BLOCK; 3])
@@ -75,22 +77,8 @@ impl<'a> Ktx2<'a> {
             padded.extend_from_slice(row);
             padded.extend(row[row.len() - pixel..].repeat(padded_width - width));
         }
-        fn surface<const PIXEL: usize>(rows: &[u8]) -> Surface<'_, PIXEL> {
-            let stride = (rows.len() / BLOCK_SIDE) as u32;
-            Surface::new(rows, stride / PIXEL as u32, BLOCK_SIDE as u32, stride)
-        }
-        // BC7's next slower settings take about twice the time, for 0.2 dB or less.
-        match self.format {
-            Format::BC4_UNORM_BLOCK => bc4::compress_blocks(&surface(&padded)),
-            Format::BC5_UNORM_BLOCK => bc5::compress_blocks(&surface(&padded)),
-            Format::BC6H_UFLOAT_BLOCK => {
-                bc6h::compress_blocks(&bc6h::very_fast_settings(), &surface(&padded))
-            }
-            _ if self.map.parts() == 4 => {
-                bc7::compress_blocks(&bc7::alpha_very_fast_settings(), &surface(&padded))
-            }
-            _ => bc7::compress_blocks(&bc7::opaque_very_fast_settings(), &surface(&padded)),
-        }
+        let compress = COMPRESSOR.expect("a bake that cannot be compressed is refused");
+        compress(&padded, self.format, self.map.parts() == 4)
     }
 
     fn is_compressed(&self) -> bool {
@@ -149,7 +137,7 @@ impl<'a> Ktx2<'a> {
 impl Encoder for Ktx2<'_> {
     /// `rows` must be one row of blocks.
     fn encode(&self, band: &Band, rows: Range<usize>) -> io::Result<Piece> {
-        let pixels = pixels(self.map, band, rows, self.sample, self.channels);
+        let pixels = self.map.packing.texels(band, rows, self.sample, self.channels);
         let is_compressed = self.is_compressed();
         Ok(Piece::Bytes(if is_compressed { self.blocks(&pixels, band.width()) } else { pixels }))
     }

@@ -1,6 +1,6 @@
 //! The file formats.
 
-mod band;
+mod blocks;
 mod exr;
 mod ktx2;
 mod map;
@@ -12,9 +12,11 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 
-pub(crate) use self::ktx2::BLOCK_SIDE;
+use matgraph_bake::Band;
+
+pub(crate) use self::ktx2::can_compress;
 pub(crate) use self::png::Png;
-pub(crate) use band::Band;
+pub(crate) use blocks::BLOCK_SIDE;
 pub(crate) use map::Map;
 
 /// A kind of image file.

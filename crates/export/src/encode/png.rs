@@ -31,7 +31,7 @@ impl Encoder for Png<'_> {
         let mut filtered = Vec::with_capacity(rows.len() * (1 + width * pixel));
         for row in rows.clone() {
             for (part, levels) in levels.iter_mut().enumerate() {
-                map.levels(band, part, row, levels);
+                map.packing.levels(band, part, row, map.depth, levels);
             }
             match levels.len() {
                 1 => interleave::<1>(&levels, map.depth, &mut current[pixel..]),
@@ -80,7 +80,7 @@ impl Png<'_> {
             3 => ColorType::Rgb,
             _ => ColorType::Rgba,
         });
-        if map.content.is_srgb() {
+        if map.packing.is_srgb {
             encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
         }
         let (mut writer, mut checksum) = (encoder.write_header()?, Checksum::new());

@@ -15,7 +15,7 @@ use matgraph_gpu::render::{Layout, Shape};
 
 use crate::material::{Material, emission_strength, gltf};
 use crate::preview::SurfacePlan;
-use crate::{Devices, Error, limits, write_whole};
+use crate::{Antialias, Devices, Error, limits, write_whole};
 use glb::Glb;
 use pictures::Pictures;
 use vertices::Displacer;
@@ -89,7 +89,7 @@ impl MeshExport {
             texture_size,
             MeshOptions::largest_texture_size(shape),
         )?;
-        let surface = SurfacePlan::new(graph, shape, texture_size, settings)?;
+        let surface = SurfacePlan::new(graph, shape, texture_size, Antialias::Auto, settings)?;
         let displacer = Displacer::new(graph, surface.charts, options)?;
         Ok(Self { name: name.to_owned(), shape, surface, displacer })
     }

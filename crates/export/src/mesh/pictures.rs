@@ -4,14 +4,15 @@ use std::io;
 use std::ops::Range;
 
 use glam::{Mat3, Vec2, Vec3};
-use matgraph::KNOWN_OUTPUTS;
+use matgraph::material::{KnownOutput, OUTPUTS};
+use matgraph_bake::Band;
 use matgraph_gpu::render::{Layout, Maps, Mesh, Point, Shape};
 use rayon::prelude::*;
 
 use crate::Surface;
-use crate::encode::{Band, Encoder, Map, Png};
+use crate::encode::{Encoder, Map, Png};
 use crate::material::{Material, is_used};
-use crate::packing::{Content, Preset, Texture};
+use crate::packing::{Content, Packing, Preset, Texture};
 
 /// The rows that are encoded together.
 const PIECE_ROWS: usize = 16;
@@ -39,7 +40,7 @@ impl<'a> Pictures<'a> {
     ) -> Self {
         let (maps, mut outputs) = (surface.maps(), Vec::new());
         let implied_normal = maps.implied_normal();
-        for &(name, _) in KNOWN_OUTPUTS {
+        for &KnownOutput { name, .. } in OUTPUTS {
             let parts = (0..).map_while(|part| surface.part(name, part)).count();
             let parts = if name == "normal" && implied_normal.is_some() { 3 } else { parts };
             outputs.extend((parts > 0).then_some((name, parts)));
@@ -70,13 +71,14 @@ impl<'a> Pictures<'a> {
 
     pub(super) fn png(&self, texture: &Texture, chart: u32) -> io::Result<Vec<u8>> {
         let mut sources = Vec::new();
-        let map = Map::new(texture, |output, part| {
+        let packing = Packing::with_channels(texture, |output, part| {
             sources.push(match &self.implied_normal {
                 Some(normal) if output == "normal" => &normal[part][..],
                 _ => self.surface.part(output, part).expect("the textures are of these outputs"),
             });
             sources.len() - 1
         });
+        let map = Map::new(texture, packing);
         let ([width, height], png) = (self.size, Png { map: &map, size: self.size });
         let piece = |top: usize| {
             let (mut band, rows) = (Band::new(1, sources.len()), PIECE_ROWS.min(height - top));

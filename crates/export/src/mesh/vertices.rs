@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::{Vec2, Vec3};
-use matgraph::stand_in::relief_output;
+use matgraph::material::relief_output;
 use matgraph::{Graph, Options, Program, Uniforms};
 use matgraph_gpu::render::{Mesh, Point, Shape};
 
@@ -73,7 +73,7 @@ impl Displacer {
                         slopes[start + index] = self.charts.slopes(self.shape, vertex, gradient);
                     }
                 }
-                Ok(())
+                Ok::<_, Error>(())
             })?;
         }
         let points = mesh.displaced_points(&amounts, &slopes);

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use glam::{UVec2, Vec2, Vec3};
-use matgraph::{Axis, Domain, Grid, Uniforms};
+use matgraph::{Domain, Grid, Uniforms};
+use matgraph_bake::{Baker, Chart, Picture, Pixels, filter};
 use matgraph_gpu::render::{Layout, Shape, Vertex};
 
-use crate::{Error, Evaluator, Workload, limits};
+use crate::{Antialias, Error, Evaluator, Workload, limits};
 
 /// The rows evaluated at once.
 const BAND_ROWS: usize = 128;
@@ -43,59 +44,56 @@ impl Charts {
         self.solid.is_some()
     }
 
-    pub(crate) fn workload(&self) -> Workload {
-        let pictures = self.layout.pictures() as usize;
+    pub(crate) fn workload(&self, antialias: Antialias) -> Workload {
+        let pictures = self.layout.pictures() as usize * antialias.samples();
         match self.solid {
             Some(_) => Workload::Points(self.size[0] * self.size[1] * pictures),
-            None => Workload::Grids(self.grid(0, 0, self.size[1]), pictures),
+            None => Workload::Grids(self.grid(0), pictures),
         }
     }
 
     /// Every texel of each of the program's channels.
     pub(crate) fn evaluate(
         &self,
-        evaluator: &mut Evaluator,
+        evaluator: &mut dyn Evaluator,
+        antialias: Antialias,
         uniforms: &Uniforms,
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Vec<Vec<f32>>, Error> {
         let footprint = [1.0 / self.resolution as f32; 3];
-        evaluator.set_uniforms(Uniforms { footprint, ..uniforms.clone() });
-        let mut channels = vec![Vec::new(); evaluator.program().channels().len()];
-        let ([width, height], mut results) = (self.size, Vec::new());
-        for chart in 0..self.layout.pictures() {
-            for top in (0..height).step_by(BAND_ROWS) {
-                let done = (chart as usize * height + top) as f64;
-                Error::go_on(progress(done / (self.layout.pictures() as usize * height) as f64))?;
-                let rows = BAND_ROWS.min(height - top);
-                results.resize(width * rows * channels.len(), 0.0);
-                match self.solid {
-                    Some(shape) => {
-                        evaluator.points(&self.points(shape, chart, top, rows), &mut results)?
-                    }
-                    None => evaluator.grid(&self.grid(chart, top, rows), &mut results)?,
+        let frames = [Uniforms { footprint, ..uniforms.clone() }];
+        let mut channels = vec![Vec::new(); filter::planes(evaluator.program())];
+        let (pictures, mut bands) = (self.layout.pictures(), Vec::new());
+        for chart in 0..pictures {
+            let solid = self.solid.map(|shape| Solid(shape, chart));
+            let pixels = match &solid {
+                Some(solid) => {
+                    Pixels { grid: Grid::image(self.size[0], self.size[1]), chart: Some(solid) }
                 }
-                let planes = channels.iter_mut().zip(results.chunks(width * rows));
-                planes.for_each(|(channel, plane)| channel.extend_from_slice(plane));
+                None => self.grid(chart).into(),
+            };
+            let picture =
+                Picture { band_rows: BAND_ROWS, ..Picture::new(pixels, antialias, &frames) };
+            let mut baker = Baker::new(picture, evaluator.program());
+            loop {
+                Error::go_on(progress(
+                    (f64::from(chart) + baker.progress()) / f64::from(pictures),
+                ))?;
+                if !baker.step(evaluator, &mut bands)? {
+                    break;
+                }
+                for (index, channel) in channels.iter_mut().enumerate() {
+                    bands[0].plane(index).for_each(|plane| channel.extend_from_slice(plane));
+                }
             }
         }
         Ok(channels)
     }
 
-    fn grid(&self, chart: u32, top: usize, rows: usize) -> Grid {
+    fn grid(&self, chart: u32) -> Grid {
         let [x, y] = UNFOLDED[chart as usize].map(|place| place * self.resolution as i64);
         let unit = Grid::image(self.resolution, self.resolution);
-        Grid { x: unit.x.part(x, self.size[0]), y: unit.y.part(y + top as i64, rows), ..unit }
-    }
-
-    /// The coordinates of each texel in some rows of a solid's chart.
-    fn points(&self, shape: Shape, chart: u32, top: usize, rows: usize) -> Vec<Vec<f32>> {
-        let [across, down] = self.size.map(Axis::pixels);
-        let texel = |texel: usize| {
-            let (column, row) = (texel % across.count, top + texel / across.count);
-            let uv = Vec2::new(across.position(column), down.position(row));
-            Vertex { point: shape.point(chart, uv.x, uv.y), uv, chart }
-        };
-        self.coordinates(shape, (0..across.count * rows).map(texel))
+        Grid { x: unit.x.part(x, self.size[0]), y: unit.y.part(y, self.size[1]), ..unit }
     }
 
     /// What a program is given at each of these places on `shape`, with a list for each part: x, y
@@ -129,6 +127,16 @@ impl Charts {
         }
         let across = place.point.tangent * shape.row_length(place.uv.y);
         Vec2::new(gradient.dot(across), gradient.dot(place.point.bitangent))
+    }
+}
+
+/// One chart of a solid shape.
+struct Solid(Shape, u32);
+
+impl Chart for Solid {
+    fn point(&self, [u, v]: [f32; 2]) -> [[f32; 3]; 3] {
+        let point = self.0.point(self.1, u, v);
+        [point.position, point.tangent, point.bitangent].map(Vec3::into)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Error, Sheet, limits, write_whole};
+use crate::{Error, SpriteSheet, limits, write_whole};
 
 /// One or more pictures of the same size, row after row.
 #[derive(Debug)]
@@ -14,7 +14,7 @@ pub struct ContactSheet {
 
 impl ContactSheet {
     /// A sheet with room for `count` pictures.
-    pub fn new(picture_size: [usize; 2], count: usize, layout: Sheet) -> Result<Self, Error> {
+    pub fn new(picture_size: [usize; 2], count: usize, layout: SpriteSheet) -> Result<Self, Error> {
         let cells = layout.cells(count, picture_size, limits::PICTURE_SIDE)?;
         Ok(Self { picture_size, cells, pixels: Vec::new() })
     }

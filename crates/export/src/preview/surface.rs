@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use matgraph::stand_in::{RELIEF, color_output, relief_output, shown_range};
-use matgraph::{Graph, KNOWN_OUTPUTS, Options, Program, Settings, Uniforms};
+use matgraph::material::{self, RELIEF, color_output, relief_output, shown_range};
+use matgraph::{Graph, Program, Settings, Uniforms};
 use matgraph_gpu::render::{Maps, Shape};
 
 use super::charts::Charts;
-use crate::{Devices, Error};
+use crate::{Antialias, Devices, Error, Evaluator};
 
 /// A material evaluated over a shape, for [`Renderer::set_maps`](matgraph_gpu::render::Renderer::set_maps).
 ///
-/// What the graph lacks is made up by the rules of [`matgraph::stand_in`].
+/// What the graph lacks is made up by the rules of [`matgraph::material`].
 #[derive(Debug)]
 pub struct Surface {
     charts: Charts,
@@ -26,39 +26,47 @@ pub struct Surface {
 #[derive(Debug)]
 pub struct SurfacePlan {
     pub(crate) charts: Charts,
+    antialias: Antialias,
     program: Program,
     uniforms: Uniforms,
     /// The output that is shown in place of a missing `albedo`.
-    stand_in: Option<String>,
+    fallback: Option<String>,
     /// Whether `height` takes the place of a missing `displacement`.
     needs_relief: bool,
 }
 
 impl SurfacePlan {
-    /// Compiles `graph` with antialiasing, for `resolution` texels to a unit of length.
+    /// Compiles `graph` for `resolution` texels to a unit of length.
     pub fn new(
         graph: &Graph,
         shape: Shape,
         resolution: usize,
+        antialias: Antialias,
         settings: &Settings,
     ) -> Result<Self, Error> {
         let charts = Charts::new(graph.domain, shape, resolution)?;
-        let stand_in = color_output(graph).filter(|&name| name != "albedo");
+        let fallback = color_output(graph).filter(|&name| name != "albedo");
         let needs_relief = relief_output(graph) == Some("height");
         let names = graph.main.outputs().keys().map(String::as_str);
         let is_wanted = |&name: &&str| match name {
-            _ if Some(name) == stand_in => true,
+            _ if Some(name) == fallback => true,
             "height" => needs_relief,
-            _ => KNOWN_OUTPUTS.iter().any(|&(known, _)| known == name),
+            _ => material::known(name).is_some(),
         };
-        let program = graph.compile(&Options {
-            outputs: names.filter(is_wanted).map(str::to_owned).collect(),
-            antialias: true,
-            on_surface: charts.is_solid(),
-            ..Options::default()
+        let outputs: Vec<_> = names.filter(is_wanted).map(str::to_owned).collect();
+        let program = graph.compile(&match charts.is_solid() {
+            true => antialias.chart_options(&outputs),
+            false => antialias.options(&outputs),
         })?;
         let uniforms = program.uniforms(settings)?;
-        Ok(Self { charts, program, uniforms, stand_in: stand_in.map(str::to_owned), needs_relief })
+        Ok(Self {
+            charts,
+            antialias,
+            program,
+            uniforms,
+            fallback: fallback.map(str::to_owned),
+            needs_relief,
+        })
     }
 
     /// What it evaluates.
@@ -72,15 +80,17 @@ impl SurfacePlan {
         devices: &Devices,
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Surface, Error> {
-        let Self { charts, program, uniforms, .. } = self;
-        let evaluate = |evaluator: &mut _| charts.evaluate(evaluator, uniforms, progress);
-        let mut channels = devices.run(program, charts.workload(), evaluate)?.into_iter();
+        let Self { charts, antialias, program, uniforms, .. } = self;
+        let evaluate = |evaluator: &mut dyn Evaluator| {
+            charts.evaluate(evaluator, *antialias, uniforms, progress)
+        };
+        let mut channels = devices.run(program, charts.workload(*antialias), evaluate)?.into_iter();
         let outputs = program.outputs().iter().map(|output| {
             (output.name.clone(), channels.by_ref().take(output.channels.len()).collect())
         });
         let mut outputs: HashMap<_, Vec<_>> = outputs.collect();
 
-        if let Some(name) = &self.stand_in {
+        if let Some(name) = &self.fallback {
             let fitted = |part: &Vec<f32>| Fit::new(part, 1.0).all(part);
             let mut color: Vec<_> = outputs[name].iter().take(3).map(fitted).collect();
             let rest = if color.len() == 1 { color[0].clone() } else { vec![0.0; color[0].len()] };
@@ -105,7 +115,7 @@ impl Surface {
         settings: &Settings,
         devices: &Devices,
     ) -> Result<Self, Error> {
-        let plan = SurfacePlan::new(graph, shape, resolution, settings)?;
+        let plan = SurfacePlan::new(graph, shape, resolution, Antialias::Auto, settings)?;
         plan.evaluate(devices, &mut |_| ControlFlow::Continue(()))
     }
 
@@ -122,7 +132,7 @@ impl Surface {
             size: self.charts.size.map(|side| side as u32),
             layout: self.charts.layout,
             albedo: vector("albedo"),
-            opacity: part("opacity", 0).or(part("albedo", 3)),
+            opacity: material::ALPHA.into_iter().find_map(|(name, index)| part(name, index)),
             roughness: part("roughness", 0),
             metallic: part("metallic", 0),
             ao: part("ao", 0),

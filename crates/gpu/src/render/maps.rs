@@ -2,7 +2,7 @@
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
-use matgraph::stand_in::{ALBEDO, ROUGHNESS};
+use matgraph::material;
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::pipelines::{MAP_FORMAT, Pipelines};
@@ -38,29 +38,30 @@ impl Layout {
     }
 }
 
-/// A material: one slice for each channel, of linear values in rows from the top.
+/// A material: one slice for each channel, of linear values in rows from the top. A map that is
+/// absent has its [default](material::KnownOutput::default).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Maps<'a> {
     /// The width and height of one picture.
     pub size: [u32; 2],
     /// How the pictures lie on the shape.
     pub layout: Layout,
-    /// The base colour; mid grey if absent.
+    /// The base colour.
     pub albedo: Option<[&'a [f32]; 3]>,
-    /// How much of the background is hidden; 1 if absent.
+    /// How much of the background is hidden.
     pub opacity: Option<&'a [f32]>,
-    /// Perceptual roughness; [`ROUGHNESS`] if absent.
+    /// Perceptual roughness.
     pub roughness: Option<&'a [f32]>,
-    /// 1 for metal; 0 if absent.
+    /// 1 for metal.
     pub metallic: Option<&'a [f32]>,
-    /// How much ambient light arrives; 1 if absent.
+    /// How much ambient light arrives.
     pub ao: Option<&'a [f32]>,
     /// The unit normal in tangent space, green up, not encoded. If absent it follows the slopes
     /// of `displacement`, or else is flat.
     pub normal: Option<[&'a [f32]; 3]>,
-    /// The outward movement, in tile widths; 0 if absent.
+    /// The outward movement, in tile widths.
     pub displacement: Option<&'a [f32]>,
-    /// The light given off, which may exceed 1; black if absent.
+    /// The light given off, which may exceed 1.
     pub emission: Option<[&'a [f32]; 3]>,
 }
 
@@ -76,7 +77,7 @@ pub(super) struct Material {
 }
 
 impl Maps<'_> {
-    /// What stands in for an absent `normal`: the slopes of `displacement`, if there is one.
+    /// The fallback for an absent `normal`: the slopes of `displacement`, if there is one.
     pub fn implied_normal(&self) -> Option<[Vec<f32>; 3]> {
         let displacement = self.displacement.filter(|_| self.normal.is_none())?;
         Some(Relief::new(self.size, self.layout, displacement).normals())
@@ -126,12 +127,14 @@ impl Material {
             None => [None, None, None, last],
         };
         let mut encoder = device.create_command_encoder(&Default::default());
-        let grey = ALBEDO as f32;
+        let default = |name| [0, 1, 2, 3].map(|part| material::default(name, part));
+        let [grey, opacity, ao, roughness, metallic] =
+            ["albedo", "opacity", "ao", "roughness", "metallic"].map(|name| default(name)[0]);
         let textures = [
-            (with(maps.albedo, maps.opacity), [grey, grey, grey, 1.0]),
-            ([maps.ao, maps.roughness, maps.metallic, None], [1.0, ROUGHNESS as f32, 0.0, 0.0]),
-            (with(normal, None), [0.0, 0.0, 1.0, 0.0]),
-            (with(maps.emission, None), [0.0; 4]),
+            (with(maps.albedo, maps.opacity), [grey, grey, grey, opacity]),
+            ([maps.ao, maps.roughness, maps.metallic, None], [ao, roughness, metallic, 0.0]),
+            (with(normal, None), default("normal")),
+            (with(maps.emission, None), default("emission")),
         ]
         .map(|(channels, defaults)| {
             let texture = upload(device, queue, maps, channels, defaults);

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::VERSION;
 use crate::nodes::{self, InputType, Kind, NodeType};
-use crate::{Domain, KNOWN_OUTPUTS, limits};
+use crate::{Domain, limits, material};
 
 /// A JSON Schema (draft 2020-12) that gives text editors completion and help.
 ///
@@ -13,7 +13,7 @@ pub fn schema() -> Value {
     let value = json!({ "$ref": "#/$defs/value" });
     let map_of = |definition: &str| json!({ "type": "object", "additionalProperties": { "$ref": format!("#/$defs/{definition}") } });
     let known_outputs: Map<_, _> =
-        KNOWN_OUTPUTS.iter().map(|(name, _)| ((*name).to_owned(), value.clone())).collect();
+        material::OUTPUTS.iter().map(|output| (output.name.to_owned(), value.clone())).collect();
     let names: Vec<&str> = nodes::ALL.iter().map(|node| node.name).collect();
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -11,24 +11,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use arguments::{Argument, Widths};
 pub(crate) use values::Expression;
 
+use crate::material::{self, KnownOutput};
 use crate::nodes::{self, NodeType};
 use crate::problem::Report;
 use crate::{Graph, Input, Network, Node, NodeId, Problem, Problems, Severity, Wire, limits};
 use matgraph_ir::program::ProgramParameter;
 use values::Binding;
-
-/// The outputs that engines and the renderer know, each with its number of parts.
-pub const KNOWN_OUTPUTS: &[(&str, usize)] = &[
-    ("albedo", 3),
-    ("opacity", 1),
-    ("roughness", 1),
-    ("metallic", 1),
-    ("ao", 1),
-    ("normal", 3),
-    ("height", 1),
-    ("displacement", 1),
-    ("emission", 3),
-];
 
 pub(crate) struct Resolved<'g> {
     /// Each after those that it has wires from.
@@ -41,7 +29,7 @@ pub(crate) struct Resolved<'g> {
 impl Resolved<'_> {
     /// Warnings of outputs such as `Albedo`, which would be stored and drawn as plain data.
     pub(crate) fn misspelt_outputs(&self) -> impl Iterator<Item = Problem> {
-        KNOWN_OUTPUTS.iter().filter_map(|&(known, _)| {
+        material::OUTPUTS.iter().filter_map(|&KnownOutput { name: known, .. }| {
             let mut names = self.outputs.iter().map(|output| output.0);
             let name =
                 names.find(|&name| name != known && name.trim().eq_ignore_ascii_case(known))?;
@@ -190,10 +178,10 @@ impl<'g> Resolver<'g> {
 
     fn output(&mut self, name: &'g str, value: Expression) -> Option<(&'g str, Expression, usize)> {
         let given = value.width();
-        let width = match KNOWN_OUTPUTS.iter().find(|(known, _)| *known == name) {
+        let width = match material::known(name).map(KnownOutput::width) {
             // A colour may keep its alpha.
             Some(_) if name == "albedo" && given == 4 => given,
-            Some(&(_, width)) => self.fit(&["outputs", name], &value, width).then_some(width)?,
+            Some(width) => self.fit(&["outputs", name], &value, width).then_some(width)?,
             None => given,
         };
         Some((name, value, width))

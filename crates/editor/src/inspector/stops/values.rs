@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use egui::{Pos2, Rangef, Ui, pos2};
 use matgraph::{Axis, Domain, Graph, Grid, Input, Node, Options, Sampler, Wire};
+use matgraph_bake::Antialias;
 
 use super::Stop;
 use crate::document::Field;
@@ -73,7 +74,11 @@ pub(super) fn results(
             count: SAMPLES,
         };
         let sampler = Sampler::new(&graph.compile(&Options::default()).ok()?);
-        Some(picture::evaluate(&sampler, &Grid { x, y: Axis::at(0.0), z: Axis::at(0.0) }))
+        Some(picture::evaluate(
+            &sampler,
+            Antialias::Off,
+            &Grid { x, y: Axis::at(0.0), z: Axis::at(0.0) },
+        ))
     };
     let planes: Arc<[f32]> = evaluate().unwrap_or_else(|| vec![0.0; SAMPLES]).into();
     ui.data_mut(|data| data.insert_temp(id, (key, planes.clone())));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::Depth;
+use super::Depth;
 
 /// So many that no two steps between 8-bit sRGB levels fall in one bucket.
 const BUCKETS: usize = 4096;
@@ -19,7 +19,7 @@ static SRGB_STEPS: LazyLock<[(u16, f32); BUCKETS]> = LazyLock::new(|| {
 });
 
 /// Appends the level of each value. Values outside 0..1 are clipped.
-pub fn quantize(values: &[f32], is_srgb: bool, depth: Depth, levels: &mut Vec<u16>) {
+pub(super) fn quantize(values: &[f32], is_srgb: bool, depth: Depth, levels: &mut Vec<u16>) {
     let top = if depth == Depth::Eight { 255.0 } else { 65_535.0 };
     let values = values.iter().copied();
     match (is_srgb, depth) {

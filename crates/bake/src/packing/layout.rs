@@ -1,7 +1,6 @@
 //! Which part of which output goes where in an engine's textures.
 
-use matgraph::KNOWN_OUTPUTS;
-use matgraph::stand_in::{ALBEDO, ROUGHNESS};
+use matgraph::material::{self, Content};
 
 /// An engine's conventions for textures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,21 +24,6 @@ pub enum Depth {
     Eight,
     /// 65,536 levels.
     Sixteen,
-}
-
-/// What a texture's values mean, which decides how they may be stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Content {
-    /// A colour in 0..1.
-    Color,
-    /// A colour that may be brighter than 1.
-    Light,
-    /// A unit vector, as 0.5 + 0.5·n.
-    Normal,
-    /// Numbers that mean nothing outside 0..1.
-    Fractions,
-    /// Numbers of any size.
-    Data,
 }
 
 /// One image of a material.
@@ -83,25 +67,25 @@ impl Preset {
 
     /// The textures of a material with these outputs, each given with its number of parts.
     ///
-    /// `albedo` and the packed map are always there, with the preview's values for what is missing.
+    /// `albedo` and the packed map are always there, with the defaults for what is missing.
     /// Outputs that the engine has no convention for are [plain](Texture::plain).
     pub fn textures(self, outputs: &[(&str, usize)]) -> Vec<Texture> {
         let find = |name: &str, part: usize| {
             let has_part = outputs.iter().any(|&(output, parts)| output == name && part < parts);
             has_part.then(|| Channel::of(name, part))
         };
-        let or = |name, part, default| find(name, part).unwrap_or(Channel::constant(default));
+        let or = |name, part| {
+            find(name, part).unwrap_or(Channel::constant(material::default(name, part)))
+        };
         let texture = |name: &str, content, channels| Texture {
             name: name.to_owned(),
             content,
             depth: Depth::Eight,
             channels,
         };
-        let alpha = find("opacity", 0).or_else(|| find("albedo", 3));
-        let color = (0..3).map(|part| or("albedo", part, ALBEDO as f32)).chain(alpha).collect();
-        let [ao, roughness, metallic] =
-            [("ao", 1.0), ("roughness", ROUGHNESS as f32), ("metallic", 0.0)]
-                .map(|(name, default)| or(name, 0, default));
+        let alpha = material::ALPHA.into_iter().find_map(|(name, part)| find(name, part));
+        let color = (0..3).map(|part| or("albedo", part)).chain(alpha).collect();
+        let [ao, roughness, metallic] = ["ao", "roughness", "metallic"].map(|name| or(name, 0));
         let (packed, channels) = match self {
             Self::Unity => {
                 ("mask", vec![metallic, ao, Channel::constant(0.0), roughness.inverted()])
@@ -144,24 +128,10 @@ impl Depth {
     }
 }
 
-impl Content {
-    /// Whether whole numbers hold it as sRGB. Alpha is always linear.
-    pub fn is_srgb(self) -> bool {
-        matches!(self, Self::Color | Self::Light)
-    }
-}
-
 impl Texture {
     /// An output with this many parts, in a texture of its own.
     pub fn plain(output: &str, parts: usize) -> Self {
-        let content = match output {
-            "albedo" => Content::Color,
-            "emission" => Content::Light,
-            "normal" => Content::Normal,
-            "height" | "displacement" => Content::Data,
-            _ if KNOWN_OUTPUTS.iter().any(|&(known, _)| known == output) => Content::Fractions,
-            _ => Content::Data,
-        };
+        let content = Content::of(output);
         let channel = |part| match content {
             Content::Normal => Channel { scale: 0.5, offset: 0.5, ..Channel::of(output, part) },
             _ => Channel::of(output, part),
@@ -189,7 +159,8 @@ impl Texture {
 }
 
 impl Channel {
-    fn of(output: &str, part: usize) -> Self {
+    /// One part of an output, as it is.
+    pub fn of(output: &str, part: usize) -> Self {
         Self { source: Some((output.to_owned(), part)), scale: 1.0, offset: 0.0 }
     }
 

@@ -8,21 +8,21 @@ const FEWEST_SAMPLES: usize = 64;
 
 /// The pixels of one frame, or of one of its mipmaps.
 #[derive(Clone, Copy, Debug)]
-pub struct Level {
+pub(crate) struct Level {
     /// Their centres.
-    pub grid: Grid,
+    pub(crate) grid: Grid,
     /// Each pixel is the mean of this many smaller ones, across and down.
     parts: [usize; 2],
 }
 
 impl Level {
     /// One sample for each pixel.
-    pub fn new(grid: Grid) -> Self {
+    pub(crate) fn new(grid: Grid) -> Self {
         Self { grid, parts: [1, 1] }
     }
 
     /// Every mipmap of `grid` from the smallest, and last `grid` itself.
-    pub fn chain(grid: Grid, is_antialiased: bool) -> Vec<Self> {
+    pub(crate) fn chain(grid: Grid, is_antialiased: bool) -> Vec<Self> {
         let whole = [grid.x.count, grid.y.count];
         let fewest = if is_antialiased { FEWEST_SAMPLES } else { 1 };
         let level = |size: [usize; 2]| Self {
@@ -33,12 +33,12 @@ impl Level {
     }
 
     /// Whether its pixels are means, so that normals among them are short.
-    pub fn is_averaged(&self) -> bool {
+    pub(crate) fn is_averaged(&self) -> bool {
         self.parts != [1, 1]
     }
 
     /// Fills `results` with `rows` from `top` on. `sample` fills a plane for each channel of a grid.
-    pub fn evaluate<Error>(
+    pub(crate) fn evaluate<Error>(
         &self,
         [top, rows]: [usize; 2],
         results: &mut [f32],

@@ -4,9 +4,8 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use matgraph::{Grid, Program, Sampler};
-use matgraph_gpu::{Adapters, DeviceError, Gpu, GpuSampler};
 
-use crate::{Error, Evaluator};
+use crate::{Cpu, DeviceError, Evaluator, Threads};
 
 /// The seconds that opening a real GPU takes.
 const OPEN_SECONDS: f64 = 0.35;
@@ -44,14 +43,38 @@ pub enum Workload {
     Points(usize),
 }
 
+/// A GPU behind some graphics API.
+pub trait Accelerator: Sized {
+    /// Opens the best adapter, which may be a software one.
+    fn open() -> Result<Self, DeviceError>;
+
+    /// Whether it is only the CPU in disguise.
+    fn is_software(&self) -> bool;
+
+    /// `program` on it.
+    fn evaluator(&self, program: &Program) -> Box<dyn Evaluator>;
+}
+
+/// What a job of [`Devices::run`] can fail with.
+pub trait JobError: From<DeviceError> {
+    /// Whether the GPU was the cause.
+    fn is_device_error(&self) -> bool;
+}
+
+impl JobError for DeviceError {
+    fn is_device_error(&self) -> bool {
+        true
+    }
+}
+
 /// Puts programs on a back end. It opens the GPU at most once, and only when needed.
 #[derive(Debug)]
-pub struct Devices {
+pub struct Devices<Gpu> {
     backend: Backend,
     gpu: OnceLock<Result<Gpu, DeviceError>>,
 }
 
-impl Devices {
+impl<Gpu: Accelerator> Devices<Gpu> {
     /// Opens nothing yet.
     pub fn new(backend: Backend) -> Self {
         Self { backend, gpu: OnceLock::new() }
@@ -59,22 +82,22 @@ impl Devices {
 
     /// The best adapter, which may be a software one.
     pub fn gpu(&self) -> Result<&Gpu, DeviceError> {
-        self.gpu.get_or_init(|| Gpu::open(Adapters::Any)).as_ref().map_err(Clone::clone)
+        self.gpu.get_or_init(Gpu::open).as_ref().map_err(Clone::clone)
     }
 
     /// Runs `job` with `program` on the back end that suits `workload`.
     ///
     /// If the GPU fails under [`Backend::Auto`], the job runs again from its start on the CPU, so
     /// that no result mixes the two.
-    pub fn run<T>(
+    pub fn run<T, Error: JobError>(
         &self,
         program: &Program,
         workload: Workload,
-        mut job: impl FnMut(&mut Evaluator) -> Result<T, Error>,
+        mut job: impl FnMut(&mut dyn Evaluator) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        match job(&mut self.evaluator(program, workload)?) {
-            Err(Error::Device(_)) if self.backend == Backend::Auto => {
-                job(&mut Evaluator::Cpu(Sampler::new(program)))
+        match job(&mut *self.evaluator(program, workload)?) {
+            Err(error) if error.is_device_error() && self.backend == Backend::Auto => {
+                job(&mut Cpu::new(Sampler::new(program), Threads::ALL))
             }
             result => result,
         }
@@ -85,7 +108,7 @@ impl Devices {
         &self,
         program: &Program,
         workload: Workload,
-    ) -> Result<Evaluator, DeviceError> {
+    ) -> Result<Box<dyn Evaluator>, DeviceError> {
         let sampler = Sampler::new(program);
         let gpu = match self.backend {
             Backend::Gpu => Some(self.gpu()?),
@@ -95,8 +118,8 @@ impl Devices {
             Backend::Auto | Backend::Cpu => None,
         };
         Ok(match gpu {
-            Some(gpu) => Evaluator::Gpu(Box::new(GpuSampler::new(gpu, program))),
-            None => Evaluator::Cpu(sampler),
+            Some(gpu) => gpu.evaluator(program),
+            None => Box::new(Cpu::new(sampler, Threads::ALL)),
         })
     }
 
@@ -110,7 +133,7 @@ impl Devices {
         let floats = samples * (inputs + program.channels().len()) as f64;
         let open = if self.gpu.get().is_some() { 0.0 } else { OPEN_SECONDS };
         let to_beat = MARGIN * (open + COMPILE_SECONDS + floats / TRANSFER_RATE + work / GPU_RATE);
-        let threads = rayon::current_num_threads() as f64;
+        let threads = Threads::ALL.count() as f64;
         // The cost overstates a grid's, often tenfold, so it can only rule the GPU out.
         work / SLOW_THREAD_RATE / threads > to_beat
             && samples * seconds_per_sample(sampler, workload) / threads > to_beat

@@ -1,0 +1,46 @@
+//! The GPU as a back end for bakes.
+
+use matgraph::{Grid, Program, Uniforms};
+use matgraph_bake::{Accelerator, Evaluator, Threads};
+
+use crate::{Adapters, DeviceError, Gpu, GpuSampler};
+
+impl Accelerator for Gpu {
+    fn open() -> Result<Self, DeviceError> {
+        Self::open(Adapters::Any)
+    }
+
+    fn is_software(&self) -> bool {
+        self.is_software()
+    }
+
+    fn evaluator(&self, program: &Program) -> Box<dyn Evaluator> {
+        Box::new(GpuSampler::new(self, program))
+    }
+}
+
+impl Evaluator for GpuSampler {
+    fn program(&self) -> &Program {
+        self.program()
+    }
+
+    fn is_gpu(&self) -> bool {
+        true
+    }
+
+    fn threads(&self) -> Threads {
+        Threads::Pool
+    }
+
+    fn set_uniforms(&mut self, uniforms: Uniforms) {
+        self.set_uniforms(uniforms);
+    }
+
+    fn points(&mut self, coordinates: &[Vec<f32>], results: &mut [f32]) -> Result<(), DeviceError> {
+        self.points(&coordinates.iter().map(Vec::as_slice).collect::<Vec<_>>(), results)
+    }
+
+    fn grid(&mut self, grid: &Grid, results: &mut [f32]) -> Result<(), DeviceError> {
+        self.grid(grid, results)
+    }
+}

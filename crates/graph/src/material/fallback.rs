@@ -1,0 +1,159 @@
+//! What takes the place of an output that a lit material needs and its graph lacks.
+//!
+//! Each rule adds nodes to a copy of the graph, so a fallback is compiled, filtered and
+//! differentiated as any output is. A graph that needs none is not copied.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use super::OUTPUTS;
+use crate::{
+    Graph, Grid, Input, Network, NodeId, Options, Problems, Sampler, Settings, SettingsError, Wire,
+};
+
+/// How far a `height` of 1 moves a surface whose graph says nothing else about its relief.
+pub const RELIEF: f64 = 0.05;
+
+/// The output that colours the surface: `albedo`, or else `height`, or else the first other one.
+/// Normals and emission are passed over, since they show by themselves.
+pub fn color_output(graph: &Graph) -> Option<&str> {
+    let outputs = graph.main.outputs();
+    let mut names = ["albedo", "height"].into_iter().chain(outputs.keys().map(String::as_str));
+    names.find(|&name| outputs.contains_key(name) && !matches!(name, "normal" | "emission"))
+}
+
+/// The output that shapes the surface: `displacement`, or else a `height` that has no `normal`.
+pub fn relief_output(graph: &Graph) -> Option<&'static str> {
+    let has = |name: &str| graph.main.outputs().contains_key(name);
+    let height = (has("height") && !has("normal")).then_some("height");
+    has("displacement").then_some("displacement").or(height)
+}
+
+/// What a fallback with these values is scaled from, to be shown: 0..1, widened to hold them all.
+pub fn shown_range(values: impl IntoIterator<Item = f32>) -> RangeInclusive<f32> {
+    let widen = |(low, high): (f32, f32), value: f32| (low.min(value), high.max(value));
+    let (low, high) = values.into_iter().fold((0.0, 1.0), widen);
+    low..=high
+}
+
+/// The values that an output takes in the unit square. The ends are rounded outward, so that they
+/// do not depend on how a processor rounds.
+pub fn sampled_range<Error: From<Problems> + From<SettingsError>>(
+    graph: &Graph,
+    output: &str,
+    settings: &Settings,
+) -> Result<RangeInclusive<f32>, Error> {
+    survey(graph, output, settings).map(|(range, _)| range)
+}
+
+/// An output's [`sampled_range`] and its number of parts.
+fn survey<Error: From<Problems> + From<SettingsError>>(
+    graph: &Graph,
+    output: &str,
+    settings: &Settings,
+) -> Result<(RangeInclusive<f32>, usize), Error> {
+    let (program, grid) = (graph.compile(&Options::output(output))?, Grid::image(64, 64));
+    let mut values = vec![0.0; grid.samples() * program.channels().len()];
+    let mut sampler = Sampler::new(&program);
+    sampler.set_uniforms(program.uniforms(settings)?);
+    sampler.grid(&grid, &mut values);
+    let steps = values.iter().map(|value| value.clamp(-1e30, 1e30) * 64.0);
+    let (low, high) = (steps.clone().fold(f32::MAX, f32::min), steps.fold(f32::MIN, f32::max));
+    Ok((low.floor() / 64.0..=high.ceil() / 64.0, program.channels().len()))
+}
+
+/// The graph, with an `albedo` from its [`color_output`] if it has none.
+pub fn with_color<'a, Error: From<Problems> + From<SettingsError>>(
+    mut graph: Cow<'a, Graph>,
+    settings: &Settings,
+) -> Result<Cow<'a, Graph>, Error> {
+    let Some(name) = color_output(&graph).filter(|&name| name != "albedo").map(str::to_owned)
+    else {
+        return Ok(graph);
+    };
+    let (range, width) = survey::<Error>(&graph, &name, settings)?;
+    let network = &mut graph.to_mut().main;
+    let mut color = fitted(network, &name, range, 1.0);
+    if matches!(width, 2 | 4) {
+        let split = add(network, "color", "split", [("value", color)]);
+        let part = |part: usize| match part < width {
+            true => Input::Wire(Wire { node: split, output: Some(Wire::PARTS[part].to_owned()) }),
+            false => Input::Number(0.0),
+        };
+        color = Input::List((0..3).map(part).collect());
+    }
+    set(network, "albedo", color);
+    Ok(graph)
+}
+
+/// The graph, with a `displacement` of up to [`RELIEF`] if its [`relief_output`] is a `height`.
+pub fn with_displacement<'a, Error: From<Problems> + From<SettingsError>>(
+    mut graph: Cow<'a, Graph>,
+    settings: &Settings,
+) -> Result<Cow<'a, Graph>, Error> {
+    if relief_output(&graph) == Some("height") {
+        let range = sampled_range::<Error>(&graph, "height", settings)?;
+        let network = &mut graph.to_mut().main;
+        let displacement = fitted(network, "height", range, RELIEF);
+        set(network, "displacement", displacement);
+    }
+    Ok(graph)
+}
+
+/// The graph, with a `normal` worked out from its [relief](relief_output) if it has none, since
+/// engines light by the normal alone.
+pub fn with_normal(mut graph: Cow<'_, Graph>) -> Cow<'_, Graph> {
+    let outputs = graph.main.outputs();
+    if let Some(relief) = relief_output(&graph).filter(|_| !outputs.contains_key("normal")) {
+        let strength = if relief == "height" { RELIEF } else { 1.0 };
+        let inputs = [("height", outputs[relief].clone()), ("strength", Input::Number(strength))];
+        let network = &mut graph.to_mut().main;
+        let normal = add(network, "bumps", "normal", inputs);
+        set(network, "normal", normal.into());
+    }
+    graph
+}
+
+/// The graph, with the default of each known output that it lacks and that `is_wanted`.
+pub fn with_defaults(
+    mut graph: Cow<'_, Graph>,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Cow<'_, Graph> {
+    for output in OUTPUTS.iter().filter(|output| is_wanted(output.name)) {
+        if !graph.main.outputs().contains_key(output.name) {
+            let value = match output.default {
+                [first, rest @ ..] if rest.iter().all(|part| part == first) => {
+                    Input::Number(*first)
+                }
+                parts => Input::List(parts.iter().copied().map(Input::Number).collect()),
+            };
+            set(&mut graph.to_mut().main, output.name, value);
+        }
+    }
+    graph
+}
+
+/// Scales an output, whose values lie in `range`, from its [`shown_range`] to 0..`top`.
+fn fitted(network: &mut Network, name: &str, range: RangeInclusive<f32>, top: f64) -> Input {
+    let (low, high) = shown_range([*range.start(), *range.end()]).into_inner();
+    let (low, high, given) = (f64::from(low), f64::from(high), network.outputs()[name].clone());
+    let mut math = |op: &str, a, b| {
+        let inputs = [("op", Input::Keyword(op.to_owned())), ("a", a), ("b", Input::Number(b))];
+        Input::from(add(network, "fitted", "math", inputs))
+    };
+    let raised = math("subtract", given, low);
+    math("multiply", raised, top / (high - low))
+}
+
+fn add<const COUNT: usize>(
+    network: &mut Network,
+    name: &str,
+    kind: &str,
+    inputs: [(&str, Input); COUNT],
+) -> NodeId {
+    network.add_node_with(name, kind, inputs).expect("its wires come from this network")
+}
+
+fn set(network: &mut Network, output: &str, value: Input) {
+    network.set_output(output, value).expect("its wires come from this network");
+}
