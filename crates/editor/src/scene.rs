@@ -3,11 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use matgraph::nodes::{self, Category};
-use matgraph::{Graph, Input, Network, NodeId, Options, Outline, Problem, Program, Wire};
+use matgraph::nodes::Category;
+use matgraph::{Graph, Input, Network, Node, NodeId, Options, Outline, Problem, Program, Wire};
 use rustc_hash::{FxHashMap, FxHasher};
-
-use crate::document::{outputs, write_out};
 
 /// Mending one fault can uncover another, such as a width that no longer fits.
 const MOST_ROUNDS: usize = 16;
@@ -103,8 +101,8 @@ impl Scene {
         let (mut opened, mut copies) = (material.clone(), None::<FxHashMap<_, _>>);
         for id in path {
             let id = copies.map_or(Some(*id), |copies| copies.get(id).copied());
-            let inner = id.and_then(|id| write_out(Arc::make_mut(&mut opened), None, id).ok());
-            copies = Some(inner.unwrap_or_default());
+            let inner = id.and_then(|id| Arc::make_mut(&mut opened).ungroup(None, id).ok());
+            copies = Some(inner.into_iter().flatten().collect());
         }
         if !path.is_empty() {
             (outline, signatures) = (opened.outline(), Signer::new(&opened).nodes(&opened.main));
@@ -124,9 +122,9 @@ impl Scene {
 
     pub(crate) fn look(&self, id: NodeId, output: usize) -> Look {
         let node = self.copy(id).and_then(|id| self.opened.main.node(id));
-        let kind = node.and_then(|node| nodes::find(node.kind()));
+        let category = node.and_then(|node| self.opened.interface(node)?.category());
         // A gradient has three parts in a volume, and is signed as a normal is.
-        let is_direction = kind.is_some_and(|kind| kind.category == Category::Surface);
+        let is_direction = category == Some(Category::Surface);
         if is_direction && self.width(id, output) == Some(3) { Look::Normal } else { Look::ByWidth }
     }
 
@@ -134,8 +132,8 @@ impl Scene {
     pub(crate) fn probe(&self, id: NodeId, output: usize) -> Option<Probe> {
         self.width(id, output)?;
         let (look, node) = (self.look(id, output), self.copy(id)?);
-        let kind = self.opened.main.node(node)?.kind();
-        let name = outputs(&self.opened, kind).get(output)?.name.to_owned();
+        let interface = self.opened.interface(self.opened.main.node(node)?)?;
+        let name = interface.outputs().get(output)?.name.to_owned();
         let signature = hash((self.signatures.get(&node)?, &name));
         let value = Input::Wire(Wire { node, output: Some(name) });
         Some(Probe { graph: self.opened.clone(), value, look, signature })
@@ -186,7 +184,7 @@ impl<'a> Signer<'a> {
         let mut signatures = FxHashMap::default();
         for id in network.sorted() {
             let Some(node) = network.node(id) else { continue };
-            let kind = self.kind(node.kind());
+            let kind = self.kind(node);
             let inputs = node.inputs().iter();
             let inputs =
                 inputs.map(|(name, input)| (name, self.value(network, &signatures, input)));
@@ -196,8 +194,9 @@ impl<'a> Signer<'a> {
         signatures
     }
 
-    fn kind(&mut self, name: &'a str) -> Signature {
-        let Some(group) = self.graph.groups.get(name) else { return hash(name) };
+    fn kind(&mut self, node: &Node) -> Signature {
+        let group = self.graph.interface(node).and_then(|interface| interface.group());
+        let Some((name, group)) = group else { return hash(node.kind()) };
         if let Some(&known) = self.groups.get(name) {
             return known;
         }

@@ -95,10 +95,15 @@ impl Session {
         self.selection.iter().filter_map(|item| item.node()).collect()
     }
 
+    /// The ports of a node in view, if its type is known.
+    pub(crate) fn interface(&self, id: NodeId) -> Option<matgraph::Interface<'_>> {
+        self.graph().interface(self.network().node(id)?)
+    }
+
     /// The one selected node, if it is a use of a group.
     pub(crate) fn selected_group(&self) -> Option<NodeId> {
         let [Item::Node(id)] = self.selection[..] else { return None };
-        self.graph().groups.contains_key(self.network().node(id)?.kind()).then_some(id)
+        self.interface(id)?.group().map(|_| id)
     }
 
     /// The errors, and then the warnings.
@@ -169,8 +174,9 @@ impl Session {
             let Some((&outer, way)) = ways.get_index(index) else { break };
             let (nodes, way) =
                 (graph.network(outer).into_iter().flat_map(Network::nodes), way.clone());
-            for (id, node) in nodes.filter(|(_, node)| graph.groups.contains_key(node.kind())) {
-                ways.entry(Some(node.kind()))
+            let uses = nodes.filter_map(|(id, node)| Some((id, graph.interface(node)?.group()?.0)));
+            for (id, name) in uses {
+                ways.entry(Some(name))
                     .or_insert_with(|| [&way[..], &[(id, String::new())]].concat());
             }
         }
@@ -197,9 +203,9 @@ impl Session {
         let graph = self.document().graph.clone();
         let mut network = &graph.main;
         let entered = self.path.iter().map_while(|&(id, _)| {
-            let (name, group) = graph.groups.get_key_value(network.node(id)?.kind())?;
+            let (name, group) = graph.interface(network.node(id)?)?.group()?;
             network = group;
-            Some((id, name.clone()))
+            Some((id, name.to_owned()))
         });
         self.path = entered.collect();
         let path: Vec<NodeId> = self.path.iter().map(|&(id, _)| id).collect();

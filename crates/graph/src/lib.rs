@@ -26,14 +26,20 @@
 //!
 //! The feature `threads` adds sampling on all cores, with rayon.
 
+// Each of these uses only those before it: description, problem, lower, nodes, graph, resolve,
+// compile, file.
+mod compile;
+mod description;
 pub mod file;
 mod graph;
 pub mod limits;
 mod lower;
 pub mod material;
+mod node_example;
 pub mod nodes;
 mod problem;
 mod resolve;
+mod sources;
 
 /// The compiled form of a graph, which every back end starts from.
 pub mod program {
@@ -49,7 +55,8 @@ pub mod program {
 }
 
 pub use graph::{
-    Color, EditError, Graph, Input, Network, Node, NodeId, Parameter, Wire, free_name,
+    Color, Definition, EditError, Graph, Input, InputPort, Interface, Network, Node, NodeId,
+    OutputPort, Parameter, UngroupError, Wire, free_name,
 };
 pub use lower::Options;
 pub use matgraph_cpu::{Axis, Grid, InstructionSet, Profile, ProfileEntry, Sampler};
@@ -58,3 +65,4 @@ pub use matgraph_ir::number::Interval;
 pub use matgraph_ir::program::{ParameterValue, Program, Settings, SettingsError, Uniforms};
 pub use problem::{Location, Problem, Problems, Severity};
 pub use resolve::Outline;
+pub use sources::{DiskSources, MemorySources, Sources};

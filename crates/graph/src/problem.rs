@@ -82,7 +82,7 @@ impl Problem {
 
     /// The node's input at fault.
     pub fn input(&self) -> Option<&str> {
-        self.within_nodes(2).filter(|key| !crate::Node::KEYS.contains(key))
+        self.within_nodes(2).filter(|key| !crate::description::NODE_KEYS.contains(key))
     }
 
     fn local_path(&self) -> &[String] {

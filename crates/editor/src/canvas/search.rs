@@ -4,11 +4,11 @@ use egui::{
     Align2, Area, FontId, Frame, Id, Key, Modifiers, Order, Painter, Pos2, Rect, ScrollArea, Sense,
     Stroke, TextEdit, Ui, vec2,
 };
-use matgraph::nodes::{self, Category, Kind};
+use matgraph::nodes::{self, Category, Kind, NodeType};
 
 use super::stage::Stage;
 use crate::action::Actions;
-use crate::document::{Attach, Edit, Sink, Source, fields, measure, outputs};
+use crate::document::{Attach, Edit, Sink, Source, measure};
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::{elided, named, paint, prose};
@@ -48,7 +48,9 @@ pub(super) struct Search {
 
 /// A node type or a group, or a type with one keyword set, such as `math` with `multiply`.
 pub(crate) struct Entry {
+    /// The `type` of the node that it adds.
     pub(crate) kind: String,
+    pub(crate) built_in: Option<&'static NodeType>,
     choice: Option<(String, String)>,
     pub(crate) category: Option<Category>,
     pub(crate) help: String,
@@ -57,26 +59,20 @@ pub(crate) struct Entry {
 impl Entry {
     /// All that can be added to the network in view. The groups come first.
     pub(crate) fn all(session: &Session) -> Vec<Self> {
-        let groups = session
-            .graph()
-            .groups
-            .iter()
-            .filter(|(name, _)| session.path().all(|open| open != *name));
-        let groups = groups.map(|(name, group)| {
-            (name.as_str(), None, group.note.as_deref().unwrap_or("A group."))
-        });
-        let kinds = nodes::ALL.iter().map(|kind| (kind.name, Some(kind.category), kind.help));
-        let entry = |(kind, category, help): (&str, _, &str)| Self {
-            kind: kind.to_owned(),
-            choice: None,
-            category,
-            help: prose(help),
+        let graph = session.graph();
+        let groups = graph.groups.keys().filter(|name| session.path().all(|open| open != *name));
+        let built_ins = nodes::ALL.iter().map(|kind| graph.built_in_kind(kind.name));
+        let entry = |kind: String| {
+            let interface = graph.interface_of_kind(&kind)?;
+            let help = prose(interface.help().unwrap_or("A group."));
+            let (built_in, category) = (interface.built_in(), interface.category());
+            Some(Self { kind, built_in, choice: None, category, help })
         };
-        groups.chain(kinds).map(entry).collect()
+        groups.cloned().chain(built_ins).filter_map(entry).collect()
     }
 
     fn choices(&self) -> Vec<Self> {
-        let inputs = nodes::find(&self.kind).into_iter().flat_map(|kind| kind.inputs);
+        let inputs = self.built_in.into_iter().flat_map(|kind| kind.inputs);
         let words = inputs.flat_map(|input| match input.kind {
             Kind::Keyword { choices, .. } => {
                 choices.iter().map(|&word| (input.name, word)).collect()
@@ -85,6 +81,7 @@ impl Entry {
         });
         let entry = |(input, word): (&str, &str)| Self {
             kind: self.kind.clone(),
+            built_in: self.built_in,
             choice: Some((input.to_owned(), word.to_owned())),
             category: self.category,
             help: format!("{} with {input} set to {word}", self.kind),
@@ -92,8 +89,9 @@ impl Entry {
         words.map(entry).collect()
     }
 
-    fn name(&self) -> &str {
-        self.choice.as_ref().map_or(&self.kind, |(_, word)| word)
+    pub(crate) fn name(&self) -> &str {
+        let kind = self.built_in.map_or(&*self.kind, |built_in| built_in.name);
+        self.choice.as_ref().map_or(kind, |(_, word)| word)
     }
 
     /// How well it matches, the best least.
@@ -116,7 +114,8 @@ impl Entry {
 
     /// Whether its description lets it be wired so.
     fn fits(&self, session: &Session, attach: &Attach) -> bool {
-        let (graph, board) = (session.graph(), &session.board);
+        let Some(interface) = session.graph().interface_of_kind(&self.kind) else { return false };
+        let board = &session.board;
         let takes = |source: &Source| {
             let found = board
                 .find_source(source)
@@ -124,9 +123,7 @@ impl Entry {
             let fits = |wanted: Option<usize>| {
                 wanted.zip(found).is_none_or(|(wanted, found)| found == 1 || wanted == found)
             };
-            fields(graph, &self.kind)
-                .iter()
-                .any(|field| field.is_socket && fits(field.width(graph)))
+            interface.inputs().iter().any(|field| field.is_socket && fits(field.width))
         };
         let gives = |sink: &Sink| {
             let wanted =
@@ -134,7 +131,7 @@ impl Entry {
             let fits = |given: Option<usize>| {
                 wanted.zip(given).is_none_or(|(wanted, given)| given == 1 || wanted == given)
             };
-            outputs(graph, &self.kind).iter().any(|output| fits(output.width))
+            interface.outputs().iter().any(|output| fits(output.width))
         };
         match attach {
             Attach::After(source) => takes(source),

@@ -2,11 +2,11 @@
 
 use egui::{Vec2, vec2};
 use indexmap::IndexMap;
-use matgraph::nodes::{self, Category, Kind};
+use matgraph::nodes::{Category, Kind};
 use matgraph::{Graph, Input, Network, Node, NodeId, material};
 use rustc_hash::FxBuildHasher;
 
-use super::{Item, Sink, Source, fields, outputs};
+use super::{Item, Sink, Source};
 
 /// The sizes of a card's parts, in the canvas's units.
 pub(crate) mod measure {
@@ -111,9 +111,18 @@ impl Card {
 
     fn of_node(graph: &Graph, id: NodeId, node: &Node, is_wired: impl Fn(&Input) -> bool) -> Self {
         let mut card = Self::new(Item::Node(id), node.name(), node.kind());
-        card.category = nodes::find(node.kind()).map(|kind| kind.category);
         card.is_muted = node.is_muted();
-        let all = fields(graph, node.kind());
+        let Some(interface) = graph.interface(node) else {
+            // A node of an unknown type still shows its wires.
+            for (name, _) in node.inputs().iter().filter(|(_, input)| is_wired(input)) {
+                let port = Port::new(Sink::Node(id, name.clone()), name, "", None);
+                card.inputs.push(Port { is_wired: true, ..port });
+            }
+            card.outputs.push(Port::new(Source::Node(id, String::new()), "?", "", None));
+            return card;
+        };
+        card.category = interface.category();
+        let all = interface.inputs();
         let choice = all.iter().find(|field| {
             matches!(field.kind, Kind::Keyword { .. }) && ["op", "mode"].contains(&field.name)
         });
@@ -125,7 +134,7 @@ impl Card {
         }
         for field in &all {
             let end = Sink::Node(id, field.name.to_owned());
-            let mut port = Port::new(end, field.name, field.help, field.width(graph));
+            let mut port = Port::new(end, field.name, field.help, field.width);
             port.is_wired = node.inputs().get(field.name).is_some_and(&is_wired);
             port.is_parameter = matches!(node.inputs().get(field.name), Some(Input::Parameter(_)));
             if field.is_socket || port.is_wired || port.is_parameter {
@@ -134,7 +143,7 @@ impl Card {
                 card.more_inputs.push(port);
             }
         }
-        let ports = outputs(graph, node.kind()).into_iter().map(|output| {
+        let ports = interface.outputs().into_iter().map(|output| {
             Port::new(
                 Source::Node(id, output.name.to_owned()),
                 output.name,
@@ -143,14 +152,6 @@ impl Card {
             )
         });
         card.outputs = ports.collect();
-        // A node of an unknown type still shows its wires.
-        if card.category.is_none() && !graph.groups.contains_key(node.kind()) {
-            for (name, _) in node.inputs().iter().filter(|(_, input)| is_wired(input)) {
-                let port = Port::new(Sink::Node(id, name.clone()), name, "", None);
-                card.inputs.push(Port { is_wired: true, ..port });
-            }
-            card.outputs.push(Port::new(Source::Node(id, String::new()), "?", "", None));
-        }
         if let Some(category) = card.category.filter(|_| card.subtitle == card.title) {
             card.subtitle = format!("{category:?}").to_lowercase();
         }
@@ -258,9 +259,9 @@ fn sources(graph: &Graph, group: Option<&str>, input: &Input) -> Vec<(Source, bo
         };
         if let Some((wire, node)) = wire.as_ref().and_then(|it| Some((it, network.node(it.node)?)))
         {
-            let ((output, part), first) = (wire.output_and_part(), graph.first_output(node.kind()));
-            let is_known = first.is_some() || graph.groups.contains_key(node.kind());
-            let output = output.filter(|_| is_known).or(first).unwrap_or_default();
+            let (output, part) = wire.output_and_part();
+            let output = graph.interface(node).and_then(|it| output.or(it.first_output()));
+            let output = output.unwrap_or_default();
             found.push((Source::Node(wire.node, output.to_owned()), part.is_some()));
         }
     });

@@ -34,7 +34,7 @@ impl Document {
             for (_, node) in
                 network.nodes().filter(|(_, node)| kinds.insert(node.kind().to_owned()))
             {
-                pending.extend(self.graph.groups.get(node.kind()));
+                pending.extend(self.graph.interface(node).and_then(|it| Some(it.group()?.1)));
             }
             parameters.extend(used_parameters(network));
         }
@@ -64,11 +64,15 @@ impl Editing<'_> {
             Refusal(format!("the clipboard does not hold a graph{cause}"))
         };
         let mut pasted = Editing { document: Document::parse(text).map_err(refusal)?, group: None };
+        pasted.unhide_built_ins(&self.document.graph)?;
         // Renaming a group changes those that use it, which may then differ in their turn.
         let ours = definitions(&self.document.graph);
         loop {
             let theirs = definitions(&pasted.document.graph);
-            let differs = |name: &&String| ours.get(name).is_some_and(|ours| *ours != theirs[name]);
+            // A new group must not hide a built-in type from our nodes.
+            let differs = |name: &&String| {
+                is_kind(&self.document.graph, name) && ours.get(name) != theirs.get(name)
+            };
             let Some(name) = pasted.document.graph.groups.keys().find(differs).cloned() else {
                 break;
             };
@@ -102,6 +106,22 @@ impl Editing<'_> {
         }
         let by = sheet.bounds(&board, &items).map_or(Vec2::ZERO, |all| at - all.center());
         Ok(Some(self.place_copies(sheet, &items, &copies, by.round())))
+    }
+
+    /// Keeps the built-in nodes what they are once they lie beside the groups of `other`.
+    fn unhide_built_ins(&mut self, other: &Graph) -> Result<(), Refusal> {
+        let graph = self.document.graph.clone();
+        let mut both = Graph { groups: graph.groups.clone(), ..Graph::default() };
+        both.groups.extend(other.groups.keys().map(|name| (name.clone(), Network::default())));
+        for (group, network) in graph.networks() {
+            let copy = self.graph().network_mut(group).expect("the group exists");
+            for (id, node) in network.nodes() {
+                if graph.interface(node).is_some_and(|interface| interface.built_in().is_some()) {
+                    copy.set_kind(id, &both.built_in_kind(node.kind()))?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn place_copies(

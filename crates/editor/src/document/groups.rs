@@ -1,11 +1,11 @@
 //! Making and dissolving groups. Neither changes a result.
 
 use egui::{Rect, Vec2, vec2};
-use matgraph::{EditError, Graph, Input, Network, Node, NodeId, Parameter, Wire, free_name, nodes};
+use matgraph::{Graph, Input, Network, Node, NodeId, Parameter, Wire, free_name};
 use rustc_hash::FxHashMap;
 
 use super::edit::Made;
-use super::nodes::{copy_input, copy_nodes, map_inputs};
+use super::nodes::{copy_nodes, map_inputs};
 use super::wires::{named_wire, networks_mut, uses, wire_name};
 use super::{Board, Editing, Item, Refusal, Sheet, measure};
 
@@ -68,7 +68,7 @@ impl Editing<'_> {
         for &id in members.iter().filter(|&&id| outer.users(id).is_empty()) {
             let is_output = outer.outputs().values().any(|output| output.sources().contains(&id));
             if !is_output
-                && outer.node(id).is_some_and(|it| graph.first_output(it.kind()).is_some())
+                && outer.node(id).and_then(|node| graph.interface(node)?.first_output()).is_some()
             {
                 output_for(&Wire { node: id, output: None });
             }
@@ -117,10 +117,10 @@ impl Editing<'_> {
         if is_muted {
             return Err(Refusal("bring the group back from being muted first".to_owned()));
         }
-        let copies = write_out(self.graph(), group, id)?;
+        let copies = self.graph().ungroup(group, id).map_err(|error| Refusal(error.to_string()))?;
         let inner = self.document.sheet(Some(&kind)).clone();
         let at = self.sheet().positions.remove(&Item::Node(id)).unwrap_or_default();
-        let places = copies.iter().map(|(&old, &new)| (new, inner.positions[&Item::Node(old)]));
+        let places = copies.iter().map(|&(old, new)| (new, inner.positions[&Item::Node(old)]));
         let places: Vec<_> = places.collect();
         let corner = places.iter().map(|&(_, place)| place).reduce(|a, b| a.min(b));
         let by = corner.map_or(Vec2::ZERO, |corner| at - corner);
@@ -173,72 +173,5 @@ impl Editing<'_> {
 
 /// Whether a node's `type` could already mean something by this name.
 pub(super) fn is_kind(graph: &Graph, name: &str) -> bool {
-    nodes::find(name).is_some() || graph.groups.contains_key(name)
-}
-
-/// Replaces a use of a group in `outer` by the group's nodes, and gives each one's copy.
-pub(crate) fn write_out(
-    graph: &mut Graph,
-    outer: Option<&str>,
-    id: NodeId,
-) -> Result<FxHashMap<NodeId, NodeId>, Refusal> {
-    let mut network = graph.network(outer).ok_or(EditError::NoSuchNode)?.clone();
-    let instance = network.node(id).ok_or(EditError::NoSuchNode)?.clone();
-    let inner = graph.groups.get(instance.kind()).filter(|_| outer != Some(instance.kind()));
-    let inner = inner.ok_or_else(|| Refusal(format!("`{}` is not a group", instance.name())))?;
-
-    let (mut hidden, own_inputs) = (None, network.parameters.clone());
-    let mut bound = |input: &Input| {
-        let Input::Parameter(name) = input else { return Some(input.clone()) };
-        let default = inner.parameters.get(name).map(|input| &input.default);
-        if default.is_none() && outer.is_some() && own_inputs.contains_key(name) {
-            hidden = Some(name.clone());
-        }
-        Some(default.map_or(input, |it| instance.inputs().get(name).unwrap_or(it)).clone())
-    };
-    // Its name is free for one of its nodes.
-    network.rename_node(id, &free_name(" ", |name| network.find(name).is_some()))?;
-    let members: Vec<NodeId> = inner.nodes().map(|(id, _)| id).collect();
-    let copies = copy_nodes(inner, &members, &mut network, &mut bound)?;
-    let outputs = inner.outputs().iter();
-    let outputs: FxHashMap<&str, Input> = outputs
-        .filter_map(|(name, value)| Some((name.as_str(), copy_input(value, &copies, &mut bound)?)))
-        .collect();
-    if let Some(name) = hidden {
-        return Err(Refusal(format!("the input `{name}` here would hide the parameter `{name}`")));
-    }
-
-    let (first, before) = (graph.first_output(instance.kind()), network.clone());
-    map_inputs(&mut network, |input| match input {
-        Input::Wire(wire) if wire.node == id => {
-            let (output, part) = wire.output_and_part();
-            let whole = outputs.get(output.or(first)?)?;
-            part.map_or(Some(whole.clone()), |part| part_of(graph, &before, whole, part))
-                .or(Some(input.clone()))
-        }
-        _ => Some(input.clone()),
-    })?;
-    if network.outputs().values().any(|output| output.sources().contains(&id))
-        || !network.users(id).is_empty()
-    {
-        return Err(Refusal(
-            "a wire takes part of a colour or a parameter: use a `split`".to_owned(),
-        ));
-    }
-    network.remove_node(id)?;
-    *graph.network_mut(outer).ok_or(EditError::NoSuchNode)? = network;
-    Ok(copies)
-}
-
-/// One part of a value, if it can be written without another node.
-fn part_of(graph: &Graph, network: &Network, whole: &Input, part: &str) -> Option<Input> {
-    match whole {
-        Input::Wire(wire) if wire.output_and_part().1.is_none() => {
-            let first = || graph.first_output(network.node(wire.node)?.kind());
-            Some(named_wire(wire.node, wire.output.as_deref().or_else(first)?, Some(part)))
-        }
-        Input::List(items) => items.get(Wire::PARTS.iter().position(|&it| it == part)?).cloned(),
-        Input::Wire(_) | Input::Number(_) => Some(whole.clone()),
-        _ => None,
-    }
+    graph.interface_of_kind(name).is_some()
 }

@@ -11,7 +11,6 @@ mod groups;
 mod history;
 mod nodes;
 mod parameters;
-mod ports;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -20,13 +19,11 @@ mod wires;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use matgraph::{Graph, Network, NodeId, Problems};
+use matgraph::{EditError, Graph, Interface, Network, NodeId, Problems};
 
 pub(crate) use board::{Board, Card, Link, Port, measure};
 pub(crate) use edit::{Attach, Edit, Property, Refusal};
-pub(crate) use groups::write_out;
 pub(crate) use history::History;
-pub(crate) use ports::{Field, color, fields, outputs};
 pub(crate) use sheet::{Frame, Sheet};
 
 /// Something on the canvas that can be selected.
@@ -95,6 +92,17 @@ impl Document {
     /// If there is no such group.
     pub(crate) fn network(&self, group: Option<&str>) -> &Network {
         self.graph.network(group).expect("the group exists")
+    }
+
+    /// The ports of a node of a network.
+    pub(crate) fn interface(
+        &self,
+        group: Option<&str>,
+        id: NodeId,
+    ) -> Result<Interface<'_>, Refusal> {
+        let node = self.network(group).node(id).ok_or(EditError::NoSuchNode)?;
+        let unknown = || Refusal(format!("there is no node type `{}`", node.kind()));
+        self.graph.interface(node).ok_or_else(unknown)
     }
 
     /// # Panics

@@ -16,11 +16,13 @@ impl Editing<'_> {
         at: Pos2,
         attach: Option<Attach>,
     ) -> Made {
-        let name = choice.as_ref().map_or(kind, |(_, word)| word);
+        let built_in = self.document.graph.interface_of_kind(kind).and_then(|it| it.built_in());
+        let type_name = built_in.map_or(kind, |built_in| built_in.name);
+        let name = choice.as_ref().map_or(type_name, |(_, word)| word);
         let id = self.network_mut().add_node_with(name, kind, [])?;
         if let Some((input, word)) = choice {
             // These would otherwise start by wiping out the picture.
-            if kind == "math" && ["multiply", "divide", "pow"].contains(&word.as_str()) {
+            if type_name == "math" && ["multiply", "divide", "pow"].contains(&word.as_str()) {
                 self.network_mut().set_input(id, "b", 1.0)?;
             }
             self.network_mut().set_input(id, &input, Input::Keyword(word))?;
@@ -100,9 +102,7 @@ pub(super) fn copy_nodes(
     let mut copies: FxHashMap<_, _> = nodes.iter().map(|&id| (id, id)).collect();
     for (id, node) in from.nodes() {
         if let Some(copy) = copies.get_mut(&id) {
-            *copy = to.add_node_with(node.name(), node.kind(), [])?;
-            to.set_note(*copy, node.note().map(str::to_owned))?;
-            to.set_muted(*copy, node.is_muted())?;
+            *copy = to.add_unwired_copy(node)?;
         }
     }
     // Sources first, so that no wire needs a search for cycles.

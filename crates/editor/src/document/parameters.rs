@@ -5,7 +5,7 @@ use matgraph::{Input, Node, NodeId, Parameter, free_name};
 
 use super::nodes::map_inputs;
 use super::wires::{networks_mut, uses};
-use super::{Editing, Refusal, Sink, fields};
+use super::{Editing, Refusal, Sink};
 
 impl Editing<'_> {
     pub(super) fn add_parameter(&mut self) {
@@ -16,8 +16,12 @@ impl Editing<'_> {
     }
 
     pub(super) fn expose(&mut self, id: NodeId, input: &str) -> Result<(), Refusal> {
-        let (sink, graph) = (Sink::Node(id, input.to_owned()), self.document.graph.clone());
-        let field = fields(&graph, self.kind(id)?).into_iter().find(|field| field.name == input);
+        let (sink, document) = (Sink::Node(id, input.to_owned()), self.document.clone());
+        let field = document
+            .interface(self.group, id)?
+            .inputs()
+            .into_iter()
+            .find(|field| field.name == input);
         let field = field.ok_or_else(|| Refusal(format!("there is no input `{input}`")))?;
         let is_literal = |input: &Input| !matches!(input, Input::Wire(_) | Input::Parameter(_));
         let literal = |value: &Input| value.map(&mut |part| Some(part.clone()).filter(is_literal));

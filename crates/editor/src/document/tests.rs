@@ -1,6 +1,6 @@
 use egui::{Rect, pos2, vec2};
 use fastrand::Rng;
-use matgraph::{Domain, Graph, Grid, Input, NodeId, Options, Sampler, nodes};
+use matgraph::{Color, Domain, Graph, Grid, Input, NodeId, Options, Sampler, nodes};
 
 use super::*;
 use crate::scene::Scene;
@@ -57,7 +57,10 @@ fn random_edit(random: &mut Rng, document: &Document, group: Option<&str>) -> Op
         4 | 5 => Edit::Remove { items, reconnect: random.bool() },
         6 => Edit::Move { items, by: at.to_vec2() },
         7 => Edit::Set(sink, Some(Input::Number(random.f64()))),
-        8 => Edit::Set(sink, random.bool().then(|| color([0.1, 0.5, 0.9], None))),
+        8 => Edit::Set(
+            sink,
+            random.bool().then(|| Input::Color(Color::nearest([0.1, 0.5, 0.9], None))),
+        ),
         9 | 10 => {
             Edit::Connect { from: source?, to: sink, instead_of: wire.filter(|_| random.bool()) }
         }
@@ -199,6 +202,29 @@ fn a_pasted_group_keeps_its_meaning_beside_another_of_its_name() {
         [ours.clone(), theirs].map(|text| bits(&text.parse().unwrap())).concat()
     );
     assert_eq!(edited(&both, Edit::Paste(ours, pos2(0.0, 0.0))).graph.groups.len(), 4);
+}
+
+#[test]
+fn a_group_hides_a_built_in_type_only_from_its_own_graph() {
+    let hiding = r#"{ "matgraph": 1, "nodes": { "use": { "type": "hash" } }, "outputs": { "a": "@use" },
+        "groups": { "hash": { "nodes": { "it": { "type": "wave" } }, "outputs": { "value": "@it" } } } }"#;
+    let plain =
+        r#"{ "matgraph": 1, "nodes": { "it": { "type": "hash" } }, "outputs": { "b": "@it" } }"#;
+    for texts @ [ours, theirs] in [[hiding, plain], [plain, hiding]] {
+        let paste = Edit::Paste(theirs.to_owned(), pos2(0.0, 0.0));
+        let both = edited(&Document::parse(ours).unwrap(), paste);
+        let apart = texts.map(|text| bits(&text.parse().unwrap())).concat();
+        assert_eq!(bits(&both.to_json().parse().unwrap()), apart);
+    }
+
+    let document = Document::parse(hiding).unwrap();
+    let (kind, attach) = (document.graph.built_in_kind("hash"), Sink::Output("b".to_owned()));
+    let attach = Some(Attach::Before(attach));
+    let added = edited(&document, Edit::Add { kind, choice: None, at: pos2(0.0, 0.0), attach });
+    assert_eq!(bits(&added.graph), [hiding, plain].map(|it| bits(&it.parse().unwrap())).concat());
+    let board = Board::new(&added.graph, None);
+    let card = |name| &board.cards[&Item::Node(added.graph.main.find(name).unwrap())];
+    assert_eq!((card("use").category, card("hash").category), (None, Some(nodes::Category::Noise)));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use matgraph::{EditError, Graph, Input, Network, NodeId, Wire, free_name};
 
 use super::nodes::map_inputs;
-use super::{Editing, Refusal, Sink, Source, fields, outputs};
+use super::{Editing, Refusal, Sink, Source};
 
 impl Editing<'_> {
     pub(super) fn set(&mut self, sink: &Sink, value: Option<Input>) -> Result<(), Refusal> {
@@ -61,7 +61,8 @@ impl Editing<'_> {
     pub(super) fn wire(&self, source: &Source) -> Result<Input, Refusal> {
         match source {
             Source::Node(node, output) => {
-                let first = self.document.graph.first_output(self.kind(*node)?);
+                let first = self.document.interface(self.group, *node).ok();
+                let first = first.and_then(|interface| interface.first_output());
                 let output = (first != Some(output)).then(|| output.clone());
                 Ok(Input::Wire(Wire { node: *node, output }))
             }
@@ -76,7 +77,7 @@ impl Editing<'_> {
 
     /// Sets the first of a node's inputs that `wire` suits: a socket if one will do.
     pub(super) fn feed(&mut self, id: NodeId, wire: &Input) -> Result<(), Refusal> {
-        let mut all = fields(&self.document.graph, self.kind(id)?);
+        let mut all = self.document.interface(self.group, id)?.inputs();
         all.retain(|field| field.takes_wire());
         all.sort_by_key(|field| !field.is_socket);
         let sinks: Vec<_> = all.iter().map(|it| Sink::Node(id, it.name.to_owned())).collect();
@@ -86,8 +87,7 @@ impl Editing<'_> {
 
     /// Wires `sink` from the first of a node's outputs that suits it.
     pub(super) fn connect_first_fit(&mut self, id: NodeId, sink: &Sink) -> Result<(), Refusal> {
-        let graph = &self.document.graph;
-        let mut all = outputs(graph, self.kind(id)?);
+        let mut all = self.document.interface(self.group, id)?.outputs();
         // An output that has the sink's name, such as `normal`, is the one meant.
         let (Sink::Node(_, wanted) | Sink::Output(wanted)) = sink else {
             let first = all.first().map_or("", |first| first.name).to_owned();

@@ -3,12 +3,12 @@
 use egui::{Popup, Ui};
 use egui_phosphor::regular as icons;
 use matgraph::nodes::Kind;
-use matgraph::{Input, Node, NodeId, Parameter, Wire};
+use matgraph::{Input, InputPort, Node, NodeId, Parameter, Wire};
 
 use super::stops;
 use super::value::{self, Form};
 use crate::action::Actions;
-use crate::document::{Edit, Field, Sink, outputs};
+use crate::document::{Edit, Sink};
 use crate::session::Session;
 use crate::widgets;
 
@@ -16,7 +16,7 @@ pub(super) fn show(
     ui: &mut Ui,
     session: &Session,
     (id, node): (NodeId, &Node),
-    field: &Field,
+    field: &InputPort,
     actions: &mut Actions,
 ) {
     let given = node.inputs().get(field.name);
@@ -68,7 +68,7 @@ pub(super) fn dice(ui: &mut Ui) -> bool {
 fn parameter(ui: &mut Ui, session: &Session, value: &Input) -> Option<Edit> {
     let Input::Parameter(name) = value else { return None };
     let parameter = session.network().parameters.get(name).filter(|_| session.group().is_none())?;
-    let kind = Field::parameter(session.graph(), None, name, parameter).kind;
+    let kind = InputPort::parameter(session.graph(), None, name, parameter).kind;
     let default = ui
         .indent("parameter", |ui| value::show(ui, session, name, kind, &parameter.default))
         .inner?;
@@ -79,7 +79,7 @@ fn menu(
     ui: &mut Ui,
     session: &Session,
     id: NodeId,
-    field: &Field,
+    field: &InputPort,
     current: &Input,
     is_given: bool,
 ) -> Option<Edit> {
@@ -114,16 +114,16 @@ fn menu(
                 .clicked()
                 .then(|| set(Some(value.default.clone())))?
         }
-        _ => set(Some(Form::of(current).menu(ui, session, field)?.make(&value::numbers(current)))),
+        _ => set(Some(Form::of(current).menu(ui, field)?.make(&value::numbers(current)))),
     }
 }
 
 /// Menu items for which part of its source a wire carries.
 fn part(ui: &mut Ui, session: &Session, wire: &Wire) -> Option<Wire> {
-    let kind = session.network().node(wire.node)?.kind();
+    let interface = session.interface(wire.node)?;
     let (output, current) = wire.output_and_part();
-    let output = output.or(session.graph().first_output(kind))?;
-    let index = outputs(session.graph(), kind).iter().position(|it| it.name == output)?;
+    let output = output.or(interface.first_output())?;
+    let index = interface.outputs().iter().position(|it| it.name == output)?;
     let width = session.scene.width(wire.node, index).filter(|&width| width > 1)?;
     let parts = [None].into_iter().chain(Wire::PARTS[..width].iter().copied().map(Some));
     let text = |part: Option<&str>| {

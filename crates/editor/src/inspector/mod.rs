@@ -12,7 +12,7 @@ use matgraph::{Input, Node, NodeId, Problem, nodes};
 
 use crate::action::Actions;
 use crate::command::Command;
-use crate::document::{Edit, Frame, Item, Sink, fields};
+use crate::document::{Edit, Frame, Item, Sink};
 use crate::session::Session;
 use crate::{theme, widgets};
 
@@ -66,29 +66,28 @@ fn node(
         actions.edit(Edit::Mute(vec![id]));
     }
 
-    let (kind, group) = (nodes::find(node.kind()), session.graph().groups.get(node.kind()));
-    let color = theme::category(kind.map(|kind| kind.category));
+    let interface = session.interface(id);
+    let color = theme::category(interface.and_then(|interface| interface.category()));
     ui.label(RichText::new(node.kind()).font(theme::bold(12.0)).color(color));
-    let help = kind.map(|kind| kind.help).or(group.and_then(|group| group.note.as_deref()));
-    if let Some(help) = help {
+    if let Some(help) = interface.and_then(|interface| interface.help()) {
         ui.label(RichText::new(widgets::prose(help)).font(FontId::proportional(11.5)).weak());
     }
     session.faults(Item::Node(id)).iter().for_each(|fault| problem(ui, fault));
-    if kind.is_none() && group.is_none() {
+    let Some(interface) = interface else {
         let (mut new, names) = (node.kind(), nodes::ALL.iter().map(|kind| kind.name));
         if widgets::labelled(ui, "type", |ui| {
             widgets::choice(ui, "type", &mut new, names, |&it| it)
         }) {
-            actions.edit(Edit::SetKind(id, new.to_owned()));
+            actions.edit(Edit::SetKind(id, session.graph().built_in_kind(new)));
         }
         return response;
-    }
-    if group.is_some() && ui.button("Enter the group").clicked() {
+    };
+    if interface.group().is_some() && ui.button("Enter the group").clicked() {
         actions.command(Command::Enter);
     }
     ui.add_space(2.0);
 
-    let fields = fields(session.graph(), node.kind());
+    let fields = interface.inputs();
     for field in &fields {
         ui.push_id(field.name, |ui| input::show(ui, session, (id, node), field, actions));
     }

@@ -2,12 +2,12 @@
 
 use egui::{FontId, Popup, PopupCloseBehavior, Response, Ui};
 use egui_phosphor::regular as icons;
-use matgraph::Parameter;
 use matgraph::nodes::Kind;
+use matgraph::{InputPort, Parameter};
 
 use super::value::{self, Form};
 use crate::action::Actions;
-use crate::document::{Edit, Field};
+use crate::document::Edit;
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::{self, Slider};
@@ -31,7 +31,7 @@ pub(crate) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
 pub(super) fn sliders(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     for (index, (name, parameter)) in session.network().parameters.iter().enumerate() {
         let (field, mut new) = (
-            Field::parameter(session.graph(), session.group(), name, parameter),
+            InputPort::parameter(session.graph(), session.group(), name, parameter),
             parameter.clone(),
         );
         let menu = |ui: &mut Ui| {
@@ -40,7 +40,7 @@ pub(super) fn sliders(ui: &mut Ui, session: &Session, actions: &mut Actions) {
             let popup = Popup::menu(&button)
                 .style(|_: &mut egui::Style| {})
                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-            popup.show(|ui| details(ui, session, &field, &mut new, actions));
+            popup.show(|ui| details(ui, &field, &mut new, actions));
         };
         let control = |ui: &mut Ui| {
             let shown =
@@ -59,13 +59,7 @@ pub(super) fn sliders(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     }
 }
 
-fn details(
-    ui: &mut Ui,
-    session: &Session,
-    field: &Field,
-    parameter: &mut Parameter,
-    actions: &mut Actions,
-) {
+fn details(ui: &mut Ui, field: &InputPort, parameter: &mut Parameter, actions: &mut Actions) {
     ui.set_width(220.0);
     let (_, name) = widgets::name_field(ui, "Parameter name", field.name, theme::bold(13.0));
     if let Some(name) = name {
@@ -78,7 +72,7 @@ fn details(
         if slider("slider from", &mut low) | slider("slider to", &mut high) {
             (parameter.min, parameter.max) = (Some(low), Some(high));
         }
-        if let Some(form) = Form::of(&parameter.default).menu(ui, session, field) {
+        if let Some(form) = Form::of(&parameter.default).menu(ui, field) {
             parameter.default = form.make(&value::numbers(&parameter.default));
         }
     }

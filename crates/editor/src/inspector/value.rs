@@ -2,11 +2,11 @@
 
 use egui::{Button, RichText, Ui};
 use matgraph::nodes::Kind;
-use matgraph::{Color, Input};
+use matgraph::{Color, Input, InputPort};
 
 use crate::session::Session;
+use crate::theme;
 use crate::widgets::{self, Slider};
-use crate::{document, theme};
 
 const AXES: [&str; 4] = matgraph::Wire::PARTS;
 
@@ -133,17 +133,14 @@ impl Form {
             Self::Parts(count) => {
                 Input::List((0..count).map(|index| Input::Number(rounded(part(index)))).collect())
             }
-            Self::Color => document::color([0, 1, 2].map(part), numbers.get(3).copied()),
+            Self::Color => {
+                Input::Color(Color::nearest([0, 1, 2].map(part), numbers.get(3).copied()))
+            }
         }
     }
 
     /// Menu items for the other forms that a field takes. Gives the one that was picked.
-    pub(super) fn menu(
-        self,
-        ui: &mut Ui,
-        session: &Session,
-        field: &document::Field,
-    ) -> Option<Self> {
+    pub(super) fn menu(self, ui: &mut Ui, field: &InputPort) -> Option<Self> {
         let forms = [
             (Self::Parts(1), "One number"),
             (Self::Parts(2), "Two numbers"),
@@ -151,7 +148,7 @@ impl Form {
             (Self::Parts(4), "Four numbers"),
             (Self::Color, "A colour"),
         ];
-        let width = field.width(session.graph());
+        let width = field.width;
         let fits = |form| match form {
             Self::Parts(count) => count == 1 || width.is_none_or(|width| width == count),
             Self::Color => width.is_none() || width == Some(3) && field.is_socket,

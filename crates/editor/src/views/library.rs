@@ -99,7 +99,7 @@ impl Library {
         if !ui.is_rect_visible(rect) {
             return;
         }
-        let probe = nodes::find(&entry.kind).and_then(|kind| {
+        let probe = entry.built_in.and_then(|kind| {
             let example = || {
                 let graph = Arc::new(kind.example());
                 Probe::output(graph.clone(), graph.main.outputs().keys().next()?, hash(kind.name))
@@ -129,7 +129,7 @@ impl Library {
         }
         let name = elided(
             painter,
-            &entry.kind.replace('_', " "),
+            &entry.name().replace('_', " "),
             FontId::proportional(11.0),
             theme::TEXT,
             side + 2.0,

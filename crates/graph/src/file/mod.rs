@@ -6,14 +6,12 @@ mod size;
 mod syntax;
 mod write;
 
-use std::io::Read;
 use std::path::Path;
 
 pub use schema::schema;
 pub use syntax::locate;
-pub(crate) use write::number;
 
-use crate::{Graph, Problem, Problems, limits};
+use crate::{DiskSources, Graph, Problem, Problems, Sources, limits};
 
 /// The format version that this release writes, and the newest that it reads.
 pub const VERSION: u32 = 1;
@@ -34,12 +32,15 @@ pub fn decode(bytes: &[u8]) -> Result<String, Problems> {
 }
 
 /// Reads and [decodes](decode) a file, but no more of it than a graph may hold.
-pub fn read_text(path: &Path) -> Result<String, Problems> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+pub fn load_text(sources: &dyn Sources, name: &Path) -> Result<String, Problems> {
+    let bytes = (sources.read(name, limits::FILE_BYTES + 1))
         .map_err(|error| Problem::error(&[], format!("cannot read the file: {error}")))?;
     decode(&bytes)
+}
+
+/// [`load_text`] from the disk.
+pub fn read_text(path: &Path) -> Result<String, Problems> {
+    load_text(&DiskSources, path)
 }
 
 /// Every error and warning in a file's text, in the order of their places.
@@ -90,8 +91,13 @@ impl Graph {
         decode(bytes)?.parse()
     }
 
-    /// Reads a graph from a file, and checks it.
+    /// Reads a graph from the disk, and checks it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Problems> {
-        read_text(path.as_ref())?.parse()
+        Self::load(&DiskSources, path)
+    }
+
+    /// Reads the graph that `sources` has under `name`, and checks it.
+    pub fn load(sources: &dyn Sources, name: impl AsRef<Path>) -> Result<Self, Problems> {
+        load_text(sources, name.as_ref())?.parse()
     }
 }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use jsonc_parser::ast::Value;
 
 use super::{VERSION, syntax};
+use crate::graph::{find_built_in, unhidden};
 use crate::nodes::Kind;
 use crate::problem::Report;
 use crate::{Color, Domain, Graph, Input, Network, Node, Parameter, Problem, Problems, nodes};
@@ -124,12 +125,10 @@ impl Reader {
             let kind = fields.as_ref().and_then(|fields| self.required(&place, fields, "type"));
             let kind =
                 kind.and_then(|kind| self.text(&at(&place, "type"), kind)).unwrap_or_default();
-            let is_built_in =
-                !groups.contains_key(&*kind) && nodes::find(&keyword(&kind)).is_some();
             let fields = fields.unwrap_or_default();
             let note = self.optional(&place, &fields, "note", Self::text);
             let is_muted = self.optional(&place, &fields, "muted", Self::flag).unwrap_or(false);
-            let id = network.add_node(name, &if is_built_in { keyword(&kind) } else { kind });
+            let id = network.add_node(name, &canonical_kind(kind, path.last().copied(), groups));
             let id = id.and_then(|id| network.set_note(id, note).map(|()| id));
             match id.and_then(|id| network.set_muted(id, is_muted).map(|()| id)) {
                 Ok(id) => added.push((id, place, fields)),
@@ -329,6 +328,19 @@ impl Reader {
         let subject = path.last().map_or("the file".to_owned(), |key| format!("`{key}`"));
         self.report.add(Problem::error(path, format!("{subject} must be {expected}, not {found}")));
         None
+    }
+}
+
+/// A node's `type` as a [`Graph`] holds it, where it means the same in every network.
+///
+/// A built-in type may be written in any letter case. In the group `within`, that group's own name
+/// means the built-in type that it hides, since a group cannot use itself.
+fn canonical_kind(kind: String, within: Option<&str>, groups: &Fields) -> String {
+    let plain = keyword(&kind);
+    let is_group = groups.contains_key(&*kind) && (within != Some(&kind) || plain != kind);
+    match !is_group && find_built_in(&plain).is_some() {
+        true => unhidden(&plain, |name| groups.contains_key(name)),
+        false => kind,
     }
 }
 

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::VERSION;
+use crate::graph::BUILT_IN;
 use crate::nodes::{self, InputType, Kind, NodeType};
 use crate::{Domain, limits, material};
 
@@ -15,7 +16,9 @@ pub fn schema() -> Value {
     let known_outputs: Map<_, _> =
         material::OUTPUTS.iter().map(|output| (output.name.to_owned(), value.clone())).collect();
     let names: Vec<&str> = nodes::ALL.iter().map(|node| node.name).collect();
-    json!({
+    let prefixed = names.iter().map(|name| format!("{BUILT_IN}{name}"));
+    let types: Value = names.iter().map(|&name| name.to_owned()).chain(prefixed).collect();
+    let mut schema = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "matgraph graph",
         "type": "object",
@@ -38,8 +41,9 @@ pub fn schema() -> Value {
         // Only a graph with groups has types beyond the built-in ones.
         "if": { "not": { "required": ["groups"] } },
         "then": { "properties": { "nodes": {
-            "additionalProperties": { "properties": { "type": { "enum": names } } },
+            "additionalProperties": { "properties": { "type": { "enum": types } } },
         } } },
+        "allOf": names.iter().map(|name| unless_hidden(name)).collect::<Value>(),
         "$defs": {
             "reference": { "type": "string", "pattern": "^[@$]." },
             "float": { "anyOf": [{ "type": "number" }, { "$ref": "#/$defs/reference" }] },
@@ -75,9 +79,33 @@ pub fn schema() -> Value {
                 "type": "object",
                 "required": ["type"],
                 "properties": { "type": { "type": "string", "examples": names } },
-                "allOf": nodes::ALL.iter().map(|node| node_schema(node)).collect::<Value>(),
+                "allOf": names.iter().map(|name| of_type(&format!("{BUILT_IN}{name}"), name)).collect::<Value>(),
             },
         },
+    });
+    for node in nodes::ALL {
+        schema["$defs"][format!("node_{}", node.name)] = node_schema(node);
+    }
+    schema
+}
+
+/// Holds a node whose `type` is `kind` to the built-in type `name`.
+fn of_type(kind: &str, name: &str) -> Value {
+    json!({
+        "if": { "required": ["type"], "properties": { "type": { "const": kind } } },
+        "then": { "$ref": format!("#/$defs/node_{name}") },
+    })
+}
+
+/// Holds the nodes of every network to the built-in type `name`, unless a group has that name.
+fn unless_hidden(name: &str) -> Value {
+    let nodes = json!({ "additionalProperties": of_type(name, name) });
+    json!({
+        "if": { "required": ["groups"], "properties": { "groups": { "required": [name] } } },
+        "else": { "properties": {
+            "nodes": nodes,
+            "groups": { "additionalProperties": { "properties": { "nodes": nodes } } },
+        } },
     })
 }
 
@@ -87,10 +115,7 @@ fn node_schema(node: &NodeType) -> Value {
     properties.extend(node.inputs.iter().map(|input| (input.name.to_owned(), input_schema(input))));
     properties.insert("muted".to_owned(), json!({ "type": "boolean" }));
     properties.insert("note".to_owned(), json!({ "type": "string" }));
-    json!({
-        "if": { "required": ["type"], "properties": { "type": { "const": node.name } } },
-        "then": { "properties": properties, "additionalProperties": false },
-    })
+    json!({ "properties": properties, "additionalProperties": false })
 }
 
 fn input_schema(input: &InputType) -> Value {

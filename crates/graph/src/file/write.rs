@@ -4,7 +4,8 @@
 use serde_json::{Map, Value};
 
 use super::VERSION;
-use crate::{Graph, Input, Network, Node, nodes};
+use crate::description::json_number as number;
+use crate::{Graph, Input, Network, Node};
 
 impl Graph {
     /// The canonical text of the graph's file.
@@ -67,10 +68,8 @@ impl Graph {
 
     /// Inputs go in the order in which the node's type or group lists them.
     fn node(&self, node: &Node, network: &Network) -> Value {
-        let place = |name: &str| match self.groups.get(node.kind()) {
-            Some(group) => group.parameters.get_index_of(name),
-            None => nodes::find(node.kind())?.inputs.iter().position(|input| input.name == name),
-        };
+        let interface = self.interface(node);
+        let place = |name: &str| interface?.input_index(name);
         let mut inputs: Vec<_> = node.inputs().iter().collect();
         inputs.sort_by_key(|(name, _)| place(name).unwrap_or(usize::MAX));
         let mut fields = Map::from_iter([("type".to_owned(), node.kind().into())]);
@@ -93,11 +92,6 @@ fn input(value: &Input, network: &Network) -> Value {
         Input::Loose(text) => format!("@{text}").into(),
         Input::List(items) => items.iter().map(|item| input(item, network)).collect(),
     }
-}
-
-/// A whole number is written without a point.
-pub(crate) fn number(value: f64) -> Value {
-    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
 }
 
 fn entry(key: &str, value: &str) -> String {

@@ -6,8 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::network::replace_wires;
-use super::{Graph, Input, Network, NodeId, Wire};
-use crate::nodes::{self, Kind, Width};
+use super::{Graph, Input, Network, Node, NodeId, Wire};
 
 /// Where the wires from a bypassed node come from instead.
 struct Detour {
@@ -37,47 +36,31 @@ impl Graph {
     /// [`Network::remove_node`](super::Network::remove_node), but the node stays.
     pub fn bypass(&mut self, group: Option<&str>, id: NodeId) {
         let Some(node) = self.network(group).and_then(|network| network.node(id)) else { return };
-        let detour = self.detour(group, node.kind(), node.inputs());
+        let detour = self.detour(group, node, node.inputs());
         if let Some(network) = self.network_mut(group) {
             network.redirect(id, |wire| detour.replace(wire));
         }
     }
 
-    fn detour(&self, group: Option<&str>, kind: &str, given: &IndexMap<String, Input>) -> Detour {
-        let through = self.through(group, kind, given).cloned();
+    /// The way round `node`, were its inputs set to `given`.
+    fn detour(&self, group: Option<&str>, node: &Node, given: &IndexMap<String, Input>) -> Detour {
+        // To the nodes in a group, its inputs are wires.
+        let inputs = group.and(self.network(group)).map(|group| &group.parameters);
+        let is_wired = |name: &str| match given.get(name) {
+            Some(Input::Parameter(name)) => inputs.is_some_and(|inputs| inputs.contains_key(name)),
+            input => matches!(input, Some(Input::Wire(_))),
+        };
+        let interface = self.interface(node);
+        let through = interface.and_then(|it| given.get(it.pass_through(is_wired)?)).cloned();
         // A part can follow only a named output.
         let source = |wire: &Wire| {
-            let ((output, part), node) =
-                (wire.output_and_part(), self.network(group)?.node(wire.node)?);
-            Some((wire.node, output.or(self.first_output(node.kind()))?.to_owned(), part.is_some()))
+            let (output, part) = wire.output_and_part();
+            let first = || self.interface(self.network(group)?.node(wire.node)?)?.first_output();
+            Some((wire.node, output.or_else(first)?.to_owned(), part.is_some()))
         };
         let source = if let Some(Input::Wire(wire)) = &through { source(wire) } else { None };
-        Detour { first: self.first_output(kind).map(str::to_owned), through, source }
-    }
-
-    /// The first socket that has a wire, if it is as wide as the first output or either may vary.
-    fn through<'a>(
-        &self,
-        group: Option<&str>,
-        kind: &str,
-        given: &'a IndexMap<String, Input>,
-    ) -> Option<&'a Input> {
-        // To the nodes in a group, its inputs are wires.
-        let inputs = group.and_then(|name| self.groups.get(name)).map(|group| &group.parameters);
-        let wired = |name: &str| {
-            given.get(name).filter(|input| match input {
-                Input::Parameter(name) => inputs.is_some_and(|inputs| inputs.contains_key(name)),
-                _ => matches!(input, Input::Wire(_)),
-            })
-        };
-        let Some(kind) = nodes::find(kind) else {
-            return self.groups.get(kind)?.parameters.keys().find_map(|name| wired(name));
-        };
-        let mut sockets = kind.inputs.iter().filter(|input| input.is_socket);
-        let (input, wire) = sockets.find_map(|input| Some((input, wired(input.name)?)))?;
-        let output = kind.outputs[0].width;
-        let fits = matches!(input.kind, Kind::Number { width, .. } if width == output);
-        (fits || output == Width::Shared).then_some(wire)
+        let first = interface.and_then(|interface| interface.first_output()).map(str::to_owned);
+        Detour { first, through, source }
     }
 
     /// The graph with its muted nodes bypassed.
@@ -107,7 +90,7 @@ impl Graph {
             if let Some(node) = network.node(id).filter(|node| node.is_muted()) {
                 let mut given = node.inputs().clone();
                 replace_wires(&mut given, |wire| follow(&detours, wire));
-                detours.insert(id, self.detour(group, node.kind(), &given));
+                detours.insert(id, self.detour(group, node, &given));
             }
         }
         detours

@@ -119,6 +119,16 @@ impl Color {
         Some(Self { rgb: [bytes[0], bytes[1], bytes[2]], alpha: bytes.get(3).copied() })
     }
 
+    /// The colour nearest to some linear numbers.
+    pub fn nearest(rgb: [f64; 3], alpha: Option<f64>) -> Self {
+        let encode = |linear: f64| match linear {
+            ..=0.003_130_8 => linear * 12.92,
+            _ => 1.055 * linear.powf(1.0 / 2.4) - 0.055,
+        };
+        let byte = |part: f64| (part * 255.0).round() as u8;
+        Self { rgb: rgb.map(encode).map(byte), alpha: alpha.map(byte) }
+    }
+
     /// The three or four numbers that it stands for in a graph.
     pub fn linear(self) -> Vec<f32> {
         let decode = |byte: u8| match f64::from(byte) / 255.0 {

@@ -2,16 +2,22 @@
 //! [`Graph::problems`] says what is wrong.
 
 mod bypass;
+pub(crate) mod expand;
 mod input;
+mod interface;
 mod names;
 mod network;
+mod ungroup;
 
 use indexmap::IndexMap;
 use matgraph_ir::Domain;
 
 pub use input::{Color, Input, Wire};
+pub(crate) use interface::{BUILT_IN, find_built_in, unhidden};
+pub use interface::{Definition, InputPort, Interface, OutputPort};
 pub use names::free_name;
 pub use network::{EditError, Network, Node, NodeId, Parameter};
+pub use ungroup::UngroupError;
 
 /// A material: nodes, the wires between them, and its settings.
 ///
@@ -31,7 +37,8 @@ pub struct Graph {
     pub loop_seconds: Option<f64>,
     /// The parameters, nodes and outputs.
     pub main: Network,
-    /// Networks that are used like node types, by name. Their parameters are their inputs.
+    /// Networks that are used like node types, by name. Their parameters are their inputs. A
+    /// group hides a built-in type of the same name.
     pub groups: IndexMap<String, Network>,
     /// An editor's own data, which never changes a result.
     pub editor: Option<serde_json::Value>,
@@ -52,13 +59,5 @@ impl Graph {
     pub fn networks(&self) -> impl Iterator<Item = (Option<&str>, &Network)> {
         let groups = self.groups.iter().map(|(name, group)| (Some(name.as_str()), group));
         [(None, &self.main)].into_iter().chain(groups)
-    }
-
-    /// The output that a wire with no output name takes from a node of this type or group.
-    pub fn first_output(&self, kind: &str) -> Option<&str> {
-        match crate::nodes::find(kind) {
-            Some(kind) => Some(kind.outputs[0].name),
-            None => self.groups.get(kind)?.first_output(),
-        }
     }
 }

@@ -33,7 +33,7 @@ pub struct Node {
 
 impl Node {
     /// The keys of a node in a file that are not inputs.
-    pub const KEYS: [&str; 3] = ["type", "muted", "note"];
+    pub const KEYS: [&str; 3] = crate::description::NODE_KEYS;
 
     /// Its name, which no other node of the network has.
     pub fn name(&self) -> &str {
@@ -166,6 +166,14 @@ impl Network {
         Ok(id)
     }
 
+    /// Adds a node like one of any network, with no input set, under the nearest [`free_name`].
+    pub fn add_unwired_copy(&mut self, node: &Node) -> Result<NodeId, EditError> {
+        let id = self.add_node_with(&node.name, &node.kind, [])?;
+        let copy = &mut self.dag[id.0];
+        (copy.note, copy.is_muted) = (node.note.clone(), node.is_muted);
+        Ok(id)
+    }
+
     /// Removes a node. Inputs that were wired to it return to their defaults, and such outputs go.
     pub fn remove_node(&mut self, id: NodeId) -> Result<Node, EditError> {
         self.redirect(id, |_| None);
@@ -187,7 +195,7 @@ impl Network {
         };
         for user in self.users(id) {
             replace_wires(&mut self.dag[user.0].inputs, replace);
-            self.mirror_wires(user);
+            self.sync_edges(user);
         }
         replace_wires(&mut self.outputs, replace);
     }
@@ -198,7 +206,7 @@ impl Network {
         for index in 0..self.names.len() {
             let id = self.names[index];
             replace_wires(&mut self.dag[id.0].inputs, &replace);
-            self.mirror_wires(id);
+            self.sync_edges(id);
         }
         replace_wires(&mut self.outputs, replace);
     }
@@ -253,12 +261,12 @@ impl Network {
             }
         }
         self.dag[id.0].inputs.insert(name.to_owned(), input);
-        self.mirror_wires(id);
+        self.sync_edges(id);
         Ok(())
     }
 
-    /// The search may cross the whole network, so it is left out where the answer is plain: then a
-    /// graph is built in linear time from either end.
+    /// A path search can cross the whole network. It is skipped when `to` has no users, `from` has
+    /// no sources or the edge exists, so building a graph from either end takes linear time.
     fn would_close_cycle(&self, from: NodeId, to: NodeId) -> bool {
         let neighbors = |id: NodeId, direction| self.dag.neighbors_directed(id.0, direction);
         from == to
@@ -271,7 +279,7 @@ impl Network {
     /// Returns a node's input to its default, and gives back what it was set to.
     pub fn reset_input(&mut self, id: NodeId, name: &str) -> Option<Input> {
         let input = self.dag.node_weight_mut(id.0)?.inputs.shift_remove(name);
-        self.mirror_wires(id);
+        self.sync_edges(id);
         input
     }
 
@@ -323,7 +331,7 @@ impl Network {
     pub(crate) fn set_all_inputs(&mut self, all: Vec<(NodeId, IndexMap<String, Input>)>) {
         for (id, inputs) in all {
             self.dag[id.0].inputs = inputs;
-            self.mirror_wires(id);
+            self.sync_edges(id);
         }
         for mut cycle in kosaraju_scc(&self.dag) {
             cycle.sort();
@@ -342,15 +350,15 @@ impl Network {
                 }
                 self.dag[member].inputs = inputs;
                 if was_cut {
-                    self.mirror_wires(NodeId(member));
+                    self.sync_edges(NodeId(member));
                 }
             }
         }
     }
 
-    /// Makes the edges into a node match its inputs. Those that are right stay, since removing one
-    /// takes a walk over all of its source's.
-    fn mirror_wires(&mut self, id: NodeId) {
+    /// Makes the edges into a node match its inputs. Edges that are still right are kept, since
+    /// petgraph removes one by walking all the edges of its source.
+    fn sync_edges(&mut self, id: NodeId) {
         let mut missing: BTreeSet<_> =
             self.dag[id.0].inputs.values().flat_map(Input::sources).collect();
         let edges = self.dag.edges_directed(id.0, Incoming);

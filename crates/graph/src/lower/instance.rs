@@ -2,8 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::flat::{Argument, FlatNode};
 use super::{Context, Lowering, Signal, Waiting, dot};
-use crate::resolve::{Argument, FlatNode};
 use crate::{Problem, Severity};
 use matgraph_ir::build::Traced;
 use matgraph_ir::code::{Loop, Mark, Op, Source};
@@ -108,7 +108,8 @@ impl<'a, 'b> Instance<'a, 'b> {
 
     /// The entry of `table` at the place of a keyword among its input's choices.
     pub(crate) fn choice<T: Copy>(&self, name: &str, table: &[T]) -> T {
-        let crate::nodes::Kind::Keyword { choices, .. } = self.node.argument(name).0.kind else {
+        let crate::description::Kind::Keyword { choices, .. } = self.node.argument(name).0.kind
+        else {
             unreachable!("{name} is a keyword")
         };
         let keyword = self.keyword(name);

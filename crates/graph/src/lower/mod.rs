@@ -1,4 +1,4 @@
-//! Turns a graph into a [`Program`].
+//! Turns a [`FlatGraph`] into a [`Program`].
 //!
 //! A node is a function of a [`Context`], and is lowered once for each context it is sampled in.
 //! No node calls another: one that needs an input in a new context says so and is run again once
@@ -7,10 +7,10 @@
 mod antialias;
 mod cells;
 mod context;
+pub(crate) mod flat;
 mod instance;
 mod signal;
 
-use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
@@ -23,11 +23,11 @@ pub(crate) use matgraph_ir::build::{dot, length};
 pub(crate) use signal::{Lost, Signal};
 
 use crate::problem::{Report, suggestion};
-use crate::resolve::{Expression, FlatNode, Resolved};
-use crate::{Graph, Problem, Problems, Program, Sampler, limits};
+use crate::{Problem, Problems, limits};
+use flat::{Expression, FlatGraph, FlatNode, FlatOutput};
 use matgraph_ir::build::{Traced, Tracer};
 use matgraph_ir::code::{Loop, Origin, Source, Value};
-use matgraph_ir::program::{Header, ProgramNode, ProgramOutput};
+use matgraph_ir::program::{Header, Program, ProgramNode, ProgramOutput};
 
 /// What to compile.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,6 +58,9 @@ impl Options {
     }
 }
 
+/// A node type's definition, which writes its outputs' instructions.
+pub(crate) type LowerNode = for<'a> fn(&Instance<'a, '_>) -> Lowered<'a>;
+
 /// A node's outputs, or what must be lowered before they can be.
 pub(crate) type Lowered<'a> = Result<Vec<Signal<'a>>, Waiting>;
 
@@ -68,8 +71,7 @@ pub(crate) struct Waiting(Vec<Task>);
 type Task = (usize, usize);
 
 struct Lowering<'a> {
-    graph: &'a Graph,
-    resolved: &'a Resolved<'a>,
+    graph: &'a FlatGraph<'a>,
     options: &'a Options,
     tracer: &'a Tracer,
     /// The floats of all parameters.
@@ -82,111 +84,73 @@ struct Lowering<'a> {
     warnings: RefCell<Report>,
 }
 
-impl Graph {
-    /// Compiles the graph for any back end.
-    pub fn compile(&self, options: &Options) -> Result<Program, Problems> {
-        self.with_resolved(|resolved| Ok(self.lower(resolved, options, false)?.0))
+/// The program for a graph, and the warnings that its nodes gave.
+///
+/// With `fixed`, the floats of all parameters are those constants rather than inputs of the
+/// program, so that the nodes can judge them.
+pub(crate) fn lower(
+    graph: &FlatGraph,
+    options: &Options,
+    fixed: Option<&[f32]>,
+) -> Result<(Program, Vec<Problem>), Problems> {
+    let wanted = select(graph, options)?;
+    let tracer = Tracer::default();
+    let count = graph.parameters.iter().map(|parameter| parameter.default.len()).sum();
+    let parameters = (0..count).map(|index| match fixed {
+        Some(values) => tracer.constant(values[index]),
+        None => tracer.source(Source::Parameter(index as _)),
+    });
+    let mut lowering = Lowering {
+        graph,
+        options,
+        tracer: &tracer,
+        parameters: parameters.collect(),
+        contexts: RefCell::new(context::Contexts::new(Context::root(&tracer, graph.domain))),
+        done: FxHashMap::default(),
+        has_inner_slopes: Cell::new(false),
+        warnings: RefCell::default(),
+    };
+
+    // Lowering in order of name makes the program the same whatever the file's order.
+    let mut by_name: Vec<usize> = (0..wanted.len()).collect();
+    by_name.sort_by_key(|&index| wanted[index].0);
+    let mut values = vec![Vec::new(); wanted.len()];
+    for index in by_name {
+        values[index] = lowering.output(wanted[index])?;
     }
+    let warnings = lowering.warnings.take().problems;
+    drop(lowering);
 
-    /// Compiles the graph for the CPU.
-    pub fn sampler(&self, options: &Options) -> Result<Sampler, Problems> {
-        self.compile(options).map(Sampler::from)
+    let (mut channels, mut outputs) = (Vec::new(), Vec::new());
+    for ((name, ..), values) in wanted.into_iter().zip(values) {
+        let first = channels.len();
+        channels.extend(values);
+        outputs.push(ProgramOutput { name: (*name).to_owned(), channels: first..channels.len() });
     }
-
-    /// A muted node must be as sound as any other, though it counts for nothing.
-    fn with_resolved<T>(
-        &self,
-        work: impl FnOnce(&Resolved) -> Result<T, Problems>,
-    ) -> Result<T, Problems> {
-        let resolved = self.resolve()?;
-        match self.unmuted() {
-            Cow::Borrowed(_) => work(&resolved),
-            Cow::Owned(unmuted) => work(&unmuted.resolve()?),
-        }
-    }
-
-    /// Every error or, if there are none, every warning.
-    pub fn problems(&self) -> Vec<Problem> {
-        let options = Options { antialias: true, ..Options::default() };
-        // The limit applies to the program with its parameters free. Whether a node tiles is
-        // judged at their defaults.
-        let check = |resolved: &Resolved| {
-            let mut warnings = self.lower(resolved, &options, false)?.1;
-            if !self.main.parameters.is_empty() {
-                warnings = self.lower(resolved, &options, true)?.1;
-            }
-            warnings.extend(resolved.misspelt_outputs());
-            Ok(warnings)
-        };
-        self.with_resolved(check).unwrap_or_else(|Problems(errors)| errors)
-    }
-
-    fn lower(
-        &self,
-        resolved: &Resolved,
-        options: &Options,
-        at_defaults: bool,
-    ) -> Result<(Program, Vec<Problem>), Problems> {
-        let wanted = select(resolved, options)?;
-        let tracer = Tracer::default();
-        let defaults = resolved.parameters.iter().flat_map(|parameter| &parameter.default);
-        let parameters = defaults.zip(0..).map(|(&default, index)| match at_defaults {
-            true => tracer.constant(default),
-            false => tracer.source(Source::Parameter(index)),
-        });
-        let mut lowering = Lowering {
-            graph: self,
-            resolved,
-            options,
-            tracer: &tracer,
-            parameters: parameters.collect(),
-            contexts: RefCell::new(context::Contexts::new(Context::root(&tracer, self.domain))),
-            done: FxHashMap::default(),
-            has_inner_slopes: Cell::new(false),
-            warnings: RefCell::default(),
-        };
-
-        // Lowering in order of name makes the program the same whatever the file's order.
-        let mut by_name: Vec<usize> = (0..wanted.len()).collect();
-        by_name.sort_by_key(|&index| wanted[index].0);
-        let mut values = vec![Vec::new(); wanted.len()];
-        for index in by_name {
-            values[index] = lowering.output(wanted[index])?;
-        }
-        let warnings = lowering.warnings.take().problems;
-        drop(lowering);
-
-        let (mut channels, mut outputs) = (Vec::new(), Vec::new());
-        for ((name, ..), values) in wanted.into_iter().zip(values) {
-            let first = channels.len();
-            channels.extend(values);
-            outputs
-                .push(ProgramOutput { name: (*name).to_owned(), channels: first..channels.len() });
-        }
-        let node =
-            |node: &FlatNode| ProgramNode { name: node.name.to_owned(), owner: node.owner.index() };
-        let header = Header {
-            outputs,
-            parameters: resolved.parameters.clone(),
-            nodes: resolved.nodes.iter().map(node).collect(),
-            domain: self.domain,
-            seed: self.seed,
-            loop_seconds: self.loop_seconds,
-            on_surface: options.on_surface && self.domain.dimensions() == 3,
-        };
-        Ok((Program::new(tracer, &channels, header), warnings))
-    }
+    let node = |node: &FlatNode| ProgramNode { name: node.name.to_owned(), owner: node.owner };
+    let header = Header {
+        outputs,
+        parameters: graph.parameters.clone(),
+        nodes: graph.nodes.iter().map(node).collect(),
+        domain: graph.domain,
+        seed: graph.seed,
+        loop_seconds: graph.loop_seconds,
+        on_surface: options.on_surface && graph.domain.dimensions() == 3,
+    };
+    Ok((Program::new(tracer, &channels, header), warnings))
 }
 
-type Output<'a> = (&'a str, Expression, usize);
-
-fn select<'a>(resolved: &'a Resolved, options: &Options) -> Result<Vec<&'a Output<'a>>, Problems> {
+/// The outputs that `options` asks for.
+fn select<'a>(
+    graph: &'a FlatGraph,
+    options: &Options,
+) -> Result<Vec<&'a FlatOutput<'a>>, Problems> {
     if options.outputs.is_empty() {
-        return Ok(resolved.outputs.iter().collect());
+        return Ok(graph.outputs.iter().collect());
     }
     let find = |name: &String| {
-        resolved.outputs.iter().find(|output| output.0 == name).ok_or_else(|| {
-            let help = suggestion(name, resolved.outputs.iter().map(|output| output.0));
+        graph.outputs.iter().find(|output| output.0 == name).ok_or_else(|| {
+            let help = suggestion(name, graph.outputs.iter().map(|output| output.0));
             Problem::error(&["outputs"], format!("the graph has no output `{name}`"))
                 .with_help(help)
                 .into()
@@ -196,7 +160,7 @@ fn select<'a>(resolved: &'a Resolved, options: &Options) -> Result<Vec<&'a Outpu
 }
 
 impl<'a> Lowering<'a> {
-    fn output(&mut self, (name, expression, width): &Output) -> Result<Vec<Value>, Problems> {
+    fn output(&mut self, (name, expression, width): &FlatOutput) -> Result<Vec<Value>, Problems> {
         if let Err(Waiting(tasks)) = self.require(|visit| expression.visit_wires(visit), 0) {
             self.run(tasks)?;
         }
@@ -219,15 +183,15 @@ impl<'a> Lowering<'a> {
             if self.done.contains_key(&task) {
                 continue;
             }
-            let node = &self.resolved.nodes[index];
+            let node = &self.graph.nodes[index];
             let direct =
-                node.kind.inputs.iter().zip(&node.arguments).filter(|(input, _)| !input.resampled);
+                node.inputs.iter().zip(&node.arguments).filter(|(input, _)| !input.resampled);
             let wires = |visit: &mut dyn FnMut(usize)| {
                 direct.for_each(|(_, argument)| argument.visit_wires(visit))
             };
             self.tracer.set_origin(Origin(index as u32));
             let instance = Instance::new(self, node, context, loops);
-            let lowered = self.require(wires, context).and_then(|()| (node.kind.lower)(&instance));
+            let lowered = self.require(wires, context).and_then(|()| (node.lower)(&instance));
             let loops = instance.into_loops();
             match lowered {
                 Ok(outputs) => drop(self.done.insert(task, outputs)),
@@ -238,9 +202,9 @@ impl<'a> Lowering<'a> {
             }
             if self.is_over_limit() {
                 // The outermost node that multiplies work is the one to change.
-                let open = stack.iter().map(|((index, _), _)| &self.resolved.nodes[*index]);
+                let open = stack.iter().map(|((index, _), _)| &self.graph.nodes[*index]);
                 let mut resampling =
-                    open.filter(|node| node.kind.inputs.iter().any(|input| input.resampled));
+                    open.filter(|node| node.inputs.iter().any(|input| input.resampled));
                 return Err(over_limit(&resampling.next().unwrap_or(node).path()));
             }
         }

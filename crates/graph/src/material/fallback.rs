@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use super::OUTPUTS;
 use crate::{
-    Graph, Grid, Input, Network, NodeId, Options, Problems, Sampler, Settings, SettingsError, Wire,
+    Graph, Grid, Input, NodeId, Options, Problems, Sampler, Settings, SettingsError, Wire,
 };
 
 /// How far a `height` of 1 moves a surface whose graph says nothing else about its relief.
@@ -72,17 +72,16 @@ pub fn with_color<'a, Error: From<Problems> + From<SettingsError>>(
         return Ok(graph);
     };
     let (range, width) = survey::<Error>(&graph, &name, settings)?;
-    let network = &mut graph.to_mut().main;
-    let mut color = fitted(network, &name, range, 1.0);
+    let mut color = fitted(graph.to_mut(), &name, range, 1.0);
     if matches!(width, 2 | 4) {
-        let split = add(network, "color", "split", [("value", color)]);
+        let split = add(graph.to_mut(), "color", "split", [("value", color)]);
         let part = |part: usize| match part < width {
             true => Input::Wire(Wire { node: split, output: Some(Wire::PARTS[part].to_owned()) }),
             false => Input::Number(0.0),
         };
         color = Input::List((0..3).map(part).collect());
     }
-    set(network, "albedo", color);
+    set(graph.to_mut(), "albedo", color);
     Ok(graph)
 }
 
@@ -93,9 +92,9 @@ pub fn with_displacement<'a, Error: From<Problems> + From<SettingsError>>(
 ) -> Result<Cow<'a, Graph>, Error> {
     if relief_output(&graph) == Some("height") {
         let range = sampled_range::<Error>(&graph, "height", settings)?;
-        let network = &mut graph.to_mut().main;
-        let displacement = fitted(network, "height", range, RELIEF);
-        set(network, "displacement", displacement);
+        let graph = graph.to_mut();
+        let displacement = fitted(graph, "height", range, RELIEF);
+        set(graph, "displacement", displacement);
     }
     Ok(graph)
 }
@@ -107,9 +106,9 @@ pub fn with_normal(mut graph: Cow<'_, Graph>) -> Cow<'_, Graph> {
     if let Some(relief) = relief_output(&graph).filter(|_| !outputs.contains_key("normal")) {
         let strength = if relief == "height" { RELIEF } else { 1.0 };
         let inputs = [("height", outputs[relief].clone()), ("strength", Input::Number(strength))];
-        let network = &mut graph.to_mut().main;
-        let normal = add(network, "bumps", "normal", inputs);
-        set(network, "normal", normal.into());
+        let graph = graph.to_mut();
+        let normal = add(graph, "bumps", "normal", inputs);
+        set(graph, "normal", normal.into());
     }
     graph
 }
@@ -127,33 +126,33 @@ pub fn with_defaults(
                 }
                 parts => Input::List(parts.iter().copied().map(Input::Number).collect()),
             };
-            set(&mut graph.to_mut().main, output.name, value);
+            set(graph.to_mut(), output.name, value);
         }
     }
     graph
 }
 
 /// Scales an output, whose values lie in `range`, from its [`shown_range`] to 0..`top`.
-fn fitted(network: &mut Network, name: &str, range: RangeInclusive<f32>, top: f64) -> Input {
+fn fitted(graph: &mut Graph, name: &str, range: RangeInclusive<f32>, top: f64) -> Input {
     let (low, high) = shown_range([*range.start(), *range.end()]).into_inner();
-    let (low, high, given) = (f64::from(low), f64::from(high), network.outputs()[name].clone());
+    let (low, high, given) = (f64::from(low), f64::from(high), graph.main.outputs()[name].clone());
     let mut math = |op: &str, a, b| {
         let inputs = [("op", Input::Keyword(op.to_owned())), ("a", a), ("b", Input::Number(b))];
-        Input::from(add(network, "fitted", "math", inputs))
+        Input::from(add(graph, "fitted", "math", inputs))
     };
     let raised = math("subtract", given, low);
     math("multiply", raised, top / (high - low))
 }
 
 fn add<const COUNT: usize>(
-    network: &mut Network,
+    graph: &mut Graph,
     name: &str,
     kind: &str,
     inputs: [(&str, Input); COUNT],
 ) -> NodeId {
-    network.add_node_with(name, kind, inputs).expect("its wires come from this network")
+    graph.add_built_in(name, kind, inputs).expect("its wires come from this network")
 }
 
-fn set(network: &mut Network, output: &str, value: Input) {
-    network.set_output(output, value).expect("its wires come from this network");
+fn set(graph: &mut Graph, output: &str, value: Input) {
+    graph.main.set_output(output, value).expect("its wires come from this network");
 }

@@ -1,7 +1,6 @@
 //! Floats to a vector.
 
 use super::prelude::*;
-use crate::resolve::Argument;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "combine",
@@ -14,7 +13,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("w", &[], "The fourth part.").socket(),
     ],
     outputs: &[OutputType::new("value", Width::Parts(2), "A vector of 2 to 4.")
-        .width_by(|widths| Ok(width(|name| !matches!(widths.argument(name), Argument::Absent))))],
+        .width_by(|widths| Ok(width(|name| widths.width(name).is_some())))],
     example: Example::with(r#""x": "@across", "y": "@cone", "z": "@checker""#),
     lower,
 };

@@ -1,12 +1,7 @@
 //! A small graph that shows what a node type does. The reference's pictures are bakes of these.
 
-use rustc_hash::FxHashSet;
-
-use super::{Category, NodeType};
-use crate::Graph;
-
 /// The nodes that any example may have wires from.
-const STOCK: &str = r##"
+pub(crate) const STOCK: &str = r##"
     "across": { "type": "linear_gradient" },
     "cone": { "type": "radial_gradient" },
     "columns": { "type": "wave", "frequency": [3, 0], "shape": "square" },
@@ -27,10 +22,10 @@ const STOCK: &str = r##"
 
 /// The example of one node type, in pieces of a graph file. Its node is called `node`.
 pub(crate) struct Example {
-    inputs: &'static str,
-    output: Option<&'static str>,
+    pub(crate) inputs: &'static str,
+    pub(crate) output: Option<&'static str>,
     /// The fields of a node that turns the result into something to look at.
-    display: Option<&'static str>,
+    pub(crate) display: Option<&'static str>,
 }
 
 impl Example {
@@ -53,36 +48,4 @@ impl Example {
     pub(crate) const fn signed(self) -> Self {
         self.through(r#""type": "remap", "value": "@node", "from": [-1, 1]"#)
     }
-}
-
-impl NodeType {
-    /// A small graph with one output, from 0 to 1, that shows what the node does.
-    pub fn example(&self) -> Graph {
-        let (name, Example { inputs, output, display }) = (self.name, &self.example);
-        let comma = if inputs.is_empty() { "" } else { "," };
-        let mut nodes = format!(r#"{STOCK}, "node": {{ "type": "{name}"{comma} {inputs} }}"#);
-        let mut wire = output.map_or_else(|| "node".to_owned(), |output| format!("node.{output}"));
-        if let Some(display) = display {
-            nodes += &format!(r#", "display": {{ {display} }}"#);
-            wire = "display".to_owned();
-        }
-        // Only an albedo is written as sRGB.
-        let key = if self.category == Category::Color { "albedo" } else { "value" };
-        let text = format!(
-            r#"{{ "matgraph": 1, "domain": "plane", "nodes": {{ {nodes} }}, "outputs": {{ "{key}": "@{wire}" }} }}"#
-        );
-        without_unused_nodes(text.parse().unwrap_or_else(|errors| panic!("{name}: {errors}")))
-    }
-}
-
-fn without_unused_nodes(mut graph: Graph) -> Graph {
-    let network = &mut graph.main;
-    let mut used: FxHashSet<_> = network.outputs().values().flat_map(|it| it.sources()).collect();
-    for id in network.sorted().into_iter().rev() {
-        match network.node(id).filter(|_| used.contains(&id)) {
-            Some(node) => used.extend(node.inputs().values().flat_map(|input| input.sources())),
-            None => _ = network.remove_node(id),
-        }
-    }
-    graph
 }

@@ -4,8 +4,8 @@ use std::f32::consts::{LN_2, LOG2_E};
 
 use super::prelude::*;
 use super::shared::surface::normalized;
+use crate::description::Widths;
 use crate::lower::{dot, length};
-use crate::resolve::{Argument, Widths};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "math",
@@ -158,14 +158,14 @@ fn fewest_parts(op: &str) -> usize {
     }
 }
 
-fn width(widths: &Widths) -> Result<usize, &'static str> {
-    let Argument::Keyword(op) = *widths.argument("op") else { return Ok(widths.shared) };
+fn width(widths: &dyn Widths) -> Result<usize, &'static str> {
+    let op = widths.keyword("op");
     match op {
         "dot" | "length" | "distance" => Ok(1),
-        "cross" if widths.shared != 1 && widths.shared != 3 => Err("`cross` takes vectors of 3"),
-        "rotate" if matches!(widths.argument("b"), Argument::Number(angle) if angle.width() > 1) => {
-            Err("`rotate` takes its angle as a float")
+        "cross" if widths.shared() != 1 && widths.shared() != 3 => {
+            Err("`cross` takes vectors of 3")
         }
-        _ => Ok(widths.shared.max(fewest_parts(op))),
+        "rotate" if widths.width("b") > Some(1) => Err("`rotate` takes its angle as a float"),
+        _ => Ok(widths.shared().max(fewest_parts(op))),
     }
 }

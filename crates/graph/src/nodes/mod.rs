@@ -1,10 +1,29 @@
 //! The node types. Each is one file: a description, and a function that writes its instructions.
 
-mod description;
 mod example;
 mod shared;
 
-pub use description::{Category, InputType, Kind, NodeType, OutputType, Width};
+pub use crate::description::{Category, InputType, Kind, OutputType, Width};
+use crate::lower::LowerNode;
+pub(crate) use example::{Example, STOCK};
+
+/// A kind of node.
+pub struct NodeType {
+    /// Its `type` in a file.
+    pub name: &'static str,
+    /// Where it is listed.
+    pub category: Category,
+    /// What it does.
+    pub help: &'static str,
+    /// Its inputs.
+    pub inputs: &'static [InputType],
+    /// Its outputs. The first is the one that `"@node"` means.
+    pub outputs: &'static [OutputType],
+    /// What its picture in the reference shows.
+    pub(crate) example: Example,
+    /// Writes its outputs' instructions.
+    pub(crate) lower: LowerNode,
+}
 
 /// What every node's file uses.
 mod prelude {

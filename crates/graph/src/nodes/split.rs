@@ -1,7 +1,7 @@
 //! A vector to floats.
 
 use super::prelude::*;
-use crate::resolve::Widths;
+use crate::description::Widths;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "split",
@@ -24,8 +24,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     Ok(node.signal("value").array::<4>().map(Signal::from).to_vec())
 }
 
-fn has_part<const INDEX: usize>(widths: &Widths) -> Result<usize, &'static str> {
-    if widths.shared == 1 || INDEX < widths.shared {
+fn has_part<const INDEX: usize>(widths: &dyn Widths) -> Result<usize, &'static str> {
+    if widths.shared() == 1 || INDEX < widths.shared() {
         Ok(1)
     } else {
         Err("the vector has no such part")

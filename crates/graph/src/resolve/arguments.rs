@@ -1,75 +1,34 @@
 //! A built-in node's inputs, checked against its description.
 
 use super::values::{Binding, describe_width};
-use super::{Expression, FlatNode, Ports, Resolver, Scope, path};
-use crate::nodes::{InputType, Kind, NodeType, Width};
+use super::{Ports, REPORTED, Resolver, Scope};
+use crate::description::Widths;
+use crate::lower::flat::{Argument, Expression, FlatNode, Stop, path};
+use crate::nodes::{Kind, NodeType, Width};
 use crate::{Input, Node, limits};
 
-/// The value of one input.
-#[derive(Clone, Debug)]
-pub(crate) enum Argument {
-    /// Left out, and with no default.
-    Absent,
-    Number(Expression),
-    Count(u32),
-    Keyword(&'static str),
-    Flag(bool),
-    /// In order of position, where all positions are constant.
-    Stops(Vec<Stop>),
-}
+/// A node, and the width of its shared inputs.
+struct NodeWidths<'a>(&'a FlatNode<'a>, usize);
 
-#[derive(Clone, Debug)]
-pub(crate) struct Stop {
-    pub(crate) position: Expression,
-    pub(crate) value: Expression,
-    pub(crate) easing: Option<&'static str>,
-}
-
-impl Argument {
-    pub(crate) fn visit_wires(&self, visit: &mut dyn FnMut(usize)) {
-        match self {
-            Self::Number(value) => value.visit_wires(visit),
-            Self::Stops(stops) => {
-                stops
-                    .iter()
-                    .flat_map(|stop| [&stop.position, &stop.value])
-                    .for_each(|value| value.visit_wires(visit));
-            }
-            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) => {}
-        }
+impl Widths for NodeWidths<'_> {
+    fn shared(&self) -> usize {
+        self.1
     }
 
-    fn widths(&self) -> Vec<usize> {
-        match self {
-            Self::Number(value) => vec![value.width()],
-            Self::Stops(stops) => stops.iter().map(|stop| stop.value.width()).collect(),
-            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) => Vec::new(),
-        }
+    fn width(&self, input: &str) -> Option<usize> {
+        self.0.argument(input).1.widths().pop()
     }
-}
 
-/// What an output's width may depend on.
-pub(crate) struct Widths<'a> {
-    node: &'a FlatNode<'a>,
-    /// The width of the node's [`Width::Shared`] inputs.
-    pub(crate) shared: usize,
-}
-
-impl Widths<'_> {
-    pub(crate) fn argument(&self, name: &str) -> &Argument {
-        self.node.argument(name).1
-    }
-}
-
-impl FlatNode<'_> {
-    /// The input called `name`, which the node's type must have.
-    pub(crate) fn argument(&self, name: &str) -> (&'static InputType, &Argument) {
-        let mut all = self.kind.inputs.iter().zip(&self.arguments);
-        all.find(|(input, _)| input.name == name).expect("a node asks only for its own inputs")
+    fn keyword(&self, input: &str) -> &'static str {
+        let Argument::Keyword(keyword) = self.0.argument(input).1 else {
+            unreachable!("{input} is a keyword")
+        };
+        keyword
     }
 }
 
 impl<'g> Resolver<'g> {
+    /// Checks a node of a built-in type, adds it to the flat graph, and gives its outputs.
     pub(super) fn built_in(
         &mut self,
         scope: &Scope<'g>,
@@ -109,16 +68,17 @@ impl<'g> Resolver<'g> {
         let is_whole = arguments.iter().all(Option::is_some);
         let arguments = arguments.into_iter().map(|argument| argument.unwrap_or(Argument::Absent));
         let flat = FlatNode {
-            kind,
+            inputs: kind.inputs,
+            lower: kind.lower,
             group: scope.group,
             name: node.name(),
-            owner: self.owner,
+            owner: self.owner.index(),
             arguments: arguments.collect(),
         };
         let outputs = kind.outputs.iter().enumerate().map(|(index, output)| {
             let width = match (output.width_rule, output.width) {
-                (Some(_), _) | (None, Width::Shared) if !is_whole => Err(""),
-                (Some(rule), _) => rule(&Widths { node: &flat, shared: shared.1 }),
+                (Some(_), _) | (None, Width::Shared) if !is_whole => Err(REPORTED),
+                (Some(rule), _) => rule(&NodeWidths(&flat, shared.1)),
                 (None, Width::Shared) => Ok(shared.1),
                 (None, Width::Parts(parts)) => Ok(parts),
                 (None, Width::Position) => Ok(axes),
@@ -133,7 +93,7 @@ impl<'g> Resolver<'g> {
                 }),
             )
         });
-        let ports = Ports { outputs: outputs.collect(), first: Some(0) };
+        let ports = Ports { by_name: outputs.collect(), first: Some(kind.outputs[0].name) };
         self.nodes.push(flat);
         ports
     }
@@ -193,6 +153,7 @@ impl<'g> Resolver<'g> {
         }
     }
 
+    /// A value that must be a float or have this width.
     fn sized(
         &mut self,
         scope: &Scope<'g>,

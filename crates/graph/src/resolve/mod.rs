@@ -1,101 +1,60 @@
-//! Checks what a graph means, and flattens it for lowering: groups are written out, names become
-//! indices, and every input has a value of a known width.
+//! Checks a graph against its nodes' descriptions, and turns it into a [`FlatGraph`] for lowering.
+//!
+//! It goes on after an error, so as to report them all. A function that gives `None` has reported
+//! why, and whatever depends on that value then fails without a second report.
 
 mod arguments;
 mod size;
 mod values;
 
-use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use arguments::{Argument, Widths};
-pub(crate) use values::Expression;
-
+use crate::graph::expand::{self, Expander, Outputs};
+use crate::lower::flat::{Expression, FlatGraph, FlatNode, FlatOutput, path};
 use crate::material::{self, KnownOutput};
-use crate::nodes::{self, NodeType};
+use crate::nodes;
 use crate::problem::Report;
-use crate::{Graph, Input, Network, Node, NodeId, Problem, Problems, Severity, Wire, limits};
+use crate::{
+    Definition, Graph, Input, Interface, Network, Node, NodeId, Problem, Problems, Severity, Wire,
+    limits,
+};
 use matgraph_ir::program::ProgramParameter;
 use values::Binding;
 
-pub(crate) struct Resolved<'g> {
-    /// Each after those that it has wires from.
-    pub(crate) nodes: Vec<FlatNode<'g>>,
-    pub(crate) parameters: Vec<ProgramParameter>,
-    /// Each output's name, value and width.
-    pub(crate) outputs: Vec<(&'g str, Expression, usize)>,
+/// Warnings of outputs such as `Albedo`, which would be stored and drawn as plain data.
+pub(crate) fn misspelt_outputs(graph: &FlatGraph) -> impl Iterator<Item = Problem> {
+    material::OUTPUTS.iter().filter_map(|&KnownOutput { name: known, .. }| {
+        let mut names = graph.outputs.iter().map(|output| output.0);
+        let name = names.find(|&name| name != known && name.trim().eq_ignore_ascii_case(known))?;
+        let problem = Problem::error(&["outputs", name], "this name makes it your own data")
+            .with_help(format!("engines and the renderer know only `{known}`, written just so"));
+        Some(Problem { severity: Severity::Warning, ..problem })
+    })
 }
 
-impl Resolved<'_> {
-    /// Warnings of outputs such as `Albedo`, which would be stored and drawn as plain data.
-    pub(crate) fn misspelt_outputs(&self) -> impl Iterator<Item = Problem> {
-        material::OUTPUTS.iter().filter_map(|&KnownOutput { name: known, .. }| {
-            let mut names = self.outputs.iter().map(|output| output.0);
-            let name =
-                names.find(|&name| name != known && name.trim().eq_ignore_ascii_case(known))?;
-            let problem = Problem::error(&["outputs", name], "this name makes it your own data")
-                .with_help(format!(
-                    "engines and the renderer know only `{known}`, written just so"
-                ));
-            Some(Problem { severity: Severity::Warning, ..problem })
-        })
-    }
-}
-
-/// A node of a built-in type, in the main network or in one use of a group.
-pub(crate) struct FlatNode<'g> {
-    pub(crate) kind: &'static NodeType,
-    pub(crate) group: Option<&'g str>,
-    pub(crate) name: &'g str,
-    /// The node of the main network that it is, or is within.
-    pub(crate) owner: NodeId,
-    /// One for each of the type's inputs.
-    pub(crate) arguments: Vec<Argument>,
-}
-
-impl FlatNode<'_> {
-    /// The node's place in the file.
-    pub(crate) fn path(&self) -> Vec<&str> {
-        path(self.group, &["nodes", self.name])
-    }
-}
-
-fn path<'a>(group: Option<&'a str>, keys: &[&'a str]) -> Vec<&'a str> {
-    group.into_iter().flat_map(|group| ["groups", group]).chain(keys.iter().copied()).collect()
-}
-
-/// What a wire from an output carries, or why it carries nothing. An empty reason means that the
-/// fault lies upstream and has been reported.
+/// What a wire from an output carries, or why it carries nothing.
 type Port = Result<Expression, &'static str>;
 
-/// One use of a network.
-struct Scope<'g> {
-    group: Option<&'g str>,
-    network: &'g Network,
-    /// A group's inputs. `None` marks one whose fault has been reported.
-    bindings: FxHashMap<&'g str, Option<Binding<'g>>>,
-    /// The outputs of the nodes so far. A node whose type is unknown has no entry.
-    ports: FxHashMap<NodeId, Ports<'g>>,
-}
+/// The reason of a [`Port`] whose fault lies upstream, and has been reported there.
+const REPORTED: &str = "";
 
-struct Ports<'g> {
-    outputs: IndexMap<&'g str, Port, rustc_hash::FxBuildHasher>,
-    /// The one that a wire with no output name means.
-    first: Option<usize>,
-}
+type Ports<'g> = Outputs<'g, Port>;
+type Scope<'g> = expand::Scope<'g, Resolver<'g>>;
 
 struct Resolver<'g> {
     graph: &'g Graph,
     report: Report,
     nodes: Vec<FlatNode<'g>>,
+    /// The graph's parameters. `None` marks one whose fault has been reported.
     parameters: FxHashMap<&'g str, Option<Expression>>,
-    /// The groups being written out, outermost first.
+    /// The groups being expanded, outermost first.
     open_groups: Vec<&'g str>,
     used_groups: FxHashSet<&'g str>,
-    /// The [size](size::size) of all that has been written out so far.
+    /// The [size](size::size) of all that has been expanded so far.
     size: usize,
-    /// The node of the main network that is being written out.
+    /// The node of the main network that is being expanded.
     owner: NodeId,
+    /// The outputs of the main network's nodes.
     main_ports: FxHashMap<NodeId, Ports<'g>>,
 }
 
@@ -120,11 +79,12 @@ impl Graph {
         let resolver = Resolver::run(self).0;
         let width = |port: &Port| port.as_ref().ok().map(Expression::width);
         let widths = resolver.main_ports.iter();
-        let widths = widths.map(|(&id, ports)| (id, ports.outputs.values().map(width).collect()));
+        let widths = widths.map(|(&id, ports)| (id, ports.by_name.values().map(width).collect()));
         Outline { widths: widths.collect(), errors: resolver.report.problems }
     }
 
-    pub(crate) fn resolve(&self) -> Result<Resolved<'_>, Problems> {
+    /// The flat graph, or all the errors.
+    pub(crate) fn resolve(&self) -> Result<FlatGraph<'_>, Problems> {
         match Resolver::run(self) {
             (resolver, resolved) if resolver.report.problems.is_empty() => Ok(resolved),
             (resolver, _) => Err(Problems(resolver.report.problems)),
@@ -134,7 +94,7 @@ impl Graph {
 
 impl<'g> Resolver<'g> {
     /// The result means something only if nothing was reported.
-    fn run(graph: &'g Graph) -> (Self, Resolved<'g>) {
+    fn run(graph: &'g Graph) -> (Self, FlatGraph<'g>) {
         let mut resolver = Resolver {
             graph,
             report: Report::default(),
@@ -152,15 +112,18 @@ impl<'g> Resolver<'g> {
                 .add(Problem::error(&["loop"], "`loop` must be a positive number of seconds"));
         }
         let parameters = resolver.declare_parameters();
-        let ports = resolver.network(None, &graph.main, FxHashMap::default());
-        let outputs =
-            ports.outputs.into_iter().filter_map(|(name, port)| resolver.output(name, port.ok()?));
+        let ports = resolver.network(Scope::main(&graph.main));
+        let outputs = ports
+            .by_name
+            .into_iter()
+            .filter_map(|(name, port)| resolver.graph_output(name, port.ok()?));
         let outputs = outputs.collect();
         for (name, group) in &graph.groups {
             resolver.check_group(name, group);
         }
         let nodes = std::mem::take(&mut resolver.nodes);
-        (resolver, Resolved { nodes, parameters, outputs })
+        let Graph { domain, seed, loop_seconds, .. } = *graph;
+        (resolver, FlatGraph { domain, seed, loop_seconds, parameters, nodes, outputs })
     }
 
     fn declare_parameters(&mut self) -> Vec<ProgramParameter> {
@@ -176,7 +139,8 @@ impl<'g> Resolver<'g> {
         declared
     }
 
-    fn output(&mut self, name: &'g str, value: Expression) -> Option<(&'g str, Expression, usize)> {
+    /// An output of the graph with its width, which a known output's name fixes.
+    fn graph_output(&mut self, name: &'g str, value: Expression) -> Option<FlatOutput<'g>> {
         let given = value.width();
         let width = match material::known(name).map(KnownOutput::width) {
             // A colour may keep its alpha.
@@ -187,11 +151,8 @@ impl<'g> Resolver<'g> {
         Some((name, value, width))
     }
 
+    /// Checks the names of a group's inputs, and its contents if no use of it has.
     fn check_group(&mut self, name: &'g str, group: &'g Network) {
-        if nodes::find(name).is_some() {
-            let problem = Problem::error(&["groups", name], "a built-in node type has this name");
-            self.report.add(problem.with_help("rename the group"));
-        }
         for key in Node::KEYS.into_iter().filter(|&key| group.parameters.contains_key(key)) {
             let problem = Problem::error(
                 &["groups", name, "inputs", key],
@@ -200,48 +161,28 @@ impl<'g> Resolver<'g> {
             self.report.add(problem.with_help("rename the input"));
         }
         if !self.used_groups.contains(name) {
-            self.group(&["groups", name], name, group, FxHashMap::default());
+            self.group(&["groups", name], (name, group), FxHashMap::default());
         }
     }
 
-    fn network(
-        &mut self,
-        group: Option<&'g str>,
-        network: &'g Network,
-        bindings: FxHashMap<&'g str, Option<Binding<'g>>>,
-    ) -> Ports<'g> {
-        let mut scope = Scope { group, network, bindings, ports: FxHashMap::default() };
+    /// Resolves one use of a network, and gives its outputs.
+    fn network(&mut self, mut scope: Scope<'g>) -> Ports<'g> {
+        let network = scope.network;
         self.size += size::size(network);
         if self.size > limits::NODES {
             self.report.add(Problem::too_many_nodes());
-            let outputs = network.outputs().keys().map(|name| (name.as_str(), Err(""))).collect();
-            return Ports { outputs, first: Some(0) };
+            let names = network.outputs().keys().map(String::as_str);
+            let by_name = names.clone().map(|name| (name, Err(REPORTED))).collect();
+            return Ports { by_name, first: names.into_iter().next() };
         }
-        for id in network.sorted() {
-            let Some(node) = network.node(id) else { continue };
-            if group.is_none() {
-                self.owner = id;
-            }
-            if let Some(ports) = self.node(&scope, node) {
-                scope.ports.insert(id, ports);
-            }
-        }
+        let outputs = scope.expand(self);
         for (_, node) in network.nodes() {
             self.check_name(&scope, node);
         }
-        let outputs: IndexMap<_, _, _> = (network.outputs().iter())
-            .map(|(name, input)| {
-                (
-                    name.as_str(),
-                    self.value(&scope, &path(group, &["outputs", name]), input).ok_or(""),
-                )
-            })
-            .collect();
-        let first = network.first_output().and_then(|name| outputs.get_index_of(name));
-        if group.is_none() {
-            self.main_ports = scope.ports;
+        if scope.group.is_none() {
+            self.main_ports = scope.nodes;
         }
-        Ports { outputs, first }
+        outputs
     }
 
     /// A name such as `rock.edge` or `rock.local.x` would hide that output of the node `rock`.
@@ -250,9 +191,9 @@ impl<'g> Resolver<'g> {
             if let (Some(output), part) = wire.output_and_part()
                 && part.is_none_or(|part| Wire::PARTS.contains(&part))
                 && scope
-                    .ports
+                    .nodes
                     .get(&wire.node)
-                    .is_some_and(|ports| ports.outputs.contains_key(output))
+                    .is_some_and(|ports| ports.by_name.contains_key(output))
                 && let Some(other) = scope.network.node(wire.node).map(Node::name)
             {
                 let message = format!(
@@ -264,100 +205,99 @@ impl<'g> Resolver<'g> {
         }
     }
 
-    fn node(&mut self, scope: &Scope<'g>, node: &'g Node) -> Option<Ports<'g>> {
+    fn unknown_type(&mut self, scope: &Scope<'g>, node: &Node) {
         let place = |key| path(scope.group, &["nodes", node.name(), key]);
-        if let Some(kind) = nodes::find(node.kind()) {
-            self.only_inputs(
-                scope,
-                node,
-                |key| kind.inputs.iter().any(|input| input.name == key),
-                kind.inputs.iter().map(|input| input.name),
-            );
-            return Some(self.built_in(scope, node, kind));
+        let known = nodes::ALL.iter().map(|kind| kind.name);
+        let known = known.chain(self.graph.groups.keys().map(String::as_str));
+        let message = format!("there is no node type `{}`", node.kind());
+        self.report.unknown(&place("type"), message, node.kind(), known);
+        // Its wires can still be wrong in ways that need no type.
+        for (key, input) in node.inputs() {
+            input.walk(&mut |part| {
+                if let Input::Loose(text) = part {
+                    self.loose_wire(scope, &place(key), text);
+                }
+            });
         }
-        let Some((name, group)) = self.graph.groups.get_key_value(node.kind()) else {
-            let known = nodes::ALL.iter().map(|kind| kind.name);
-            let known = known.chain(self.graph.groups.keys().map(String::as_str));
-            self.report.unknown(
-                &place("type"),
-                format!("there is no node type `{}`", node.kind()),
-                node.kind(),
-                known,
-            );
-            // Its wires can still be wrong in ways that need no type.
-            for (key, input) in node.inputs() {
-                input.walk(&mut |part| {
-                    if let Input::Loose(text) = part {
-                        self.loose_wire(scope, &place(key), text);
-                    }
-                });
-            }
-            return None;
-        };
-        self.only_inputs(
-            scope,
-            node,
-            |key| group.parameters.contains_key(key),
-            group.parameters.keys().map(String::as_str),
-        );
-        let given = node.inputs().iter().filter(|(key, _)| group.parameters.contains_key(*key));
-        let given =
-            given.map(|(key, input)| (key.as_str(), self.binding(scope, &place(key), input)));
-        let given = given.collect();
-        self.group(&place("type"), name, group, given)
     }
 
-    fn only_inputs<'a>(
-        &mut self,
-        scope: &Scope,
-        node: &Node,
-        is_known: impl Fn(&str) -> bool,
-        known: impl Iterator<Item = &'a str> + Clone,
-    ) {
-        for key in node.inputs().keys().filter(|key| !is_known(key)) {
+    fn check_input_names(&mut self, scope: &Scope<'g>, node: &Node, interface: Interface) {
+        for key in node.inputs().keys().filter(|key| interface.input_index(key).is_none()) {
+            let place = path(scope.group, &["nodes", node.name(), key]);
             let message = format!("`{}` has no input `{key}`", node.kind());
-            self.report.unknown(
-                &path(scope.group, &["nodes", node.name(), key]),
-                message,
-                key,
-                known.clone(),
-            );
+            // The names are listed only if the report has room for the problem.
+            let known = std::iter::once_with(|| interface.input_names()).flatten();
+            self.report.unknown(&place, message, key, known);
         }
     }
 
-    /// Writes out one use of a group.
+    /// Expands one use of a group, whose place in the file is `place`.
     fn group(
         &mut self,
         place: &[&str],
-        name: &'g str,
-        group: &'g Network,
-        mut bindings: FxHashMap<&'g str, Option<Binding<'g>>>,
+        group @ (name, _): (&'g str, &'g Network),
+        given: FxHashMap<&'g str, Option<Binding<'g>>>,
     ) -> Option<Ports<'g>> {
         self.used_groups.insert(name);
         if self.open_groups.contains(&name) {
-            self.report.add(Problem::error(
+            let help = nodes::find(name).map(|_| {
+                format!("the built-in type is written `{}`", self.graph.built_in_kind(name))
+            });
+            return self.fail(
                 place,
                 format!("group `{name}` uses itself, which makes a cycle"),
-            ));
-            return None;
+                help,
+            );
         }
         if self.open_groups.len() == limits::GROUP_DEPTH {
             let message =
                 format!("groups are nested past the limit of {} levels", limits::GROUP_DEPTH);
-            self.report.add(Problem::error(place, message));
-            return None;
+            return self.fail(place, message, None);
         }
         if self.size > limits::NODES {
             return None;
         }
-        for (key, parameter) in &group.parameters {
-            let default = self
-                .default_binding(&["groups", name, "inputs", key, "default"], &parameter.default);
-            bindings.entry(key).or_insert(default);
-        }
+        let scope = Scope::of_group(self, group, given);
         self.open_groups.push(name);
-        let ports = self.network(Some(name), group, bindings);
+        let ports = self.network(scope);
         self.open_groups.pop();
         Some(ports)
+    }
+}
+
+impl<'g> Expander<'g> for Resolver<'g> {
+    /// `None` marks an input whose fault has been reported.
+    type Binding = Option<Binding<'g>>;
+    type Node = Ports<'g>;
+    type Output = Port;
+
+    fn default(&mut self, group: &'g str, name: &'g str, default: &'g Input) -> Self::Binding {
+        self.default_binding(&["groups", group, "inputs", name, "default"], default)
+    }
+
+    fn node(&mut self, scope: &Scope<'g>, id: NodeId, node: &'g Node) -> Option<Ports<'g>> {
+        if scope.group.is_none() {
+            self.owner = id;
+        }
+        let Some(interface) = self.graph.interface(node) else {
+            self.unknown_type(scope, node);
+            return None;
+        };
+        self.check_input_names(scope, node, interface);
+        match interface.definition {
+            Definition::BuiltIn(kind) => Some(self.built_in(scope, node, kind)),
+            Definition::Group(name, network) => {
+                let place = |key| path(scope.group, &["nodes", node.name(), key]);
+                let given = (node.inputs().iter())
+                    .filter(|(key, _)| interface.input_index(key).is_some())
+                    .map(|(key, input)| (key.as_str(), self.binding(scope, &place(key), input)))
+                    .collect();
+                self.group(&place("type"), (name, network), given)
+            }
+        }
+    }
+
+    fn output(&mut self, scope: &Scope<'g>, name: &'g str, value: &'g Input) -> Port {
+        self.value(scope, &path(scope.group, &["outputs", name]), value).ok_or(REPORTED)
     }
 }

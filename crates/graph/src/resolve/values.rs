@@ -1,67 +1,9 @@
 //! Numbers, vectors, parameters and wires.
 
-use super::{Resolver, Scope};
+use super::{REPORTED, Resolver, Scope};
+use crate::graph::expand::Named;
+use crate::lower::flat::Expression;
 use crate::{Input, Problem, Wire};
-
-/// A float or a vector, with every name looked up.
-#[derive(Clone, Debug)]
-pub(crate) enum Expression {
-    Constant(f64),
-    /// `width` floats from `first` on, among those of all parameters.
-    Parameter {
-        first: usize,
-        width: usize,
-    },
-    Wire {
-        node: usize,
-        output: usize,
-        /// The one part of the output that it carries, if not all.
-        part: Option<usize>,
-        width: usize,
-    },
-    /// Each part is a float.
-    Vector(Vec<Expression>),
-}
-
-impl Expression {
-    pub(crate) fn width(&self) -> usize {
-        match self {
-            Self::Constant(_) => 1,
-            Self::Parameter { width, .. } | Self::Wire { width, .. } => *width,
-            Self::Vector(parts) => parts.len(),
-        }
-    }
-
-    pub(super) fn of(parts: impl IntoIterator<Item = f64>) -> Self {
-        let mut parts: Vec<Self> = parts.into_iter().map(Self::Constant).collect();
-        if parts.len() == 1 { parts.remove(0) } else { Self::Vector(parts) }
-    }
-
-    /// One part, if there is such a part. A float is every part of itself.
-    fn part(&self, index: usize) -> Option<Self> {
-        match *self {
-            Self::Constant(_) | Self::Parameter { width: 1, .. } | Self::Wire { width: 1, .. } => {
-                Some(self.clone())
-            }
-            Self::Parameter { first, width } => {
-                (index < width).then_some(Self::Parameter { first: first + index, width: 1 })
-            }
-            Self::Wire { node, output, width, .. } => {
-                (index < width).then_some(Self::Wire { node, output, part: Some(index), width: 1 })
-            }
-            Self::Vector(ref parts) => parts.get(index).cloned(),
-        }
-    }
-
-    /// The nodes that it has wires from.
-    pub(crate) fn visit_wires(&self, visit: &mut dyn FnMut(usize)) {
-        match self {
-            Self::Wire { node, .. } => visit(*node),
-            Self::Vector(parts) => parts.iter().for_each(|part| part.visit_wires(visit)),
-            Self::Constant(_) | Self::Parameter { .. } => {}
-        }
-    }
-}
 
 /// What a group's input stands for in one use of the group.
 #[derive(Clone)]
@@ -142,7 +84,7 @@ impl<'g> Resolver<'g> {
                 )
             }
             _ if scope.network.parse_wire(text).is_some() => format!("did you mean \"@{text}\"?"),
-            _ if scope.bindings.contains_key(text) || self.parameters.contains_key(text) => {
+            _ if scope.look_up(&self.graph.main, text).is_some() => {
                 format!("did you mean \"${text}\"?")
             }
             _ => "a wire starts with @, a parameter with $ and a colour with #".to_owned(),
@@ -163,26 +105,17 @@ impl<'g> Resolver<'g> {
         if !is_literal {
             return self.fail(path, "a default cannot be a wire or a parameter".to_owned(), None);
         }
-        self.binding(&self.empty_scope(), path, input)
+        self.binding(&Scope::main(&self.graph.main), path, input)
     }
 
     /// The default of a graph's parameter.
     pub(super) fn literal(&mut self, path: &[&str], input: &'g Input) -> Option<Vec<f32>> {
         self.default_binding(path, input)?;
-        let value = self.value(&self.empty_scope(), path, input)?;
+        let value = self.value(&Scope::main(&self.graph.main), path, input)?;
         let parts = if let Expression::Vector(parts) = value { parts } else { vec![value] };
         let number =
             |part| if let Expression::Constant(number) = part { Some(number as f32) } else { None };
         parts.into_iter().map(number).collect()
-    }
-
-    fn empty_scope(&self) -> Scope<'g> {
-        Scope {
-            group: None,
-            network: &self.graph.main,
-            bindings: <_>::default(),
-            ports: <_>::default(),
-        }
     }
 
     /// Whether `value` is a float or has `width` parts.
@@ -213,13 +146,12 @@ impl<'g> Resolver<'g> {
     }
 
     fn parameter(&mut self, scope: &Scope<'g>, path: &[&str], name: &str) -> Option<Binding<'g>> {
-        for name in [name, name.trim()] {
-            if let Some(binding) = scope.bindings.get(name) {
-                return binding.clone();
+        match scope.look_up(&self.graph.main, name) {
+            Some(Named::Input(binding)) => return binding.clone(),
+            Some(Named::Parameter(name)) => {
+                return self.parameters[name].clone().map(Binding::Value);
             }
-            if let Some(value) = self.parameters.get(name) {
-                return value.clone().map(Binding::Value);
-            }
+            None => {}
         }
         let inputs = scope.group.map(|_| scope.network.parameters.keys()).into_iter().flatten();
         let known = inputs.chain(self.graph.main.parameters.keys()).map(String::as_str);
@@ -228,16 +160,14 @@ impl<'g> Resolver<'g> {
     }
 
     fn wire(&mut self, scope: &Scope<'g>, path: &[&str], wire: &Wire) -> Option<Expression> {
-        let (ports, node) = (scope.ports.get(&wire.node)?, scope.network.node(wire.node)?.name());
+        let (ports, node) = (scope.nodes.get(&wire.node)?, scope.network.node(wire.node)?.name());
         let (output, part) = wire.output_and_part();
-        let first = ports.first.and_then(|first| ports.outputs.get_index(first));
-        let port = output.map_or(first.map(|(_, port)| port), |name| ports.outputs.get(name));
-        match (port, output) {
+        match (ports.of(wire), output) {
             (Some(Ok(value)), _) => {
                 return part
                     .map_or_else(|| Some(value.clone()), |part| self.part(path, value, part));
             }
-            (Some(Err("")), _) => {}
+            (Some(Err(REPORTED)), _) => {}
             (Some(Err(reason)), _) => {
                 let message =
                     format!("`@{}` has no value: {reason}", scope.network.wire_text(wire));
@@ -245,20 +175,21 @@ impl<'g> Resolver<'g> {
             }
             (None, Some(name)) => {
                 let message = format!("node `{node}` has no output `{name}`");
-                if let Some((first, Ok(value))) = first
+                if let Some(first) = ports.first
+                    && let Ok(value) = &ports.by_name[first]
                     && Wire::PARTS.contains(&name)
                     && value.width() > 1
                 {
                     let help = format!("did you mean \"@{node}.{first}.{name}\"?");
                     return self.fail(path, message, Some(help));
                 }
-                self.report.unknown(path, message, name, ports.outputs.keys().copied());
+                self.report.unknown(path, message, name, ports.by_name.keys().copied());
             }
             (None, None) => {
                 let message = format!(
                     "the wire must name an output of `{node}`, whose group has none called `value`"
                 );
-                self.report.unknown(path, message, "", ports.outputs.keys().copied());
+                self.report.unknown(path, message, "", ports.by_name.keys().copied());
             }
         }
         None

@@ -192,3 +192,16 @@ fn no_damaged_file_panics() {
     }
     assert!(loaded > 50 && refused > 50, "{loaded} loaded and {refused} refused");
 }
+
+#[test]
+fn a_graph_loads_from_any_sources() {
+    let (path, text) = examples().remove(0);
+    let mut sources = matgraph::MemorySources::default();
+    sources.insert("packed/first.json", text);
+    sources.insert("huge.json", vec![b' '; matgraph::limits::FILE_BYTES + 1]);
+    let loaded = Graph::load(&sources, "packed/first.json").unwrap();
+    assert_eq!(loaded.to_json(), Graph::open(&path).unwrap().to_json());
+    let error = |name| Graph::load(&sources, name).unwrap_err().to_string();
+    assert!(error("huge.json").contains("size limit"));
+    assert!(error(path.to_str().unwrap()).contains("cannot read"));
+}

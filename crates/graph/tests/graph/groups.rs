@@ -102,7 +102,72 @@ fn errors_name_the_group_and_its_node() {
         wrong.contains("group `layers`, node `sum`, input `mode`") && wrong.contains("`ridged`"),
         "{wrong}"
     );
-    let shadowing =
-        with_groups(json!({ "hash": using("wave") }), json!({ "out": { "type": "hash" } }));
-    assert!(errors(&shadowing).contains("built-in"));
+}
+
+#[test]
+fn a_graphs_own_group_wins_over_a_built_in_type() {
+    let alone = |kind: &str| image(&exact(&file("tile", json!({ "out": { "type": kind } }))), 8);
+    let validator = jsonschema::validator_for(&matgraph::file::schema()).unwrap();
+    let hiding = |inner: &str, out: Value| {
+        let mut group = using(inner);
+        group["inputs"] = json!({ "own": { "default": 0 } });
+        with_groups(json!({ "hash": group }), json!({ "out": out }))
+    };
+    for (inner, out, meant) in [
+        ("wave", json!({ "type": "hash", "own": 1 }), "wave"),
+        ("wave", json!({ "type": "builtin.hash" }), "hash"),
+        ("wave", json!({ "type": "Hash" }), "hash"),
+        // A group cannot use itself, so there its name is the type that it wraps.
+        ("hash", json!({ "type": "hash" }), "hash"),
+    ] {
+        let file = hiding(inner, out);
+        assert_eq!(image(&exact(&file), 8), alone(meant), "{file}");
+        let saved: Value = serde_json::from_str(&graph(&file).to_json()).unwrap();
+        assert_eq!(image(&exact(&saved), 8), alone(meant), "{saved}");
+        assert!(validator.is_valid(&saved), "{saved}");
+    }
+    assert!(!validator.is_valid(&hiding("wave", json!({ "type": "builtin.hash", "own": 1 }))));
+}
+
+#[test]
+fn a_built_in_node_can_be_added_whatever_the_groups_are_called() {
+    let groups = json!({ "normal": using("wave"), "builtin.normal": using("hash") });
+    let mut graph = graph(&with_groups(groups, json!({ "out": { "type": "normal" } })));
+    let flat = graph.add_built_in("flat", "normal", []).unwrap();
+    graph.main.set_output("value", flat).unwrap();
+    let saved: Value = serde_json::from_str(&graph.to_json()).unwrap();
+    assert_eq!(point(&exact(&saved), &[0.3, 0.6]), [0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn fallback_outputs_use_the_built_in_types_that_groups_hide() {
+    use matgraph::material::{with_color, with_displacement, with_normal};
+    type Error = Box<dyn std::error::Error>;
+    let completed = |groups: Value| {
+        let mut file = with_groups(groups, json!({ "out": { "type": "value_noise" } }));
+        file["outputs"] = json!({ "height": "@out" });
+        let (graph, settings) = (std::borrow::Cow::Owned(graph(&file)), Default::default());
+        let graph = with_color::<Error>(graph, &settings).unwrap();
+        let graph = with_normal(with_displacement::<Error>(graph, &settings).unwrap());
+        image(&graph.sampler(&Default::default()).unwrap(), 8)
+    };
+    let hiding = json!({ "normal": using("wave"), "math": using("wave") });
+    assert_eq!(completed(hiding), completed(json!({})));
+}
+
+#[test]
+fn ungrouping_looks_names_up_as_the_compiler_does() {
+    let group = json!({
+        "inputs": { "size": { "default": 3 }, "seed": { "default": 5 } },
+        "nodes": { "out": { "type": "voronoi", "frequency": "$size ", "seed": "$seed", "jitter": "$shared" } },
+        "outputs": { "value": "@out.local" },
+    });
+    let mut file =
+        with_groups(json!({ "cells": group }), json!({ "out": { "type": "cells", "size": 4 } }));
+    file["parameters"] = json!({ "shared": { "default": 0.5 } });
+    let file = showing(file, "@out.value.y");
+    let mut graph = graph(&file);
+    let copies = graph.ungroup(None, graph.main.find("out").unwrap()).unwrap();
+    assert_eq!(graph.main.node(copies[0].1).unwrap().kind(), "voronoi");
+    assert_eq!(image(&graph.sampler(&Default::default()).unwrap(), 8), image(&exact(&file), 8));
 }

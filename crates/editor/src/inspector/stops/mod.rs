@@ -6,12 +6,11 @@ mod values;
 use egui::{Key, Pos2, Rect, Sense, Ui, vec2};
 use egui_phosphor::regular as icons;
 use matgraph::nodes::{Kind, Width};
-use matgraph::{Input, Node, limits};
+use matgraph::{Input, InputPort, Node, limits};
 use plot::Plot;
 use values::{literal, place, results};
 
 use super::value::{self, Form, numbers};
-use crate::document::Field;
 use crate::session::Session;
 use crate::widgets;
 
@@ -25,7 +24,7 @@ pub(super) fn show(
     ui: &mut Ui,
     session: &Session,
     node: &Node,
-    field: &Field,
+    field: &InputPort,
     items: &[Input],
 ) -> Option<Input> {
     let Kind::Stops { width, easings, .. } = field.kind else { return None };
@@ -123,7 +122,7 @@ pub(super) fn show(
 fn controls(
     ui: &mut Ui,
     session: &Session,
-    field: &Field,
+    field: &InputPort,
     stops: &mut [Stop],
     selected: usize,
     easings: &'static [&'static str],
@@ -148,7 +147,7 @@ fn controls(
             widgets::icon_button(ui, icons::DOTS_THREE_VERTICAL, "Kind of values")
         });
         form = egui::Popup::menu(&button.inner)
-            .show(|ui| current.menu(ui, session, field))
+            .show(|ui| current.menu(ui, field))
             .and_then(|menu| menu.inner);
     };
     let label = if current == Form::Color { "colour" } else { "result" };

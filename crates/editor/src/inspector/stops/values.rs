@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use egui::{Pos2, Rangef, Ui, pos2};
-use matgraph::{Axis, Domain, Graph, Grid, Input, Node, Options, Sampler, Wire};
+use matgraph::{Axis, Domain, Graph, Grid, Input, InputPort, Node, Options, Sampler, Wire};
 use matgraph_bake::Antialias;
 
 use super::Stop;
-use crate::document::Field;
 use crate::inspector::value::numbers;
 use crate::preview::picture;
 use crate::scene::hash;
@@ -44,7 +43,7 @@ pub(super) fn results(
     ui: &Ui,
     session: &Session,
     node: &Node,
-    field: &Field,
+    field: &InputPort,
     stops: &[Stop],
     span: Rangef,
 ) -> Arc<[f32]> {

@@ -8,7 +8,7 @@ use egui::{Color32, StrokeKind, TextureHandle, Ui, vec2};
 use egui_phosphor::regular as icons;
 use matgraph::{Domain, NodeId, Sampler};
 
-use crate::document::{Item, outputs};
+use crate::document::Item;
 use crate::preview::flat::{Beyond, Histogram, Painter, Reply, Request, Window};
 use crate::preview::{Worker, upload};
 use crate::scene::{Probe, hash};
@@ -193,13 +193,16 @@ impl Flat {
                 self.chosen = None;
             }
         }
-        let own = self.node.iter().filter_map(|&(_, id)| Some((id, node(id)?.kind()))).flat_map(
-            |(id, kind)| {
-                outputs(session.graph(), kind)
+        let own = self
+            .node
+            .iter()
+            .filter_map(|&(_, id)| Some((id, session.graph().interface(node(id)?)?)))
+            .flat_map(|(id, interface)| {
+                interface
+                    .outputs()
                     .into_iter()
                     .map(move |output| Subject::Node(id, output.name.to_owned()))
-            },
-        );
+            });
         own.chain(session.scene.material.main.outputs().keys().cloned().map(Subject::Material))
             .collect()
     }
@@ -275,7 +278,7 @@ fn probe(session: &Session, subject: &Subject) -> Option<Probe> {
     match subject {
         Subject::Material(name) => session.scene.probe_output(name),
         Subject::Node(id, name) => {
-            let all = outputs(session.graph(), session.network().node(*id)?.kind());
+            let all = session.interface(*id)?.outputs();
             session.scene.probe(*id, all.iter().position(|output| output.name == name)?)
         }
     }

@@ -1,29 +1,10 @@
-//! What a node type says about itself. Validation, the schema, the reference and the tests all
-//! read this.
+//! The terms in which a node type describes its inputs and outputs. Validation, the schema, the
+//! editor, the reference and the tests all read these descriptions.
 
 use serde_json::Value;
 
-use super::example::Example;
-use crate::lower::{Instance, Lowered};
-use crate::resolve::Widths;
-
-/// A kind of node.
-pub struct NodeType {
-    /// Its `type` in a file.
-    pub name: &'static str,
-    /// Where it is listed.
-    pub category: Category,
-    /// What it does.
-    pub help: &'static str,
-    /// Its inputs.
-    pub inputs: &'static [InputType],
-    /// Its outputs. The first is the one that `"@node"` means.
-    pub outputs: &'static [OutputType],
-    /// What its picture in the reference shows.
-    pub(crate) example: Example,
-    /// Writes its outputs' instructions.
-    pub(crate) lower: for<'a> fn(&Instance<'a, '_>) -> Lowered<'a>,
-}
+/// The keys of a node in a file that are not inputs.
+pub(crate) const NODE_KEYS: [&str; 3] = ["type", "muted", "note"];
 
 /// A heading in the list of node types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -130,7 +111,17 @@ pub struct OutputType {
     pub(crate) width_rule: Option<WidthRule>,
 }
 
-pub(crate) type WidthRule = fn(&Widths) -> Result<usize, &'static str>;
+pub(crate) type WidthRule = fn(&dyn Widths) -> Result<usize, &'static str>;
+
+/// What an output's width may depend on: how one node's inputs are set.
+pub(crate) trait Widths {
+    /// The width of the node's [`Width::Shared`] inputs.
+    fn shared(&self) -> usize;
+    /// The width of a number input, unless it is left out and has no default.
+    fn width(&self, input: &str) -> Option<usize>;
+    /// The choice of a keyword input.
+    fn keyword(&self, input: &str) -> &'static str;
+}
 
 impl InputType {
     const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
@@ -203,11 +194,10 @@ impl InputType {
 
     /// The default as a file would state it, if there is one.
     pub fn default_json(&self) -> Option<Value> {
-        use crate::file::number;
         let numbers = |parts: &[f64]| match parts {
             [] => None,
-            [only] => Some(number(*only)),
-            _ => Some(parts.iter().copied().map(number).collect()),
+            [only] => Some(json_number(*only)),
+            _ => Some(parts.iter().copied().map(json_number).collect()),
         };
         match self.kind {
             Kind::Number { default, .. } => numbers(default),
@@ -216,7 +206,7 @@ impl InputType {
             Kind::Flag { default } => Some(default.into()),
             Kind::Stops { default, .. } => default
                 .iter()
-                .map(|(at, value)| Some(Value::from([number(*at), numbers(value)?])))
+                .map(|(at, value)| Some(Value::from([json_number(*at), numbers(value)?])))
                 .collect(),
         }
     }
@@ -240,4 +230,9 @@ impl OutputType {
         self.width_rule = Some(rule);
         self
     }
+}
+
+/// A number as a file states it: a whole one has no point.
+pub(crate) fn json_number(value: f64) -> Value {
+    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
 }

@@ -1,0 +1,159 @@
+//! What lowering starts from: a graph that has been checked, with its groups expanded, its names
+//! turned into indices, and a value of known width for every input.
+
+use matgraph_ir::Domain;
+use matgraph_ir::program::ProgramParameter;
+
+use super::LowerNode;
+use crate::description::InputType;
+
+/// A graph with no groups and no errors.
+pub(crate) struct FlatGraph<'g> {
+    pub(crate) domain: Domain,
+    pub(crate) seed: u32,
+    pub(crate) loop_seconds: Option<f64>,
+    pub(crate) parameters: Vec<ProgramParameter>,
+    /// Each after those that it has wires from.
+    pub(crate) nodes: Vec<FlatNode<'g>>,
+    pub(crate) outputs: Vec<FlatOutput<'g>>,
+}
+
+/// An output's name, value and width.
+pub(crate) type FlatOutput<'g> = (&'g str, Expression, usize);
+
+/// A node of a built-in type, in the main network or in one use of a group.
+pub(crate) struct FlatNode<'g> {
+    pub(crate) group: Option<&'g str>,
+    pub(crate) name: &'g str,
+    /// The index of the main network's node that it is, or is within.
+    pub(crate) owner: usize,
+    /// Its type's inputs.
+    pub(crate) inputs: &'static [InputType],
+    /// One for each of `inputs`.
+    pub(crate) arguments: Vec<Argument>,
+    pub(crate) lower: LowerNode,
+}
+
+impl FlatNode<'_> {
+    /// The node's place in the file.
+    pub(crate) fn path(&self) -> Vec<&str> {
+        path(self.group, &["nodes", self.name])
+    }
+
+    /// The input called `name`, which the node's type must have.
+    pub(crate) fn argument(&self, name: &str) -> (&'static InputType, &Argument) {
+        let mut all = self.inputs.iter().zip(&self.arguments);
+        all.find(|(input, _)| input.name == name).expect("a node asks only for its own inputs")
+    }
+}
+
+/// The place in the file of `keys` within a group, or within the main network.
+pub(crate) fn path<'a>(group: Option<&'a str>, keys: &[&'a str]) -> Vec<&'a str> {
+    group.into_iter().flat_map(|group| ["groups", group]).chain(keys.iter().copied()).collect()
+}
+
+/// The value of one input.
+#[derive(Clone, Debug)]
+pub(crate) enum Argument {
+    /// Left out, and with no default.
+    Absent,
+    Number(Expression),
+    Count(u32),
+    Keyword(&'static str),
+    Flag(bool),
+    /// In order of position, where all positions are constant.
+    Stops(Vec<Stop>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stop {
+    pub(crate) position: Expression,
+    pub(crate) value: Expression,
+    pub(crate) easing: Option<&'static str>,
+}
+
+impl Argument {
+    /// Visits the nodes that it has wires from.
+    pub(crate) fn visit_wires(&self, visit: &mut dyn FnMut(usize)) {
+        match self {
+            Self::Number(value) => value.visit_wires(visit),
+            Self::Stops(stops) => {
+                stops
+                    .iter()
+                    .flat_map(|stop| [&stop.position, &stop.value])
+                    .for_each(|value| value.visit_wires(visit));
+            }
+            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) => {}
+        }
+    }
+
+    /// The width of each value that it holds.
+    pub(crate) fn widths(&self) -> Vec<usize> {
+        match self {
+            Self::Number(value) => vec![value.width()],
+            Self::Stops(stops) => stops.iter().map(|stop| stop.value.width()).collect(),
+            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) => Vec::new(),
+        }
+    }
+}
+
+/// A float or a vector, with every name looked up.
+#[derive(Clone, Debug)]
+pub(crate) enum Expression {
+    Constant(f64),
+    /// `width` floats from `first` on, among those of all parameters.
+    Parameter {
+        first: usize,
+        width: usize,
+    },
+    Wire {
+        node: usize,
+        output: usize,
+        /// The one part of the output that it carries, if not all.
+        part: Option<usize>,
+        width: usize,
+    },
+    /// Each part is a float.
+    Vector(Vec<Expression>),
+}
+
+impl Expression {
+    pub(crate) fn width(&self) -> usize {
+        match self {
+            Self::Constant(_) => 1,
+            Self::Parameter { width, .. } | Self::Wire { width, .. } => *width,
+            Self::Vector(parts) => parts.len(),
+        }
+    }
+
+    /// A constant float or vector.
+    pub(crate) fn of(parts: impl IntoIterator<Item = f64>) -> Self {
+        let mut parts: Vec<Self> = parts.into_iter().map(Self::Constant).collect();
+        if parts.len() == 1 { parts.remove(0) } else { Self::Vector(parts) }
+    }
+
+    /// One part, if there is such a part. A float is every part of itself.
+    pub(crate) fn part(&self, index: usize) -> Option<Self> {
+        match *self {
+            Self::Constant(_) | Self::Parameter { width: 1, .. } | Self::Wire { width: 1, .. } => {
+                Some(self.clone())
+            }
+            Self::Parameter { first, width } => {
+                (index < width).then_some(Self::Parameter { first: first + index, width: 1 })
+            }
+            Self::Wire { node, output, width, .. } => {
+                (index < width).then_some(Self::Wire { node, output, part: Some(index), width: 1 })
+            }
+            Self::Vector(ref parts) => parts.get(index).cloned(),
+        }
+    }
+
+    /// The nodes that it has wires from.
+    pub(crate) fn visit_wires(&self, visit: &mut dyn FnMut(usize)) {
+        match self {
+            Self::Wire { node, .. } => visit(*node),
+            Self::Vector(parts) => parts.iter().for_each(|part| part.visit_wires(visit)),
+            Self::Constant(_) | Self::Parameter { .. } => {}
+        }
+    }
+}
