@@ -123,11 +123,9 @@ impl Grid {
         self.y.count * self.z.count
     }
 
-    /// A sample's size along each axis, which an antialiased program filters over. It is at most
-    /// four times the finest, so that a thin strip is a slice of the picture and not its mean.
+    /// A sample's size along each axis, which an antialiased program filters over. It is zero
+    /// along an [`Axis::at`].
     pub fn footprint(&self) -> [f32; 3] {
-        let sizes = [self.x, self.y, self.z].map(|axis| axis.step.abs() as f32);
-        let finest = sizes.into_iter().filter(|&size| size > 0.0).fold(f32::INFINITY, f32::min);
-        sizes.map(|size| size.min(4.0 * finest))
+        [self.x, self.y, self.z].map(|axis| axis.step.abs() as f32)
     }
 }

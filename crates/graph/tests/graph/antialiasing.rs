@@ -101,14 +101,11 @@ fn hairlines_made_by_a_power_keep_their_brightness() {
 }
 
 #[test]
-fn a_thin_strip_is_a_slice_of_the_picture() {
-    let file = file("tile", json!({ "out": { "type": "value_noise" } }));
-    let [smooth, rough] = [filtered(&file), exact(&file)].map(|sampler| {
-        let mut values = vec![0.0; 256];
-        sampler.grid(&Grid::image(256, 1), &mut values);
-        values
-    });
-    assert!(mean_error(&smooth, &rough) < 1e-6);
+fn a_long_pixel_is_filtered_over_its_whole_length() {
+    let file = file("tile", json!({ "out": { "type": "wave", "frequency": [0, 48] } }));
+    let contrast = 2.0 * deviation(&bake(&filtered(&file), &Grid::image(1024, 64)));
+    // A box filter ¾ of a wave wide keeps sin(¾π)/(¾π) of a sine's 1/√2.
+    assert!((contrast - 0.212).abs() < 0.01, "{contrast}");
 }
 
 #[test]

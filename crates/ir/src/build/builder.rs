@@ -14,8 +14,10 @@ pub(crate) struct Builder {
     pub(crate) code: Code,
     /// Every value, by the hash of its instruction.
     known: HashTable<Value>,
-    /// For each variable and value, the derivative, or `None` for zero.
-    pub(super) derivatives: FxHashMap<(Value, Value), Option<Value>>,
+    /// For each variable and value, the derivative, or `None` for zero. The flag is `is_fading`.
+    pub(super) derivatives: FxHashMap<(Value, Value, bool), Option<Value>>,
+    /// Whether the derivative in hand is a [faded one](super::Tracer::faded_derivative).
+    pub(super) is_fading: bool,
     /// Given to new instructions.
     pub(crate) origin: Origin,
     /// The parent of the loops that a traced kernel makes.
@@ -106,7 +108,8 @@ impl Builder {
             Op::Sum(counted) | Op::Least(counted) => {
                 facts.scope = code.loops[counted.0 as usize].parent;
             }
-            Op::Constant(_) | Op::Dot | Op::Call(_) | Op::Result(_) | Op::Mark(_) => {}
+            Op::Mark(_) => facts.is_word = code.is_word(instruction.operands[0]),
+            Op::Constant(_) | Op::Dot | Op::Call(_) | Op::Result(_) => {}
         }
         facts
     }

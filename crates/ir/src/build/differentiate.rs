@@ -48,7 +48,8 @@ impl Tracer {
             };
             match step {
                 Step::Found(found) => {
-                    self.0.borrow_mut().derivatives.insert((variable, current), found);
+                    let builder = &mut *self.0.borrow_mut();
+                    builder.derivatives.insert((variable, current, builder.is_fading), found);
                 }
                 Step::SameAs(other) => pending[waiting - 1].2 = Some(other),
             }
@@ -58,6 +59,15 @@ impl Tracer {
             Some(derivative) => self.traced(derivative),
             None => self.constant(0.0),
         }
+    }
+
+    /// [`Self::derivative`], with each term of the chain rule that passes through a
+    /// [`Mark::Faded`] scaled down. Every other factor of the term is exact.
+    pub fn faded_derivative(&self, value: Value, variable: Value, limit: u64) -> Traced<'_> {
+        self.0.borrow_mut().is_fading = true;
+        let derivative = self.derivative(value, variable, limit);
+        self.0.borrow_mut().is_fading = false;
+        derivative
     }
 
     /// `Some(None)` is a derivative known to be zero.
@@ -71,7 +81,7 @@ impl Tracer {
         if value < variable || code.varies(variable) && !code.varies(value) {
             return Some(None);
         }
-        builder.derivatives.get(&(variable, value)).copied()
+        builder.derivatives.get(&(variable, value, builder.is_fading)).copied()
     }
 
     /// The derivatives that an instruction's derivative is made of, each a value and a variable.
@@ -90,7 +100,7 @@ impl Tracer {
                     .flat_map(|&inner| [(operands[0], inner), (inner, variable)])
                     .collect();
             }
-            Op::Mark(Mark::Through) => &operands[..1],
+            Op::Mark(Mark::Through | Mark::Faded | Mark::Note(_)) => &operands[..1],
             _ => operands,
         };
         values.iter().map(|&value| (value, variable)).collect()
@@ -121,7 +131,13 @@ impl Tracer {
                     .filter_map(|&inner| Some(self.traced(partial(inner)?) * slope(inner)?));
                 found(terms.reduce(|sum, term| sum + term))
             }
-            Op::Mark(Mark::Variable(_) | Mark::Through) => found(slope(operands[0])),
+            Op::Mark(Mark::Variable(_) | Mark::Through | Mark::Note(_)) => {
+                found(slope(operands[0]))
+            }
+            Op::Mark(Mark::Faded) => found(slope(operands[0]).map(|slope| {
+                let (kept, is_fading) = (self.traced(operands[1]), self.0.borrow().is_fading);
+                if is_fading { slope * kept } else { self.push(instruction.op, &[slope, kept]) }
+            })),
             Op::Primitive(_) if operands.iter().all(|&operand| slope(operand).is_none()) => {
                 found(None)
             }

@@ -23,11 +23,12 @@ impl Builder {
             Op::Least(counted) => {
                 (self.code.scope(operands[1]) < Some(counted)).then(|| operands[1])
             }
-            Op::Mark(Mark::Frozen | Mark::Through) => {
+            Op::Mark(Mark::Frozen | Mark::Through | Mark::Faded) => {
                 (!self.code.varies(operands[0])).then(|| operands[0])
             }
             Op::Constant(_) | Op::Word(_) | Op::Source(_) | Op::Index(_) => None,
-            Op::Dot | Op::Call(_) | Op::Result(_) | Op::Mark(Mark::Variable(_)) => None,
+            Op::Dot | Op::Call(_) | Op::Result(_) => None,
+            Op::Mark(Mark::Variable(_) | Mark::Note(_)) => None,
         }
     }
 

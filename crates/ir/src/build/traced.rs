@@ -7,7 +7,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use smallvec::SmallVec;
 
 use super::builder::Builder;
-use crate::code::{Code, Loop, Mark, Op, Origin, Source, Value};
+use crate::code::{Code, Instruction, Loop, Mark, Op, Origin, Source, Value};
 use crate::noise::{Arguments, Kernel, Results};
 use crate::number::{Interval, Number, Primitive, methods, operators};
 
@@ -126,6 +126,16 @@ impl Traced<'_> {
     /// The value, if it is known at compile time.
     pub fn known(self) -> Option<f32> {
         self.tracer.0.borrow().code.constant(self.value)
+    }
+
+    /// The instruction that makes it.
+    pub fn instruction(self) -> Instruction {
+        self.tracer.0.borrow().code[self.value].clone()
+    }
+
+    /// The node that first needed it.
+    pub fn origin(self) -> Origin {
+        self.tracer.0.borrow().code.origin(self.value)
     }
 
     /// Whether it differs from sample to sample.

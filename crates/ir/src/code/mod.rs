@@ -97,8 +97,8 @@ pub enum Op {
     Sum(Loop),
     /// The second operand, at the first turn of a loop at which the first operand is least.
     Least(Loop),
-    /// Its operand, marked for the differentiation that goes on while a graph is lowered. A
-    /// finished program has none.
+    /// Its first operand, marked for the differentiation and antialiasing that go on while a graph
+    /// is lowered. A finished program has none.
     Mark(Mark),
 }
 
@@ -113,6 +113,11 @@ pub enum Mark {
     /// through them. The chain rule is then applied once to the whole of it, rather than to each
     /// noise within.
     Through,
+    /// A value whose derivatives [`Tracer::faded_derivative`](crate::build::Tracer::faded_derivative)
+    /// multiplies by the second operand. Its exact derivatives carry the same mark.
+    Faded,
+    /// A value with a note that only its writer reads: this number, and any further operands.
+    Note(u8),
 }
 
 /// An operation and the values that it uses.
