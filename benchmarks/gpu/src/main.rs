@@ -2,8 +2,8 @@
 //!
 //! Usage: `gpu-timing [FILE…]`. With no graph it times six octaves of value noise and their normal
 //! at 4096², eight bytes a texel: the bake kernel, the exported `material()` unrolled and with its
-//! loop, and any `.wgsl` file given, which has one storage binding and workgroups of 32 × 4. For a
-//! graph it times the driver's compile and the bake kernel.
+//! loop, the hand-written baseline, and any `.wgsl` file given, which has one storage binding and
+//! workgroups of 32 × 4. For a graph it times the driver's compile and the bake kernel.
 
 use std::error::Error;
 use std::time::Instant;
@@ -64,6 +64,8 @@ fn main() -> Result<()> {
             let text = shader(&graph, &Settings::default(), &options)? + POINTWISE;
             verify(&gpu, &exact, &pointwise(&gpu, name, &text)?)?;
         }
+        // It has a hash of its own, so its values are not the CPU's.
+        pointwise(&gpu, "hand-written", include_str!("../../handwritten_fbm.wgsl"))?;
     }
     for file in shaders {
         pointwise(&gpu, &file, &std::fs::read_to_string(&file)?)?;

@@ -1,4 +1,4 @@
-//! The C interface, as other languages meet it. `scripts/test` installs the compilers and valgrind.
+//! The C interface, as other languages meet it.
 
 mod header;
 mod programs;

@@ -82,15 +82,25 @@ fn c_bakes_the_chunk_that_rust_does() {
         let folder = TempDir::new().unwrap();
         let program = build(C, &path("crates/capi/tests/c/chunk.c"), link, &folder);
         assert!(run(&mut start(&program)) == expected(InstructionSet::best()));
-        // valgrind hides AVX-512 from the program, which then picks a narrower set.
-        let found = under_valgrind(&program);
-        assert!(InstructionSet::available().into_iter().any(|set| found == expected(set)));
     }
 }
 
 #[test]
 fn wrong_arguments_are_refused_cleanly() {
     let folder = TempDir::new().unwrap();
+    let program = build(C, &path("crates/capi/tests/c/misuse.c"), Link::Shared, &folder);
+    assert_eq!(run(&mut start(&program)), b"done\n");
+}
+
+#[test]
+#[ignore = "scripts/check-c installs valgrind and runs this"]
+fn nothing_leaks_or_is_read_out_of_bounds() {
+    let folder = TempDir::new().unwrap();
+    for link in [Link::Static, Link::Shared] {
+        let found = under_valgrind(&build(C, &path("crates/capi/tests/c/chunk.c"), link, &folder));
+        // valgrind hides AVX-512 from the program, which then picks a narrower set.
+        assert!(InstructionSet::available().into_iter().any(|set| found == expected(set)));
+    }
     let program = build(C, &path("crates/capi/tests/c/misuse.c"), Link::Shared, &folder);
     assert_eq!(under_valgrind(&program), b"done\n");
 }
@@ -103,18 +113,27 @@ fn example(language: &str, name: &str, folder: &TempDir) -> PathBuf {
     folder.path().join(name)
 }
 
-#[test]
-fn the_manuals_examples_print_the_height() {
-    let folder = TempDir::new().unwrap();
+fn assert_prints_the_height(command: &mut Command) {
     let [height, _, _] = terrain().at([0.25, 0.75]);
-    let check = |printed: Vec<u8>| {
-        let printed = String::from_utf8(printed).unwrap();
-        assert!(printed.starts_with(&format!("height {height:.4}")), "{printed} for {height}");
-    };
-    check(run(&mut start(build(C, &example("c", "main.c", &folder), Link::Shared, &folder))));
-    check(run(&mut start(build(CPP, &example("cpp", "main.cpp", &folder), Link::Shared, &folder))));
+    let printed = String::from_utf8(run(command)).unwrap();
+    assert!(printed.starts_with(&format!("height {height:.4}")), "{printed} for {height}");
+}
+
+#[test]
+fn the_manuals_c_prints_the_height() {
+    let folder = TempDir::new().unwrap();
+    let program = build(C, &example("c", "main.c", &folder), Link::Shared, &folder);
+    assert_prints_the_height(&mut start(program));
+}
+
+#[test]
+#[ignore = "scripts/check-c installs the compilers and runs this"]
+fn the_manuals_cpp_and_csharp_print_the_height() {
+    let folder = TempDir::new().unwrap();
+    let program = build(CPP, &example("cpp", "main.cpp", &folder), Link::Shared, &folder);
+    assert_prints_the_height(&mut start(program));
 
     let source = example("csharp", "Main.cs", &folder);
     run(Command::new("mcs").arg("-warnaserror").arg(&source));
-    check(run(start("mono").env("LC_ALL", "C").arg(source.with_extension("exe"))));
+    assert_prints_the_height(start("mono").env("LC_ALL", "C").arg(source.with_extension("exe")));
 }
