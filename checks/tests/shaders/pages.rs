@@ -96,7 +96,7 @@ fn pages_and_shadertoys_look_like_the_preview() {
     {
         let expected = blocks(&preview(graph, &devices));
         for (picture, visit) in pictures.iter().zip(visits) {
-            // The preview casts shadows, and has a richer studio.
+            // The preview casts shadows.
             let differences = blocks(picture).differences(&expected);
             println!("{}: {differences:?}", visit["name"]);
             if differences[8] > 12 {

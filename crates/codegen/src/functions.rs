@@ -4,7 +4,7 @@ use matgraph::program::{Kernel, Source};
 
 use crate::expression::Expression;
 use crate::names::Locals;
-use crate::printer::Printer;
+use crate::printer::{Printer, Shader};
 use crate::{Language, Prefix};
 
 /// Each function is written on first use, after those that it calls itself.
@@ -39,8 +39,31 @@ impl<'a> Functions<'a> {
         name
     }
 
-    /// The name of a kernel's function.
-    pub(crate) fn kernel(&mut self, kernel: Kernel) -> String {
+    /// The name of the function that turns an overflowed result into 0.
+    pub(crate) fn finite(&mut self) -> String {
+        let language = self.language;
+        self.once("finite_or_zero", |_, name| {
+            let (value, float) = (Expression::atom("value"), language.float_type(1));
+            // A compiler may assume that no float is NaN, so the test is on the bits.
+            let test = format!("({} & 0x7f800000u) == 0x7f800000u", value.bits(language).text);
+            let result =
+                Expression::choice(language, &test, &Expression::float(language, 0.0), &value);
+            language.function(
+                name,
+                &[("value", float)],
+                float,
+                &format!("    return {};\n", result.text),
+            )
+        })
+    }
+}
+
+impl Shader for Functions<'_> {
+    fn language(&self) -> Language {
+        self.language
+    }
+
+    fn kernel(&mut self, kernel: Kernel) -> String {
         self.once(&kernel.name(), |functions, name| {
             let (language, mut locals) = (functions.language, functions.locals.clone());
             let mut function = kernel.body();
@@ -60,24 +83,6 @@ impl<'a> Functions<'a> {
                 .map(|(name, is_word)| (name.as_str(), language.scalar_type(*is_word)))
                 .collect();
             language.function(name, &arguments, language.float_type(results.len()), &body)
-        })
-    }
-
-    /// The name of the function that turns an overflowed result into 0.
-    pub(crate) fn finite(&mut self) -> String {
-        let language = self.language;
-        self.once("finite_or_zero", |_, name| {
-            let (value, float) = (Expression::atom("value"), language.float_type(1));
-            // A compiler may assume that no float is NaN, so the test is on the bits.
-            let test = format!("({} & 0x7f800000u) == 0x7f800000u", value.bits(language).text);
-            let result =
-                Expression::choice(language, &test, &Expression::float(language, 0.0), &value);
-            language.function(
-                name,
-                &[("value", float)],
-                float,
-                &format!("    return {};\n", result.text),
-            )
         })
     }
 }

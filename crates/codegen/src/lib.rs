@@ -25,10 +25,12 @@
 
 mod compute;
 mod engines;
+mod error;
 mod expression;
 mod functions;
 mod language;
 mod library;
+mod lighting;
 mod limits;
 mod module;
 mod names;
@@ -36,23 +38,13 @@ mod printer;
 mod reserved;
 mod surface;
 mod target;
-mod walk;
 
 pub use compute::{Compute, Samples, Storage};
+pub use error::Error;
 pub use language::Language;
 pub use library::library;
+pub use lighting::LIGHTING;
 pub use limits::exceeded_limit;
 pub use names::{Prefix, PrefixError};
 pub use surface::{Control, Surface, SurfaceOptions};
 pub use target::{ShaderOptions, Target, shader};
-
-/// Why there is no shader.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The graph has errors.
-    #[error(transparent)]
-    Graph(#[from] matgraph::Problems),
-    /// The settings do not fit the graph.
-    #[error(transparent)]
-    Settings(#[from] matgraph::SettingsError),
-}

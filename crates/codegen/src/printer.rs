@@ -2,19 +2,27 @@
 
 use std::fmt::Write;
 
-use matgraph::program::{Block, Code, Loop, Op, Primitive, Source, Statement, Value};
+use matgraph::program::{Block, Code, Kernel, Loop, Op, Primitive, Source, Statement, Value};
 
+use crate::Language;
 use crate::expression::Expression;
-use crate::functions::Functions;
 use crate::language::PARTS;
 use crate::names::Locals;
 
 /// A value that is used once goes into its user's expression, while that stays this short.
 const LONGEST_INLINE: usize = 44;
 
-pub(crate) struct Printer<'a, 'b> {
+/// The shader that a printer's statements go into.
+pub(crate) trait Shader {
+    fn language(&self) -> Language;
+
+    /// The name of a kernel's function, which is declared if it was not yet.
+    fn kernel(&mut self, kernel: Kernel) -> String;
+}
+
+pub(crate) struct Printer<'a> {
     code: &'a Code,
-    functions: &'a mut Functions<'b>,
+    shader: &'a mut dyn Shader,
     source: &'a dyn Fn(Source) -> String,
     /// What to name a value after.
     label: &'a dyn Fn(Value) -> &'a str,
@@ -27,10 +35,10 @@ pub(crate) struct Printer<'a, 'b> {
     depth: usize,
 }
 
-impl<'a, 'b> Printer<'a, 'b> {
+impl<'a> Printer<'a> {
     pub(crate) fn new(
         code: &'a Code,
-        functions: &'a mut Functions<'b>,
+        shader: &'a mut dyn Shader,
         source: &'a dyn Fn(Source) -> String,
         label: &'a dyn Fn(Value) -> &'a str,
     ) -> Self {
@@ -47,7 +55,7 @@ impl<'a, 'b> Printer<'a, 'b> {
         let (locals, expressions) = (Locals::default(), code.table(None));
         Self {
             code,
-            functions,
+            shader,
             source,
             label,
             locals,
@@ -119,7 +127,7 @@ impl<'a, 'b> Printer<'a, 'b> {
     }
 
     fn value(&mut self, value: Value, counter: &str) {
-        let (instruction, language) = (&self.code[value], self.functions.language);
+        let (instruction, language) = (&self.code[value], self.shader.language());
         let counter_as =
             |is_word| Expression::call(language.scalar_type(is_word), &[Expression::atom(counter)]);
         let operands: Vec<Expression> =
@@ -145,9 +153,7 @@ impl<'a, 'b> Printer<'a, 'b> {
             Op::Primitive(primitive) => {
                 (Expression::primitive(language, primitive, &operands), false)
             }
-            Op::Call(kernel) => {
-                (Expression::call(&self.functions.kernel(kernel), &operands), false)
-            }
+            Op::Call(kernel) => (Expression::call(&self.shader.kernel(kernel), &operands), false),
             Op::Dot => {
                 let products = operands.chunks(2).map(|pair| pair[0].times(&pair[1]));
                 (
@@ -178,7 +184,7 @@ impl<'a, 'b> Printer<'a, 'b> {
     }
 
     fn declare(&mut self, name: &str, initial: f32) {
-        let language = self.functions.language;
+        let language = self.shader.language();
         let initial = Expression::float(language, initial).text;
         self.line(&language.variable(name, language.float_type(1), &initial));
     }
@@ -192,7 +198,7 @@ impl<'a, 'b> Printer<'a, 'b> {
     }
 
     fn repeat(&mut self, counted: Loop, body: &Block, reductions: &[Value]) {
-        let (code, language) = (self.code, self.functions.language);
+        let (code, language) = (self.code, self.shader.language());
         let mut powers = Vec::new();
         for statement in body {
             if let Statement::Value(value) = *statement

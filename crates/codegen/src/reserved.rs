@@ -2,6 +2,23 @@
 
 use crate::Language;
 
+/// The keywords and reserved words of the WGSL specification.
+const WGSL: &str = "abstract active alias alignas alignof as asm asm_fragment async attribute auto \
+    await become break case cast catch class co_await co_return co_yield coherent column_major \
+    common compile compile_fragment concept const const_assert const_cast consteval constexpr \
+    constinit continue continuing crate debugger decltype default delete demote demote_to_helper \
+    diagnostic discard do dynamic_cast else enable enum explicit export extends extern external \
+    fallthrough false filter final finally fn for friend from fxgroup get goto groupshared highp \
+    if impl implements import inline instanceof interface layout let loop lowp macro macro_rules \
+    match mediump meta mod module move mut mutable namespace new nil noexcept noinline \
+    nointerpolation non_coherent noncoherent noperspective NULL null nullptr of operator override \
+    package packoffset partition pass patch pixelfragment precise precision premerge priv \
+    protected pub public readonly ref regardless register reinterpret_cast require requires \
+    resource restrict return Self self set shared sizeof smooth snorm static static_assert \
+    static_cast std struct subroutine super switch target template this thread_local throw trait \
+    true try type typedef typeid typename typeof union unless unorm unsafe unsized use using var \
+    varying virtual volatile wgsl where while with writeonly yield";
+
 /// Kept by all of the languages that follow C, or by so many that a list each is not worth it.
 const C: &str = "asm bool break case cast class const continue default discard do double else enum \
     extern false float for goto half if in inline inout int long namespace out public return sampler short signed \
@@ -59,7 +76,7 @@ const TYPE_FAMILIES: &str = "bool bvec char dmat double dvec float fvec half hve
 /// a number always can.
 pub(crate) fn is_reserved(language: Language, name: &str) -> bool {
     let lists: &[&str] = match language {
-        Language::Wgsl => return naga::keywords::wgsl::RESERVED.contains(&name),
+        Language::Wgsl => return WGSL.split(' ').any(|word| word == name),
         Language::Glsl | Language::GlslEs => &[C, GLSL],
         Language::Hlsl => &[C, CPLUSPLUS, HLSL],
         Language::Msl => &[C, CPLUSPLUS, MSL],
@@ -76,4 +93,15 @@ pub(crate) fn is_reserved(language: Language, name: &str) -> bool {
         || lists.iter().any(|list| list.split(' ').any(|word| word == name))
         || rests(TYPE_FAMILIES).any(|rest| rest.starts_with(is_size))
         || language == Language::Godot && rests(GODOT_HINTS).next().is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_wgsl_keywords_are_those_of_naga() {
+        let theirs: BTreeSet<&str> = naga::keywords::wgsl::RESERVED.iter().copied().collect();
+        assert_eq!(super::WGSL.split(' ').collect::<BTreeSet<_>>(), theirs);
+    }
 }

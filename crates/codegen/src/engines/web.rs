@@ -4,12 +4,11 @@ use std::fmt::Write;
 
 use matgraph::{Domain, Graph};
 
-use crate::Surface;
 use crate::module::title;
 use crate::names::script_string;
+use crate::{Surface, lighting};
 
 const DESCRIPTION: &str = include_str!("web/description.js");
-const STUDIO: &str = include_str!("web/studio.glsl");
 
 /// The line by which a script gets its graph, so that it can be linted as it stands.
 const IMPORT: &str = "import { graph } from \"./description.js\";\n";
@@ -27,7 +26,7 @@ pub(crate) fn shadertoy(graph: &Graph, surface: &Surface) -> String {
          const bool is_sphere = {};\n\
          const bool displace = {};\n\
          const float start_time = {:?};\n\
-         {}\n{}{}{}{}{STUDIO}\n{}",
+         {}\n{}{}{}{}{}\n{}",
         title(graph),
         graph.domain == Domain::Volume,
         surface.has("displacement"),
@@ -37,6 +36,7 @@ pub(crate) fn shadertoy(graph: &Graph, surface: &Surface) -> String {
         surface.defaults,
         surface.functions,
         macros(graph),
+        studio(),
         include_str!("web/shadertoy.glsl"),
     )
 }
@@ -44,13 +44,18 @@ pub(crate) fn shadertoy(graph: &Graph, surface: &Surface) -> String {
 pub(crate) fn html(graph: &Graph, surface: &Surface) -> String {
     let settings = "uniform bool is_sphere;\n".to_owned() + &relief(surface);
     let shaders = [
-        ("library", format!("{}{settings}\n{STUDIO}", library(graph, surface))),
+        ("library", format!("{}{settings}\n{}", library(graph, surface), studio())),
         ("stages", include_str!("web/page.glsl").to_owned()),
     ];
     let script = title(graph) + &script(include_str!("web/page.js"), graph, surface, &shaders);
     let inline = format!("<script type=\"module\">\n{script}</script>");
     include_str!("web/page.html")
         .replace("<script type=\"module\" src=\"page.js\"></script>", &inline)
+}
+
+/// The lights, the shapes and the camera.
+fn studio() -> String {
+    lighting::glsl() + "\n" + include_str!("web/studio.glsl")
 }
 
 fn library(graph: &Graph, surface: &Surface) -> String {

@@ -7,36 +7,8 @@ use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::pipelines::{MAP_FORMAT, Pipelines};
 use super::relief::Relief;
-use super::{RenderError, Shape, bind, check_size, texture};
-
-/// How maps lie on a shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Layout {
-    /// One picture of one tile, which repeats over any shape.
-    #[default]
-    Tile,
-    /// A picture for each chart of this shape, one after another in each slice. Pixel (i, j)
-    /// belongs at `shape.point(chart, (i + 0.5) / width, (j + 0.5) / height)`.
-    Charts(Shape),
-}
-
-impl Layout {
-    /// How many pictures each map holds.
-    pub fn pictures(self) -> u32 {
-        match self {
-            Self::Tile => 1,
-            Self::Charts(shape) => shape.charts(),
-        }
-    }
-
-    /// Whether a picture meets its own opposite edge, across and down.
-    pub fn wraps(self) -> [bool; 2] {
-        match self {
-            Self::Tile => [true, true],
-            Self::Charts(shape) => [shape == Shape::Sphere, false],
-        }
-    }
-}
+use super::resources::{bind, check_size, finite, texture};
+use super::{Layout, RenderError};
 
 /// A material: one slice for each channel, of linear values in rows from the top. A map that is
 /// absent has its [default](material::KnownOutput::default).
@@ -159,12 +131,6 @@ impl Material {
         });
         Ok(Self { layout: maps.layout, textures, samplers, relief, opaque: maps.is_opaque() })
     }
-}
-
-/// The nearest value that a half float holds. One infinity would spread through all the mipmaps.
-pub(super) fn finite(value: f32) -> f32 {
-    const LARGEST: f32 = f16::MAX.to_f32_const();
-    if value.is_nan() { 0.0 } else { value.clamp(-LARGEST, LARGEST) }
 }
 
 /// Interleaves four channels into a texture, of one texel a layer if all are absent.

@@ -57,7 +57,11 @@ impl Pipelines {
             device.create_pipeline_layout(&layout)
         });
 
-        let module = &device.create_shader_module(wgpu::include_wgsl!("render.wgsl"));
+        let text = [matgraph_codegen::LIGHTING, include_str!("render.wgsl")].concat();
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("lit preview"),
+            source: wgpu::ShaderSource::Wgsl(text.into()),
+        });
         let vertex = |name, buffers| wgpu::VertexState {
             module,
             entry_point: Some(name),

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::maps::finite;
+use super::resources::finite;
 use super::{Layout, Shape, Vertex};
 
 /// A copy of the displacement map.

@@ -1,7 +1,8 @@
 //! The textures that a picture is drawn into, and reading it back.
 
+use super::RenderError;
 use super::pipelines::{COLOR_FORMAT, DEPTH_FORMAT, SAMPLES};
-use super::{RenderError, check_size, texture};
+use super::resources::{check_size, texture};
 use crate::device::ReadBack;
 
 pub(super) struct Target {

@@ -6,8 +6,8 @@ use std::fmt::Write;
 
 use matgraph::program::{Op, Rate, Schedule, Value};
 
+use super::frame::{Frame, Main};
 use crate::Language::Wgsl;
-use crate::compute::{Frame, Main};
 use crate::functions::Functions;
 use crate::printer::Printer;
 
@@ -29,7 +29,7 @@ const MOST_KEPT: usize = 160;
 const MOST_SHARED: usize = 128;
 
 /// `None` for a program that is too large, or has no lattice to gain from it.
-pub(crate) fn main(frame: &Frame, functions: &mut Functions) -> Option<Main> {
+pub(super) fn main(frame: &Frame, functions: &mut Functions) -> Option<Main> {
     let program = frame.program;
     let Schedule { code, channels, rates } =
         &(program.cost() <= MOST_COST).then(|| program.schedule())?;
