@@ -106,7 +106,15 @@ impl Bake {
         // A save of one graph must not overwrite the files of another that is being watched.
         let mut latest = BTreeMap::<PathBuf, export::Bake>::new();
         self.watch.run(&self.files, |files| {
-            let bakes = Source::open_all(files)?.iter().map(plan).collect::<Result<Vec<_>, _>>()?;
+            let sources = Source::open_all(files)?;
+            let bakes = sources.iter().map(plan).collect::<Result<Vec<_>, _>>()?;
+            // A map's name may be a link to a graph.
+            for path in bakes.iter().flat_map(export::Bake::files).map(|file| self.out.join(file.1))
+            {
+                if path.is_symlink() {
+                    sources.iter().try_for_each(|source| source.protect_from(&path))?;
+                }
+            }
             latest.retain(|file, _| !files.contains(file));
             export::refuse_collisions(latest.values().chain(&bakes))?;
             latest.extend(files.iter().cloned().zip(bakes));

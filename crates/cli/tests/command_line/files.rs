@@ -120,6 +120,61 @@ mod unix {
     }
 
     #[test]
+    fn a_bake_writes_through_links_and_keeps_permissions() {
+        let scratch = Scratch::material("tile");
+        scratch.run("bake a.json --size 4 --out plain");
+        scratch.write("game/old.png", "old");
+        scratch.write("out/a_normal.png", "old");
+        for file in ["game/old.png", "out/a_normal.png"] {
+            fs::set_permissions(scratch.path(file), fs::Permissions::from_mode(0o640)).unwrap();
+        }
+        symlink("../game/old.png", scratch.path("out/a_albedo.png")).unwrap();
+        symlink("../game/link.png", scratch.path("out/a_height.png")).unwrap();
+        symlink("new.png", scratch.path("game/link.png")).unwrap();
+        scratch.run("bake a.json --size 4 --out out");
+        assert_eq!(scratch.read("game/old.png"), scratch.read("plain/a_albedo.png"));
+        assert_eq!(scratch.read("game/new.png"), scratch.read("plain/a_height.png"));
+        assert!(scratch.path("out/a_albedo.png").is_symlink());
+        assert_eq!(["game/old.png", "out/a_normal.png"].map(|it| mode(&scratch, it)), [0o640; 2]);
+
+        let graph = scratch.read("a.json");
+        symlink("a.json", scratch.path("a_albedo.png")).unwrap();
+        scratch.expect("bake a.json --size 4 --out .", 1, "would replace the graph");
+        assert_eq!(scratch.read("a.json"), graph);
+        fs::remove_file(scratch.path("a_albedo.png")).unwrap();
+        symlink("a_albedo.png", scratch.path("a_albedo.png")).unwrap();
+        scratch.expect("bake a.json --size 4 --out .", 1, "symbolic links");
+    }
+
+    #[test]
+    fn a_later_run_clears_a_dead_runs_hidden_files_but_not_a_live_ones() {
+        let scratch = Scratch::material("tile");
+        scratch.write("out/.matgraph-my-own-notes.tmp", "");
+        let hidden = || {
+            let mut names = scratch.list("out");
+            names.retain(|name| name.starts_with('.'));
+            names
+        };
+        let slow = "bake a.json --size 16384 --antialias 8 --threads 1 --backend cpu --out out";
+        let mut other = scratch.command(slow).spawn().unwrap();
+        // It starts to write only once it holds all four of its files.
+        let is_written =
+            |name: &String| scratch.path("out").join(name).metadata().unwrap().len() > 0;
+        while !hidden().iter().any(is_written) {
+            assert_eq!(other.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        let before = hidden();
+        let beside = scratch.feed("bake a.json --size 1 --out out", "");
+        other.kill().unwrap();
+        other.wait().unwrap();
+        assert_eq!((beside.status, before.len(), hidden()), (Some(0), 5, before));
+
+        scratch.run("bake a.json --size 1 --out out");
+        assert_eq!(hidden(), [".matgraph-my-own-notes.tmp"]);
+    }
+
+    #[test]
     fn formatting_keeps_links_and_permissions() {
         let scratch = Scratch::material("tile");
         fs::set_permissions(scratch.path("a.json"), fs::Permissions::from_mode(0o640)).unwrap();

@@ -76,9 +76,8 @@ impl<'a> Stream<'a> {
             let mut results = results.into_iter().zip(paths).skip(index);
             results.try_for_each(|(result, path)| result.map_err(Error::writing(path)))
         })?;
-        files.into_iter().zip(paths).try_for_each(|(file, path)| {
-            file.persist(path).map(drop).map_err(|failure| Error::writing(path)(failure.error))
-        })
+        let files = files.into_par_iter().zip(paths);
+        files.try_for_each(|(file, path)| file.persist().map_err(Error::writing(path)))
     }
 
     /// Sends every band's pieces to the writers, or stops at the first that has failed and gives
