@@ -33,7 +33,10 @@ impl Watch {
         };
         let _watchers = files.iter().enumerate().map(watcher).collect::<Result<Vec<_>, _>>()?;
         let mut saved: Vec<_> = (0..files.len()).collect();
+        let folder = std::env::current_dir();
         loop {
+            // Relative paths lead nowhere from a working folder that was removed and made again.
+            _ = folder.as_ref().map(std::env::set_current_dir);
             for index in saved {
                 let result = export(&files[index..=index]);
                 interrupt::resume();

@@ -80,6 +80,39 @@ fn each_save_is_exported_and_a_broken_one_harms_nothing() {
 }
 
 #[test]
+fn the_graphs_folder_may_go_and_come_back() {
+    let scratch = Scratch::new();
+    scratch.write("art/stone/a.json", grey(0.0));
+    let watching = Watching::start(&scratch, "bake art/stone/a.json --size 1 --out .");
+    watching.until(|_| true);
+    let save = |level: f64| {
+        scratch.write("art/stone/a.json", grey(level));
+        watching.until(|_| scratch.image("a_albedo.png").values == [255.0 * level as f32; 3]);
+    };
+    // Each return is followed by a plain save, which the new folder must report.
+    fs::remove_dir_all(scratch.path("art")).unwrap();
+    watching.until(|messages| messages.contains("a.json"));
+    [1.0, 0.0].into_iter().for_each(save);
+    fs::remove_dir_all(scratch.path("art")).unwrap();
+    [1.0, 0.0].into_iter().for_each(save);
+    fs::rename(scratch.path("art"), scratch.path("old")).unwrap();
+    [1.0, 0.0].into_iter().for_each(save);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_working_folder_may_go_and_come_back() {
+    let scratch = Scratch::new();
+    scratch.write("a.json", grey(0.0));
+    let watching = Watching::start(&scratch, "bake a.json --size 1 --out .");
+    watching.until(|_| true);
+    fs::remove_dir_all(scratch.path("")).unwrap();
+    scratch.write("a.json", grey(1.0));
+    watching.until(|_| scratch.path("a_albedo.png").exists());
+    assert_eq!(scratch.image("a_albedo.png").values, [255.0; 3]);
+}
+
+#[test]
 fn only_the_saved_graph_is_baked_again() {
     let scratch = Scratch::new();
     scratch.write("a.json", grey(0.0));
