@@ -16,7 +16,8 @@ const SHARE: usize = 1024;
 /// Print an output's exact value at each point on standard input
 #[derive(clap::Args)]
 #[command(after_help = "\
-A line holds x and y, and z for a volume, between spaces, tabs, commas or semicolons.
+A line holds x and y, and z for a volume, between spaces, tabs, commas or semicolons. Under a
+header row, the columns are found by those names.
 
 Examples:
   echo 0.25 0.5 | matgraph eval terrain.matgraph.json --output height --gradient
@@ -27,7 +28,7 @@ pub(crate) struct Eval {
     /// The output to evaluate
     #[arg(long, value_name = "NAME")]
     output: String,
-    /// Follow a float with its derivative along each axis
+    /// Follow the value with the derivatives of each of its parts along each axis
     #[arg(long)]
     gradient: bool,
     #[command(flatten)]
@@ -38,8 +39,11 @@ impl Eval {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let devices = self.evaluation.start()?;
         let mut evaluator = Source::open(&self.file)?.with(|graph| {
-            let program = graph
-                .compile(&Options { gradient: self.gradient, ..Options::output(&self.output) })?;
+            let program = graph.compile(&Options {
+                gradient: self.gradient,
+                vector_gradients: self.gradient,
+                ..Options::output(&self.output)
+            })?;
             let uniforms = program.uniforms(&self.evaluation.settings())?;
             // There may be only one point, and text costs more than the GPU could save.
             let mut evaluator = devices.evaluator(&program, Workload::Points(1))?;

@@ -26,6 +26,22 @@ fn points_may_be_written_in_many_ways() {
         "\u{feff}x,y\r\n0.1, -2\r\n,\r\n3,4,\r\n",
         "\"X\";\"Y\"\r\"0.1\";\"-2\"\r3;4\r",
         "# east north\n.1 -2\n3 4\n",
+        "east north\n0.1\t\t-2\n3,\t4\n",
+        "x y\n0.1,-2\n3,4\n",
+        "X,Z\n0.1,-2\n3,4\n",
+        "y,x\n-2,0.1\n4,3\n",
+        "z;y;x\n9;-2;0.1\n9;4;3\n",
+        "V U\n-2 0.1\n4 3\n",
+        "name,x,normal x,y,note\n\"well, deep\",0.1,7,-2,a;b\ngate,3,7,4\n",
+        "\tPosition Y (m)\tPosition X (m)\n0\t-2\t0.1\n1\t4\t3\n",
+        "y (m) x (m)\n-2 0.1\n4 3\n",
+        "y\t\tx\n-2\t0.1\n4\t3\n",
+        "Survey of 2024,,\nA grid of 10 x 10\nExported,2024-01-05,\n,,\nx,y,\n0.1,-2,first\n3,4,\n",
+        "sep=;\nPunkte 1 bis 2\nOst;Nord\n0,1;-2\n3;4\n",
+        "0,1;\u{2212}2\n3,000;4\n",
+        "0,1\t-2,0\n3,000\t4\n",
+        "0,1 -2\n3 4\n",
+        "x,y\n\"0,1\",-2\n3,4\n",
     ];
     for input in texts.map(Vec::from).into_iter().chain([utf16]) {
         let outcome = scratch.feed(ECHO, input);
@@ -47,10 +63,14 @@ fn a_line_that_cannot_be_read_is_named() {
         ("nan nan", "not a finite number"),
         ("1e39 0", "not a finite number"),
         ("#N/A,1", "not a finite number"),
-        ("1,,2", "not a finite number"),
-        ("0,5 0,25", "not a comma"),
-        ("0,5;1", "not a comma"),
-        ("0,5\t1", "not a comma"),
+        ("1,,2", "found 3"),
+        (",2", "x is empty"),
+        ("0,5;", "found 1"),
+        ("1,234\t5", "decimals or thousands"),
+        ("\"1,234\",5", "decimals or thousands"),
+        ("1.234;0,5", "another decimal mark"),
+        ("1.234,5;1", "not a finite number"),
+        ("east,1", "not a finite number"),
     ] {
         for (before, number, answers) in [("", 1, ""), ("1 2\r\n\r\n", 3, "1.0 2.0\n")] {
             let outcome = scratch.feed(ECHO, format!("{before}{line}\n5 6\n"));
@@ -59,7 +79,44 @@ fn a_line_that_cannot_be_read_is_named() {
             assert!(outcome.messages.contains(cause), "{outcome:?}");
         }
     }
-    assert!(scratch.feed(ECHO, "y,x\n1,2\n").messages.contains("in that order"));
+}
+
+#[test]
+fn a_table_that_could_be_misread_is_refused() {
+    let scratch = scratch();
+    for (text, cause) in [
+        ("y,height\n1,2\n", "line 1: the header names y, but not each of x, y"),
+        ("x,y,X\n1,2,3\n", "line 1: more than one column could be x"),
+        ("id,x,y\n7,0.5,\n", "line 2: in `7,0.5,`: the cell for y is empty"),
+        ("id x y\n7 0.5\n", "expected 3 columns"),
+        ("x,y\n0,5,0,25\n", "expected 2 columns"),
+        ("x,y\n#N/A,#N/A\n1,2\n", "line 2:"),
+        ("name,x,y\nwell,none,none\ngate,1,2\n", "line 2:"),
+        ("0,5;1\n0,5\n", "line 2:"),
+        ("0,5;1\n1.234;1\n", "another decimal mark"),
+        ("Survey 2024\n", "line 1:"),
+    ] {
+        let outcome = scratch.feed(ECHO, text);
+        assert!(
+            outcome.status == Some(1) && outcome.messages.contains(cause),
+            "{text}: {outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn a_vector_is_followed_by_the_gradient_of_each_part() {
+    let outputs = json!({ "parts": ["@square", "@at.y", 5] });
+    for (domain, point, expected) in [
+        ("plane", "3 1", "9.0 1.0 5.0 6.0 0.0 0.0 1.0 0.0 0.0\n"),
+        ("volume", "z,x,y\n2,3,1", "9.0 1.0 5.0 6.0 0.0 0.0 0.0 1.0 0.0 0.0 0.0 0.0\n"),
+    ] {
+        let scratch = Scratch::with(outputs.clone(), json!({ "domain": domain }));
+        for backend in ["cpu", "gpu"] {
+            let command = format!("eval a.json --output parts --gradient --backend {backend}");
+            assert_eq!(scratch.feed(&command, point).output, expected);
+        }
+    }
 }
 
 #[test]

@@ -36,6 +36,8 @@ pub struct Options {
     pub outputs: Vec<String>,
     /// Follow each float output with its derivatives along x and y, and z in a volume.
     pub gradient: bool,
+    /// Follow each vector output with the derivatives of its first part, then its second, and so on.
+    pub vector_gradients: bool,
     /// Filter out what is finer than a pixel. Without this, every sample is exact.
     pub antialias: bool,
     /// Samples have no depth, as in a picture of a slice, so that a volume's antialiasing needs no
@@ -166,8 +168,10 @@ impl<'a> Lowering<'a> {
         }
         let signal = self.evaluate(expression, 0);
         let mut parts: Vec<Traced> = (0..*width).map(|part| signal.part(part)).collect();
-        if self.options.gradient && *width == 1 {
-            parts.extend(&self.gradient(signal.part(0))[..self.graph.domain.dimensions()]);
+        let Options { gradient, vector_gradients, .. } = *self.options;
+        if gradient && *width == 1 || vector_gradients && *width > 1 {
+            let axes = self.graph.domain.dimensions();
+            (0..*width).for_each(|part| parts.extend(&self.gradient(signal.part(part))[..axes]));
         }
         if self.is_over_limit() {
             return Err(over_limit(&["outputs", name]));

@@ -1,0 +1,140 @@
+//! Lines as a table: any titles, perhaps a header, and then a point in each row.
+
+use anyhow::{Context, anyhow, ensure};
+
+use super::cells::{Numbers, Separator, is_word};
+use super::header::{AXES, Columns};
+
+#[derive(Default)]
+pub(super) struct Table {
+    /// What the last header names, if it is split by each of [`Separator::ALL`].
+    columns: [Option<Columns>; 4],
+    /// The fault in the lines so far, unless a header follows and shows them to be titles.
+    doubt: Option<anyhow::Error>,
+    numbers: Numbers,
+    /// That of the last point, if there has been one.
+    separator: Option<Separator>,
+}
+
+impl Table {
+    /// Adds the line's point, if it has one, to `coordinates`: a list for each axis.
+    pub(super) fn read(
+        &mut self,
+        number: usize,
+        line: &str,
+        coordinates: &mut [Vec<f32>],
+    ) -> anyhow::Result<()> {
+        let is_blank = line.chars().all(|letter| letter.is_whitespace() || ",;\"".contains(letter));
+        // A comment needs its space, or a spreadsheet's `#N/A` would drop a point in silence.
+        if is_blank || line.trim() == "#" || line.trim_start().starts_with("# ") {
+            return Ok(());
+        }
+        let locate = |error: anyhow::Error| error.context(format!("standard input, line {number}"));
+        let (axes, is_first) = (coordinates.len(), self.separator.is_none());
+        match self.point(line, axes) {
+            Ok(point) => {
+                self.end_titles()?;
+                coordinates.iter_mut().zip(point).for_each(|(all, part)| all.push(part));
+            }
+            Err(error) if is_first && has_words(line) => match header(line, axes) {
+                // Under a header that names the axes, a line of other words is a bad row.
+                Some(Ok(columns)) if columns[0].is_some() || self.columns[0].is_none() => {
+                    (self.columns, self.doubt) = (columns, None);
+                }
+                Some(Err(error)) => self.doubt = Some(locate(error)),
+                Some(Ok(_)) | None => _ = self.doubt.get_or_insert(locate(error)),
+            },
+            Err(error) => return self.end_titles().and(Err(locate(error))),
+        }
+        Ok(())
+    }
+
+    /// Fails if a line was taken for a title, and no header came after it.
+    pub(super) fn end_titles(&mut self) -> anyhow::Result<()> {
+        self.doubt.take().map_or(Ok(()), Err)
+    }
+
+    /// The point, by the first separator that makes sense of the line.
+    fn point(&mut self, line: &str, axes: usize) -> anyhow::Result<[f32; 3]> {
+        let mut fault = None;
+        for (separator, columns) in Separator::ALL.into_iter().zip(&self.columns) {
+            // Among decimal commas, `0,5` is a row that lacks a number.
+            let is_allowed = !self.numbers.have_commas() || self.separator == Some(separator);
+            if is_allowed && (separator.is_in(line) || self.numbers.have_commas()) {
+                let mut numbers = self.numbers;
+                match row(line, separator, columns.as_ref(), axes, &mut numbers) {
+                    Ok(point) => {
+                        (self.numbers, self.separator) = (numbers, Some(separator));
+                        return Ok(point);
+                    }
+                    // That a comma does not part the cells is no fault if it is a decimal mark.
+                    Err(error) if fault.is_none() || numbers.have_commas() => fault = Some(error),
+                    Err(_) => {}
+                }
+            }
+        }
+        Err(fault.unwrap_or_else(|| anyhow!("it has no point")))
+            .with_context(|| format!("in `{line:.80}`"))
+    }
+}
+
+fn row(
+    line: &str,
+    separator: Separator,
+    columns: Option<&Columns>,
+    axes: usize,
+    numbers: &mut Numbers,
+) -> anyhow::Result<[f32; 3]> {
+    let places = columns.map_or(&[0, 1, 2][..axes], |columns| &columns.places);
+    // Empty cells at the end of a row do not count.
+    let (mut cells, mut count) = ([""; 3], 0);
+    for (place, cell) in separator.split(line).enumerate().filter(|cell| !cell.1.is_empty()) {
+        count = place + 1;
+        if let Some(axis) = places.iter().position(|&wanted| wanted == place) {
+            cells[axis] = cell;
+        }
+    }
+    match columns {
+        // Spaces cannot show an empty cell, so a row must have them all.
+        Some(columns) => ensure!(
+            count == columns.count || count < columns.count && separator != Separator::Spaces,
+            "expected {} columns, as the header has, but found {count}",
+            columns.count
+        ),
+        None => ensure!(
+            count == axes,
+            "expected {axes} numbers ({}), but found {count}",
+            AXES[..axes].join(" ")
+        ),
+    }
+    let mut point = [0.0; 3];
+    for (axis, cell) in cells[..axes].iter().enumerate() {
+        ensure!(!cell.is_empty(), "the cell for {} is empty", AXES[axis]);
+        point[axis] = numbers.read(cell, separator)?;
+    }
+    Ok(point)
+}
+
+fn has_words(line: &str) -> bool {
+    Separator::ALL.into_iter().any(|separator| separator.split(line).any(is_word))
+}
+
+/// What the line says of the columns, if it is a header: one that names the axes, or has no number.
+fn header(line: &str, axes: usize) -> Option<anyhow::Result<[Option<Columns>; 4]>> {
+    let named = |separator| Columns::named(line, separator, axes);
+    let separators = || Separator::ALL.into_iter().filter(|separator| separator.is_in(line));
+    let columns = match separators().find_map(|separator| named(separator).transpose()) {
+        Some(Ok(columns)) => columns,
+        Some(Err(error)) => return Some(Err(error)),
+        None => {
+            let is_label = |cell: &str| is_word(cell) || !cell.contains(char::is_alphanumeric);
+            return separators().next()?.split(line).all(is_label).then(|| Ok(Default::default()));
+        }
+    };
+    // Rows may have another separator than the header, and runs of tabs count as one among spaces.
+    let each = |separator| match separator {
+        Separator::Spaces if !line.contains([',', ';']) => named(separator).ok().flatten(),
+        _ => None,
+    };
+    Some(Ok(Separator::ALL.map(|separator| each(separator).or(Some(columns.clone())))))
+}
