@@ -47,6 +47,10 @@ pub(crate) fn show_error(error: &anyhow::Error) {
     }
 }
 
+pub(crate) fn show_warning(warning: &str) {
+    show(Group::with_title(Level::WARNING.primary_title(warning)));
+}
+
 pub(crate) fn show_note(note: &str) {
     show(Group::with_title(Level::NOTE.primary_title(note)));
 }

@@ -148,6 +148,12 @@ impl Expression {
         Self { text: format!("{condition} ? {then} : {otherwise}"), binding: Binding::Conditional }
     }
 
+    /// [`Primitive::IfLess`] with its condition negated and its branches exchanged.
+    pub(crate) fn unless_less(language: Language, operands: &[Self]) -> Self {
+        let condition = format!("!({})", operands[0].less(&operands[1]));
+        Self::choice(language, &condition, &operands[3], &operands[2])
+    }
+
     pub(crate) fn primitive(language: Language, primitive: Primitive, operands: &[Self]) -> Self {
         let call = |function| Self::call(function, operands);
         let (a, b) = (&operands[0], operands.get(1).unwrap_or(&operands[0]));

@@ -47,4 +47,4 @@ pub use lighting::LIGHTING;
 pub use limits::exceeded_limit;
 pub use names::{Prefix, PrefixError};
 pub use surface::{Control, Surface, SurfaceOptions};
-pub use target::{ShaderOptions, Target, shader};
+pub use target::{Shader, ShaderOptions, Target, shader};

@@ -39,7 +39,7 @@ pub(crate) fn annotated(
         ("parameters", &parameters),
     ];
 
-    let mut text = title(graph) + &usage(program, language, prefix) + &module.types();
+    let mut text = module.types();
     if module.has_parameters() {
         text += &module.defaults(program, uniforms);
     }
@@ -51,7 +51,21 @@ pub(crate) fn annotated(
         );
     }
     text += &language.function(&module.name("material"), &arguments[..3], &result, &body);
-    text.trim_end().to_owned() + "\n"
+    title(graph) + &usage(program, language, prefix) + &guarded(text.trim_end(), language)
+}
+
+/// `code` within an include guard, where the language has a preprocessor.
+///
+/// The guard is named after the code itself. Two materials that share a prefix must clash, rather
+/// than have the second vanish.
+fn guarded(code: &str, language: Language) -> String {
+    if !language.is_like_c() {
+        return format!("{code}\n");
+    }
+    // FNV-1a, which is the same on every platform and in every release.
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let guard = format!("MATGRAPH_{:016X}", code.bytes().fold(0xcbf2_9ce4_8422_2325, step));
+    format!("#ifndef {guard}\n#define {guard}\n\n{code}\n\n#endif\n")
 }
 
 fn usage(program: &Program, language: Language, prefix: &Prefix) -> String {

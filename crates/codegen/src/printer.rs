@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use matgraph::program::{Block, Code, Kernel, Loop, Op, Primitive, Source, Statement, Value};
+use rustc_hash::FxHashSet;
 
 use crate::Language;
 use crate::expression::Expression;
@@ -31,6 +32,8 @@ pub(crate) struct Printer<'a> {
     /// Whether a value has a user in a loop that it is itself outside of.
     is_used_deeper: Vec<bool>,
     expressions: Vec<Option<Expression>>,
+    /// The two branches of each select so far, in their printed order.
+    branches: FxHashSet<[Value; 2]>,
     text: String,
     depth: usize,
 }
@@ -62,6 +65,7 @@ impl<'a> Printer<'a> {
             uses: Vec::new(),
             is_used_deeper,
             expressions,
+            branches: FxHashSet::default(),
             text: String::new(),
             depth: 1,
         }
@@ -150,6 +154,13 @@ impl<'a> Printer<'a> {
             {
                 (counter_as(true), false)
             }
+            // FXC joins `c ? a : b` and `c ? b : a` into a `swapc`, which is invalid (error X8000)
+            // if a branch is negated or an `abs`. It leaves `!c ? a : b` alone.
+            Op::Primitive(Primitive::IfLess)
+                if language == Language::Hlsl && self.mirrors_another(&instruction.operands) =>
+            {
+                (Expression::unless_less(language, &operands), false)
+            }
             Op::Primitive(primitive) => {
                 (Expression::primitive(language, primitive, &operands), false)
             }
@@ -181,6 +192,15 @@ impl<'a> Printer<'a> {
             self.line(&language.binding(&name, kind, &expression.text));
             Expression::atom(name)
         });
+    }
+
+    /// Whether an earlier select has this one's branches the other way round.
+    fn mirrors_another(&mut self, select: &[Value]) -> bool {
+        let is_mirrored = self.branches.contains(&[select[3], select[2]]);
+        if !is_mirrored {
+            self.branches.insert([select[2], select[3]]);
+        }
+        is_mirrored
     }
 
     fn declare(&mut self, name: &str, initial: f32) {

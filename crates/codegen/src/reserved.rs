@@ -46,6 +46,9 @@ const HLSL: &str = "asm_fragment cbuffer centroid column_major compile compile_f
     RasterizerState RenderTargetView SamplerComparisonState SamplerState StructuredBuffer \
     AppendStructuredBuffer ConsumeStructuredBuffer TriangleStream VertexShader pixelshader vertexshader";
 
+/// FXC takes these for keywords in any mix of capitals.
+const HLSL_ANY_CASE: &str = "asm decl pass technique string";
+
 const MSL: &str = "assert constant device fragment kernel object_data ray_data thread threadgroup \
     threadgroup_imageblock vertex";
 
@@ -92,6 +95,8 @@ pub(crate) fn is_reserved(language: Language, name: &str) -> bool {
     !name.contains(|letter: char| letter.is_ascii_lowercase())
         || lists.iter().any(|list| list.split(' ').any(|word| word == name))
         || rests(TYPE_FAMILIES).any(|rest| rest.starts_with(is_size))
+        || language == Language::Hlsl
+            && HLSL_ANY_CASE.split(' ').any(|word| word.eq_ignore_ascii_case(name))
         || language == Language::Godot && rests(GODOT_HINTS).next().is_some()
 }
 

@@ -2,7 +2,7 @@
 
 use matgraph::{Graph, Options, Settings};
 
-use crate::{Error, Language, Prefix, Surface, SurfaceOptions, engines, library};
+use crate::{Error, Language, Prefix, Surface, SurfaceOptions, engines, exceeded_limit, library};
 
 /// A kind of shader file: a library to call from one's own shader, or a complete shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,32 +97,51 @@ impl ShaderOptions {
     }
 }
 
-/// The text of a shader file. `settings` become its defaults.
+/// A shader file.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    /// Its source.
+    pub text: String,
+    /// Set if it is too costly for a GPU: see [`exceeded_limit`].
+    pub exceeded_limit: Option<(u64, &'static str)>,
+}
+
+impl Shader {
+    /// Writes it. `settings` become its defaults.
+    pub fn new(graph: &Graph, settings: &Settings, options: &ShaderOptions) -> Result<Self, Error> {
+        let library = |language| {
+            let program = graph.compile(&Options { antialias: true, ..Options::default() })?;
+            let uniforms = program.uniforms(settings)?;
+            let program = program.specialized(uniforms.seed);
+            let program = if options.unroll { program.unrolled() } else { program };
+            let text = library::annotated(&program, &uniforms, language, &options.prefix, graph);
+            Ok(Self { text, exceeded_limit: exceeded_limit(&program) })
+        };
+        let complete = |engine: fn(&Graph, &Surface) -> String, language, every_output| {
+            let (prefix, unroll) = (Prefix::default(), options.unroll);
+            let options = SurfaceOptions { language, prefix, unroll, every_output };
+            let surface = Surface::new(graph, settings, &options)?;
+            Ok(Self { text: engine(graph, &surface), exceeded_limit: surface.exceeded_limit })
+        };
+        match options.target {
+            Target::Wgsl => library(Language::Wgsl),
+            Target::Glsl => library(Language::Glsl),
+            Target::GlslEs => library(Language::GlslEs),
+            Target::Hlsl => library(Language::Hlsl),
+            Target::Msl => library(Language::Msl),
+            Target::Godot => complete(engines::godot, Language::Godot, false),
+            Target::Three => complete(engines::three, Language::GlslEs, true),
+            Target::Shadertoy => complete(engines::shadertoy, Language::GlslEs, true),
+            Target::Html => complete(engines::html, Language::GlslEs, true),
+        }
+    }
+}
+
+/// The text of a [`Shader`].
 pub fn shader(
     graph: &Graph,
     settings: &Settings,
     options: &ShaderOptions,
 ) -> Result<String, Error> {
-    let library = |language| {
-        let program = graph.compile(&Options { antialias: true, ..Options::default() })?;
-        let uniforms = program.uniforms(settings)?;
-        let program = program.specialized(uniforms.seed);
-        let program = if options.unroll { program.unrolled() } else { program };
-        Ok(library::annotated(&program, &uniforms, language, &options.prefix, graph))
-    };
-    let surface = |language, every_output| {
-        let (prefix, unroll) = (Prefix::default(), options.unroll);
-        Surface::new(graph, settings, &SurfaceOptions { language, prefix, unroll, every_output })
-    };
-    match options.target {
-        Target::Wgsl => library(Language::Wgsl),
-        Target::Glsl => library(Language::Glsl),
-        Target::GlslEs => library(Language::GlslEs),
-        Target::Hlsl => library(Language::Hlsl),
-        Target::Msl => library(Language::Msl),
-        Target::Godot => Ok(engines::godot(graph, &surface(Language::Godot, false)?)),
-        Target::Three => Ok(engines::three(graph, &surface(Language::GlslEs, true)?)),
-        Target::Shadertoy => Ok(engines::shadertoy(graph, &surface(Language::GlslEs, true)?)),
-        Target::Html => Ok(engines::html(graph, &surface(Language::GlslEs, true)?)),
-    }
+    Shader::new(graph, settings, options).map(|shader| shader.text)
 }

@@ -66,7 +66,7 @@ fn glsl_es_asks_for_full_precision_and_takes_no_remainder() {
         let text = export(&Graph { domain: Domain::Tile, ..node.example() }, Target::GlslEs);
         let lines = text.lines().map(str::trim);
         let code: Vec<_> =
-            lines.filter(|line| !line.is_empty() && !line.starts_with('/')).collect();
+            lines.filter(|line| !line.is_empty() && !line.starts_with(['/', '#'])).collect();
         assert_eq!(code[..2], ["precision highp float;", "precision highp int;"], "{}", node.name);
         for word in ["mediump", "lowp", "%"] {
             assert!(!code.concat().contains(word), "{} has {word}", node.name);

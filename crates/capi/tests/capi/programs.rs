@@ -137,3 +137,11 @@ fn the_manuals_cpp_and_csharp_print_the_height() {
     run(Command::new("mcs").arg("-warnaserror").arg(&source));
     assert_prints_the_height(start("mono").env("LC_ALL", "C").arg(source.with_extension("exe")));
 }
+
+/// Mono on Linux passes even an ANSI string as UTF-8, so running the example cannot show this.
+#[test]
+fn the_manuals_csharp_marshals_no_ansi_text() {
+    let folder = TempDir::new().unwrap();
+    let source = std::fs::read_to_string(example("csharp", "Main.cs", &folder)).unwrap();
+    assert!(source.contains("UTF8") && !source.contains("Ansi") && !source.contains("string"));
+}

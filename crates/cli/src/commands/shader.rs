@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use matgraph_codegen::{Error, Prefix, ShaderOptions, Target, shader};
+use matgraph_codegen::{self as codegen, Error, Prefix, ShaderOptions, Target};
 use matgraph_export::write_whole;
 
 use crate::arguments::{Variation, choice};
@@ -43,14 +43,24 @@ impl Shader {
 
     fn export(&self) -> anyhow::Result<()> {
         let source = Source::open(&self.file)?;
-        let text = source.with(|graph| {
+        let codegen::Shader { text, exceeded_limit } = source.with(|graph| {
             let prefix = self.prefix.clone().unwrap_or_default();
             let options = ShaderOptions { target: self.target, prefix, unroll: self.unroll };
-            shader(graph, &self.variation.settings(), &options).map_err(|error| match error {
-                Error::Graph(problems) => problems.into(),
-                Error::Settings(error) => error.into(),
+            codegen::Shader::new(graph, &self.variation.settings(), &options).map_err(|error| {
+                match error {
+                    Error::Graph(problems) => problems.into(),
+                    Error::Settings(error) => error.into(),
+                }
             })
         })?;
+        if let Some((limit, what)) = exceeded_limit {
+            let remedy = if self.unroll { "leave out --unroll, " } else { "" };
+            console::show_warning(&format!(
+                "{}: the shader is over the GPU's limit of {limit} {what}, so a driver may hang on it or \
+                 cut it short; {remedy}simplify the graph or bake it",
+                self.file.display()
+            ));
+        }
         let Some(path) = &self.out else { return console::print(&text) };
         source.protect_from(path)?;
         interrupt::defer()?;

@@ -156,3 +156,22 @@ fn a_closed_pipe_is_no_failure() {
         assert!(result.status.success() && result.stderr.is_empty(), "{arguments}: {result:?}");
     }
 }
+
+#[test]
+fn a_shader_too_costly_for_a_gpu_is_written_with_a_warning() {
+    let scratch = Scratch::material("tile");
+    let fractal =
+        |source| serde_json::json!({ "type": "fractal", "source": source, "octaves": 16 });
+    let nodes = serde_json::json!({
+        "a": { "type": "simplex_noise" }, "b": fractal("@a"), "c": fractal("@b"), "d": fractal("@c")
+    });
+    let costly =
+        serde_json::json!({ "matgraph": 1, "nodes": nodes, "outputs": { "albedo": "@d" } });
+    scratch.write("costly.json", costly.to_string());
+    for target in ["hlsl", "godot"] {
+        let outcome = scratch.feed(&format!("shader costly.json --target {target}"), "");
+        assert!(outcome.status == Some(0) && outcome.output.contains("material"), "{outcome:?}");
+        assert!(outcome.messages.contains("over the GPU's limit of"), "{}", outcome.messages);
+        assert_eq!(scratch.feed(&format!("shader a.json --target {target}"), "").messages, "");
+    }
+}
