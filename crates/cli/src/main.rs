@@ -34,6 +34,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
+    matgraph_gpu::hide_lost_device_panics();
     let result = Arguments::parse().command.run();
     interrupt::resume();
     result.map_or_else(

@@ -176,7 +176,6 @@ impl Editor {
             Some(Change::Written(text)) if open.is_saved() => self.reload(text),
             Some(Change::Written(text)) => self.question = Some(Question::Reload(text)),
             Some(Change::Removed) => {
-                open.file.set_saved(None);
                 self.notices.warn("The file is no longer on disk. Save to write it again.");
             }
             None => {}

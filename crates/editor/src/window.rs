@@ -1,12 +1,15 @@
 //! The editor in a window of its own.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use eframe::egui_wgpu::WgpuError;
 
 use crate::Editor;
 
-/// Why the editor could not start.
+/// Why the editor could not start or go on.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// There is no display.
@@ -22,6 +25,11 @@ pub enum Error {
     /// There is nowhere to keep unsaved edits.
     #[error("the editor needs a home folder to keep unsaved edits in, and none was found")]
     NoHome,
+    /// The window's GPU was reset or unplugged.
+    #[error(
+        "the GPU was lost; any unsaved edits are kept, and offered when the editor next starts"
+    )]
+    GpuLost,
     /// Any other failure.
     #[error("the editor's window failed: {0}")]
     Window(String),
@@ -38,10 +46,34 @@ pub fn run(file: Option<&Path>) -> Result<(), Error> {
         .with_min_inner_size([800.0, 500.0])
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let is_lost = Arc::new(AtomicBool::new(false));
     let create: eframe::AppCreator = Box::new(|creation| {
+        if let Some(state) = &creation.wgpu_render_state {
+            let (is_lost, context) = (is_lost.clone(), creation.egui_ctx.clone());
+            state.device.set_device_lost_callback(move |_, _| {
+                is_lost.store(true, Ordering::SeqCst);
+                context.request_repaint();
+            });
+        }
         Ok(Box::new(Editor::new(&creation.egui_ctx, folders.data_local_dir(), file)))
     });
-    eframe::run_native("matgraph", options, create).map_err(|error| match error {
+    // egui panics at the first frame that it draws on a lost device.
+    let (print, is_expected) = (panic::take_hook(), is_lost.clone());
+    panic::set_hook(Box::new(move |panic| {
+        if !is_expected.load(Ordering::SeqCst) {
+            print(panic);
+        }
+    }));
+    let run = AssertUnwindSafe(|| eframe::run_native("matgraph", options, create));
+    match panic::catch_unwind(run) {
+        Ok(result) => result.map_err(explain),
+        Err(_) if is_lost.load(Ordering::SeqCst) => Err(Error::GpuLost),
+        Err(panic) => panic::resume_unwind(panic),
+    }
+}
+
+fn explain(error: eframe::Error) -> Error {
+    match error {
         // The rest of winit's text is a place in its source.
         eframe::Error::WinitEventLoop(cause) => Error::NoDisplay(
             cause
@@ -56,5 +88,5 @@ pub fn run(file: Option<&Path>) -> Result<(), Error> {
             WgpuError::RequestAdapterError(_) | WgpuError::CreateSurfaceError(_),
         ) => Error::NoAdapter,
         other => Error::Window(other.to_string()),
-    })
+    }
 }

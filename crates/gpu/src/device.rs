@@ -1,5 +1,7 @@
 //! Opening a device, and getting errors and data back from it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use crate::DeviceError;
 
 /// Which adapters will do.
@@ -60,6 +62,17 @@ impl Gpu {
     pub fn is_software(&self) -> bool {
         self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
     }
+}
+
+/// Stops the process from printing wgpu's panic on a lost device, which this crate catches and
+/// returns as [`DeviceError::Failed`]. Other panics go to the hook that was set before.
+pub fn hide_lost_device_panics() {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(|text| text.starts_with("Error in Device::poll")) {
+            print(panic);
+        }
+    }));
 }
 
 /// Runs `work`, and returns the device's errors, on which wgpu would otherwise panic.
@@ -127,7 +140,11 @@ impl ReadBack {
         read: impl FnOnce(&[u8]) -> T,
     ) -> Result<T, DeviceError> {
         let wait = wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };
-        device.poll(wait).map_err(DeviceError::failed)?;
+        // wgpu returns a time-out from here, but panics on a device that is lost.
+        let polled = catch_unwind(AssertUnwindSafe(|| device.poll(wait)));
+        polled
+            .map_err(|_| DeviceError::failed("the device was lost"))?
+            .map_err(DeviceError::failed)?;
         self.mapped.recv().map_err(DeviceError::failed)?.map_err(DeviceError::failed)?;
         let result = read(&self.buffer.get_mapped_range(..).map_err(DeviceError::failed)?);
         self.buffer.unmap();

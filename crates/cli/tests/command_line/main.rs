@@ -9,6 +9,8 @@ mod heightmaps;
 mod image;
 mod ktx2;
 mod limits;
+#[cfg(target_os = "linux")]
+mod lost_gpu;
 mod mesh;
 mod presets;
 mod reference;

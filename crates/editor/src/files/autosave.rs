@@ -178,3 +178,12 @@ impl Autosave {
         self.worker.is_busy()
     }
 }
+
+impl Drop for Autosave {
+    /// A panic is ending the editor, as one does when the GPU is lost. The last edits may be waiting.
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.worker.finish();
+        }
+    }
+}

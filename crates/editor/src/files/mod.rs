@@ -28,6 +28,8 @@ pub(crate) struct File {
     saved: Option<Arc<Document>>,
     /// The [`digest`] of the text on disk, as the user last knew it.
     known: Option<u64>,
+    /// Whether another program has removed it, and not yet put it back.
+    is_missing: bool,
     watcher: Option<Watcher>,
     has_event: Arc<AtomicBool>,
     pub(crate) autosave: Autosave,
@@ -59,6 +61,7 @@ impl File {
             provisional_name: name.to_owned(),
             saved: None,
             known: None,
+            is_missing: false,
             watcher: None,
             has_event: Arc::default(),
             autosave: Autosave::new(context, home, orphan),
@@ -76,7 +79,7 @@ impl File {
     }
 
     pub(crate) fn is_saved(&self, document: &Arc<Document>) -> bool {
-        self.saved.as_ref().is_some_and(|saved| Arc::ptr_eq(saved, document))
+        !self.is_missing && self.saved.as_ref().is_some_and(|saved| Arc::ptr_eq(saved, document))
     }
 
     pub(crate) fn set_saved(&mut self, document: Option<&Arc<Document>>) {
@@ -85,7 +88,7 @@ impl File {
 
     /// Takes `path` for its own. `known` is the [`digest`] of the text there, if there is any.
     pub(crate) fn bind(&mut self, path: &Path, known: Option<u64>) {
-        self.known = known;
+        (self.known, self.is_missing) = (known, false);
         if self.path() != Some(path) || self.watcher.is_none() {
             let (has_event, context) = (self.has_event.clone(), self.context.clone());
             let notice = move || {
@@ -119,11 +122,12 @@ impl File {
     }
 
     /// What has happened to the file since the last call, other than our own saves.
-    pub(crate) fn change(&self) -> Option<Change> {
-        let path = self.path().filter(|_| self.has_event.swap(false, Ordering::SeqCst))?;
+    pub(crate) fn change(&mut self) -> Option<Change> {
+        let path = self.path.as_deref().filter(|_| self.has_event.swap(false, Ordering::SeqCst))?;
+        self.is_missing = !path.exists();
         match read_text(path) {
             Ok(text) => (Some(digest(&text)) != self.known).then_some(Change::Written(text)),
-            Err(_) => (!path.exists()).then_some(Change::Removed),
+            Err(_) => self.is_missing.then_some(Change::Removed),
         }
     }
 

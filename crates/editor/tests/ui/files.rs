@@ -184,6 +184,21 @@ fn a_file_changed_on_disk_reloads_or_asks() {
     assert_eq!(desk.on_disk()["seed"], 7);
 }
 
+#[test]
+fn a_file_whose_folder_comes_back_is_reloaded_unasked() {
+    let mut desk = Desk::new(None);
+    let (folder, path) = (desk.folder.path().join("art"), desk.folder.path().join("art/a.json"));
+    let write = |text: &str| fs::create_dir_all(&folder).and_then(|()| fs::write(&path, text));
+    write(HILLS).unwrap();
+    desk.driver = Driver::new(desk.folder.path(), Some(&path));
+    fs::remove_dir_all(&folder).unwrap();
+    desk.until("the warning", |desk| desk.shows("no longer on disk"));
+    for name in ["sand", "silt"] {
+        write(&HILLS.replace("grain", name)).unwrap();
+        desk.until("the reload", |desk| desk.shows(&format!("Node {name}")));
+    }
+}
+
 #[derive(Debug)]
 struct Dropped(std::path::PathBuf);
 
