@@ -29,6 +29,11 @@ fn msl_as_cpp_equals_the_cpu() {
         write_sources(&folder, Target::Msl, "metal", |_, text| text).iter().enumerate()
     {
         _ = writeln!(libraries, "namespace case{number} {{\n#include {path:?}\n}}");
+        // Another case, in another namespace, may have the same library.
+        let source = std::fs::read_to_string(path).unwrap();
+        for guard in source.lines().filter_map(|line| line.strip_prefix("#define ")) {
+            _ = writeln!(libraries, "#undef {guard}");
+        }
         _ = write!(probes, "case{number}::probe, ");
     }
     let list = format!("{libraries}const Probe PROBES[] = {{{probes}}};\n");

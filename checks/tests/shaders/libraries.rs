@@ -22,14 +22,14 @@ const EXAMPLE_POINTS: usize = 4096;
 pub(crate) static CASES: LazyLock<Vec<Case>> = LazyLock::new(cases);
 
 pub(crate) struct Case {
-    name: String,
+    pub(crate) name: String,
     graph: Graph,
     settings: Settings,
     program: Program,
     points: Vec<Point>,
     /// Whether it is held to what users are promised, rather than to a single node's tolerance.
     pub(crate) is_example: bool,
-    /// Whether it is unrolled and prefixed, and shares its shader with a plain copy of itself.
+    /// Whether it is unrolled, prefixed and included twice, beside a plain copy of itself.
     is_second: bool,
 }
 
@@ -77,6 +77,8 @@ impl Case {
         let mut text = shader(&self.graph, &self.settings, &options).unwrap();
         let channels = self.channels(&text, target);
         if self.is_second {
+            // As when two headers both include it. WGSL has no includes.
+            text = text.repeat(if target == Target::Wgsl { 1 } else { 2 });
             text +=
                 &shader(&self.graph, &Settings::default(), &ShaderOptions::new(target)).unwrap();
         }

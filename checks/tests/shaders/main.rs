@@ -9,6 +9,7 @@ mod pages;
 mod scenes;
 mod three;
 mod webgpu;
+mod windows;
 
 /// Fails with all of the faults, if there are any.
 fn require_none(faults: &[String]) {

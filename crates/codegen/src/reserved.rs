@@ -44,7 +44,8 @@ const HLSL: &str = "asm_fragment cbuffer centroid column_major compile compile_f
     ByteAddressBuffer ComputeShader ConstantBuffer DepthStencilState DepthStencilView DomainShader \
     GeometryShader HullShader InputPatch LineStream OutputPatch PixelShader PointStream \
     RasterizerState RenderTargetView SamplerComparisonState SamplerState StructuredBuffer \
-    AppendStructuredBuffer ConsumeStructuredBuffer TriangleStream VertexShader pixelshader vertexshader";
+    AppendStructuredBuffer ConsumeStructuredBuffer TriangleStream VertexShader pixelshader vertexshader \
+    CompileShader sampler_state";
 
 /// FXC takes these for keywords in any mix of capitals.
 const HLSL_ANY_CASE: &str = "asm decl pass technique string";
@@ -73,7 +74,7 @@ const GODOT_HINTS: &str = "hint_ filter_nearest filter_linear repeat_enable repe
 /// Each of these names a type when a size or a capital follows, as in `vec3` or `samplerCube`.
 const TYPE_FAMILIES: &str = "bool bvec char dmat double dvec float fvec half hvec iimage image int \
     isampler ivec long mat min10float min12int min16float min16int min16uint sampler short texture \
-    uchar uimage uint ulong usampler ushort uvec vec Texture RW";
+    uchar uimage uint ulong usampler ushort uvec vec Texture RW RasterizerOrdered";
 
 /// Whether a struct's field or a uniform cannot have this name. One that ends in an underscore and
 /// a number always can.

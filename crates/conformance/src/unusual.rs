@@ -14,7 +14,8 @@ const WORDS: &str = "smooth TIME größe a_b a_b_1 a-b fn let loop struct f32 ve
     n_1 value_noise_smoother finite finite_or_zero float3 vec3 uint half length step sample linear \
     line texture sampler2D Texture2D in input filter constant device kernel vertex light gl_Position \
     gl GL_ES PI UV NAN hint_range source_color seed x t_1 normal tangent displace uv_scale sampled \
-    is_srgb lerp and constructor __proto__";
+    is_srgb lerp and constructor __proto__ Pass Technique String Asm deCl CompileShader sampler_state \
+    RasterizerOrderedBuffer";
 
 /// A parameter, a node and an output of each awkward name, with awkward notes. `albedo` is their
 /// mean.

@@ -19,3 +19,5 @@ mod scratch;
 mod starting;
 mod text_commands;
 mod watch;
+#[cfg(target_os = "linux")]
+mod windows;
