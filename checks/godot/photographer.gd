@@ -1,6 +1,6 @@
 ## Takes a picture for each entry of shots.json, through an orthographic camera at +z.
 ##
-## A shot has a `name` and a `material` (a .gdshader or a .tres), and may have:
+## A shot has a `name` and a `material` (a .gdshader or a .tres) or a `scene`, and may have:
 ##   size      pixels across and down [128]
 ##   shape     "quad" (the unit square, facing +z) or "sphere" (1 across) ["quad"]
 ##   frame     the width that the camera sees [1]
@@ -31,9 +31,7 @@ func _stage(shot: Dictionary) -> SubViewport:
 	stage.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	stage.add_child(_camera(shot))
 
-	var model := MeshInstance3D.new()
-	model.mesh = SphereMesh.new() if shot.get("shape") == "sphere" else _quad()
-	model.material_override = _material(shot)
+	var model := _model(shot)
 	model.rotation_degrees = _vector(shot.get("turn", [0, 0, 0]))
 	stage.add_child(model)
 
@@ -44,6 +42,15 @@ func _stage(shot: Dictionary) -> SubViewport:
 	else:
 		stage.debug_draw = Viewport.DEBUG_DRAW_UNSHADED
 	return stage
+
+
+func _model(shot: Dictionary) -> Node3D:
+	if shot.has("scene"):
+		return (load("res://" + shot.scene) as PackedScene).instantiate()
+	var model := MeshInstance3D.new()
+	model.mesh = SphereMesh.new() if shot.get("shape") == "sphere" else _quad()
+	model.material_override = _material(shot)
+	return model
 
 
 func _camera(shot: Dictionary) -> Camera3D:

@@ -21,7 +21,7 @@ const ODD: &str = r#"{
   "outputs": { "displacement": "@huge", "emission": "@huge", "opacity": "@grain" }
 }"#;
 
-fn export(graph: &Graph, name: &str, options: &MeshOptions, folder: &Path) -> PathBuf {
+pub(crate) fn export(graph: &Graph, name: &str, options: &MeshOptions, folder: &Path) -> PathBuf {
     let (mesh, path) = (MeshExport::new(graph, name, options), folder.join(format!("{name}.glb")));
     let go_on = |_| ControlFlow::Continue(());
     mesh.unwrap().write(&path, &Devices::new(Backend::Cpu), go_on).unwrap();

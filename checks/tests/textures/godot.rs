@@ -76,6 +76,24 @@ fn a_baked_material_looks_like_the_shader() {
 }
 
 #[test]
+fn a_gltf_material_imports_on_its_plane() {
+    let project = Project::new("godot gltf");
+    for (preset, folder) in [(Preset::Gltf, "gltf"), (Preset::Godot, "godot")] {
+        let options = BakeOptions { preset: Some(preset), ..BakeOptions::new([SIZE; 2]) };
+        bake(&example("bricks"), "bricks", &options, &project.folder.join(folder));
+    }
+    project.import();
+    let light = [-0.6, 0.6, 0.7];
+    let shots = [
+        json!({ "name": "gltf", "scene": "gltf/bricks.gltf", "turn": [90, 0, 0], "size": SIZE, "light": light }),
+        json!({ "name": "tres", "material": "godot/bricks.tres", "size": SIZE, "light": light }),
+    ];
+    let pictures = project.photograph(Renderer::ForwardPlus, &shots);
+    let steps = difference(&pictures[0], &pictures[1]);
+    assert!(steps <= 2 && pictures[0].brightness(0.3, 0.3) > 20.0, "{steps}");
+}
+
+#[test]
 fn a_dome_is_lit_from_the_side_of_the_light() {
     let project = project("godot dome", &[("dome", DOME.parse().unwrap())]);
     // Godot's y is up, and a picture's is down.

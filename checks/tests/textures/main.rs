@@ -1,5 +1,6 @@
-//! Khronos's validator, three.js and Godot judge the texture sets and meshes.
+//! Khronos's validator, three.js, Godot and Blender judge the texture sets and meshes.
 
+mod blender;
 #[path = "../shaders/chromium.rs"]
 mod chromium;
 mod gltf;

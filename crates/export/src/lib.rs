@@ -23,6 +23,7 @@
 mod bake;
 mod encode;
 mod error;
+mod glb;
 pub mod limits;
 mod material;
 mod mesh;

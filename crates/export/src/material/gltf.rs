@@ -1,9 +1,12 @@
 //! Materials in glTF's JSON.
 
+use glam::Vec2;
+use matgraph_gpu::render::Shape;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::Material;
+use crate::glb::Glb;
 
 const STRENGTH: &str = "KHR_materials_emissive_strength";
 const URI_ESCAPES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.');
@@ -13,12 +16,17 @@ const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 const REPEAT: u32 = 10497;
 const CLAMP_TO_EDGE: u32 = 33071;
 
-/// A file with one material and no scene. Each map is given by its name and its file's.
+/// A file with one material, on a plane, since most importers pass over a material that nothing
+/// uses. Each map is given by its name and its file's.
 pub(super) fn library(material: &Material, maps: &[(&str, &str)]) -> String {
     let uri = |file| utf8_percent_encode(file, URI_ESCAPES).to_string();
     let images = maps.iter().map(|&(_, file)| json!({ "uri": uri(file) })).collect();
     let textures: Vec<_> = maps.iter().map(|&(map, _)| map).zip(0..).collect();
-    format!("{:#}\n", document(material, &[textures], images, [true; 2]))
+    let mut document = document(material, &[textures], images, [true; 2]);
+    let (mut glb, mesh) = (Glb::default(), Shape::Plane.mesh(1));
+    let corners = mesh.displaced_points(&[0.0; 4], &[Vec2::ZERO; 4]);
+    glb.scene(&mut document, material.name, Shape::Plane, &mesh, &corners);
+    glb.finish_as_text(document)
 }
 
 /// A document with a material for each of `variants`, which give each map's name and its place

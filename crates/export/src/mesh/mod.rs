@@ -3,7 +3,6 @@
 //! The vertices carry the relief that they can resolve, with the normals of that surface, and the
 //! normal map carries only the rest. Together they light as the preview does.
 
-mod glb;
 mod pictures;
 mod vertices;
 
@@ -13,10 +12,10 @@ use std::path::Path;
 use matgraph::{Graph, Settings};
 use matgraph_gpu::render::{Layout, Shape};
 
+use crate::glb::Glb;
 use crate::material::{Material, emission_strength, gltf};
 use crate::preview::SurfacePlan;
 use crate::{Antialias, Devices, Error, limits, write_whole};
-use glb::Glb;
 use pictures::Pictures;
 use vertices::Displacer;
 

@@ -1,5 +1,6 @@
 //! glTF's binary container, and the geometry in it.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use bytemuck::Pod;
 use glam::Vec3;
 use matgraph_gpu::render::{Mesh, Point, Shape};
@@ -12,7 +13,7 @@ const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 /// A file's binary data so far, and the lists that describe it.
 #[derive(Default)]
-pub(super) struct Glb {
+pub(crate) struct Glb {
     data: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
@@ -20,12 +21,12 @@ pub(super) struct Glb {
 
 impl Glb {
     /// Adds a PNG file, and gives its entry for `images`.
-    pub(super) fn image(&mut self, name: &str, png: &[u8]) -> Value {
+    pub(crate) fn image(&mut self, name: &str, png: &[u8]) -> Value {
         json!({ "name": name, "mimeType": "image/png", "bufferView": self.view([png]) })
     }
 
     /// Adds a scene of one mesh. Each chart is a primitive, with the material of its number.
-    pub(super) fn scene(
+    pub(crate) fn scene(
         &mut self,
         document: &mut Value,
         name: &str,
@@ -62,10 +63,8 @@ impl Glb {
     }
 
     /// The whole file. The limits on triangles and texels keep its length within 32 bits.
-    pub(super) fn finish(mut self, mut document: Value) -> Vec<u8> {
-        document["accessors"] = self.accessors.into();
-        document["bufferViews"] = self.views.into();
-        document["buffers"] = json!([{ "byteLength": self.data.len() }]);
+    pub(crate) fn finish(mut self, mut document: Value) -> Vec<u8> {
+        self.describe(&mut document);
         let mut text = document.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         let length = |bytes: usize| (bytes as u32).to_le_bytes();
@@ -74,6 +73,21 @@ impl Glb {
         let start = [header.as_flattened(), &text, &length(self.data.len()), b"BIN\0"].concat();
         self.data.splice(..0, start);
         self.data
+    }
+
+    /// The whole as a `.gltf` file's text, with the data inside it.
+    pub(crate) fn finish_as_text(mut self, mut document: Value) -> String {
+        self.describe(&mut document);
+        let data = BASE64_STANDARD.encode(&self.data);
+        document["buffers"][0]["uri"] =
+            format!("data:application/octet-stream;base64,{data}").into();
+        format!("{document:#}\n")
+    }
+
+    fn describe(&mut self, document: &mut Value) {
+        document["accessors"] = std::mem::take(&mut self.accessors).into();
+        document["bufferViews"] = std::mem::take(&mut self.views).into();
+        document["buffers"] = json!([{ "byteLength": self.data.len() }]);
     }
 
     /// Adds indices, or vectors of floats, and gives their number among the accessors.
