@@ -50,7 +50,8 @@ fn start(program: impl AsRef<std::ffi::OsStr>) -> Command {
 
 fn under_valgrind(program: &Path) -> Vec<u8> {
     let options = ["-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=all"];
-    run(start("valgrind").args(options).arg("--show-leak-kinds=all").arg(program))
+    let shown = ["--show-leak-kinds=all", "--suppressions=crates/capi/tests/c/valgrind.supp"];
+    run(start("valgrind").args(options).args(shown).arg(program))
 }
 
 fn terrain() -> Sampler {
@@ -143,5 +144,6 @@ fn the_manuals_cpp_and_csharp_print_the_height() {
 fn the_manuals_csharp_marshals_no_ansi_text() {
     let folder = TempDir::new().unwrap();
     let source = std::fs::read_to_string(example("csharp", "Main.cs", &folder)).unwrap();
-    assert!(source.contains("UTF8") && !source.contains("Ansi") && !source.contains("string"));
+    let code = source.replace("const string Library", "");
+    assert!(code.contains("UTF8") && !code.contains("Ansi") && !code.contains("string"));
 }

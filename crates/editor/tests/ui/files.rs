@@ -197,6 +197,7 @@ fn a_file_whose_folder_comes_back_is_reloaded_unasked() {
         write(&HILLS.replace("grain", name)).unwrap();
         desk.until("the reload", |desk| desk.shows(&format!("Node {name}")));
     }
+    desk.settle();
 }
 
 #[derive(Debug)]
