@@ -42,7 +42,8 @@ pub fn interpreter(bytes: &[u8]) {
 
 fn options(data: &mut Dice) -> Result<Options> {
     let (gradient, antialias, flat_pixels, on_surface) = data.arbitrary()?;
-    Ok(Options { outputs: Vec::new(), gradient, antialias, flat_pixels, on_surface })
+    let (outputs, vector_gradients) = (Vec::new(), data.arbitrary()?);
+    Ok(Options { outputs, gradient, vector_gradients, antialias, flat_pixels, on_surface })
 }
 
 fn compile(data: &mut Dice) -> Result<()> {

@@ -1,15 +1,14 @@
 //! The editor in a window of its own.
 
-use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use eframe::egui_wgpu::WgpuError;
+use eframe::wgpu::DeviceLostReason;
 
 use crate::Editor;
 
-/// Why the editor could not start or go on.
+/// Why the editor could not start.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// There is no display.
@@ -25,11 +24,6 @@ pub enum Error {
     /// There is nowhere to keep unsaved edits.
     #[error("the editor needs a home folder to keep unsaved edits in, and none was found")]
     NoHome,
-    /// The window's GPU was reset or unplugged.
-    #[error(
-        "the GPU was lost; any unsaved edits are kept, and offered when the editor next starts"
-    )]
-    GpuLost,
     /// Any other failure.
     #[error("the editor's window failed: {0}")]
     Window(String),
@@ -37,7 +31,8 @@ pub enum Error {
 
 /// Opens the editor on `file`, or on its start screen, and returns when the user quits.
 ///
-/// It must be called on the main thread.
+/// It must be called on the main thread. If the GPU is lost, it keeps any unsaved edits for the
+/// next start and ends the process.
 pub fn run(file: Option<&Path>) -> Result<(), Error> {
     let folders = directories::ProjectDirs::from("", "", "matgraph").ok_or(Error::NoHome)?;
     let viewport = egui::ViewportBuilder::default()
@@ -46,34 +41,16 @@ pub fn run(file: Option<&Path>) -> Result<(), Error> {
         .with_min_inner_size([800.0, 500.0])
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let is_lost = Arc::new(AtomicBool::new(false));
     let create: eframe::AppCreator = Box::new(|creation| {
+        let editor = Editor::new(&creation.egui_ctx, folders.data_local_dir(), file);
+        let editor = Arc::new(Mutex::new(editor));
         if let Some(state) = &creation.wgpu_render_state {
-            let (is_lost, context) = (is_lost.clone(), creation.egui_ctx.clone());
-            state.device.set_device_lost_callback(move |_, _| {
-                is_lost.store(true, Ordering::SeqCst);
-                context.request_repaint();
-            });
+            let editor = Arc::downgrade(&editor);
+            state.device.set_device_lost_callback(move |reason, _| leave(reason, &editor));
         }
-        Ok(Box::new(Editor::new(&creation.egui_ctx, folders.data_local_dir(), file)))
+        Ok(Box::new(Window(editor)))
     });
-    // egui panics at the first frame that it draws on a lost device.
-    let (print, is_expected) = (panic::take_hook(), is_lost.clone());
-    panic::set_hook(Box::new(move |panic| {
-        if !is_expected.load(Ordering::SeqCst) {
-            print(panic);
-        }
-    }));
-    let run = AssertUnwindSafe(|| eframe::run_native("matgraph", options, create));
-    match panic::catch_unwind(run) {
-        Ok(result) => result.map_err(explain),
-        Err(_) if is_lost.load(Ordering::SeqCst) => Err(Error::GpuLost),
-        Err(panic) => panic::resume_unwind(panic),
-    }
-}
-
-fn explain(error: eframe::Error) -> Error {
-    match error {
+    eframe::run_native("matgraph", options, create).map_err(|error| match error {
         // The rest of winit's text is a place in its source.
         eframe::Error::WinitEventLoop(cause) => Error::NoDisplay(
             cause
@@ -88,5 +65,34 @@ fn explain(error: eframe::Error) -> Error {
             WgpuError::RequestAdapterError(_) | WgpuError::CreateSurfaceError(_),
         ) => Error::NoAdapter,
         other => Error::Window(other.to_string()),
+    })
+}
+
+/// The editor, shared with the callback for a lost GPU.
+struct Window(Arc<Mutex<Editor>>);
+
+impl eframe::App for Window {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        lock(&self.0).show(ui);
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        lock(&self.0).clear_color(visuals)
+    }
+}
+
+fn lock(editor: &Mutex<Editor>) -> MutexGuard<'_, Editor> {
+    editor.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends the process from where the loss is found, between two frames. If this returned, egui would
+/// panic on the lost device, and wgpu again while unwinding, before the last edits were written.
+fn leave(reason: DeviceLostReason, editor: &Weak<Mutex<Editor>>) {
+    if let Some(editor) = editor.upgrade().filter(|_| reason != DeviceLostReason::Destroyed) {
+        lock(&editor).open.iter().for_each(|open| open.file.autosave.flush());
+        eprintln!(
+            "error: the GPU was lost; any unsaved edits are kept, and offered when the editor next starts"
+        );
+        std::process::exit(1);
     }
 }

@@ -67,9 +67,9 @@ impl Table {
                         (self.numbers, self.separator) = (numbers, Some(separator));
                         return Ok(point);
                     }
-                    // That a comma does not part the cells is no fault if it is a decimal mark.
-                    Err(error) if fault.is_none() || numbers.have_commas() => fault = Some(error),
-                    Err(_) => {}
+                    // The fault in `1,234 5` is not that `234 5` is no number.
+                    Err(_) if separator == Separator::Comma && has_spaced_numbers(line) => {}
+                    Err(error) => _ = fault.get_or_insert(error),
                 }
             }
         }
@@ -113,6 +113,11 @@ fn row(
         point[axis] = numbers.read(cell, separator)?;
     }
     Ok(point)
+}
+
+fn has_spaced_numbers(line: &str) -> bool {
+    let is_spaced = |cell: &str| cell.contains(char::is_whitespace);
+    !has_words(line) && Separator::Comma.split(line).any(is_spaced)
 }
 
 fn has_words(line: &str) -> bool {

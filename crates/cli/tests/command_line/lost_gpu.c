@@ -37,10 +37,14 @@ typedef int32_t (*Call)(uintptr_t, uintptr_t, uintptr_t, uintptr_t);
     X(vkWaitSemaphores)                                                                            \
     X(vkGetSemaphoreCounterValue)
 
-// The real call is made all the same, so that the real driver is idle when its memory is freed.
+// A lost device takes no more work. Its waits are still made, so that the real driver is idle when
+// its memory is freed.
 #define DEFINE(name)                                                                               \
     static Function real_##name;                                                                   \
     static int32_t mock_##name(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d) {               \
+        if (strcmp(#name, "vkQueueSubmit") == 0 && is_lost(#name)) {                               \
+            return DEVICE_LOST;                                                                    \
+        }                                                                                          \
         int32_t result = ((Call)real_##name)(a, b, c, d);                                          \
         return is_lost(#name) ? DEVICE_LOST : result;                                              \
     }

@@ -43,7 +43,10 @@ fn work_that_needs_the_gpu_fails_clearly_and_leaves_nothing() {
     ] {
         for call in CALLS {
             let (status, messages) = losing(&scratch, scratch.command(arguments), call);
-            assert!(status == Some(1) && messages.contains("the GPU failed"), "{call}: {messages}");
+            assert!(
+                status == Some(1) && messages.contains("the GPU failed"),
+                "{arguments}, {call}: {status:?}, {messages}"
+            );
             assert_eq!(scratch.list("out"), [""; 0]);
         }
     }
@@ -79,7 +82,7 @@ timeout 120 "$0" edit a.json &
 xdotool mousemove 800 400
 until grep -qs frames home/matgraph/recovery/*.json; do
   kill -0 $! || exit 9
-  xdotool search --name matgraph windowfocus key Escape c
+  xdotool search --onlyvisible --name matgraph windowfocus key Escape c
   sleep 0.2
 done
 xdotool key Escape sleep 0.2 key ctrl+a sleep 0.2 key Delete

@@ -166,6 +166,11 @@ impl Autosave {
     /// Removes the copy before it returns, as the program may be about to end.
     pub(crate) fn discard(&mut self) {
         self.keep(None, None);
+        self.flush();
+    }
+
+    /// Waits until the copy is up to date.
+    pub(crate) fn flush(&self) {
         self.worker.finish();
     }
 
@@ -176,14 +181,5 @@ impl Autosave {
 
     pub(crate) fn is_busy(&self) -> bool {
         self.worker.is_busy()
-    }
-}
-
-impl Drop for Autosave {
-    /// A panic is ending the editor, as one does when the GPU is lost. The last edits may be waiting.
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.worker.finish();
-        }
     }
 }
