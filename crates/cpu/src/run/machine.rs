@@ -120,7 +120,7 @@ impl<S: Simd> Machine<'_, S> {
         (self.samples, self.count) = (samples, samples.next_multiple_of(GRAIN));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn fetch(&self, operand: Operand) -> Fetched {
         match operand {
             Operand::Register(_) | Operand::Block(_) => Fetched::Register(self.register(operand)),
@@ -129,7 +129,7 @@ impl<S: Simd> Machine<'_, S> {
     }
 
     /// Where an operand that is a register starts.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn register(&self, operand: Operand) -> u32 {
         match operand {
             Operand::Block(offset) => offset + (self.row_in_block * self.plan.stride()) as u32,
@@ -138,7 +138,7 @@ impl<S: Simd> Machine<'_, S> {
     }
 
     /// The value of an operand that is not a register.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn scalar(&self, operand: Operand) -> f32 {
         match operand {
             Operand::Register(offset) | Operand::Block(offset) | Operand::Scalar(offset) => {

@@ -56,24 +56,37 @@ impl<S: Simd> Map<'_, '_, S> {
             match fetched[index] {
                 Fetched::Scalar(value) if SCALARS >> index & 1 == 1 => values[index] = Lanes::splat(simd, value),
                 Fetched::Register(offset) if SCALARS >> index & 1 == 0 => {
-                    let floats = match (offset as usize).checked_sub(self.result + count) {
-                        Some(offset) => &after[offset..],
-                        None => &before[offset as usize..],
-                    };
-                    registers[index] = &floats.as_chunks().0[..results.len()];
+                    registers[index] = operand(before, after, offset as usize, results.len());
                 }
                 _ => unreachable!("the bits were read off these operands"),
             }
         });
         for grain in 0..results.len() {
-            for lane in (0..GRAIN).step_by(Lanes::<S, 4>::WIDTH) {
+            let mut lane = 0;
+            while lane < GRAIN {
                 unrolled!(index in ARITY => {
                     if SCALARS >> index & 1 == 0 {
                         values[index] = Lanes::load(simd, &registers[index][grain], lane);
                     }
                 });
                 function(values).store(&mut results[grain], lane);
+                lane += Lanes::<S, 4>::WIDTH;
             }
         }
     }
+}
+
+/// The `grains` of the register at `offset`, in a buffer that has as many cut out for the result.
+#[inline]
+fn operand<'a>(
+    before: &'a [f32],
+    after: &'a [f32],
+    offset: usize,
+    grains: usize,
+) -> &'a [[f32; GRAIN]] {
+    let floats = match offset.checked_sub(before.len() + grains * GRAIN) {
+        Some(offset) => &after[offset..],
+        None => &before[offset..],
+    };
+    &floats.as_chunks().0[..grains]
 }

@@ -73,10 +73,15 @@ impl<S: Simd, const COUNT: usize> Lanes<S, COUNT> {
 
     #[inline(always)]
     pub(crate) fn store(self, memory: &mut [f32], at: usize) {
-        let floats = &mut memory[at..at + Self::WIDTH];
-        unrolled!(index in COUNT => {
-            self.0[index].store_slice(&mut floats[index * Self::VECTOR..][..Self::VECTOR]);
-        });
+        self.0[0].token().vectorize(
+            #[inline(always)]
+            || {
+                let floats = &mut memory[at..at + Self::WIDTH];
+                unrolled!(index in COUNT => {
+                    self.0[index].store_slice(&mut floats[index * Self::VECTOR..][..Self::VECTOR]);
+                });
+            },
+        );
     }
 
     /// Writes as many lanes as `results` has room for from `at` on. NaN and infinity become 0.

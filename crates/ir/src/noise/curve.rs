@@ -1,5 +1,6 @@
 //! The easing curves from 0 to 1.
 
+use super::Layout;
 use crate::number::Number;
 
 /// A function that rises from 0 to 1 over 0..1.
@@ -28,7 +29,7 @@ impl Curve {
     }
 
     #[inline(always)]
-    pub(super) fn on_each<T: Number>(self, [x, y, z]: [T; 3]) -> [T; 3] {
-        [self.at(x), self.at(y), self.at(z)]
+    pub(super) fn on_each<T: Number, L: Layout>(self, [x, y, z]: [T; 3]) -> [T; 3] {
+        [self.at(x), self.at(y), if const { L::AXES == 3 } { self.at(z) } else { z }]
     }
 }

@@ -7,7 +7,7 @@ use super::{
     Search, Site, Slot, gradient, hash, simplex, voronoi,
 };
 use crate::Domain;
-use crate::number::{Dual, Number, unrolled};
+use crate::number::{Dual, Number};
 
 /// Receives a kernel with its variant turned into types, so that each variant compiles apart.
 pub trait Visitor: Sized {
@@ -148,19 +148,14 @@ pub(super) fn evaluate_on<N: Number, F: Formula, L: Layout, const WITH_GRADIENT:
 ) -> Results<N> {
     let arguments = lattice.arguments;
     let [x, y, z] = [arguments[Slot::X], arguments[Slot::Y], arguments[Slot::Z]];
-    if const { WITH_GRADIENT } {
-        let position = [Dual::<N, 3>::variable(x, 0), Dual::variable(y, 1), Dual::variable(z, 2)];
-        let [result, ..] = formula.evaluate(lattice, position);
-        let mut results = [x.constant(0.0); 4];
-        results[0] = result.value;
-        unrolled!(axis in L::AXES => {
-            if let Some(slope) = result.slopes[axis] {
-                results[axis + 1] = slope;
-            }
-        });
-        results
-    } else {
+    if const { !WITH_GRADIENT } {
         let [a, b, c] = formula.evaluate(lattice, [x, y, z]);
         [a, b, c, c]
+    } else if const { L::AXES == 2 } {
+        let y = Dual::<N, 2>::variable(y, 1);
+        formula.evaluate(lattice, [Dual::variable(x, 0), y, y])[0].value_and_slopes()
+    } else {
+        let position = [Dual::<N, 3>::variable(x, 0), Dual::variable(y, 1), Dual::variable(z, 2)];
+        formula.evaluate(lattice, position)[0].value_and_slopes()
     }
 }

@@ -1,7 +1,7 @@
 //! Gradient noise: a random slope at each lattice point.
 
 use super::Curve;
-use super::hash::SIGNED_UNIT;
+use super::hash::{PointKey, SIGNED_UNIT};
 use super::lattice::{
     Formula, Lattice, LatticePoint, Layout, Site, SiteHash, dot, locate, mix_corners,
 };
@@ -21,13 +21,14 @@ impl SiteHash for Direction {
 
     #[inline(always)]
     fn hash_site<N: Number, L: Layout>(self, point: &LatticePoint<N>, seed: N) -> [N; 3] {
-        let (unit, first) = (seed.constant(SIGNED_UNIT), point.random::<L>(seed, 0));
+        let key = PointKey::new::<L>(point, seed);
+        let (unit, first) = (seed.constant(SIGNED_UNIT), key.random::<0>());
         if const { L::AXES == 2 } {
             let x = first.word_add(first).to_float();
             return [x, (unit - x.abs()).flip_sign(first), x];
         }
         // The corners of the square fold under, to make the octahedron's lower half.
-        let second = point.random::<L>(seed, 1);
+        let second = key.random::<1>();
         let (x, y) = (first.to_float(), second.to_float());
         let z = unit - x.abs() - y.abs();
         let fold = z.min(z.constant(0.0));
@@ -53,18 +54,18 @@ impl Formula for GradientNoise {
         lattice: &Lattice<'_, N, L>,
         position: [T; 3],
     ) -> [T; 3] {
-        let (cell, within) = locate(position);
+        let (cell, within) = locate::<N, L, T>(position);
+        let mut offsets = [within; 2];
+        unrolled!(axis in L::AXES => {
+            offsets[1][axis] = within[axis] - within[axis].constant(1.0);
+        });
+        let ends = lattice.corners(cell);
         let value = mix_corners::<T, L>(
-            Curve::Smoother.on_each(within),
+            Curve::Smoother.on_each::<T, L>(within),
             #[inline(always)]
-            |corner| {
-                let mut offset = within;
-                unrolled!(axis in L::AXES => {
-                    if corner[axis] {
-                        offset[axis] = offset[axis] - offset[axis].constant(1.0);
-                    }
-                });
-                rise::<N, L, T>(lattice.at(Direction, cell, corner), offset)
+            |x, y, z| {
+                let slope = lattice.at(Direction, [ends[x][0], ends[y][1], ends[z][2]]);
+                rise::<N, L, T>(slope, [offsets[x][0], offsets[y][1], offsets[z][2]])
             },
         );
         // The greatest value, with every slope pointing at the sample, found by search.

@@ -41,18 +41,32 @@ pub fn scramble<N: Number>(word: N) -> N {
     word.xor(word.shift_right(16))
 }
 
-impl<N: Number> LatticePoint<N> {
+/// The key of a coordinate, from its mixed stride.
+#[inline(always)]
+pub(super) fn key<N: Number, const AXIS: usize>(mixed: N, seed: N) -> N {
+    mixed.xor(seed).word_multiply(seed.word(KEY_MULTIPLIERS[AXIS]))
+}
+
+/// The seed of the 2D layer that a point is in.
+#[inline(always)]
+fn layer<N: Number, L: Layout>(point: &LatticePoint<N>, seed: N) -> N {
+    if const { L::AXES == 3 } { key::<N, 2>(point[2].mixed, seed) } else { seed }
+}
+
+/// A point's keys joined, from which each of its random words takes one multiplication.
+#[derive(Clone, Copy)]
+pub(super) struct PointKey<N>(N);
+
+impl<N: Number> PointKey<N> {
     #[inline(always)]
-    fn key(&self, axis: usize, seed: N) -> N {
-        let stride = self.strides[axis];
-        stride.xor(stride.shift_right(16)).xor(seed).word_multiply(seed.word(KEY_MULTIPLIERS[axis]))
+    pub(super) fn new<L: Layout>(point: &LatticePoint<N>, seed: N) -> Self {
+        Self(point[0].mixed.xor(key::<N, 1>(point[1].mixed, layer::<N, L>(point, seed))))
     }
 
     /// One of the point's random words. The high bits are the good ones.
     #[inline(always)]
-    pub(super) fn random<L: Layout>(&self, seed: N, stream: usize) -> N {
-        let layer = if const { L::AXES == 3 } { self.key(2, seed) } else { seed };
-        self.key(0, self.seed).xor(self.key(1, layer)).word_multiply(seed.word(STREAMS[stream]))
+    pub(super) fn random<const STREAM: usize>(self) -> N {
+        self.0.word_multiply(self.0.word(STREAMS[STREAM]))
     }
 }
 
@@ -66,7 +80,7 @@ impl SiteHash for IntegerHash {
 
     #[inline(always)]
     fn hash_site<N: Number, L: Layout>(self, point: &LatticePoint<N>, seed: N) -> [N; 3] {
-        [point.random::<L>(seed, 0).shift_right(8).to_float(); 3]
+        [PointKey::new::<L>(point, seed).random::<0>().shift_right(8).to_float(); 3]
     }
 }
 
@@ -84,10 +98,10 @@ impl SiteHash for FloatHash {
     #[inline(always)]
     fn hash_site<N: Number, L: Layout>(self, point: &LatticePoint<N>, seed: N) -> [N; 3] {
         // They take no seed, so the seed and z move the cell, by up to 1,023 along each axis.
-        let layer = if const { L::AXES == 3 } { point.key(2, seed) } else { seed };
-        let x = point.coordinates[0] + layer.shift_right(22).to_float();
+        let layer = layer::<N, L>(point, seed);
+        let x = point[0].value + layer.shift_right(22).to_float();
         let low = layer.word_multiply(seed.word(1 << 10));
-        let y = point.coordinates[1] + low.shift_right(22).to_float();
+        let y = point[1].value + low.shift_right(22).to_float();
         let value = if self.0 == Algorithm::Sine {
             fract((x * x.constant(127.1) + y * y.constant(311.7)).sin() * x.constant(43_758.547))
         } else {

@@ -99,30 +99,39 @@ impl<H: SiteHash> Formula for H {
         lattice: &Lattice<'_, N, L>,
         [x, y, z]: [T; 3],
     ) -> [T; 3] {
-        let [a, b, c] = lattice.hash_site(self, [x.plain(), y.plain(), z.plain()], [false; 3]);
+        let [a, b, c] = lattice.at(self, lattice.point([x.plain(), y.plain(), z.plain()]));
         [T::lift(a), T::lift(b), T::lift(c)]
     }
 }
 
-/// A lattice point, wrapped into the tile.
-pub(super) struct LatticePoint<N> {
-    pub(super) coordinates: [N; 3],
-    /// Each coordinate, as a word, times its axis's [`hash::STRIDES`].
-    pub(super) strides: [N; 3],
-    /// The lattice's seed, which does not change with time.
-    pub(super) seed: N,
+/// A whole number along one axis, wrapped into the tile, with the part of the hash that depends on
+/// it alone. The corners of a cell share these.
+#[derive(Clone, Copy)]
+pub(super) struct Coordinate<N> {
+    pub(super) value: N,
+    /// The value, as a word, times its axis's [`hash::STRIDES`].
+    pub(super) stride: N,
+    /// The stride with its high bits folded down. Along x it is the finished [key](hash::key),
+    /// since time and z enter through y's.
+    pub(super) mixed: N,
 }
 
-/// Gives a site's numbers, from its kind and the arguments of [`Lattice::at`].
-pub(super) type TracedSites<'a, N> = &'a dyn Fn(Site, [N; 3], [bool; 3]) -> [N; 3];
+/// A lattice point. In 2D its third coordinate holds anything.
+pub(super) type LatticePoint<N> = [Coordinate<N>; 3];
+
+/// Takes the place of a [`Lattice`]'s methods of the same names while a kernel is traced.
+pub(super) trait TracedSites<N> {
+    fn coordinate(&self, axis: usize, cell: N) -> Coordinate<N>;
+    fn next(&self, axis: usize, before: Coordinate<N>) -> Coordinate<N>;
+    fn at(&self, site: Site, point: LatticePoint<N>) -> [N; 3];
+}
 
 /// A kernel's view of its lattice.
 pub struct Lattice<'a, N, L> {
     pub(super) arguments: &'a Arguments<N>,
     /// The row of cells that the position is in, if the caller knows it.
     pub(super) row: Option<N>,
-    /// While the kernel is traced, gives the sites in place of their hashes.
-    traced_sites: Option<TracedSites<'a, N>>,
+    traced_sites: Option<&'a dyn TracedSites<N>>,
     layout: PhantomData<L>,
 }
 
@@ -132,38 +141,90 @@ impl<'a, N: Number, L: Layout> Lattice<'a, N, L> {
         Self { arguments, row, traced_sites: None, layout: PhantomData }
     }
 
-    pub(super) fn traced(arguments: &'a Arguments<N>, sites: TracedSites<'a, N>) -> Self {
+    pub(super) fn traced(arguments: &'a Arguments<N>, sites: &'a dyn TracedSites<N>) -> Self {
         Self { traced_sites: Some(sites), ..Self::new(arguments, None) }
     }
 
-    /// The random numbers at `cell`, or one further along the axes set in `corner`.
+    /// The lattice point at a whole position.
     #[inline(always)]
-    pub(super) fn at<H: SiteHash>(&self, hash: H, cell: [N; 3], corner: [bool; 3]) -> [N; 3] {
-        if const { N::IS_TRACED } {
-            self.traced_sites.expect("a traced lattice is given its sites")(
-                hash.site(),
-                cell,
-                corner,
-            )
-        } else {
-            self.hash_site(hash, cell, corner)
-        }
+    pub(super) fn point(&self, cell: [N; 3]) -> LatticePoint<N> {
+        let (x, y) = (self.coordinate::<0>(cell[0]), self.coordinate::<1>(cell[1]));
+        [x, y, if const { L::AXES == 3 } { self.coordinate::<2>(cell[2]) } else { y }]
+    }
+
+    /// The first and the last corner of a cell.
+    #[inline(always)]
+    pub(super) fn corners(&self, cell: [N; 3]) -> [LatticePoint<N>; 2] {
+        let first = self.point(cell);
+        let (x, y) = (self.next::<0>(first[0]), self.next::<1>(first[1]));
+        [first, [x, y, if const { L::AXES == 3 } { self.next::<2>(first[2]) } else { y }]]
     }
 
     #[inline(always)]
-    pub(super) fn hash_site<H: SiteHash>(
-        &self,
-        hash: H,
-        cell: [N; 3],
-        corner: [bool; 3],
-    ) -> [N; 3] {
-        let point = self.point(cell, corner);
+    pub(super) fn coordinate<const AXIS: usize>(&self, cell: N) -> Coordinate<N> {
+        if const { N::IS_TRACED }
+            && let Some(sites) = self.traced_sites
+        {
+            return sites.coordinate(AXIS, cell);
+        }
+        let mut value = cell;
+        if const { L::TILED && AXIS < 2 } {
+            // Dividing the cell's middle keeps rounding away from whole numbers.
+            let inverse = self.arguments.0[const { Slot::InversePeriodX as usize + AXIS }];
+            let tile = ((cell + cell.constant(0.5)) * inverse).floor();
+            value = (-tile).mul_add(self.period::<AXIS>(), cell);
+        }
+        let stride = value.to_word().word_multiply(cell.word(hash::STRIDES[AXIS]));
+        self.mixed::<AXIS>(value, stride)
+    }
+
+    /// The coordinate one further along, which costs an addition where another would cost a product.
+    #[inline(always)]
+    pub(super) fn next<const AXIS: usize>(&self, before: Coordinate<N>) -> Coordinate<N> {
+        if const { N::IS_TRACED }
+            && let Some(sites) = self.traced_sites
+        {
+            return sites.next(AXIS, before);
+        }
+        let mut value = before.value + before.value.constant(1.0);
+        let mut stride = before.stride.word_add(value.word(hash::STRIDES[AXIS]));
+        if const { L::TILED && AXIS < 2 } {
+            stride = value.if_less(self.period::<AXIS>(), stride, value.word(0));
+            value = value.if_less(self.period::<AXIS>(), value, value.constant(0.0));
+        }
+        self.mixed::<AXIS>(value, stride)
+    }
+
+    #[inline(always)]
+    fn period<const AXIS: usize>(&self) -> N {
+        self.arguments.0[const { Slot::PeriodX as usize + AXIS }]
+    }
+
+    #[inline(always)]
+    fn mixed<const AXIS: usize>(&self, value: N, stride: N) -> Coordinate<N> {
+        let mut mixed = stride.xor(stride.shift_right(16));
+        if const { AXIS == 0 } {
+            mixed = hash::key::<N, 0>(mixed, self.arguments[Slot::Seed]);
+        }
+        Coordinate { value, stride, mixed }
+    }
+
+    /// The random numbers of a lattice point.
+    #[inline(always)]
+    pub(super) fn at<H: SiteHash>(&self, hash: H, point: LatticePoint<N>) -> [N; 3] {
+        if const { N::IS_TRACED }
+            && let Some(sites) = self.traced_sites
+        {
+            return sites.at(hash.site(), point);
+        }
         if const { !L::ANIMATED } {
-            return hash.hash_site::<N, L>(&point, point.seed);
+            return hash.hash_site::<N, L>(&point, self.arguments[Slot::Seed]);
         }
         // The strides are odd, so their lowest bits are those of the coordinates.
-        let [x, y, z] = point.strides;
-        let sum = if const { L::AXES == 2 } { x.xor(y) } else { x.xor(y).xor(z) };
+        let mut sum = point[0].stride.xor(point[1].stride);
+        if const { L::AXES == 3 } {
+            sum = sum.xor(point[2].stride);
+        }
         let (sign, zero) = (sum.word_multiply(sum.word(1 << 31)).to_float(), sum.constant(0.0));
         let clock = self.arguments;
         let from = sign.if_less(zero, clock[Slot::OddFrom], clock[Slot::EvenFrom]);
@@ -171,63 +232,38 @@ impl<'a, N: Number, L: Layout> Lattice<'a, N, L> {
         let blend = sign.if_less(zero, clock[Slot::OddBlend], clock[Slot::EvenBlend]);
         let (from, to) = (hash.hash_site::<N, L>(&point, from), hash.hash_site::<N, L>(&point, to));
         let mut mixed = from;
-        unrolled!(part in H::PARTS => {
-         mixed[part] = from[part].mix(to[part], blend);
+        unrolled!(part in if H::PARTS > 1 { L::AXES } else { 1 } => {
+            mixed[part] = from[part].mix(to[part], blend);
         });
         mixed
-    }
-
-    /// Wraps `cell` once for all its corners, each of which then costs an addition.
-    #[inline(always)]
-    fn point(&self, cell: [N; 3], corner: [bool; 3]) -> LatticePoint<N> {
-        let seed = self.arguments[Slot::Seed];
-        let mut point = LatticePoint { coordinates: cell, strides: cell, seed };
-        unrolled!(axis in L::AXES => {
-            let (mut coordinate, step) = (cell[axis], seed.word(hash::STRIDES[axis]));
-            let period = self.arguments.0[Slot::PeriodX as usize + axis];
-            if const { L::TILED } {
-                // Dividing the cell's middle keeps rounding away from whole numbers.
-                let inverse = self.arguments.0[Slot::InversePeriodX as usize + axis];
-                let tile = ((coordinate + seed.constant(0.5)) * inverse).floor();
-                coordinate = (-tile).mul_add(period, coordinate);
-            }
-            let mut stride = coordinate.to_word().word_multiply(step);
-            if corner[axis] {
-                coordinate = coordinate + seed.constant(1.0);
-                stride = stride.word_add(step);
-                if const { L::TILED } {
-                    stride = coordinate.if_less(period, stride, seed.word(0));
-                    coordinate = coordinate.if_less(period, coordinate, seed.constant(0.0));
-                }
-            }
-            point.coordinates[axis] = coordinate;
-            point.strides[axis] = stride;
-        });
-        point
     }
 }
 
 /// The cell that holds `position`, and the position within it.
 #[inline(always)]
-pub(super) fn locate<N: Number, T: Lifted<N>>([x, y, z]: [T; 3]) -> ([N; 3], [T; 3]) {
-    let cell = [x.plain().floor(), y.plain().floor(), z.plain().floor()];
-    (cell, [x - T::lift(cell[0]), y - T::lift(cell[1]), z - T::lift(cell[2])])
+pub(super) fn locate<N: Number, L: Layout, T: Lifted<N>>(position: [T; 3]) -> ([N; 3], [T; 3]) {
+    let (mut cell, mut within) = ([position[0].plain(); 3], position);
+    unrolled!(axis in L::AXES => {
+        cell[axis] = position[axis].plain().floor();
+        within[axis] = position[axis] - T::lift(cell[axis]);
+    });
+    (cell, within)
 }
 
 /// Interpolates a cell's corners, along x first so that a grid can keep the result for a row of
-/// cells.
+/// cells. `corner` is given 0 or 1 for each axis.
 #[inline(always)]
 pub(super) fn mix_corners<T: Number, L: Layout>(
     [u, v, w]: [T; 3],
-    corner: impl Fn([bool; 3]) -> T,
+    corner: impl Fn(usize, usize, usize) -> T,
 ) -> T {
     macro_rules! face {
         ($z:expr) => {{
-            let top = corner([false, false, $z]).mix(corner([true, false, $z]), u);
-            top.mix(corner([false, true, $z]).mix(corner([true, true, $z]), u), v)
+            let top = corner(0, 0, $z).mix(corner(1, 0, $z), u);
+            top.mix(corner(0, 1, $z).mix(corner(1, 1, $z), u), v)
         }};
     }
-    if const { L::AXES == 2 } { face!(false) } else { face!(false).mix(face!(true), w) }
+    if const { L::AXES == 2 } { face!(0) } else { face!(0).mix(face!(1), w) }
 }
 
 /// The dot product over the layout's axes.

@@ -65,17 +65,22 @@ fn triangle<N: Number, L: Layout, T: Lifted<N>>(
     let middle_x = right - T::lift(below.if_less(diagonal, one, -half));
     let middle_y = down - T::lift(below.if_less(diagonal, zero, one));
 
-    let first = lattice.at(Direction, [column, row, row], [false; 3]);
-    let last = lattice.at(Direction, [column_below, row, row], [false, true, false]);
+    let first = lattice.point([column, row, row]);
+    let last = [lattice.coordinate::<0>(column_below), lattice.next::<1>(first[1]), first[2]];
+    let (first, last) = (lattice.at(Direction, first), lattice.at(Direction, last));
     bump::<N, L, T>(first, [right, down, down], 0.8)
-        + bump::<N, L, T>(lattice.at(Direction, middle, [false; 3]), [middle_x, middle_y, up], 0.8)
+        + bump::<N, L, T>(
+            lattice.at(Direction, lattice.point(middle)),
+            [middle_x, middle_y, up],
+            0.8,
+        )
         + bump::<N, L, T>(last, [right - T::lift(half), up, up], 0.8)
 }
 
 #[inline(always)]
 fn tetrahedron<N: Number, L: Layout, T: Lifted<N>>(lattice: &Lattice<'_, N, L>, p: [T; 3]) -> T {
     let skew = (p[0] + p[1] + p[2]) * p[0].constant(1.0 / 3.0);
-    let (cell, within) = locate([p[0] + skew, p[1] + skew, p[2] + skew]);
+    let (cell, within) = locate::<N, L, T>([p[0] + skew, p[1] + skew, p[2] + skew]);
     let unskew = (within[0] + within[1] + within[2]) * p[0].constant(1.0 / 6.0);
     // The path from corner to corner steps along the axes in order of falling `within`.
     let [x, y, z] = [within[0].plain(), within[1].plain(), within[2].plain()];
@@ -96,7 +101,7 @@ fn tetrahedron<N: Number, L: Layout, T: Lifted<N>>(lattice: &Lattice<'_, N, L>, 
                 offset[axis] =
                     within[axis] - unskew - T::lift(moved - x.constant($steps as f32 / 6.0));
             });
-            bump::<N, L, T>(lattice.at(Direction, point, [false; 3]), offset, 0.5)
+            bump::<N, L, T>(lattice.at(Direction, lattice.point(point)), offset, 0.5)
         }};
     }
     corner!(0) + corner!(1) + corner!(2) + corner!(3)

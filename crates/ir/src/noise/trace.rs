@@ -6,12 +6,14 @@
 use super::dispatch::evaluate_on;
 use super::gradient::{Direction, GradientNoise};
 use super::hash::{FloatHash, IntegerHash};
-use super::lattice::{Lattice, LatticePoint, Plane, SiteHash, Tile, TracedSites, Volume};
+use super::lattice::{
+    Coordinate, Lattice, LatticePoint, Plane, SiteHash, Tile, TracedSites, Volume,
+};
 use super::simplex::SimplexNoise;
 use super::value::{Corners, Spline};
 use super::voronoi::{Point, Voronoi};
 use super::{
-    Algorithm, Arguments, Formula, Function, Interpolation, Kernel, Layout, Results, Site, Slot,
+    Algorithm, Arguments, Formula, Function, Interpolation, Kernel, Layout, Results, Site,
 };
 use crate::Domain;
 use crate::number::Number;
@@ -26,38 +28,36 @@ impl Kernel {
         arguments: &Arguments<N>,
         record_site: Option<RecordCall<N>>,
     ) -> Results<N> {
-        let sites = |site: Site, cell: [N; 3], corner: [bool; 3]| {
-            let Some(record) = record_site else {
-                return self.hash_site(site, arguments, cell, corner);
+        macro_rules! hashed {
+            ($layout:ty) => {
+                &Lattice::<N, $layout>::new(arguments, None)
             };
-            let mut arguments = *arguments;
-            for axis in 0..self.domain.dimensions() {
-                let cell = cell[axis];
-                arguments.0[axis] = if corner[axis] { cell + cell.constant(1.0) } else { cell };
-            }
-            let kernel = Self { function: Function::Site(site), with_gradient: false, ..self };
-            let [a, b, c, _] = record(kernel, &arguments);
-            [a, b, c]
+        }
+        let is_site = matches!(self.function, Function::Site(_));
+        let sites: &dyn TracedSites<N> = match (record_site, self.domain, self.animated) {
+            (Some(record), ..) if !is_site => &RecordedSites { kernel: self, arguments, record },
+            (_, Domain::Tile, false) => hashed!(Tile<false>),
+            (_, Domain::Tile, true) => hashed!(Tile<true>),
+            (_, Domain::Plane, false) => hashed!(Plane<false>),
+            (_, Domain::Plane, true) => hashed!(Plane<true>),
+            (_, Domain::Volume, false) => hashed!(Volume<false>),
+            (_, Domain::Volume, true) => hashed!(Volume<true>),
         };
         // Apart from its sites, a kernel knows nothing of wrapping or time.
         match self.domain {
-            Domain::Tile | Domain::Plane => self.trace_body::<N, Plane<false>>(arguments, &sites),
-            Domain::Volume => self.trace_body::<N, Volume<false>>(arguments, &sites),
+            Domain::Tile | Domain::Plane => self.trace_body::<N, Plane<false>>(arguments, sites),
+            Domain::Volume => self.trace_body::<N, Volume<false>>(arguments, sites),
         }
     }
 
     fn trace_body<N: Number, L: Layout>(
         self,
         arguments: &Arguments<N>,
-        sites: TracedSites<N>,
+        sites: &dyn TracedSites<N>,
     ) -> Results<N> {
         let lattice = &Lattice::<N, L>::traced(arguments, sites);
         match self.function {
-            Function::Site(site) => {
-                let cell = [Slot::X, Slot::Y, Slot::Z].map(|slot| arguments[slot]);
-                let [a, b, c] = self.hash_site(site, arguments, cell, [false; 3]);
-                [a, b, c, c]
-            }
+            Function::Site(site) => evaluate_on::<N, _, L, false>(site, lattice),
             Function::Value(algorithm, Interpolation::Corners(curve)) => {
                 self.trace_noise(Corners::<_, false>(Site::Value(algorithm), curve), lattice)
             }
@@ -84,28 +84,45 @@ impl Kernel {
             evaluate_on::<N, _, L, false>(formula, lattice)
         }
     }
+}
 
-    #[inline(never)]
-    fn hash_site<N: Number>(
-        self,
-        site: Site,
-        arguments: &Arguments<N>,
-        cell: [N; 3],
-        corner: [bool; 3],
-    ) -> [N; 3] {
-        macro_rules! on {
-            ($layout:ty) => {
-                Lattice::<N, $layout>::new(arguments, None).hash_site(site, cell, corner)
-            };
-        }
-        match (self.domain, self.animated) {
-            (Domain::Tile, false) => on!(Tile<false>),
-            (Domain::Tile, true) => on!(Tile<true>),
-            (Domain::Plane, false) => on!(Plane<false>),
-            (Domain::Plane, true) => on!(Plane<true>),
-            (Domain::Volume, false) => on!(Volume<false>),
-            (Domain::Volume, true) => on!(Volume<true>),
-        }
+/// Sites that are hashed in place.
+impl<N: Number, L: Layout> TracedSites<N> for Lattice<'_, N, L> {
+    fn coordinate(&self, axis: usize, cell: N) -> Coordinate<N> {
+        [Self::coordinate::<0>, Self::coordinate::<1>, Self::coordinate::<2>][axis](self, cell)
+    }
+
+    fn next(&self, axis: usize, before: Coordinate<N>) -> Coordinate<N> {
+        [Self::next::<0>, Self::next::<1>, Self::next::<2>][axis](self, before)
+    }
+
+    fn at(&self, site: Site, point: LatticePoint<N>) -> [N; 3] {
+        Self::at(self, site, point)
+    }
+}
+
+/// Sites that become calls, which do their own wrapping and hashing.
+struct RecordedSites<'a, N> {
+    kernel: Kernel,
+    arguments: &'a Arguments<N>,
+    record: RecordCall<'a, N>,
+}
+
+impl<N: Number> TracedSites<N> for RecordedSites<'_, N> {
+    fn coordinate(&self, _: usize, cell: N) -> Coordinate<N> {
+        Coordinate { value: cell, stride: cell, mixed: cell }
+    }
+
+    fn next(&self, axis: usize, before: Coordinate<N>) -> Coordinate<N> {
+        self.coordinate(axis, before.value + before.value.constant(1.0))
+    }
+
+    fn at(&self, site: Site, point: LatticePoint<N>) -> [N; 3] {
+        let mut arguments = *self.arguments;
+        arguments.0[..3].copy_from_slice(&point.map(|coordinate| coordinate.value));
+        let kernel = Kernel { function: Function::Site(site), with_gradient: false, ..self.kernel };
+        let [a, b, c, _] = (self.record)(kernel, &arguments);
+        [a, b, c]
     }
 }
 

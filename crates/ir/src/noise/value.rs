@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Curve;
 use super::hash::UNIT;
-use super::lattice::{Formula, Lattice, Layout, SiteHash, locate, mix_corners};
+use super::lattice::{Coordinate, Formula, Lattice, Layout, SiteHash, locate, mix_corners};
 use crate::number::{Lifted, Number};
 
 /// How value noise fills the space between lattice points.
@@ -104,15 +104,16 @@ impl<H: SiteHash, const IS_SMOOTHER: bool> Formula for Corners<H, IS_SMOOTHER> {
         lattice: &Lattice<'_, N, L>,
         position: [T; 3],
     ) -> [T; 3] {
-        let (cell, within) = locate(position);
+        let (cell, within) = locate::<N, L, T>(position);
+        let ends = lattice.corners(cell);
         let value = mix_corners::<T, L>(
             if const { IS_SMOOTHER } {
-                Curve::Smoother.on_each(within)
+                Curve::Smoother.on_each::<T, L>(within)
             } else {
-                self.1.on_each(within)
+                self.1.on_each::<T, L>(within)
             },
             #[inline(always)]
-            |corner| T::lift(lattice.at(self.0, cell, corner)[0]),
+            |x, y, z| T::lift(lattice.at(self.0, [ends[x][0], ends[y][1], ends[z][2]])[0]),
         );
         [value * value.constant(1.0 / UNIT); 3]
     }
@@ -131,14 +132,15 @@ impl<H: SiteHash> Formula for Spline<H> {
         lattice: &Lattice<'_, N, L>,
         position: [T; 3],
     ) -> [T; 3] {
-        let (cell, [u, v, w]) = locate(position);
-        let weights = [self.1.weights(u), self.1.weights(v), self.1.weights(w)];
+        let (cell, [u, v, w]) = locate::<N, L, T>(position);
+        let (across, down) = (self.1.weights(u), self.1.weights(v));
+        let (xs, ys) = (taps::<N, L, 0>(lattice, cell[0]), taps::<N, L, 1>(lattice, cell[1]));
         /// The weighted sum along one axis, with `$at` bound to each of its four coordinates.
         macro_rules! along {
-            ($axis:expr, |$at:ident| $value:expr) => {
+            ($weights:expr, $taps:expr, |$at:ident| $value:expr) => {
                 weighted(
-                    weights[$axis],
-                    cell[$axis],
+                    $weights,
+                    $taps,
                     #[inline(always)]
                     |$at| $value,
                 )
@@ -146,18 +148,38 @@ impl<H: SiteHash> Formula for Spline<H> {
         }
         macro_rules! face {
             ($z:expr) => {
-                along!(1, |y| along!(0, |x| T::lift(lattice.at(self.0, [x, y, $z], [false; 3])[0])))
+                along!(down, ys, |y| along!(across, xs, |x| T::lift(
+                    lattice.at(self.0, [x, y, $z])[0]
+                )))
             };
         }
-        let value = if const { L::AXES == 2 } { face!(cell[2]) } else { along!(2, |z| face!(z)) };
+        let value = if const { L::AXES == 2 } {
+            face!(ys[0])
+        } else {
+            along!(self.1.weights(w), taps::<N, L, 2>(lattice, cell[2]), |z| face!(z))
+        };
         [value * value.constant(1.0 / UNIT); 3]
     }
 }
 
+/// The coordinates from one before `cell` to two after it.
 #[inline(always)]
-fn weighted<N: Number, T: Number>(weights: [T; 4], cell: N, value: impl Fn(N) -> T) -> T {
-    let sum = value(cell + cell.constant(-1.0)) * weights[0];
-    let sum = value(cell).mul_add(weights[1], sum);
-    let sum = value(cell + cell.constant(1.0)).mul_add(weights[2], sum);
-    value(cell + cell.constant(2.0)).mul_add(weights[3], sum)
+fn taps<N: Number, L: Layout, const AXIS: usize>(
+    lattice: &Lattice<'_, N, L>,
+    cell: N,
+) -> [Coordinate<N>; 4] {
+    [
+        lattice.coordinate::<AXIS>(cell + cell.constant(-1.0)),
+        lattice.coordinate::<AXIS>(cell),
+        lattice.coordinate::<AXIS>(cell + cell.constant(1.0)),
+        lattice.coordinate::<AXIS>(cell + cell.constant(2.0)),
+    ]
+}
+
+#[inline(always)]
+fn weighted<C: Copy, T: Number>(weights: [T; 4], taps: [C; 4], value: impl Fn(C) -> T) -> T {
+    let sum = value(taps[0]) * weights[0];
+    let sum = value(taps[1]).mul_add(weights[1], sum);
+    let sum = value(taps[2]).mul_add(weights[2], sum);
+    value(taps[3]).mul_add(weights[3], sum)
 }

@@ -2,8 +2,10 @@
 //! works out from them have derivatives of every order without a second search.
 
 use super::Slot;
-use super::hash::SIGNED_UNIT;
-use super::lattice::{Formula, Lattice, LatticePoint, Layout, Site, SiteHash, dot, locate};
+use super::hash::{PointKey, SIGNED_UNIT};
+use super::lattice::{
+    Coordinate, Formula, Lattice, LatticePoint, Layout, Site, SiteHash, dot, locate,
+};
 use crate::number::{Lifted, Number, lesser, unrolled};
 
 /// How distance is measured.
@@ -58,18 +60,49 @@ impl SiteHash for Point {
     #[inline(always)]
     fn hash_site<N: Number, L: Layout>(self, point: &LatticePoint<N>, seed: N) -> [N; 3] {
         // Stream 0 is the cell's id.
-        let [x, y, z] =
-            [point.random::<L>(seed, 1), point.random::<L>(seed, 2), point.random::<L>(seed, 3)];
-        [x.to_float(), y.to_float(), z.to_float()]
+        let key = PointKey::new::<L>(point, seed);
+        let (x, y) = (key.random::<1>().to_float(), key.random::<2>().to_float());
+        [x, y, if const { L::AXES == 3 } { key.random::<3>().to_float() } else { y }]
     }
 }
 
-/// A [`Search`] by the usual metric, compiled with those choices known.
+/// Which search to make, by which metric. What is known when compiling leaves less code to build.
+trait Query: Copy {
+    /// The search, if it is known. The metric is then Euclidean.
+    const KNOWN: Option<Search>;
+    const IS_NEAREST: bool = matches!(Self::KNOWN, Some(Search::Nearest));
+    const IS_EDGE: bool = matches!(Self::KNOWN, Some(Search::Edge));
+
+    fn metric(self) -> Metric;
+    fn search(self) -> Search;
+}
+
+/// Whether `$query` is for this search, as a constant where that is known.
+macro_rules! is {
+    ($query:expr, $constant:ident, $search:ident) => {
+        const { Q::$constant }
+        || const { Q::KNOWN.is_none() } && $query.search() == Search::$search
+    };
+}
+
+/// A [`Search`], by its number, with the usual metric.
 #[derive(Clone, Copy)]
 pub(super) struct Euclidean<const SEARCH: usize>;
 
+impl<const SEARCH: usize> Query for Euclidean<SEARCH> {
+    const KNOWN: Option<Search> = Some([Search::Nearest, Search::Second, Search::Edge][SEARCH]);
+
+    fn metric(self) -> Metric {
+        Metric::Euclidean
+    }
+
+    fn search(self) -> Search {
+        const { Self::KNOWN.unwrap() }
+    }
+}
+
 impl<const SEARCH: usize> Formula for Euclidean<SEARCH> {
-    const EXTRA_SLOTS: usize = if SEARCH == Search::Nearest as usize { 1 } else { 4 };
+    const EXTRA_SLOTS: usize = if Self::IS_NEAREST { 1 } else { 4 };
     const SHARES_ROWS: bool = true;
     const RESULTS: usize = 3;
 
@@ -79,18 +112,25 @@ impl<const SEARCH: usize> Formula for Euclidean<SEARCH> {
         lattice: &Lattice<'_, N, L>,
         position: [T; 3],
     ) -> [T; 3] {
-        let search =
-            Voronoi(Metric::Euclidean, [Search::Nearest, Search::Second, Search::Edge][SEARCH]);
-        if const { L::AXES == 2 && !L::ANIMATED && !N::IS_TRACED } {
-            search.find::<N, L, T, true>(lattice, position)
-        } else {
-            search.find::<N, L, T, false>(lattice, position)
-        }
+        find(self, lattice, position)
     }
 }
 
+/// Any search by any metric.
 #[derive(Clone, Copy)]
 pub(super) struct Voronoi(pub(super) Metric, pub(super) Search);
+
+impl Query for Voronoi {
+    const KNOWN: Option<Search> = None;
+
+    fn metric(self) -> Metric {
+        self.0
+    }
+
+    fn search(self) -> Search {
+        self.1
+    }
+}
 
 impl Formula for Voronoi {
     const EXTRA_SLOTS: usize = 4;
@@ -102,61 +142,62 @@ impl Formula for Voronoi {
         lattice: &Lattice<'_, N, L>,
         position: [T; 3],
     ) -> [T; 3] {
-        self.find::<N, L, T, false>(lattice, position)
+        find(self, lattice, position)
     }
 }
 
-impl Voronoi {
-    /// Writing the nearest cells out lets them share their keys.
-    #[inline(always)]
-    fn find<N: Number, L: Layout, T: Lifted<N>, const IS_UNROLLED: bool>(
-        self,
-        lattice: &Lattice<'_, N, L>,
-        [x, y, z]: [T; 3],
-    ) -> [T; 3] {
-        let (mut cell, mut within) = locate([x.plain(), y.plain(), z.plain()]);
-        if let Some(row) = lattice.row {
-            (cell[1], within[1]) = (row, y.plain() - row);
-        }
-        let scan = Scan { metric: self.0, search: self.1, lattice, cell, within };
-        let (zero, half) = (cell[0].constant(0.0), cell[0].constant(0.5));
+#[inline(always)]
+fn find<Q: Query, N: Number, L: Layout, T: Lifted<N>>(
+    query: Q,
+    lattice: &Lattice<'_, N, L>,
+    [x, y, z]: [T; 3],
+) -> [T; 3] {
+    let (mut cell, mut within) = locate::<N, L, N>([x.plain(), y.plain(), z.plain()]);
+    if let Some(row) = lattice.row {
+        (cell[1], within[1]) = (row, y.plain() - row);
+    }
+    let (zero, half) = (cell[0].constant(0.0), cell[0].constant(0.5));
+    // Just under half a cell, so that a point always rounds down to its own cell.
+    let spread = lattice.arguments[Slot::Jitter] * half.constant(0.499_99 / SIGNED_UNIT);
+    let scan = Scan { query, lattice, cell, within, spread };
 
-        // The neighbouring cells nearly always settle it: all other points are at least this far.
-        let mut clearance = half;
-        for part in &within[..L::AXES] {
-            clearance = clearance.min(half - (*part - half).abs());
-        }
-        let clearance = clearance + half.constant(1.0);
-        let mut best = if const { IS_UNROLLED } {
-            scan.nearer_rows_first()
+    // The neighbouring cells nearly always settle it: all other points are at least this far.
+    let mut clearance = half;
+    unrolled!(axis in L::AXES => {
+        clearance = clearance.min(half - (within[axis] - half).abs());
+    });
+    let clearance = clearance + half.constant(1.0);
+    let mut best = if const { Q::KNOWN.is_some() && L::AXES == 2 && !L::ANIMATED } {
+        scan.nearer_rows_first()
+    } else {
+        scan.around::<3>([zero; 3], -1.0)
+    };
+    if !best[0].is_surely_less(scan.least_key_beyond(clearance)) {
+        let wider = if is!(query, IS_NEAREST, Nearest) {
+            // Exact: the sample's own cell holds a point nearer than any outside these.
+            let [u, v, w] = within;
+            scan.around::<4>([(u + half).floor(), (v + half).floor(), (w + half).floor()], -2.0)
         } else {
-            scan.around::<3>([zero; 3], -1.0)
+            scan.around::<5>([zero; 3], -2.0)
         };
-        if !best[0].is_surely_less(scan.least_key_beyond(clearance)) {
-            let wider = if self.1 == Search::Nearest {
-                // Exact: the sample's own cell holds a point nearer than any outside these.
-                let [u, v, w] = within;
-                scan.around::<4>([(u + half).floor(), (v + half).floor(), (w + half).floor()], -2.0)
-            } else {
-                scan.around::<5>([zero; 3], -2.0)
-            };
-            // Using the first result on both paths keeps the optimiser from putting off its
-            // selections until after the branch, with every key held in memory meanwhile.
-            best = if const { N::IS_TRACED } { wider } else { lesser(wider, best) };
-        }
-        [T::lift(best[1]), T::lift(best[2]), T::lift(best[3])]
+        // Using the first result on both paths keeps the optimiser from putting off its
+        // selections until after the branch, with every key held in memory meanwhile.
+        best = if const { N::IS_TRACED } { wider } else { lesser(wider, best) };
     }
+    [T::lift(best[1]), T::lift(best[2]), T::lift(best[3])]
 }
 
-struct Scan<'a, N, L> {
-    metric: Metric,
-    search: Search,
+/// One search for one sample. It compares points by a *key*: the least is the one sought.
+struct Scan<'a, Q, N, L> {
+    query: Q,
     lattice: &'a Lattice<'a, N, L>,
     cell: [N; 3],
     within: [N; 3],
+    /// From a site's numbers to its point's offset from the middle of its cell.
+    spread: N,
 }
 
-impl<N: Number, L: Layout> Scan<'_, N, L> {
+impl<Q: Query, N: Number, L: Layout> Scan<'_, Q, N, L> {
     /// The best key and its point, among `WIDTH` cells an axis from `origin + first`.
     #[inline(always)]
     fn around<const WIDTH: usize>(&self, origin: [N; 3], first: f32) -> [N; 4] {
@@ -173,9 +214,9 @@ impl<N: Number, L: Layout> Scan<'_, N, L> {
             };
         }
         if const { L::AXES == 2 } {
-            along!(1, |y| along!(0, |x| self.candidate([x, y, y])))
+            along!(1, |y| along!(0, |x| self.candidate_at([x, y, y])))
         } else {
-            along!(2, |z| along!(1, |y| along!(0, |x| self.candidate([x, y, z]))))
+            along!(2, |z| along!(1, |y| along!(0, |x| self.candidate_at([x, y, z]))))
         }
     }
 
@@ -183,25 +224,33 @@ impl<N: Number, L: Layout> Scan<'_, N, L> {
     #[inline(always)]
     fn nearer_rows_first(&self) -> [N; 4] {
         let v = self.within[1];
-        let mut best = self.row(0.0);
+        let x = self.cell[0];
+        let columns = [
+            self.lattice.coordinate::<0>(x + x.constant(-1.0)),
+            self.lattice.coordinate::<0>(x),
+            self.lattice.coordinate::<0>(x + x.constant(1.0)),
+        ];
+        let mut best = self.row(&columns, 0.0);
         // The other searches look further, and seldom could skip a row.
-        let may_skip = self.search == Search::Nearest;
-        if !(may_skip && best[0].is_surely_less(self.least_key_beyond(v))) {
-            best = lesser(self.row(-1.0), best);
+        if !(const { Q::IS_NEAREST } && best[0].is_surely_less(self.least_key_beyond(v))) {
+            best = lesser(self.row(&columns, -1.0), best);
         }
-        if !(may_skip && best[0].is_surely_less(self.least_key_beyond(v.constant(1.0) - v))) {
-            best = lesser(best, self.row(1.0));
+        if !(const { Q::IS_NEAREST }
+            && best[0].is_surely_less(self.least_key_beyond(v.constant(1.0) - v)))
+        {
+            best = lesser(best, self.row(&columns, 1.0));
         }
         best
     }
 
     /// The best of three cells side by side.
     #[inline(always)]
-    fn row(&self, y: f32) -> [N; 4] {
+    fn row(&self, [left, middle, right]: &[Coordinate<N>; 3], y: f32) -> [N; 4] {
         let y = self.cell[0].constant(y);
-        let left = self.candidate([y.constant(-1.0), y, y]);
-        let pair = lesser(left, self.candidate([y.constant(0.0), y, y]));
-        lesser(pair, self.candidate([y.constant(1.0), y, y]))
+        let row = self.lattice.coordinate::<1>(self.cell[1] + y);
+        let left = self.candidate([*left, row, row], [y.constant(-1.0), y, y]);
+        let pair = lesser(left, self.candidate([*middle, row, row], [y.constant(0.0), y, y]));
+        lesser(pair, self.candidate([*right, row, row], [y.constant(1.0), y, y]))
     }
 
     #[inline(always)]
@@ -212,23 +261,33 @@ impl<N: Number, L: Layout> Scan<'_, N, L> {
 
     /// The key and the point of the cell at `step` from the sample's.
     #[inline(always)]
-    fn candidate(&self, step: [N; 3]) -> [N; 4] {
-        let half = step[0].constant(0.5);
-        let random = self.lattice.at(Point, add(self.cell, step), [false; 3]);
-        // Just under half a cell, so that a point always rounds down to its own cell.
-        let spread = self.lattice.arguments[Slot::Jitter] * half.constant(0.499_99 / SIGNED_UNIT);
+    fn candidate_at(&self, step: [N; 3]) -> [N; 4] {
+        self.candidate(self.lattice.point(add::<N, L>(self.cell, step)), step)
+    }
+
+    /// [`Self::candidate_at`] for a cell whose lattice point is known.
+    #[inline(always)]
+    fn candidate(&self, cell: LatticePoint<N>, step: [N; 3]) -> [N; 4] {
+        let (half, random) = (step[0].constant(0.5), self.lattice.at(Point, cell));
         let mut point = step;
         unrolled!(axis in L::AXES => {
-            point[axis] = random[axis].mul_add(spread, step[axis] + half);
+            point[axis] = random[axis].mul_add(self.spread, step[axis] + half);
         });
-        let offset = subtract(point, self.within);
-        let mut key = self.metric.measure(&offset[..L::AXES]);
-        if self.search != Search::Nearest {
-            let (nearest, across) = (self.nearest(), subtract(point, self.nearest()));
+        let offset = subtract::<N, L>(point, self.within);
+        let mut key = if const { Q::KNOWN.is_some() } {
+            dot::<N, L>(offset, offset)
+        } else {
+            self.query.metric().measure(&offset[..L::AXES])
+        };
+        if !is!(self.query, IS_NEAREST, Nearest) {
+            let (nearest, across) = (self.nearest(), subtract::<N, L>(point, self.nearest()));
             let span = dot::<N, L>(across, across);
-            if self.search == Search::Edge {
+            if is!(self.query, IS_EDGE, Edge) {
                 // The square of twice the distance to the line halfway between the two points.
-                let along = dot::<N, L>(add(offset, subtract(nearest, self.within)), across);
+                let along = dot::<N, L>(
+                    add::<N, L>(offset, subtract::<N, L>(nearest, self.within)),
+                    across,
+                );
                 key = along * along / span;
             }
             key = span.if_less(half.constant(1e-11), half.constant(1e9), key);
@@ -239,21 +298,22 @@ impl<N: Number, L: Layout> Scan<'_, N, L> {
     /// The least key that a point at `distance` or more from the sample can have.
     #[inline(always)]
     fn least_key_beyond(&self, distance: N) -> N {
-        if self.search != Search::Edge {
-            return self.metric.measure(&[distance]);
+        if !is!(self.query, IS_EDGE, Edge) {
+            let is_squared = self.query.metric() == Metric::Euclidean;
+            return if is_squared { distance * distance } else { distance.abs() };
         }
-        let offset = subtract(self.nearest(), self.within);
+        let offset = subtract::<N, L>(self.nearest(), self.within);
         let gap = (distance - dot::<N, L>(offset, offset).sqrt()).max(distance.constant(0.0));
         gap * gap
     }
 }
 
 #[inline(always)]
-fn add<N: Number>(a: [N; 3], b: [N; 3]) -> [N; 3] {
-    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+fn add<N: Number, L: Layout>(a: [N; 3], b: [N; 3]) -> [N; 3] {
+    [a[0] + b[0], a[1] + b[1], if const { L::AXES == 3 } { a[2] + b[2] } else { a[2] }]
 }
 
 #[inline(always)]
-fn subtract<N: Number>(a: [N; 3], b: [N; 3]) -> [N; 3] {
-    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+fn subtract<N: Number, L: Layout>(a: [N; 3], b: [N; 3]) -> [N; 3] {
+    [a[0] - b[0], a[1] - b[1], if const { L::AXES == 3 } { a[2] - b[2] } else { a[2] }]
 }

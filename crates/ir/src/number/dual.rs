@@ -75,6 +75,19 @@ impl<N: Number, const AXES: usize> Dual<N, AXES> {
         variable
     }
 
+    /// The value, its slopes, and then zeros.
+    #[inline(always)]
+    pub(crate) fn value_and_slopes(self) -> [N; 4] {
+        let mut all = [self.value.constant(0.0); 4];
+        all[0] = self.value;
+        unrolled!(axis in AXES => {
+            if let Some(slope) = self.slopes[axis] {
+                all[axis + 1] = slope;
+            }
+        });
+        all
+    }
+
     #[inline(always)]
     fn flat(value: N) -> Self {
         Self { value, slopes: [None; AXES] }
