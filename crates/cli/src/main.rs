@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod interrupt;
 mod points;
+mod profile;
 mod progress;
 mod source;
 mod watch;

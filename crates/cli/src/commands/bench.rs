@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
-use matgraph::{Grid, InstructionSet, Options, Program, Uniforms};
+use matgraph::{Grid, InstructionSet, Options, Profile, Program, Sampler, Uniforms};
 use matgraph_export::{Antialias, Error, Evaluator, Workload, filter};
 use serde_json::json;
 
 use crate::arguments::{Evaluation, antialias, size};
 use crate::console;
+use crate::profile::Report;
 use crate::source::Source;
 
 /// The floats of points and results that may be held: 4 GiB.
@@ -18,12 +19,14 @@ const MOST_FLOATS: usize = 1 << 30;
 /// Repeats go on until there have been this many, and they have taken this long.
 const REPEATS: usize = 3;
 const DURATION: Duration = Duration::from_millis(500);
+/// Long enough for about ten thousand looks, which fix a share to within half a point.
+const PROFILE_DURATION: Duration = Duration::from_secs(1);
 
 /// Measure how fast a graph compiles and evaluates
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  matgraph bench bricks.matgraph.json
+  matgraph bench bricks.matgraph.json --profile
   matgraph bench terrain.matgraph.json --output height --points --threads 1 --json")]
 pub(crate) struct Bench {
     /// The graph file
@@ -43,6 +46,9 @@ pub(crate) struct Bench {
     /// As for bake [default: auto, or off with --points]
     #[arg(long, value_name = "auto|off|N", value_parser = antialias)]
     antialias: Option<Antialias>,
+    /// Also show where one CPU thread spends its time, by step and by node
+    #[arg(long)]
+    profile: bool,
     /// Print a JSON object
     #[arg(long)]
     json: bool,
@@ -96,6 +102,8 @@ impl Bench {
         let adapter = if timings.is_on_gpu { Some(devices.gpu()?.name()) } else { None };
         let (instruction_set, threads) =
             (InstructionSet::best().name(), rayon::current_num_threads());
+        let profile = self.profile.then(|| self.profile(&program, &grid)).transpose()?;
+        let report = profile.map(|profile| Report::new(&profile, &source.graph));
         if self.json {
             return console::print_json(&json!({
                 "points_per_second": rate,
@@ -107,6 +115,7 @@ impl Bench {
                 "points": samples,
                 "channels": program.channels().len(),
                 "repeats": timings.repeats.len(),
+                "profile": report.map(|report| report.json()),
             }));
         }
         let backend = adapter.map_or_else(
@@ -116,14 +125,33 @@ impl Bench {
         console::print(&format!(
             "points_per_second  {rate:.0} ({:.1} million)\n\
              compile_ms         {compile_ms:.2}\n\
-             backend            {backend}\n",
-            rate / 1e6
+             backend            {backend}\n{}",
+            rate / 1e6,
+            report.map(|report| report.text()).unwrap_or_default()
         ))
     }
 
     /// The floats that are given for each sample.
     fn coordinates(&self, program: &Program) -> usize {
         if self.points { program.domain().dimensions() } else { 0 }
+    }
+
+    /// Random points in the unit square or cube, or none for a grid.
+    fn scattered(&self, program: &Program, samples: usize) -> Vec<Vec<f32>> {
+        let mut random = fastrand::Rng::with_seed(0);
+        let part = |_| (0..samples).map(|_| random.f32()).collect();
+        (0..self.coordinates(program)).map(part).collect()
+    }
+
+    fn profile(&self, program: &Program, grid: &Grid) -> anyhow::Result<Profile> {
+        let mut sampler = Sampler::new(program);
+        sampler.set(&self.evaluation.settings())?;
+        let points = self.scattered(program, grid.samples());
+        let points: Vec<&[f32]> = points.iter().map(Vec::as_slice).collect();
+        Ok(match self.points {
+            true => sampler.profile_points(&points, PROFILE_DURATION),
+            false => sampler.profile_grid(grid, PROFILE_DURATION),
+        })
     }
 
     fn measure(
@@ -133,12 +161,9 @@ impl Bench {
         antialias: Antialias,
     ) -> Result<Timings, Error> {
         let is_on_gpu = evaluator.is_gpu();
-        let (parts, channels) =
-            (self.coordinates(evaluator.program()), filter::planes(evaluator.program()));
-        let mut random = fastrand::Rng::with_seed(0);
-        let mut buffers = |samples: usize| {
-            let scattered = |_| (0..samples).map(|_| random.f32()).collect();
-            ((0..parts).map(scattered).collect(), vec![0.0; samples * channels])
+        let program = evaluator.program().clone();
+        let buffers = |samples: usize| {
+            (self.scattered(&program, samples), vec![0.0; samples * filter::planes(&program)])
         };
         let mut time = |grid: &Grid, (points, results): &mut (Vec<Vec<f32>>, Vec<f32>)| {
             let start = Instant::now();

@@ -7,6 +7,7 @@ mod completions;
 mod edit;
 mod eval;
 mod fmt;
+mod ir;
 mod mesh;
 mod new;
 mod nodes;
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Mesh(mesh::Mesh),
     Render(render::Render),
     Bench(bench::Bench),
+    Ir(ir::Ir),
     Nodes(nodes::Nodes),
     Schema(schema::Schema),
     Fmt(fmt::Fmt),
@@ -43,6 +45,7 @@ impl Command {
             Self::Mesh(command) => command.run(),
             Self::Render(command) => command.run(),
             Self::Bench(command) => command.run(),
+            Self::Ir(command) => command.run(),
             Self::Nodes(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Fmt(command) => command.run(),

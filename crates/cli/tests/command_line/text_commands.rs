@@ -175,3 +175,31 @@ fn a_shader_too_costly_for_a_gpu_is_written_with_a_warning() {
         assert_eq!(scratch.feed(&format!("shader a.json --target {target}"), "").messages, "");
     }
 }
+
+#[test]
+fn a_profile_names_the_steps_and_the_nodes() {
+    let scratch = Scratch::material("plane");
+    for (flags, step) in
+        [("", "weighted rows, per sample"), (" --points", "value_noise_smoother, per sample")]
+    {
+        let command = format!(
+            "bench a.json --size 128 --output height --antialias off --profile --json{flags}"
+        );
+        let profile = &parse(&scratch.run(&command))["profile"];
+        for (list, expected) in [("steps", step), ("nodes", "grain")] {
+            let rows = profile[list].as_array().unwrap();
+            let total: f64 = rows.iter().map(|row| row["share"].as_f64().unwrap()).sum();
+            assert!((total - 1.0).abs() < 1e-9, "{profile}");
+            assert!(rows.iter().any(|row| row["name"] == expected), "{profile}");
+        }
+    }
+}
+
+#[test]
+fn ir_shows_each_stage() {
+    let scratch = Scratch::material("plane");
+    assert!(scratch.run("ir a.json --output height").contains("loop 6 times"));
+    let grid = scratch.run("ir a.json --output height --stage grid");
+    assert!(grid.contains("# grain, per column") && !grid.contains("loop"), "{grid}");
+    scratch.expect("ir a.json --output hight", 1, "did you mean `height`");
+}

@@ -13,5 +13,6 @@ mod parts;
 mod pitfalls;
 mod same_bits;
 mod schema;
+mod snapshots;
 mod support;
 mod typing;
