@@ -94,7 +94,7 @@ impl KernelBounds {
         });
         let results = tracer.call(kernel, &kernel.arguments(operands)).map(|result| result.value);
         let header = Header { domain: kernel.domain, ..Header::default() };
-        let program = Program::new(tracer, &results[..kernel.result_count()], header);
+        let program = Program::new(&tracer, &results[..kernel.result_count()], header);
         let plan = Plan::new(&program, false);
         Self { kernel, scalars: plan.scalars.values(|_| 0.0), plan }
     }

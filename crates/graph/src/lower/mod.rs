@@ -139,7 +139,7 @@ pub(crate) fn lower(
         loop_seconds: graph.loop_seconds,
         on_surface: options.on_surface && graph.domain.dimensions() == 3,
     };
-    Ok((Program::new(tracer, &channels, header), warnings))
+    Ok((Program::new(&tracer, &channels, header), warnings))
 }
 
 /// The outputs that `options` asks for.

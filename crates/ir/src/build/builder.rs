@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::code::{Code, Facts, Instruction, Loop, LoopShape, Op, Origin, Source, Value};
@@ -18,6 +18,10 @@ pub(crate) struct Builder {
     pub(super) derivatives: FxHashMap<(Value, Value, bool), Option<Value>>,
     /// Whether the derivative in hand is a [faded one](super::Tracer::faded_derivative).
     pub(super) is_fading: bool,
+    /// For each derivative that was asked for, what it is the derivative of.
+    pub(super) slopes: FxHashMap<Value, Value>,
+    /// See [`Traced::seamless_floor`](super::Traced::seamless_floor).
+    pub(super) seamless: FxHashSet<Value>,
     /// Given to new instructions.
     pub(crate) origin: Origin,
     /// The parent of the loops that a traced kernel makes.

@@ -56,7 +56,13 @@ impl Tracer {
         }
         self.0.borrow_mut().is_differentiating = false;
         match self.known_derivative(value, variable).flatten() {
-            Some(derivative) => self.traced(derivative),
+            Some(derivative) => {
+                // One that came before the value is an ordinary value that happens to equal it.
+                if value < derivative {
+                    self.0.borrow_mut().slopes.entry(derivative).or_insert(value);
+                }
+                self.traced(derivative)
+            }
             None => self.constant(0.0),
         }
     }

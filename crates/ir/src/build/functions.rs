@@ -48,6 +48,11 @@ impl Traced<'_> {
         (self - self.floor()).assume(0.0, 1.0)
     }
 
+    /// [`Self::fract`] by [`Self::seamless_floor`].
+    pub fn seamless_fract(self) -> Self {
+        (self - self.seamless_floor()).assume(0.0, 1.0)
+    }
+
     /// The lesser of two values, and how far apart they are. Where they are equal, the slopes of
     /// both results take the same one as the lesser.
     pub fn least_and_gap(self, other: Self) -> (Self, Self) {
@@ -134,7 +139,7 @@ impl Traced<'_> {
 
     /// A triangle wave from −¼ to ¼ that rises through 0 at whole numbers.
     pub fn zigzag(self) -> Self {
-        0.25 - ((self + 0.25).fract() - 0.5).abs()
+        0.25 - ((self + 0.25).seamless_fract() - 0.5).abs()
     }
 
     /// The sine of an angle in turns, exact at the quarters.

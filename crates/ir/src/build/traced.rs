@@ -1,6 +1,6 @@
 //! Numbers whose arithmetic writes instructions.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::hash::{Hash, Hasher};
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -43,6 +43,21 @@ impl Tracer {
     /// How large the code has grown with its loops unrolled, to hold against a limit.
     pub fn size(&self) -> u64 {
         self.0.borrow().size()
+    }
+
+    /// The code so far. Nothing can be traced while it is held.
+    pub fn code(&self) -> Ref<'_, Code> {
+        Ref::map(self.0.borrow(), |builder| &builder.code)
+    }
+
+    /// What `value` is a [derivative](Self::derivative) of, if it is one.
+    pub fn slope_of(&self, value: Value) -> Option<Value> {
+        self.0.borrow().slopes.get(&value).copied()
+    }
+
+    /// Whether `value` is a [`Traced::seamless_floor`].
+    pub fn is_seamless(&self, value: Value) -> bool {
+        self.0.borrow().seamless.contains(&value)
     }
 
     /// Attributes the instructions that follow to a node.
@@ -158,6 +173,13 @@ impl Traced<'_> {
     pub fn assume_positive(self) -> Self {
         self.tracer.0.borrow_mut().assume(self.value, Interval::new(0.0, f32::INFINITY));
         self
+    }
+
+    /// `floor`, for a formula in which its steps cancel out. A bake then spends no samples on them.
+    pub fn seamless_floor(self) -> Self {
+        let floor = self.floor();
+        self.tracer.0.borrow_mut().seamless.insert(floor.value);
+        floor
     }
 
     /// `self` to the power of a loop's index.

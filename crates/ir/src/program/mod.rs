@@ -5,6 +5,7 @@ mod function;
 mod settings;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use function::Function;
 pub use settings::{ParameterValue, Settings, SettingsError, Uniforms};
@@ -77,13 +78,28 @@ pub struct Program {
     code: Code,
     channels: Vec<Value>,
     header: Header,
+    detail: Option<Arc<Program>>,
 }
 
 impl Program {
     /// The program that computes `channels`, which were traced by `tracer`.
-    pub fn new(tracer: Tracer, channels: &[Value], header: Header) -> Self {
-        let (code, channels) = Stage::Program.run(&tracer.into_code(), channels);
-        Self { code, channels, header }
+    pub fn new(tracer: &Tracer, channels: &[Value], header: Header) -> Self {
+        let (code, channels) = Stage::Program.run(&tracer.code(), channels);
+        Self { code, channels, header, detail: None }
+    }
+
+    /// The same program, with a [detail](Self::detail) program.
+    pub fn with_detail(self, detail: Self) -> Self {
+        Self { detail: Some(Arc::new(detail)), ..self }
+    }
+
+    /// What tells a supersampler where to look, if that was asked for and fits the limit on cost.
+    ///
+    /// It has this program's channels, then one for each output, and then one more. An output's says
+    /// about how far something within the pixel may be from what its centre suggests, and the last
+    /// how many cells of the finest pattern the pixel spans.
+    pub fn detail(&self) -> Option<&Self> {
+        self.detail.as_deref()
     }
 
     /// The code and the channels at a later stage of compiling.
@@ -95,13 +111,13 @@ impl Program {
     /// has them. What that makes constant or equal folds away.
     pub fn specialized(&self, seed: u32) -> Self {
         let (code, channels) = self.code_for(Stage::Export(seed));
-        Self { code, channels, header: Header { seed, ..self.header.clone() } }
+        Self { code, channels, header: Header { seed, ..self.header.clone() }, detail: None }
     }
 
     /// The same program without loops.
     pub fn unrolled(&self) -> Self {
         let (code, channels) = self.code_for(Stage::Unrolled);
-        Self { code, channels, header: self.header.clone() }
+        Self { code, channels, header: self.header.clone(), detail: None }
     }
 
     /// The program as the CPU schedules it for a grid, for other back ends to do the same.
