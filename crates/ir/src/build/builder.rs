@@ -28,6 +28,8 @@ pub(crate) struct Builder {
     pub(super) scope: Option<Loop>,
     /// Whether new instructions are part of a derivative.
     pub(super) is_differentiating: bool,
+    /// Whether a fold that overflows gives [`Self::infinity`], rather than the largest float.
+    pub(super) keeps_overflow: bool,
     /// The instructions so far, each counted as often as its loops repeat it.
     unrolled_size: u64,
 }
@@ -43,6 +45,19 @@ impl Builder {
         let finite = if value.is_nan() { 0.0 } else { value.clamp(f32::MIN, f32::MAX) };
         // Adding zero turns −0 into 0, so that there is one zero to recognise.
         self.push(Op::Constant((finite + 0.0).to_bits()), &[])
+    }
+
+    /// An infinity with the sign of `sign`, made by an overflow at run time, since shaders have no
+    /// literal for it and their compilers refuse constants that overflow. Constants then follow the
+    /// same rule as all other values: an output that has overflowed is 0.
+    pub(super) fn infinity(&mut self, sign: f32) -> Value {
+        let (x, two) = (self.source(Source::Position(0)), self.constant(2.0));
+        // The floor leaves it no slope.
+        let size = self.primitive(Primitive::Abs, &[x]);
+        let whole = self.primitive(Primitive::Floor, &[size]);
+        let at_least_two = self.primitive(Primitive::Add, &[whole, two]);
+        let largest = self.constant(f32::MAX.copysign(sign));
+        self.primitive(Primitive::Multiply, &[at_least_two, largest])
     }
 
     pub(crate) fn word(&mut self, value: u32) -> Value {

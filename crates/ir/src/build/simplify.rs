@@ -42,7 +42,13 @@ impl Builder {
             primitive.apply_each(operands.iter().filter_map(|&value| self.scalar(value))).0;
         let is_word = primitive.makes_word()
             || primitive == Primitive::IfLess && self.code.is_word(operands[2]);
-        if is_word { self.word(result.to_bits()) } else { self.constant(result) }
+        if is_word {
+            self.word(result.to_bits())
+        } else if result.is_infinite() && self.keeps_overflow {
+            self.infinity(result)
+        } else {
+            self.constant(result)
+        }
     }
 
     /// Operands that commute go in the order they were made, with a constant last.

@@ -40,6 +40,14 @@ impl Hash for Traced<'_> {
 }
 
 impl Tracer {
+    /// A tracer for a graph's own arithmetic, in which constants overflow as other values do. The
+    /// passes use the default one: they rely on a fold of constants being constant.
+    pub fn for_graph() -> Self {
+        let tracer = Self::default();
+        tracer.0.borrow_mut().keeps_overflow = true;
+        tracer
+    }
+
     /// How large the code has grown with its loops unrolled, to hold against a limit.
     pub fn size(&self) -> u64 {
         self.0.borrow().size()
