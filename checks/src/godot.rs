@@ -72,9 +72,23 @@ impl Project {
         shots.iter().map(open).collect()
     }
 
-    /// Godot ends with status 0 after most errors, so its messages are searched too.
+    /// What Godot holds of each of these textures, as `godot/inspector.gd` gives it.
+    pub fn inspect(&self, files: &[String]) -> Value {
+        self.write("inspector.gd", include_str!("../godot/inspector.gd"));
+        let mut command = programs::on_hidden_display(programs::godot());
+        command.args(["--audio-driver", "Dummy", "--quit-after", "10", "--script", "inspector.gd"]);
+        self.run_with(&mut command, files);
+        let text = std::fs::read(self.folder.join("textures.json")).expect("the script wrote it");
+        serde_json::from_slice(&text).expect("it is JSON")
+    }
+
     fn run(&self, command: &mut Command) {
-        let log = programs::run(command.arg("--path").arg(&self.folder));
+        self.run_with(command, &[]);
+    }
+
+    /// Godot ends with status 0 after most errors, so its messages are searched too.
+    fn run_with(&self, command: &mut Command, arguments: &[String]) {
+        let log = programs::run(command.arg("--path").arg(&self.folder).arg("--").args(arguments));
         self.write("godot.log", &log);
         let errors: Vec<&str> = log.lines().filter(|line| line.contains("ERROR")).collect();
         assert!(

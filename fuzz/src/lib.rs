@@ -41,9 +41,17 @@ pub fn interpreter(bytes: &[u8]) {
 }
 
 fn options(data: &mut Dice) -> Result<Options> {
-    let (gradient, antialias, flat_pixels, on_surface) = data.arbitrary()?;
+    let (gradient, antialias, flat_pixels, on_surface, unit_normal) = data.arbitrary()?;
     let (outputs, vector_gradients) = (Vec::new(), data.arbitrary()?);
-    Ok(Options { outputs, gradient, vector_gradients, antialias, flat_pixels, on_surface })
+    Ok(Options {
+        outputs,
+        gradient,
+        vector_gradients,
+        antialias,
+        flat_pixels,
+        on_surface,
+        unit_normal,
+    })
 }
 
 fn compile(data: &mut Dice) -> Result<()> {

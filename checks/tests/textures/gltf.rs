@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use matgraph::Graph;
 use matgraph_checks::{Picture, examples, programs, scratch};
-use matgraph_export::{Backend, BakeOptions, Devices, MeshExport, MeshOptions, Preset, Shape};
+use matgraph_export::{
+    Backend, BakeOptions, Devices, Format, MeshExport, MeshOptions, Preset, Shape,
+};
 use serde_json::json;
 
 use crate::{bake, chromium, difference, example};
@@ -89,5 +91,36 @@ fn three_shows_each_shape_in_its_colours() {
         let sum = |part: usize| picture.pixels.iter().map(|pixel| f64::from(pixel[part])).sum();
         let [stronger, weaker]: [f64; 2] = channels.map(sum);
         assert!(stronger > 1.1 * weaker && picture.brightness(0.01, 0.01) == 0.0, "{name}");
+    }
+}
+
+#[test]
+fn three_loads_and_draws_every_ktx2_map() {
+    let glowing = r#"{
+      "matgraph": 1,
+      "nodes": {
+        "at": { "type": "position" },
+        "rise": { "type": "ramp", "value": "@at.y", "stops": [[0, 0], [1, 1]] },
+        "glow": { "type": "math", "op": "multiply", "a": "@rise", "b": 4 }
+      },
+      "outputs": { "albedo": "@rise", "ao": "@rise", "height": "@rise", "emission": "@glow" }
+    }"#;
+    let (folder, mut jobs) = (scratch("gltf ktx2"), Vec::new());
+    for (name, size) in [("blocks", [64, 64]), ("odd", [30, 63])] {
+        let (preset, format) = (Some(Preset::Gltf), Some(Format::Ktx2));
+        let options = BakeOptions { preset, format, ..BakeOptions::new(size) };
+        bake(&glowing.parse().unwrap(), name, &options, &folder);
+        for (map, gain) in
+            [("albedo", 1.0), ("orm", 1.0), ("height", 1.0), ("emission", 0.25), ("normal", 1.0)]
+        {
+            jobs.push(json!({ "name": format!("{name}_{map}"), "size": size, "gain": gain }));
+        }
+    }
+    for (picture, job) in chromium::photograph("ktx2.js", &folder, &jobs).iter().zip(&jobs) {
+        for (row, pixels) in picture.pixels.chunks(picture.width).enumerate() {
+            let is_normal = job["name"].as_str().unwrap().ends_with("normal");
+            let red = if is_normal { 0.5 } else { (row as f32 + 0.5) / picture.height as f32 };
+            assert!((f32::from(pixels[9][0]) - 255.0 * red).abs() < 3.0, "{job}, row {row}");
+        }
     }
 }

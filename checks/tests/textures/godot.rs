@@ -113,3 +113,43 @@ fn a_dome_is_lit_from_the_side_of_the_light() {
         }
     }
 }
+
+#[test]
+fn heights_keep_their_precision_and_have_mipmaps() {
+    // All within three 8-bit levels.
+    let shallow = r#"{
+      "matgraph": 1,
+      "nodes": {
+        "at": { "type": "position" },
+        "rise": { "type": "ramp", "value": "@at.x", "stops": [[0, 0.5], [1, 0.51]] }
+      },
+      "outputs": { "height": "@rise" }
+    }"#;
+    let project = project("godot heights", &[("a", shallow.parse().unwrap())]);
+    let files = ["png/a_height.exr", "ktx2/a_height.ktx2"].map(str::to_owned);
+    let textures = project.inspect(&files);
+    for file in files {
+        let row = textures[&file]["row"].as_array().unwrap();
+        assert!(textures[&file]["mipmaps"] == true && row.len() == SIZE, "{file}");
+        for (x, found) in row.iter().enumerate() {
+            let expected = 0.5 + 0.01 * (x as f64 + 0.5) / SIZE as f64;
+            assert!((found.as_f64().unwrap() - expected).abs() < 1e-5, "{file} at {x}: {found}");
+        }
+    }
+}
+
+#[test]
+fn an_exr_with_alpha_is_as_bright_as_a_png() {
+    let veil = r#"{ "matgraph": 1, "nodes": {}, "outputs": { "albedo": 0.8, "opacity": 0.25 } }"#;
+    let project = Project::new("godot premultiplied");
+    let shots = [Format::Png, Format::Exr].map(|format| {
+        let (name, preset) = (format.keyword(), Some(Preset::Godot));
+        let options = BakeOptions { preset, format: Some(format), ..BakeOptions::new([8, 8]) };
+        bake(&veil.parse().unwrap(), name, &options, &project.folder);
+        json!({ "name": name, "material": format!("{name}.tres"), "light": [-0.6, 0.6, 0.7] })
+    });
+    project.import();
+    let pictures = project.photograph(Renderer::ForwardPlus, &shots);
+    let [png, exr] = [0, 1].map(|index| pictures[index].brightness(0.5, 0.5));
+    assert!(png > 80.0 && (png - exr).abs() < 4.0, "{png} and {exr}");
+}

@@ -1,15 +1,18 @@
 //! The bake loop: a picture and its mipmaps, a band of rows at a time.
 
-use matgraph::{Program, Uniforms};
+use matgraph::{Grid, Interval, Program, Uniforms};
 
-use crate::level::Level;
-use crate::{Antialias, Band, DeviceError, Evaluator, Pixels, Roles, filter};
+use crate::mipmap::{Coverage, Mipmaps};
+use crate::spread::{REACH, Spread};
+use crate::{Antialias, Band, DeviceError, Evaluator, Pixels, Roles, filter, mip_sizes};
 
 /// What to bake.
 #[derive(Clone, Copy)]
 pub struct Picture<'a> {
     /// The pixels of one frame.
     pub pixels: Pixels<'a>,
+    /// The image that they are a region of, or else their own grid.
+    pub whole: Grid,
     /// How they are filtered. The program must be compiled with its [options](Antialias::options).
     pub antialias: Antialias,
     /// Each frame's parameters, seed and time.
@@ -18,6 +21,9 @@ pub struct Picture<'a> {
     pub columns: usize,
     /// Whether it has every mipmap down to 1×1. It must then have one frame.
     pub mipmaps: bool,
+    /// The alpha test that it will be drawn with, if any. As large a share of each mipmap then
+    /// passes as of the image, at the cost of evaluating it twice.
+    pub cutoff: Option<f32>,
     /// The most rows in a step, which bounds its memory and its time. It changes no value.
     pub band_rows: usize,
 }
@@ -25,7 +31,13 @@ pub struct Picture<'a> {
 impl<'a> Picture<'a> {
     /// One frame below another, with no mipmaps.
     pub fn new(pixels: Pixels<'a>, antialias: Antialias, frames: &'a [Uniforms]) -> Self {
-        Self { pixels, antialias, frames, columns: 1, mipmaps: false, band_rows: 64 }
+        let (whole, cutoff) = (pixels.grid, None);
+        Self { pixels, whole, antialias, frames, columns: 1, mipmaps: false, cutoff, band_rows: 64 }
+    }
+
+    /// The rows of all its frames.
+    fn height(&self) -> usize {
+        self.pixels.size()[1] * self.frames.len().div_ceil(self.columns)
     }
 }
 
@@ -34,71 +46,132 @@ pub struct Baker<'a> {
     picture: Picture<'a>,
     roles: Roles,
     planes: usize,
-    /// Those yet to be finished, from the largest.
-    levels: Vec<Level>,
-    /// The next row of the last of those.
-    top: usize,
-    /// The pixels done, and those in all.
-    work: [usize; 2],
+    mipmaps: Option<Mipmaps>,
+    coverage: Option<Coverage>,
+    /// For each frame in the present row of them, if it can have clear texels.
+    spreads: Vec<Option<Spread>>,
+    /// A band with the margin that colour spreads from.
+    padded: Vec<f32>,
+    /// The rows done, over all passes.
+    done: usize,
 }
 
 impl<'a> Baker<'a> {
     /// A bake of `program` that has not begun.
     pub fn new(picture: Picture<'a>, program: &Program) -> Self {
-        let (grid, lines) = (picture.pixels.grid, picture.frames.len().div_ceil(picture.columns));
-        let mut levels = match picture.mipmaps {
-            true => Level::chain(grid, picture.antialias != Antialias::Off),
-            false => vec![Level::new(grid)],
-        };
-        levels.reverse();
-        let work = [0, levels.iter().map(|level| level.grid.samples() * lines).sum()];
-        let (roles, planes) = (Roles::new(program), filter::planes(program));
-        Self { picture, roles, planes, levels, top: 0, work }
+        let roles = Roles::new(program);
+        let test = roles.alpha.zip(picture.cutoff).filter(|_| picture.mipmaps);
+        let levels = mip_sizes(picture.pixels.size()).count() - 1;
+        Self {
+            picture,
+            roles,
+            planes: filter::planes(program),
+            mipmaps: None,
+            coverage: test.map(|(alpha, cutoff)| Coverage::new(alpha, cutoff, levels)),
+            spreads: vec![None; picture.columns],
+            padded: Vec::new(),
+            done: 0,
+        }
     }
 
     /// The part that is done, from 0 to 1.
     pub fn progress(&self) -> f64 {
-        self.work[0] as f64 / self.work[1] as f64
+        self.done as f64 / self.work() as f64
     }
 
-    /// Replaces `bands` with the next rows, reusing their memory. Gives `false`, and no band, once
-    /// all are done. The bands of each level come in order.
+    /// Replaces `bands` with the next rows, reusing their memory, or gives `false` if all are done.
+    ///
+    /// The image's band comes first, then any of its mipmaps', and each level's come in order. While
+    /// a cut-out is being measured there are none.
     pub fn step(
         &mut self,
         evaluator: &mut dyn Evaluator,
         bands: &mut Vec<Band>,
     ) -> Result<bool, DeviceError> {
-        let Picture { pixels, antialias, frames, columns, band_rows, .. } = self.picture;
-        let Some(&level) = self.levels.last() else {
+        if self.done == self.work() {
             bands.clear();
             return Ok(false);
-        };
+        }
+        let Picture { pixels, antialias, frames, columns, mipmaps, band_rows, .. } = self.picture;
+        let ([width, height], threads) = (pixels.size(), evaluator.threads());
+        let top = self.done % self.picture.height();
+        if top == 0 && mipmaps {
+            self.mipmaps = Some(Mipmaps::new(evaluator.program(), pixels.size()));
+        }
         // A band ends where a row of frames does.
-        let (width, height) = (level.grid.x.count, level.grid.y.count);
-        let (top, rows) = (self.top % height, band_rows.min(height - self.top % height));
+        let (row, rows) = (top % height, band_rows.min(height - top % height));
+        let part = pixels.part([0, row as i64], [width, rows]);
         bands.resize(1, Band::new(columns, self.planes));
-        bands[0].level = self.levels.len() - 1;
-        bands[0].reset(self.top, rows, width);
-        let mut cells = frames.iter().skip(self.top / height * columns);
-        for cell in bands[0].cells_mut() {
-            let Some(uniforms) = cells.next() else {
+        bands[0].reset(top, rows, width);
+        bands[0].first_pixel = [part.grid.x.first, part.grid.y.first];
+        for (column, cell) in bands[0].cells_mut().enumerate() {
+            let Some(uniforms) = frames.get(top / height * columns + column) else {
                 cell.fill(0.0);
                 continue;
             };
             evaluator.set_uniforms(uniforms.clone());
-            level.evaluate([top, rows], cell, |&grid, results| {
-                filter::pixels(evaluator, antialias, &Pixels { grid, ..pixels }, results)
-            })?;
-            if level.is_averaged() || antialias.samples() > 1 {
-                self.roles.normalize(cell, width * rows, evaluator.threads());
+            if row == 0 {
+                self.spreads[column] = self.spread(evaluator, uniforms)?;
+            }
+            self.fill(evaluator, part, column, cell)?;
+            self.mipmaps.iter_mut().for_each(|mipmaps| mipmaps.push(cell, rows, threads));
+            // A single sample is a unit vector already.
+            if !matches!(antialias, Antialias::Off | Antialias::Analytic) {
+                self.roles.normalize(cell, width * rows, threads);
             }
         }
-        self.top += rows;
-        self.work[0] += width * rows;
-        if self.top == height * frames.len().div_ceil(columns) {
-            self.levels.pop();
-            self.top = 0;
+        if let Some(mipmaps) = &mut self.mipmaps {
+            mipmaps.take(self.spreads[0].as_ref(), threads, bands);
         }
+        if let Some(coverage) = &mut self.coverage {
+            match self.done < self.picture.height() {
+                true => bands.drain(..).for_each(|band| coverage.count(&band)),
+                false => bands.iter_mut().for_each(|band| coverage.keep(band)),
+            }
+        }
+        self.done += rows;
         Ok(true)
+    }
+
+    /// The rows to do, over all passes.
+    fn work(&self) -> usize {
+        self.picture.height() * if self.coverage.is_some() { 2 } else { 1 }
+    }
+
+    fn spread(
+        &self,
+        evaluator: &mut dyn Evaluator,
+        uniforms: &Uniforms,
+    ) -> Result<Option<Spread>, DeviceError> {
+        let bounds = |alpha: usize| evaluator.program().bounds(uniforms, [Interval::ALL; 3])[alpha];
+        if self.roles.alpha.is_none_or(|alpha| bounds(alpha).low > 0.0) {
+            return Ok(None);
+        }
+        let whole = Pixels { grid: self.picture.whole, ..self.picture.pixels };
+        Spread::new(evaluator, &self.roles, &whole)
+    }
+
+    /// Filters `part` of the frame in `column` into `cell`.
+    fn fill(
+        &mut self,
+        evaluator: &mut dyn Evaluator,
+        part: Pixels,
+        column: usize,
+        cell: &mut [f32],
+    ) -> Result<(), DeviceError> {
+        let antialias = self.picture.antialias;
+        // Exact samples are asked for as they are, visible or not.
+        let spread = self.spreads[column].as_ref().filter(|_| antialias != Antialias::Off);
+        if spread.is_none() {
+            return filter::pixels(evaluator, antialias, &part, cell);
+        }
+        // The margin is evaluated, not left out at the edges, so tiles and regions still meet.
+        let size = part.size().map(|side| side + 2 * REACH);
+        self.padded.resize(size[0] * size[1] * self.planes, 0.0);
+        let padded = part.part([-(REACH as i64); 2], size);
+        filter::pixels(evaluator, antialias, &padded, &mut self.padded)?;
+        let threads = evaluator.threads();
+        Spread::crop(spread, &self.padded, size, [REACH; 2], part.size(), cell, threads);
+        Ok(())
     }
 }

@@ -9,6 +9,8 @@ pub struct Band {
     pub top: usize,
     /// How many there are.
     pub rows: usize,
+    /// The column and row of each cell's first pixel in the whole image, which dither follows.
+    pub(crate) first_pixel: [i64; 2],
     cells: usize,
     channels: usize,
     cell_width: usize,
@@ -18,7 +20,16 @@ pub struct Band {
 impl Band {
     /// A band with no rows yet.
     pub fn new(cells: usize, channels: usize) -> Self {
-        Self { level: 0, top: 0, rows: 0, cells, channels, cell_width: 0, values: Vec::new() }
+        Self {
+            level: 0,
+            top: 0,
+            rows: 0,
+            first_pixel: [0; 2],
+            cells,
+            channels,
+            cell_width: 0,
+            values: Vec::new(),
+        }
     }
 
     /// Makes it stand for other rows, whose values are yet to be written.
@@ -39,6 +50,13 @@ impl Band {
     /// The pixels in a row.
     pub fn width(&self) -> usize {
         self.cells * self.cell_width
+    }
+
+    /// The place in its own frame of each pixel of a row.
+    pub(crate) fn places(&self, row: usize) -> impl Iterator<Item = [i64; 2]> {
+        let [left, top] = self.first_pixel;
+        let cell = (left..left + self.cell_width as i64).map(move |x| [x, top + row as i64]);
+        std::iter::repeat_n(cell, self.cells).flatten()
     }
 
     /// One channel of a row, cell after cell.

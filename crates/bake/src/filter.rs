@@ -30,7 +30,7 @@ impl Antialias {
             outputs.iter().enumerate().filter(|&(index, name)| !outputs[..index].contains(name));
         let outputs = first_mentions.map(|(_, name)| name.clone()).collect();
         let antialias = matches!(self, Self::Auto | Self::Analytic);
-        Options { outputs, antialias, flat_pixels: true, ..Options::default() }
+        Options { outputs, antialias, flat_pixels: true, unit_normal: true, ..Options::default() }
     }
 
     /// The same, for the pixels of a [`Chart`](crate::Chart).

@@ -32,10 +32,11 @@ mod band;
 mod devices;
 mod evaluator;
 pub mod filter;
-mod level;
+mod mipmap;
 pub mod packing;
 mod pixels;
 mod roles;
+mod spread;
 mod threads;
 
 pub use baker::{Baker, Picture};
@@ -43,7 +44,12 @@ pub use band::Band;
 pub use devices::{Accelerator, Backend, Devices, JobError, Workload};
 pub use evaluator::{Cpu, DeviceError, Evaluator};
 pub use filter::Antialias;
-pub use level::mip_sizes;
+pub use mipmap::mip_sizes;
 pub use pixels::{Chart, Pixels};
 pub use roles::Roles;
+pub use spread::is_cutout;
 pub use threads::Threads;
+
+/// The steps of the R2 sequence, whose multiples cover a square evenly and never repeat: the
+/// inverse of the plastic number, and its square.
+const R2: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];

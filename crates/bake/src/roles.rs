@@ -1,7 +1,7 @@
 //! The channels that cannot be averaged by themselves.
 
-use matgraph::Program;
 use matgraph::material::{self, Content};
+use matgraph::{Graph, Options, Program};
 
 use crate::Threads;
 
@@ -32,6 +32,24 @@ impl Roles {
             normal: channel("normal", 0),
             roughness: channel("roughness", 0),
         }
+    }
+
+    /// The outputs to compile for `wanted`: those, and after them any that their filtering depends
+    /// on. A map is then the same whichever others are baked with it.
+    pub fn outputs(graph: &Graph, wanted: &[String], has_mipmaps: bool) -> Vec<String> {
+        let has = |name: &str| graph.main.outputs().contains_key(name);
+        let has_part = |&(name, part): &(&str, usize)| {
+            let width = || graph.compile(&Options::output(name)).map(|it| it.channels().len());
+            has(name) && (part == 0 || width().is_ok_and(|width| part < width))
+        };
+        let mut outputs = wanted.to_vec();
+        if wanted.iter().any(|name| Content::of(name).is_color()) {
+            outputs.extend(material::ALPHA.into_iter().find(has_part).map(|it| it.0.to_owned()));
+        }
+        if has_mipmaps && has("normal") && wanted.iter().any(|name| name == "roughness") {
+            outputs.push("normal".to_owned());
+        }
+        outputs
     }
 
     /// Brings the normals among planes of `count` pixels to unit length. One with no length points

@@ -28,6 +28,8 @@ pub(crate) struct Recipe {
     graph: GraphAsset,
     uniforms: Uniforms,
     grid: Grid,
+    /// The alpha test that the maps are drawn with.
+    cutoff: Option<f32>,
 }
 
 /// A material's finished maps, and the bake of its next ones.
@@ -95,7 +97,8 @@ fn is_tile(graph: &GraphAsset) -> bool {
 impl PartialEq for Recipe {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.graph.0, &other.graph.0)
-            && (&self.uniforms, self.grid) == (&other.uniforms, other.grid)
+            && (&self.uniforms, self.grid, self.cutoff)
+                == (&other.uniforms, other.grid, other.cutoff)
     }
 }
 
@@ -115,13 +118,19 @@ impl Recipe {
             let axis = |start| Axis { origin: start + 0.5 * step, step, first: 0, count };
             grid = Grid { x: axis(start.x), y: axis(start.y), z: Axis::at(start.z) };
         }
-        Self { graph: graph.clone(), uniforms, grid }
+        let cutoff = match material.base.alpha_mode {
+            AlphaMode::Mask(cutoff) => Some(cutoff),
+            _ => None,
+        };
+        Self { graph: graph.clone(), uniforms, grid, cutoff }
     }
 
     async fn bake(self) -> Result<Maps<Image>, Problems> {
         let surface = &self.graph.0.surface;
+        // Even a constant roughness rises in the mipmaps, as they lose slopes.
+        let is_needed = |name| matches!(name, "albedo" | "roughness");
         let outputs =
-            material::shading_outputs().filter(|&name| name == "albedo" || surface.has(name));
+            material::shading_outputs().filter(|&name| is_needed(name) || surface.has(name));
         let outputs: Vec<_> = outputs.map(str::to_owned).collect();
         let program = surface.graph.compile(&Antialias::Auto.options(&outputs))?;
         let widths = program.outputs().iter().map(|each| (&*each.name, each.channels.len()));
@@ -131,6 +140,7 @@ impl Recipe {
         let frames = [self.uniforms.clone()];
         let picture = Picture {
             mipmaps: true,
+            cutoff: self.cutoff,
             band_rows: BAND,
             ..Picture::new(self.grid.into(), Antialias::Auto, &frames)
         };

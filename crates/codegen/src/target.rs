@@ -110,7 +110,11 @@ impl Shader {
     /// Writes it. `settings` become its defaults.
     pub fn new(graph: &Graph, settings: &Settings, options: &ShaderOptions) -> Result<Self, Error> {
         let library = |language| {
-            let program = graph.compile(&Options { antialias: true, ..Options::default() })?;
+            let program = graph.compile(&Options {
+                antialias: true,
+                unit_normal: true,
+                ..Options::default()
+            })?;
             let uniforms = program.uniforms(settings)?;
             let program = program.specialized(uniforms.seed);
             let program = if options.unroll { program.unrolled() } else { program };

@@ -1,7 +1,7 @@
 //! A surface in WGSL, which no complete shader uses, as an engine would embed it.
 
 use matgraph::{Domain, Settings};
-use matgraph_codegen::{Language, Surface, SurfaceOptions};
+use matgraph_codegen::{Language, ShaderOptions, Surface, SurfaceOptions, Target, shader};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 #[test]
@@ -37,5 +37,19 @@ fn one_caller_fits_every_graph_of_a_domain() {
                 .validate(&module)
                 .unwrap();
         }
+    }
+}
+
+#[test]
+fn every_shader_has_a_unit_normal_that_is_flat_where_it_has_no_length() {
+    let text = |normal: &str, target| {
+        let graph =
+            format!(r#"{{ "matgraph": 1, "nodes": {{}}, "outputs": {{ "normal": {normal} }} }}"#);
+        shader(&graph.parse().unwrap(), &Settings::default(), &ShaderOptions::new(target)).unwrap()
+    };
+    for target in Target::ALL {
+        assert!(text("[0, 0, 0]", target) == text("[0, 0, 1]", target), "{target:?}");
+        assert!(text("[4, 0, 0]", target) == text("[1, 0, 0]", target), "{target:?}");
+        assert!(text("[1, 0, 0]", target) != text("[0, 0, 1]", target), "{target:?}");
     }
 }

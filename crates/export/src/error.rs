@@ -37,6 +37,8 @@ pub enum Error {
     SheetWithMipmaps,
     #[error("there is no texture compressor for this platform: KTX2 files need a depth of 16 here")]
     NoCompressor,
+    #[error("Bevy takes a KTX2 file that is 1 pixel high for a 1D texture, which it cannot draw")]
+    OneRowForBevy,
     #[error("{first} and {second} would both be written to `{file}`: rename one of them")]
     Collision { first: String, second: String, file: String },
     #[error("cannot write {}", path.display())]

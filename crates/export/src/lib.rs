@@ -32,7 +32,7 @@ mod preview;
 mod staged;
 mod watcher;
 
-pub use bake::{Bake, BakeOptions, Frames, Region, SpriteSheet, Timing};
+pub use bake::{Bake, BakeOptions, Frames, Note, Region, SpriteSheet, Timing};
 pub use encode::Format;
 pub use error::Error;
 pub use matgraph_bake::{Antialias, Backend, Evaluator, Workload, filter, packing};

@@ -37,9 +37,14 @@ fn check(write: impl Fn(&Path, Progress) -> Result<(), Error>) {
 #[test]
 fn of_a_texture_set() {
     let (preset, format) = (Some(Preset::Godot), Some(Format::Ktx2));
-    let options = BakeOptions { preset, format, ..BakeOptions::new([8, 8]) };
+    let options = BakeOptions { preset, format, ..BakeOptions::new([4096, 160]) };
     let bake = Bake::new(&lava(), "lava", &options).unwrap();
-    check(|folder, progress| bake.write(folder, &Devices::new(Backend::Cpu), progress));
+    // On one thread, that is several bands.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        check(|folder, progress| {
+            bake.write(folder, &Devices::new(Backend::Cpu), progress).map(drop)
+        });
+    });
 }
 
 #[test]

@@ -5,6 +5,7 @@ struct Component {
     scale: f32,
     offset: f32,
     is_srgb: u32,
+    normal_part: u32,
 }
 
 struct Settings {
@@ -22,11 +23,33 @@ struct Settings {
 
 const LARGEST_HALF = 65504.0;
 
+fn sampled(channel: u32, row: u32, column: u32) -> f32 {
+    return planes[(channel * settings.height + row) * settings.width + column];
+}
+
+// The normal whose first channel is given, at unit length. One with no length is flat.
+fn unit_normal(first: u32, row: u32, column: u32) -> vec3f {
+    let normal = vec3f(
+        sampled(first, row, column),
+        sampled(first + 1u, row, column),
+        sampled(first + 2u, row, column),
+    );
+    let squared = dot(normal, normal);
+    if squared > 1e-30 && squared < 1e38 {
+        return normal * inverseSqrt(squared);
+    }
+    return vec3f(0.0, 0.0, 1.0);
+}
+
 // The number at `index` among all of a row's components. Padding repeats the last texel.
 fn number(row: u32, index: u32) -> f32 {
     let column = min(index / settings.component_count, settings.width - 1u);
     let component = settings.components[index % settings.component_count];
-    let channel = planes[(component.channel * settings.height + row) * settings.width + column];
+    var channel = sampled(component.channel, row, column);
+    if component.normal_part != 0u {
+        let part = component.normal_part - 1u;
+        channel = unit_normal(component.channel - part, row, column)[part];
+    }
     let value = channel * component.scale + component.offset;
     if component.is_srgb == 0u {
         return value;

@@ -1,6 +1,7 @@
 //! Which outputs go into a texture, and in what form.
 
 use matgraph::{Grid, Program};
+use matgraph_bake::Roles;
 use matgraph_bake::packing::{self, Channel, Content, Depth, Packing, Texture};
 use wgpu::TextureFormat;
 
@@ -9,8 +10,8 @@ use crate::DeviceError;
 /// A texture for [`GpuSampler::fill`](crate::GpuSampler::fill) to write.
 ///
 /// It needs the usage `COPY_DST`, and one of the [`FORMATS`](Self::FORMATS). Values are held to the
-/// format's range, and an sRGB format gets its colours encoded. In a format that holds only 0..1,
-/// the output `normal` is stored as 0.5 + 0.5·n.
+/// format's range, and an sRGB format gets its colours encoded. The output `normal` is brought to
+/// unit length, and in a format that holds only 0..1 it is stored as 0.5 + 0.5·n.
 #[derive(Clone, Copy, Debug)]
 pub struct TextureTarget<'a> {
     /// A texture on the sampler's device.
@@ -54,6 +55,8 @@ pub(crate) struct Component {
     scale: f32,
     offset: f32,
     is_srgb: u32,
+    /// Which part of the normal the channel is, counted from 1, or else 0.
+    normal_part: u32,
 }
 
 /// A target that has been checked against a program and a grid.
@@ -103,11 +106,14 @@ impl<'a> TextureTarget<'a> {
         if !(1..=component_count as usize).contains(&channels) {
             return Err(FillError::Channels { channels, format });
         }
+        let normal = Roles::new(program).normal;
         let is_reversed = format.remove_srgb_suffix() == TextureFormat::Bgra8Unorm;
         let components = if is_reversed { [2, 1, 0, 3] } else { [0, 1, 2, 3] }.map(|part| {
             let packing::Component { channel, scale, offset } = packing.component(part);
             let is_srgb = packing.is_srgb_part(part).into();
-            Component { channel: channel.unwrap_or(0) as u32, scale, offset, is_srgb }
+            let within = normal.and_then(|first| channel?.checked_sub(first)).filter(|&at| at < 3);
+            let normal_part = within.map_or(0, |at| at as u32 + 1);
+            Component { channel: channel.unwrap_or(0) as u32, scale, offset, is_srgb, normal_part }
         });
         Ok(Layout { target: self, components, component_count, component_bytes })
     }

@@ -249,3 +249,20 @@ fn wrong_targets_are_named_and_nothing_is_written() {
     sampler.fill(&grid, &[good]).unwrap();
     assert!(read(&gpu, &texture, 0).iter().all(|texel| texel[0] > 0.0));
 }
+
+#[test]
+fn a_normal_is_a_unit_vector_and_flat_where_it_has_no_length() {
+    let gpu = open(wgpu::Limits::default());
+    for (normal, expected) in [("[0, 0, 0]", [0.0, 0.0, 1.0]), ("[3, 0, 4]", [0.6, 0.0, 0.8])] {
+        let text = format!(
+            r#"{{ "matgraph": 1, "nodes": {{}}, "outputs": {{ "ao": 2, "normal": {normal} }} }}"#
+        );
+        let program = text.parse::<Graph>().unwrap().compile(&Options::default()).unwrap();
+        let texture = gpu.device.create_texture(&descriptor(Rgba32Float, [1, 1, 1]));
+        let target = TextureTarget::new(&texture, &["ao", "normal"]);
+        GpuSampler::new(&gpu, &program).fill(&Grid::image(1, 1), &[target]).unwrap();
+        let texel = read(&gpu, &texture, 0).remove(0);
+        let is_right = texel[1..].iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5);
+        assert!(is_right && texel[0] == 2.0, "{texel:?}");
+    }
+}

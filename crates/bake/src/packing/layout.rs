@@ -96,7 +96,6 @@ impl Preset {
         };
         let others = outputs.iter().filter_map(|&(name, parts)| match (name, self) {
             ("albedo" | "opacity" | "ao" | "roughness" | "metallic", _) => None,
-            // Bevy loads a 16-bit grey PNG as integers, which its materials cannot sample.
             ("height", Self::Bevy) => {
                 Some(texture("depth", Content::Data, vec![Channel::of(name, 0).inverted()]))
             }

@@ -36,6 +36,27 @@ pub(super) fn quantize(values: &[f32], is_srgb: bool, depth: Depth, levels: &mut
     }
 }
 
+/// [`quantize`], with noise of up to half a level added first, so that a shallow gradient keeps its
+/// mean and shows no bands. The noise depends only on a pixel's place, and leaves exact levels be.
+pub(super) fn dither(
+    values: &[f32],
+    places: impl Iterator<Item = [i64; 2]>,
+    is_srgb: bool,
+    depth: Depth,
+    levels: &mut Vec<u16>,
+) {
+    let top = if depth == Depth::Eight { 255.0 } else { 65_535.0 };
+    // As 32-bit fractions, whose products wrap as the sequence does.
+    let [across, down] = crate::R2.map(|step| (step * 2_f64.powi(32)) as u32);
+    levels.extend(values.iter().zip(places).map(|(&value, [x, y])| {
+        let turn = across.wrapping_mul(x as u32).wrapping_add(down.wrapping_mul(y as u32));
+        // A little under a level wide, or rounding could carry a value that is on one to the next.
+        let noise = 0.98 * (turn as f32 / 2_f32.powi(32) - 0.5);
+        let value = value.clamp(0.0, 1.0);
+        nearest(if is_srgb { to_srgb(value) } else { value } + noise / top, top)
+    }));
+}
+
 fn nearest(value: f32, top: f32) -> u16 {
     // Adding 2²³ leaves the rounded number in the low bits. Unlike a cast, it vectorises.
     (value.clamp(0.0, 1.0) * top + 8_388_608.0).to_bits() as u16

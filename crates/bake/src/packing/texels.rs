@@ -6,7 +6,7 @@ use std::ops::Range;
 use half::f16;
 use matgraph::{Interval, Program};
 
-use super::quantize::quantize;
+use super::quantize::{dither, quantize};
 use super::{Content, Depth, Texture};
 use crate::Band;
 
@@ -17,6 +17,8 @@ pub struct Packing {
     pub content: Content,
     /// Whether whole numbers hold its red, green and blue as sRGB. Alpha is always linear.
     pub is_srgb: bool,
+    /// Whether whole numbers are dithered.
+    pub is_dithered: bool,
     /// From one to four.
     pub components: Vec<Component>,
 }
@@ -75,7 +77,12 @@ impl Packing {
             offset: each.offset,
         });
         let content = texture.content;
-        Self { content, is_srgb: content.is_color(), components: components.collect() }
+        Self {
+            content,
+            is_srgb: content.is_color(),
+            is_dithered: false,
+            components: components.collect(),
+        }
     }
 
     /// The red, green, blue or alpha of a texel that has room for it. A lone component is grey;
@@ -124,7 +131,11 @@ impl Packing {
         levels: &mut Vec<u16>,
     ) {
         levels.clear();
-        quantize(&self.line(band, part, row), self.is_srgb_part(part), depth, levels);
+        let (line, is_srgb) = (self.line(band, part, row), self.is_srgb_part(part));
+        match self.is_dithered {
+            true => dither(&line, band.places(row), is_srgb, depth, levels),
+            false => quantize(&line, is_srgb, depth, levels),
+        }
     }
 
     /// Some of a band's rows, with `parts` samples in each texel.

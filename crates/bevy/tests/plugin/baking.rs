@@ -55,6 +55,31 @@ fn every_mipmap_has_the_right_levels() {
 }
 
 #[test]
+fn mipmaps_keep_unit_normals_lost_slopes_and_a_masks_coverage() {
+    let mut game = Game::new();
+    let mut graph = plain(json!({ "normal": ["@lean", 0, 1], "opacity": "@quarter", "albedo": 1 }));
+    graph["nodes"] = json!({
+        "stripes": { "type": "wave", "frequency": [8, 0], "shape": "saw" },
+        "lean": { "type": "remap", "value": "@stripes", "to": [-1, 1] },
+        "quarter": { "type": "threshold", "value": "@stripes", "level": 0.75 }
+    });
+    let mut baked = GraphMaterial::baked(game.graph(graph), 256);
+    baked.base.alpha_mode = AlphaMode::Mask(0.5);
+    let (entity, _) = game.show(floor(1), baked);
+    game.picture();
+    let maps = maps(&mut game, entity);
+    // The level of 4×4, which those of 2×2 and 1×1 follow.
+    let texels = |map: Option<Handle<Image>>| {
+        let image = game.app.world().resource::<Assets<Image>>().get(&map.unwrap()).unwrap();
+        let all = image.data.as_ref().unwrap().as_chunks::<4>().0;
+        all[all.len() - 21..][..16].to_vec()
+    };
+    assert!(texels(maps.normal_map_texture).iter().all(|texel| texel[2] == 255));
+    assert!(texels(maps.metallic_roughness_texture).iter().all(|texel| texel[1] > 180));
+    assert_eq!(texels(maps.base_color_texture).iter().filter(|texel| texel[3] > 127).count(), 4);
+}
+
+#[test]
 fn only_what_the_maps_depend_on_bakes_again() {
     let mut game = Game::new();
     let mut graph = plain(json!({ "albedo": "$paint" }));

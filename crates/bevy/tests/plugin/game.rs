@@ -106,6 +106,10 @@ impl Game {
         file.persist(self.folder.path().join(format!("{name}.matgraph.json"))).unwrap();
     }
 
+    pub(crate) fn assets(&self) -> &Path {
+        self.folder.path()
+    }
+
     pub(crate) fn load_file(&self, name: &str) -> Handle<GraphAsset> {
         self.app.world().load_asset(format!("{name}.matgraph.json"))
     }

@@ -8,6 +8,7 @@ mod graphs;
 mod log;
 mod picture;
 mod pipelines;
+mod presets;
 mod reloading;
 mod sampling;
 mod shading;

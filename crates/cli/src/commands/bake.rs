@@ -55,7 +55,13 @@ pub(crate) struct Bake {
     /// Store these values of height, displacement and your own outputs as 0 and 1
     #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true)]
     range: Option<[f32; 2]>,
-    /// Filter fine detail, take exact samples, or average N×N of them
+    /// Dither whole numbers, to hide the bands in shallow gradients
+    #[arg(long)]
+    dither: bool,
+    /// Make KTX2 mipmaps for an alpha test at 0.5; auto does so in a preset whose opacity is only 0 and 1
+    #[arg(long, default_value = "auto", value_parser = choice(&[("auto", None), ("on", Some(true)), ("off", Some(false))]))]
+    cutout: std::option::Option<bool>,
+    /// Filter fine detail, take exact samples, or average N×N of them; auto is off for --corners, r16 and r32
     #[arg(long, value_name = "auto|off|N", default_value = "auto", value_parser = antialias)]
     antialias: Antialias,
     #[command(flatten)]
@@ -95,6 +101,8 @@ impl Bake {
             range: self.range,
             format: self.format,
             depth: self.depth,
+            dither: self.dither,
+            cutout: self.cutout,
             antialias: self.antialias,
             frames: self.animation.frames(),
             settings: self.evaluation.settings(),
@@ -119,7 +127,8 @@ impl Bake {
             export::refuse_collisions(latest.values().chain(&bakes))?;
             latest.extend(files.iter().cloned().zip(bakes));
             for bake in files.iter().map(|file| &latest[file]) {
-                bake.write(&self.out, &devices, progress::bar(bake.name())?)?;
+                let notes = bake.write(&self.out, &devices, progress::bar(bake.name())?)?;
+                notes.iter().for_each(|note| console::show_note(&note.to_string()));
                 let paths =
                     bake.files().map(|(_, file)| format!("{}\n", self.out.join(file).display()));
                 console::print(&paths.collect::<String>())?;

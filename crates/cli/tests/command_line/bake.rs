@@ -8,7 +8,7 @@ use crate::scratch::Scratch;
 fn each_output_has_its_own_encoding() {
     let outputs = json!({
         "albedo": [0.5, 0, 1, 0.5], "emission": 0.5, "roughness": 0.5, "height": 0.5,
-        "normal": [-1, 0, 1], "flow": [0.25, 1]
+        "normal": [-1, 0, 0], "flow": [0.25, 1]
     });
     let scratch = Scratch::with(outputs, json!({}));
     for flags in ["auto", "deep --depth 16", "shallow --depth 8", "exr --format exr"] {
@@ -19,13 +19,13 @@ fn each_output_has_its_own_encoding() {
         ("auto/a_emission.png", 8, "RGB", &[188.0; 3]),
         ("auto/a_roughness.png", 8, "Y", &[128.0]),
         ("auto/a_height.png", 16, "Y", &[32768.0]),
-        ("auto/a_normal.png", 8, "RGB", &[0.0, 128.0, 255.0]),
+        ("auto/a_normal.png", 8, "RGB", &[0.0, 128.0, 128.0]),
         ("auto/a_flow.png", 16, "RGB", &[16384.0, 65535.0, 0.0]),
         ("deep/a_albedo.png", 16, "RGBA", &[48192.0, 0.0, 65535.0, 32768.0]),
         ("shallow/a_height.png", 8, "Y", &[128.0]),
-        ("exr/a_albedo.exr", 32, "RGBA", &[0.5, 0.0, 1.0, 0.5]),
+        ("exr/a_albedo.exr", 32, "RGBA", &[0.25, 0.0, 0.5, 0.5]),
         ("exr/a_height.exr", 32, "Y", &[0.5]),
-        ("exr/a_normal.exr", 32, "RGB", &[0.0, 0.5, 1.0]),
+        ("exr/a_normal.exr", 32, "RGB", &[0.0, 0.5, 0.5]),
         ("exr/a_flow.exr", 32, "RGB", &[0.25, 1.0, 0.0]),
     ];
     for (name, bits, channels, pixel) in expected {
@@ -162,6 +162,65 @@ fn supersampling_takes_the_mean_and_keeps_normals_whole() {
     for pixel in scratch.image("a_normal.exr").values.chunks(3) {
         let squared: f32 = pixel.iter().map(|part| (2.0 * part - 1.0).powi(2)).sum();
         assert!((squared - 1.0).abs() < 1e-5);
+    }
+}
+
+#[test]
+fn a_normal_is_a_unit_vector_and_flat_where_it_has_no_length() {
+    for (normal, expected) in [
+        (json!([0, 0, 0]), [0.5, 0.5, 1.0]),
+        (json!([0, 3, 4]), [0.5, 0.8, 0.9]),
+        (json!([0, 0.03, 0.04]), [0.5, 0.8, 0.9]),
+    ] {
+        let scratch = Scratch::with(json!({ "normal": normal }), json!({}));
+        for antialias in ["auto", "off", "2"] {
+            scratch
+                .run(&format!("bake a.json --size 1 --out . --format exr --antialias {antialias}"));
+            let found = scratch.image("a_normal.exr").values;
+            assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-6), "{found:?}");
+        }
+    }
+}
+
+#[test]
+fn dither_hides_bands_and_follows_the_pixel() {
+    let outputs = json!({ "albedo": "@dark", "ao": "@dark", "roughness": 0.2, "metallic": 1 });
+    let nodes = json!({
+        "at": { "type": "position" },
+        "dark": { "type": "ramp", "value": "@at.x", "stops": [[0, 0.01], [1, 0.018]] }
+    });
+    let scratch = Scratch::with(outputs, json!({ "nodes": nodes }));
+    let bake = "bake a.json --size 512";
+    for flags in ["plain", "fine --depth 16", "whole --dither", "part --dither --region 7,9,70,90"]
+    {
+        scratch.run(&format!("{bake} --out {flags}"));
+    }
+    for map in ["albedo", "ao"] {
+        let image = |folder: &str| scratch.image(&format!("{folder}/a_{map}.png"));
+        let fine = image("fine");
+        // The greatest error in the mean of a block of 16×16, which is what the eye sees.
+        let error = |folder: &str| {
+            let (coarse, corners) =
+                (image(folder), (0..1024).map(|at| [at % 32 * 16, at / 32 * 16]));
+            let errors = corners.map(|corner| {
+                let [a, b] = [&coarse, &fine].map(|image| image.crop(corner, [16, 16]));
+                let sum: f32 = a.iter().zip(&b).map(|(a, b)| a - b / 257.0).sum();
+                (sum / a.len() as f32).abs()
+            });
+            errors.fold(0.0, f32::max)
+        };
+        assert!(
+            error("plain") > 0.3 && error("whole") < 0.05,
+            "{map}: {} {}",
+            error("plain"),
+            error("whole")
+        );
+        assert!(image("part").values == image("whole").crop([7, 9], [63, 81]));
+    }
+    for map in ["roughness", "metallic"] {
+        let [plain, whole] =
+            ["plain", "whole"].map(|it| scratch.image(&format!("{it}/a_{map}.png")));
+        assert!(plain == whole, "a value that is on a level stays there");
     }
 }
 

@@ -57,3 +57,22 @@ fn chunks_share_their_edges_exactly() {
         assert!(column(&first, side - 2) != column(&right, 0));
     }
 }
+
+#[test]
+fn heightmaps_of_any_size_hold_the_exact_heights() {
+    let scratch = Scratch::with(json!({ "height": "@hills" }), json!({}));
+    let exact = |place: f32| {
+        let outcome = scratch.feed("eval a.json --output height", format!("{place} {place}"));
+        outcome.output.trim().parse::<f32>().unwrap()
+    };
+    for (flags, place) in [("257 --corners", 0.0), ("9 --corners", 0.0), ("8", 0.0625)] {
+        scratch.run(&format!("bake a.json --out . --format r32 --size {flags}"));
+        let first = f32::from_le_bytes(*scratch.read("a_height.r32").first_chunk().unwrap());
+        assert!((first - exact(place)).abs() < 1e-6, "{flags}");
+        scratch.run(&format!("bake a.json --out . --format r16 --size {flags}"));
+        let first = u16::from_le_bytes(*scratch.read("a_height.r16").first_chunk().unwrap());
+        assert!((f32::from(first) - 65_535.0 * exact(place)).abs() < 0.6, "{flags}");
+    }
+    scratch.run("bake a.json --out . --format exr --size 9 --corners");
+    assert!((scratch.image("a_height.exr").values[0] - exact(0.0)).abs() < 1e-6);
+}

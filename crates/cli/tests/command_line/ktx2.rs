@@ -7,6 +7,7 @@ use crate::scratch::Scratch;
 
 /// Numbers of `VkFormat`.
 const R16: usize = 70;
+const RGBA16: usize = 91;
 const R32: usize = 100;
 const RGBA32: usize = 109;
 const BC4: usize = 139;
@@ -15,11 +16,15 @@ const BC6H: usize = 143;
 const BC7: usize = 145;
 const BC7_SRGB: usize = 146;
 
-struct Ktx2(Vec<u8>);
+pub(crate) struct Ktx2(pub(crate) Vec<u8>);
 
 impl Ktx2 {
     fn word(&self, offset: usize) -> usize {
         u32::from_le_bytes(*self.0[offset..].first_chunk().unwrap()) as usize
+    }
+
+    pub(crate) fn levels(&self) -> usize {
+        self.word(40)
     }
 
     /// The format, and the descriptor's colour model and transfer function.
@@ -30,12 +35,13 @@ impl Ktx2 {
     }
 
     /// A level's size, and its pixels with four values each.
-    fn level(&self, level: usize) -> ([usize; 2], Vec<[f32; 4]>) {
+    pub(crate) fn level(&self, level: usize) -> ([usize; 2], Vec<[f32; 4]>) {
         let size @ [width, height] = [20, 24].map(|at| (self.word(at) >> level).max(1));
         let (start, format) = (self.word(80 + 24 * level), self.word(12));
         let (side, bytes) = match format {
             R16 => (1, 2),
             R32 => (1, 4),
+            RGBA16 => (1, 8),
             RGBA32 => (1, 16),
             BC4 => (4, 8),
             _ => (4, 16),
@@ -63,7 +69,9 @@ fn decoder(format: usize) -> impl Fn(&[u8]) -> Vec<f32> {
             pixels.into_iter().map(f32::from).collect()
         };
         match format {
-            R16 => vec![u16::from_le_bytes([block[0], block[1]]).into()],
+            R16 | RGBA16 => {
+                block.as_chunks().0.iter().map(|&all| u16::from_le_bytes(all).into()).collect()
+            }
             R32 | RGBA32 => {
                 block.as_chunks().0.iter().map(|&all| f32::from_le_bytes(all)).collect()
             }
@@ -87,18 +95,19 @@ fn error(pixels: &[[f32; 4]], image: &Image, channels: usize) -> f32 {
 }
 
 #[test]
-fn every_level_is_a_bake_of_its_own_size() {
+fn each_map_has_its_format_and_the_pixels_of_its_png() {
     let outputs = json!({
         "albedo": "@tint", "roughness": "@hills", "normal": "@bumps", "height": "@hills",
         "far": "@at.y", "place": ["@at.x", "@at.y", -1]
     });
     let scratch = Scratch::with(outputs, json!({}));
-    // With antialiasing, that holds down to 64 pixels.
-    for (antialias, level) in (0..9).map(|level| ("off", level)).chain([("auto", 0), ("auto", 1)]) {
-        let size = [301, 141].map(|side: usize| (side >> level).max(1));
-        let bake = format!("bake a.json --out . --antialias {antialias} --size");
-        scratch.run(&format!("{bake} 301x141 --format ktx2"));
-        scratch.run(&format!("{bake} {}x{}", size[0], size[1]));
+    for (antialias, size, levels) in
+        [("off", [301, 141], 9), ("auto", [301, 141], 9), ("off", [9, 2], 4)]
+    {
+        let bake =
+            format!("bake a.json --out . --antialias {antialias} --size {}x{}", size[0], size[1]);
+        scratch.run(&format!("{bake} --format ktx2"));
+        scratch.run(&bake);
         // BC4 and BC5 have eight levels in a block, and unfiltered noise spans most of the range.
         for (map, extension, format, channels, tolerance) in [
             ("albedo", "png", (BC7_SRGB, 134, 2), 3, 1.5),
@@ -109,10 +118,10 @@ fn every_level_is_a_bake_of_its_own_size() {
             ("place", "exr", (RGBA32, 1, 1), 3, 1e-6),
         ] {
             let file = Ktx2(scratch.read(&format!("a_{map}.ktx2")));
-            assert_eq!((file.format(), file.word(40)), (format, 9), "{map}");
-            let (found, pixels) = file.level(level);
+            assert_eq!((file.format(), file.levels()), (format, levels), "{map}");
+            let (found, pixels) = file.level(0);
             let error = error(&pixels, &scratch.image(&format!("a_{map}.{extension}")), channels);
-            assert!(found == size && error <= tolerance, "{map} {level}: {error}");
+            assert!(found == size && error <= tolerance, "{map} {size:?}: {error}");
         }
     }
 }

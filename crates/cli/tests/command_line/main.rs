@@ -12,6 +12,8 @@ mod limits;
 #[cfg(target_os = "linux")]
 mod lost_gpu;
 mod mesh;
+mod mipmaps;
+mod notes;
 mod presets;
 mod reference;
 mod render;

@@ -23,31 +23,73 @@ fn each_engine_gets_its_own_packing() {
     let mask: (_, &[f32]) = ("mask", &[51.0, 204.0, 0.0, 153.0]);
     for (preset, (packed, values), green, (relief, level)) in [
         ("gltf", orm, 204.0, ("height", 13107.0)),
-        ("godot", orm, 204.0, ("height", 13107.0)),
+        ("godot", orm, 204.0, ("height", 0.2)),
         ("bevy", orm, 204.0, ("depth", 204.0)),
         ("unity", mask, 204.0, ("height", 13107.0)),
         ("unreal", orm, 51.0, ("height", 13107.0)),
     ] {
         let listed = scratch.run(&format!("bake a.json --size 1 --out {preset} --preset {preset}"));
-        let pixel = |map: &str| scratch.image(&format!("{preset}/a_{map}.png")).values;
+        let pixel = |map: &str| {
+            let is_exr = preset == "godot" && matches!(map, "height" | "wet");
+            scratch
+                .image(&format!("{preset}/a_{map}.{}", if is_exr { "exr" } else { "png" }))
+                .values
+        };
+        let wet = match preset {
+            "godot" => vec![1.0],
+            "bevy" => vec![65535.0; 3],
+            _ => vec![65535.0],
+        };
         assert_eq!(pixel("albedo"), [188.0, 0.0, 255.0, 64.0], "{preset}");
         assert_eq!(pixel(packed), values, "{preset}");
         assert_eq!(pixel("normal")[..2], [128.0, green], "{preset}");
-        assert_eq!((pixel(relief), pixel("wet")), (vec![level], vec![65535.0]), "{preset}");
+        assert_eq!((pixel(relief), pixel("wet")), (vec![level], wet), "{preset}");
         let files = scratch.list(preset);
-        assert_eq!(files.iter().filter(|file| file.ends_with(".png")).count(), 5);
+        assert_eq!(
+            files.iter().filter(|file| file.ends_with(".png") || file.ends_with(".exr")).count(),
+            5
+        );
         assert_eq!(listed.lines().count(), files.len());
     }
 }
 
 #[test]
-fn missing_outputs_take_the_previews_values() {
+fn missing_outputs_take_their_defaults() {
     let scratch = Scratch::with(json!({ "displacement": "@at.y" }), json!({}));
     scratch.run("bake a.json --size 1 --out . --preset gltf");
     assert_eq!(scratch.image("a_albedo.png").values, [188.0; 3]);
     assert_eq!(scratch.image("a_orm.png").values, [255.0, 153.0, 0.0]);
     // A slope of 45° that rises down the picture faces up it.
     assert_eq!(scratch.image("a_normal.png").values, [128.0, 218.0, 218.0]);
+}
+
+#[test]
+fn a_lone_height_is_scaled_to_the_same_relief_whatever_its_range() {
+    for top in [1, 100] {
+        let scratch = Scratch::new();
+        let nodes = json!({
+            "at": { "type": "position" },
+            "rise": { "type": "ramp", "value": "@at.x", "stops": [[0.1, 0], [0.9, 1]] },
+            "metres": { "type": "math", "op": "multiply", "a": "@rise", "b": top }
+        });
+        let graph = json!({ "matgraph": 1, "domain": "plane", "nodes": nodes, "outputs": { "height": "@metres" } });
+        scratch.write("a.json", graph.to_string());
+        scratch.run("bake a.json --size 5x1 --out . --preset bevy --antialias off");
+        // A slope of 0.05 / 0.8.
+        assert_eq!(scratch.image("a_normal.png").pixel(2, 0), [120.0, 128.0, 255.0], "{top}");
+        let depths = scratch.image("a_depth.png").values;
+        let expected = [255.0, 191.25, 127.5, 63.75, 0.0];
+        assert!(depths.iter().zip(expected).all(|(a, b)| (a - b).abs() <= 0.5), "{depths:?}");
+        assert!(!scratch.list("").iter().any(|file| file.contains("displacement")));
+    }
+}
+
+#[test]
+fn godot_is_told_that_an_exr_is_premultiplied() {
+    let scratch = full();
+    scratch.run("bake a.json --size 1 --out . --preset godot --format exr");
+    assert_eq!(scratch.image("a_albedo.exr").values, [0.125, 0.0, 0.25, 0.25]);
+    assert!(text(&scratch, "a.tres").contains("blend_mode = 4"));
 }
 
 #[test]

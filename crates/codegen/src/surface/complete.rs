@@ -10,8 +10,7 @@ use crate::Error;
 pub(super) fn with_fallbacks(graph: &Graph, settings: &Settings) -> Result<Graph, Error> {
     let program = graph.compile(&Options::default())?;
     let graph = material::with_color::<Error>(Cow::Borrowed(graph), settings)?;
-    let graph = material::with_displacement::<Error>(graph, settings)?;
-    let mut graph = material::with_normal(graph).into_owned();
+    let mut graph = material::with_relief::<Error>(graph, settings)?.into_owned();
     if program.output("albedo").is_some_and(|albedo| albedo.channels.len() == 4) {
         split_alpha(&mut graph).expect("its wires come from this network");
     }

@@ -82,6 +82,7 @@ impl Surface {
                 outputs: outputs.collect(),
                 antialias: true,
                 on_surface: true,
+                unit_normal: true,
                 ..Options::default()
             })?;
             Ok(if options.unroll { program.unrolled() } else { program })

@@ -28,6 +28,7 @@ pub(crate) struct Choices {
     pub(super) side: usize,
     pub(super) format: String,
     pub(super) depth: String,
+    pub(super) dither: bool,
     /// The samples along a pixel's side, or 0 to filter.
     pub(super) samples: usize,
     pub(super) output: Option<String>,
@@ -56,6 +57,7 @@ impl Default for Choices {
             side: 2048,
             format: String::new(),
             depth: String::new(),
+            dither: false,
             samples: 0,
             output: None,
             frames: 1,
@@ -93,6 +95,8 @@ impl Choices {
             range: self.range.map(|range| range.map(|end| end as f32)),
             format: find(&Format::ALL, Format::keyword, &self.format),
             depth: find(&Depth::ALL, Depth::keyword, &self.depth),
+            dither: self.dither,
+            cutout: None,
             antialias: match self.samples {
                 0 => Antialias::Auto,
                 1 => Antialias::Off,

@@ -107,6 +107,9 @@ impl Choices {
             &mut self.depth,
             &Depth::ALL.map(Depth::keyword),
         );
+        row(ui, "dither", &mut self.dither, [false, true], |&is_on| {
+            if is_on { "on" } else { "off" }.to_owned()
+        });
         row(ui, "antialiasing", &mut self.samples, [0, 1, 2, 4, 8], |&side| match side {
             0 => "auto".to_owned(),
             1 => "off".to_owned(),

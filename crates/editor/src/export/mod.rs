@@ -10,7 +10,7 @@ use std::sync::Arc;
 use egui::{ProgressBar, Ui};
 use matgraph::{Graph, Settings};
 use matgraph_codegen::shader;
-use matgraph_export::{Backend, Bake, Devices, Error, MeshExport, write_whole};
+use matgraph_export::{Backend, Bake, Devices, Error, MeshExport, Note, write_whole};
 
 use crate::notices::describe;
 use crate::preview::{Job, Worker};
@@ -26,10 +26,13 @@ struct Order {
     time: f64,
 }
 
+/// The files of an export, and what its user should be told of them.
+type Written = (Vec<PathBuf>, Vec<Note>);
+
 enum Report {
     Progress(f32),
     /// The files written, or `None` if it was cancelled.
-    Done(Result<Option<Vec<PathBuf>>, String>),
+    Done(Result<Option<Written>, String>),
     /// An order that is cancelled before it is begun has no other report.
     Stopped,
 }
@@ -116,15 +119,19 @@ impl Exporter {
                 Report::Stopped => (None, outcome.or(self.progress.map(|_| Ok(None)))),
             };
         }
-        Some(outcome?.map(|files| match files.as_deref() {
-            None => "The export was cancelled.".to_owned(),
-            Some([]) => "The material has no outputs to export.".to_owned(),
-            Some([only]) => format!("Wrote {}", only.display()),
-            Some(files) => format!(
-                "Wrote {} files to {}",
-                files.len(),
-                files[0].parent().unwrap_or(&files[0]).display()
-            ),
+        Some(outcome?.map(|written| {
+            let Some((files, notes)) = written else {
+                return "The export was cancelled.".to_owned();
+            };
+            let summary = match &files[..] {
+                [] => "The material has no outputs to export.".to_owned(),
+                [only] => format!("Wrote {}", only.display()),
+                [first, ..] => {
+                    let folder = first.parent().unwrap_or(first);
+                    format!("Wrote {} files to {}", files.len(), folder.display())
+                }
+            };
+            notes.iter().fold(summary, |message, note| format!("{message}\n{note}"))
         }))
     }
 
@@ -142,7 +149,7 @@ impl Order {
         self,
         devices: &Devices,
         job: &Job<Option<Self>, Report>,
-    ) -> Result<Vec<PathBuf>, Box<dyn std::error::Error + Send + Sync>> {
+    ) -> Result<Written, Box<dyn std::error::Error + Send + Sync>> {
         let Self { choices, graph, name, time } = self;
         let (folder, settings) =
             (Path::new(choices.folder.trim()), Settings { time, ..Settings::default() });
@@ -158,19 +165,19 @@ impl Order {
         Ok(match choices.kind {
             Kind::Textures => {
                 let bake = Bake::new(&graph, &name, &choices.bake(&graph, settings))?;
-                bake.write(folder, devices, progress)?;
-                bake.files().map(|(_, file)| folder.join(file)).collect()
+                let notes = bake.write(folder, devices, progress)?;
+                (bake.files().map(|(_, file)| folder.join(file)).collect(), notes)
             }
             Kind::Shader => {
                 let options = choices.shader()?;
                 let path = file(options.target.extension());
                 write_whole(&path, shader(&graph, &settings, &options)?.as_bytes())?;
-                vec![path]
+                (vec![path], Vec::new())
             }
             Kind::Mesh => {
                 let mesh = MeshExport::new(&graph, &name, &choices.mesh(settings))?;
                 mesh.write(&file("glb"), devices, progress)?;
-                vec![file("glb")]
+                (vec![file("glb")], Vec::new())
             }
         })
     }

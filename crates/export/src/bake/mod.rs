@@ -1,5 +1,6 @@
 //! Bakes a graph's outputs to image files.
 
+mod notes;
 mod options;
 mod plan;
 mod stream;
@@ -9,13 +10,16 @@ use std::path::Path;
 
 use matgraph::{Graph, Grid, Program, Settings, Uniforms};
 use matgraph_bake::{Baker, Picture};
+pub use notes::Note;
 pub use options::{BakeOptions, Frames, Region, SpriteSheet, Timing};
 
 use crate::encode::Map;
 use crate::material::{Material, emission_strength};
 use crate::names::file_name;
 use crate::packing::Content;
-use crate::{Antialias, Devices, Error, Format, Workload, limits, refuse_collisions, write_whole};
+use crate::{
+    Antialias, Devices, Error, Format, Preset, Workload, limits, refuse_collisions, write_whole,
+};
 use plan::Storage;
 use stream::{Stream, band_rows};
 
@@ -32,6 +36,8 @@ pub struct Bake {
     emission: Option<Program>,
     /// The pixels of one frame.
     grid: Grid,
+    /// The image that those are a region of.
+    whole: Grid,
     has_mipmaps: bool,
     antialias: Antialias,
     frames: Vec<Uniforms>,
@@ -43,7 +49,7 @@ pub struct Bake {
 impl Bake {
     /// Does all that can be refused, and writes nothing. The files' names will start with `name`.
     pub fn new(graph: &Graph, name: &str, options: &BakeOptions) -> Result<Self, Error> {
-        let grid = options.grid()?;
+        let [whole, grid] = options.grids()?;
         let size = [grid.x.count, grid.y.count];
         let (count, sheet) =
             options.frames.map_or((1, None), |frames| (frames.count, frames.sheet));
@@ -51,9 +57,12 @@ impl Bake {
         let pictures = if sheet.is_some() { count } else { 1 };
         let cells = sheet.unwrap_or_default().cells(pictures, size, limits::IMAGE_SIDE)?;
         Error::check_antialias(options.antialias)?;
-        let has_mipmaps = options.format == Some(Format::Ktx2);
+        let has_mipmaps = options.has_mipmaps();
         if has_mipmaps && sheet.is_some() {
             return Err(Error::SheetWithMipmaps);
+        }
+        if has_mipmaps && options.preset == Some(Preset::Bevy) && size[1] == 1 {
+            return Err(Error::OneRowForBevy);
         }
 
         let (program, textures) = plan::compile(graph, options)?;
@@ -62,16 +71,17 @@ impl Bake {
         let frame =
             |delay| program.uniforms(&Settings { time: settings.time + delay, ..settings.clone() });
         let frames: Vec<_> = delays.into_iter().map(frame).collect::<Result<_, _>>()?;
-        let storage = Storage::new(&program, textures, &frames[0], options)?;
-        let emission = || graph.compile(&options.antialias.options(&["emission".to_owned()]));
+        let storage = Storage::new(graph, &program, textures, &frames[0], options)?;
+        let emission = || plan::compile_outputs(graph, &["emission".to_owned()], options);
         let bake = Self {
             name: name.to_owned(),
             program,
             emission: storage.dims_emission.then(emission).transpose()?,
             storage,
             grid,
+            whole,
             has_mipmaps,
-            antialias: options.antialias,
+            antialias: options.filtering(),
             frames,
             cells,
             is_sequence: options.frames.is_some() && sheet.is_none(),
@@ -96,7 +106,7 @@ impl Bake {
         })
     }
 
-    /// Writes the files into `folder`, making it if need be.
+    /// Writes the files into `folder`, making it if need be, and gives what its user should be told.
     ///
     /// `progress` is told the part done, up to 1, and may cancel. The maps of an image get their
     /// names together, once all are whole; after an error nothing else is left behind.
@@ -105,7 +115,7 @@ impl Bake {
         folder: &Path,
         devices: &Devices,
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
+    ) -> Result<Vec<Note>, Error> {
         let (mut strength, mut start) = (1.0, 0.0);
         if let Some(emission) = &self.emission {
             strength = self.strength(emission, devices, &mut |part| progress(MEASURING * part))?;
@@ -114,7 +124,7 @@ impl Bake {
         let dim =
             |map: &Map| map.dimmed(if map.content() == Content::Light { strength } else { 1.0 });
         let maps: Vec<_> = self.storage.maps.iter().map(dim).collect();
-        devices.run(&self.program, self.workload(), |evaluator| {
+        let mut notes = devices.run(&self.program, self.workload(), |evaluator| {
             let mut stream = Stream::new(self, &maps, evaluator);
             let count = self.images().len() as f64;
             self.images().enumerate().try_for_each(|(image, frames)| {
@@ -123,8 +133,11 @@ impl Bake {
                 let whole = |part| 1.0 - (1.0 - start) * (1.0 - (image as f64 + part) / count);
                 stream.write(frames, &paths, &mut |part| progress(whole(part)))?;
                 self.write_material(folder, image, strength)
-            })
-        })
+            })?;
+            Ok::<_, Error>(stream.clipped())
+        })?;
+        notes.extend(self.format_notes(folder));
+        Ok(notes)
     }
 
     /// The brightest emission in any frame. Its proven bound could be so far above that as to
@@ -137,7 +150,7 @@ impl Bake {
     ) -> Result<f32, Error> {
         let picture = Picture {
             band_rows: band_rows(self, emission, rayon::current_num_threads()),
-            ..Picture::new(self.grid.into(), self.antialias, &self.frames)
+            ..self.picture(&self.frames)
         };
         let channels = &emission.output("emission").expect("it was compiled for that").channels;
         devices.run(emission, self.workload(), |evaluator| {
@@ -154,22 +167,40 @@ impl Bake {
     }
 
     fn write_material(&self, folder: &Path, image: usize, strength: f32) -> Result<(), Error> {
-        let Some((kind, file)) = self.storage.material.zip(self.material_file(image)) else {
-            return Ok(());
-        };
         for (file, text) in self.imports(image) {
             // Once the engine has them they hold the texture's identity and the user's choices.
             if !folder.join(&file).exists() {
                 write_whole(&folder.join(file), text.as_bytes())?;
             }
         }
+        let Some((kind, file)) = self.storage.material.zip(self.material_file(image)) else {
+            return Ok(());
+        };
         let files = self.storage.maps.iter().map(|map| (map, self.map_file(map, image)));
         let material = Material {
             name: &self.name,
             is_opaque: self.storage.is_opaque,
+            is_cutout: self.storage.is_cutout,
             emission_strength: strength,
         };
         write_whole(&folder.join(file), kind.text(&material, &files.collect::<Vec<_>>()).as_bytes())
+    }
+
+    /// Why `auto` chose EXR for a map, and which files of the format that it passed over are there.
+    fn format_notes(&self, folder: &Path) -> impl Iterator<Item = Note> {
+        self.storage.maps.iter().filter(|_| self.storage.is_automatic).flat_map(move |map| {
+            let file = self.map_file(map, 0);
+            let other = if map.format == Format::Exr { Format::Png } else { Format::Exr };
+            let older = self.map_file(&Map { format: other, ..map.clone() }, 0);
+            let is_left = folder.join(&older).exists();
+            let reason = Note::on_format(map, &file);
+            reason.into_iter().chain(is_left.then_some(Note::Superseded { older, file }))
+        })
+    }
+
+    /// One image of `frames`, less its layout and its mipmaps.
+    fn picture<'a>(&self, frames: &'a [Uniforms]) -> Picture<'a> {
+        Picture { whole: self.whole, ..Picture::new(self.grid.into(), self.antialias, frames) }
     }
 
     fn workload(&self) -> Workload {
@@ -197,7 +228,12 @@ impl Bake {
 
     /// The name and text of each file of import settings.
     fn imports(&self, image: usize) -> impl Iterator<Item = (String, String)> {
-        let import = move |map| self.storage.material?.import(map, &self.map_file(map, image));
+        // A height has no place in the material file, so it needs its settings even with none.
+        let import = move |map: &Map| {
+            let is_data = map.content() == Content::Data;
+            let kind = if is_data { self.storage.engine } else { self.storage.material };
+            kind?.import(map, &self.map_file(map, image))
+        };
         self.storage.maps.iter().filter_map(import)
     }
 }

@@ -1,6 +1,7 @@
 //! What to bake.
 
 use matgraph::{Axis, Grid, Settings};
+use matgraph_bake::Pixels;
 
 use crate::{Antialias, Depth, Error, Format, Preset, limits};
 
@@ -25,7 +26,13 @@ pub struct BakeOptions {
     pub format: Option<Format>,
     /// The depth of every PNG and KTX2 file. Without one, each output has its usual depth.
     pub depth: Option<Depth>,
-    /// How detail finer than a pixel is treated.
+    /// Whether whole numbers are dithered, which hides the bands in a shallow gradient.
+    pub dither: bool,
+    /// Whether mipmaps keep the share of texels whose alpha passes 0.5, rather than the mean alpha.
+    /// Without a choice, a preset's do if the alpha is only ever 0 or 1.
+    pub cutout: Option<bool>,
+    /// How detail finer than a pixel is treated. Heightmaps, which are bakes with `corners` or in a
+    /// raw format, take exact samples under [`Antialias::Auto`].
     pub antialias: Antialias,
     /// An animation that starts at the time in `settings`, in place of one picture.
     pub frames: Option<Frames>,
@@ -83,28 +90,42 @@ impl BakeOptions {
             range: None,
             format: None,
             depth: None,
+            dither: false,
+            cutout: None,
             antialias: Antialias::Auto,
             frames: None,
             settings: Settings::default(),
         }
     }
 
-    /// The pixels of one frame.
-    pub(super) fn grid(&self) -> Result<Grid, Error> {
+    /// The pixels of the whole image, and those of the region that is written.
+    pub(super) fn grids(&self) -> Result<[Grid; 2], Error> {
         // Only what is written is limited: a region may be a chunk of a far larger image.
         Error::check_size(self.size, usize::MAX)?;
         if self.corners && self.size.contains(&1) {
             return Err(Error::NoCorners);
         }
-        let [x, y] = [0, 1].map(|axis| {
-            let count = self.size[axis];
-            let whole = match self.corners {
-                true => Axis { origin: 0.0, count, ..Axis::pixels(count - 1) },
-                false => Axis::pixels(count),
-            };
-            self.region.map_or(whole, |region| whole.part(region.first[axis], region.size[axis]))
+        let [x, y] = self.size.map(|count| match self.corners {
+            true => Axis { origin: 0.0, count, ..Axis::pixels(count - 1) },
+            false => Axis::pixels(count),
         });
-        Ok(Grid { x, y, z: Axis::at(0.0) })
+        let whole = Grid { x, y, z: Axis::at(0.0) };
+        let part = |Region { first, size }| Pixels::from(whole).part(first, size).grid;
+        Ok([whole, self.region.map_or(whole, part)])
+    }
+
+    /// The filtering to use. A heightmap's samples are vertices, which must be where `eval` and a
+    /// neighbouring chunk of another size have them.
+    pub(super) fn filtering(&self) -> Antialias {
+        let is_heightmap = self.corners || self.format.is_some_and(Format::is_raw);
+        match self.antialias {
+            Antialias::Auto if is_heightmap => Antialias::Off,
+            chosen => chosen,
+        }
+    }
+
+    pub(super) fn has_mipmaps(&self) -> bool {
+        self.format == Some(Format::Ktx2)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use matgraph::material::with_normal;
-use matgraph::{Graph, Interval, Program, Uniforms};
+use matgraph::{Graph, Interval, Options, Problems, Program, Uniforms, material};
+use matgraph_bake::{Roles, is_cutout};
 
 use super::BakeOptions;
-use crate::encode::{Map, can_compress};
+use crate::encode::{Loader, Map, SLACK, can_compress};
 use crate::material::MaterialFile;
 use crate::packing::{Content, Packing, Texture};
 use crate::{Depth, Error, Format, Preset};
@@ -16,25 +16,71 @@ pub(super) fn compile(
     graph: &Graph,
     options: &BakeOptions,
 ) -> Result<(Program, Vec<Texture>), Error> {
-    let compile = |graph: &Graph, outputs| graph.compile(&options.antialias.options(outputs));
-    let Some(preset) = options.preset else {
-        let program = compile(graph, &options.outputs)?;
-        let plain = widths(&program).into_iter().map(|(name, parts)| Texture::plain(name, parts));
-        let textures = plain.collect();
-        return Ok((program, textures));
+    let (program, mut textures) = match options.preset {
+        Some(preset) => texture_set(graph, preset, options)?,
+        None => {
+            let program = compile_outputs(graph, &options.outputs, options)?;
+            let plain =
+                widths(&program).into_iter().map(|(name, parts)| Texture::plain(name, parts));
+            let textures = plain.filter(|texture| is_asked(texture, options)).collect();
+            (program, textures)
+        }
     };
-    let whole = with_normal(Cow::Borrowed(graph));
+    if options.range.is_some_and(|[low, high]| !(low < high && (high - low).is_normal())) {
+        return Err(Error::EmptyRange);
+    }
+    for texture in textures.iter_mut().filter(|texture| texture.content == Content::Data) {
+        if let Some(range) = options.range {
+            texture.fit(range);
+        } else if options.preset == Some(Preset::Bevy) && texture.outputs().eq(["height"]) {
+            // A depth map means nothing outside 0..1.
+            let range = material::shown_range::<Error>(graph, "height", &options.settings)?;
+            texture.fit(range.into_inner().into());
+            texture.content = Content::Fractions;
+        }
+    }
+    Ok((program, textures))
+}
+
+/// A program with these outputs, or all if there are none, and what filtering them needs.
+pub(super) fn compile_outputs(
+    graph: &Graph,
+    outputs: &[String],
+    options: &BakeOptions,
+) -> Result<Program, Problems> {
+    let outputs = Roles::outputs(graph, outputs, options.has_mipmaps());
+    graph.compile(&options.filtering().options(&outputs))
+}
+
+fn texture_set(
+    graph: &Graph,
+    preset: Preset,
+    options: &BakeOptions,
+) -> Result<(Program, Vec<Texture>), Error> {
+    let whole = material::with_relief::<Error>(Cow::Borrowed(graph), &options.settings)?;
+    // Even a constant roughness rises in the mipmaps, as they lose slopes.
+    let loses_slopes = options.has_mipmaps() && whole.main.outputs().contains_key("normal");
+    let whole = material::with_defaults(whole, |name| loses_slopes && name == "roughness");
+    // A fallback displacement is only the height again.
+    let is_written =
+        |&name: &&String| name != "displacement" || graph.main.outputs().contains_key(name);
+    let all: Vec<_> = whole.main.outputs().keys().filter(is_written).cloned().collect();
     // A fault is told of the user's own graph, which is the one with places in a file.
-    let program = compile(&whole, &[]).map_err(|all| compile(graph, &[]).err().unwrap_or(all))?;
+    let program = compile_outputs(&whole, &all, options)
+        .map_err(|all| compile_outputs(graph, &[], options).err().unwrap_or(all))?;
     let mut textures = preset.textures(&widths(&program));
     if options.outputs.is_empty() {
         return Ok((program, textures));
     }
-    let is_asked = |output: &str| options.outputs.iter().any(|asked| asked == output);
-    textures.retain(|texture| texture.outputs().any(is_asked));
+    textures.retain(|texture| is_asked(texture, options));
     let packed = textures.iter().flat_map(Texture::outputs).map(str::to_owned);
     let outputs: Vec<_> = packed.chain(options.outputs.iter().cloned()).collect();
-    Ok((compile(&whole, &outputs)?, textures))
+    Ok((compile_outputs(&whole, &outputs, options)?, textures))
+}
+
+fn is_asked(texture: &Texture, options: &BakeOptions) -> bool {
+    let is_named = |output: &str| options.outputs.iter().any(|asked| asked == output);
+    options.outputs.is_empty() || texture.outputs().any(is_named)
 }
 
 fn widths(program: &Program) -> Vec<(&str, usize)> {
@@ -45,42 +91,59 @@ fn widths(program: &Program) -> Vec<(&str, usize)> {
 #[derive(Debug)]
 pub(super) struct Storage {
     pub(super) maps: Vec<Map>,
+    /// Whether their formats were left to the bake.
+    pub(super) is_automatic: bool,
+    /// The kind of material file that the engine takes, and the same if one is written.
+    pub(super) engine: Option<MaterialFile>,
     pub(super) material: Option<MaterialFile>,
     pub(super) is_opaque: bool,
+    /// Whether the mipmaps keep their coverage under an alpha test.
+    pub(super) is_cutout: bool,
     /// Whether emission is scaled into 0..1, with its strength put in the material file.
     pub(super) dims_emission: bool,
 }
 
 impl Storage {
     pub(super) fn new(
+        graph: &Graph,
         program: &Program,
         textures: Vec<Texture>,
         uniforms: &Uniforms,
         options: &BakeOptions,
     ) -> Result<Self, Error> {
-        if options.range.is_some_and(|[low, high]| !(low < high && (high - low).is_normal())) {
-            return Err(Error::EmptyRange);
-        }
         // Bounds that hold anywhere and at any time give all chunks and frames one format.
         let bounds = program.bounds(uniforms, [Interval::ALL; 3]);
-        // A material file that named only some maps would replace one that names all.
-        let material = options.preset.filter(|_| options.outputs.is_empty());
-        let material = material.and_then(|preset| MaterialFile::new(preset, options.format));
-        let mut storage = Self { maps: vec![], material, is_opaque: true, dims_emission: false };
-        for mut texture in textures {
-            let range = options.range.filter(|_| texture.content == Content::Data);
-            range.into_iter().for_each(|range| texture.fit(range));
-            let mut map = Map::new(&texture, Packing::new(&texture, program));
+        let engine = options.preset.and_then(|preset| MaterialFile::new(preset, options.format));
+        let is_opaque = Roles::new(program).alpha.is_none_or(|alpha| bounds[alpha].low >= 1.0);
+        let mut storage = Self {
+            maps: vec![],
+            is_automatic: options.format.is_none(),
+            engine,
+            // A material file that named only some maps would replace one that names all.
+            material: engine.filter(|_| options.outputs.is_empty()),
+            is_opaque,
+            is_cutout: !is_opaque && keeps_coverage(graph, program, uniforms, options)?,
+            dims_emission: false,
+        };
+        for texture in textures {
+            let packing =
+                Packing { is_dithered: options.dither, ..Packing::new(&texture, program) };
+            let mut map = Map::new(&texture, packing);
             map.depth = options.depth.unwrap_or(map.depth);
-            // Godot 4.6 refuses BC7's sRGB format, and decodes a texture by how it is used.
-            map.declares_srgb = options.preset != Some(Preset::Godot);
-            map.excess = map.find_excess(&bounds).filter(|_| range.is_none());
-            let can_dim = material.is_some() && options.format != Some(Format::Exr);
+            map.loader = Loader::of(options.preset);
+            map.packing.is_srgb &= map.depth == Depth::Eight || map.loader.reads_deep_srgb;
+            let has_range = options.range.is_some() && map.content() == Content::Data;
+            map.excess = map.find_excess(&bounds).filter(|_| !has_range);
+            for (part, channel) in texture.channels.iter().enumerate() {
+                let Interval { low, high } = map.packing.bounds(part, &bounds);
+                let can_clip =
+                    map.content() != Content::Normal && (low < -SLACK || high > 1.0 + SLACK);
+                let source = channel.source.clone().filter(|_| can_clip);
+                map.unbounded.extend(source.map(|(output, _)| (part, output)));
+            }
+            let can_dim = storage.material.is_some() && options.format != Some(Format::Exr);
             if map.content() == Content::Light && can_dim {
                 storage.dims_emission = map.excess.take().is_some();
-            }
-            if map.content() == Content::Color && map.parts() == 4 {
-                storage.is_opaque = map.packing.bounds(3, &bounds).low >= 1.0;
             }
             storage.maps.push(formatted(map, options.format)?);
         }
@@ -93,9 +156,27 @@ impl Storage {
     }
 }
 
-/// Gives a map the format that was asked for, or else one that does not clip it.
+/// See [`BakeOptions::cutout`].
+fn keeps_coverage(
+    graph: &Graph,
+    program: &Program,
+    uniforms: &Uniforms,
+    options: &BakeOptions,
+) -> Result<bool, Error> {
+    if !options.has_mipmaps() || options.cutout.is_some() || options.preset.is_none() {
+        return Ok(options.has_mipmaps() && options.cutout == Some(true));
+    }
+    let mut sources = material::ALPHA.into_iter().map(|(name, _)| name);
+    let Some(name) = sources.find(|name| program.output(name).is_some()) else { return Ok(false) };
+    let [whole, _] = options.grids()?;
+    Ok(is_cutout(&graph.compile(&Options::output(name))?, uniforms, &whole.into()))
+}
+
+/// Gives a map the format that was asked for, or else one that loses none of it.
 fn formatted(mut map: Map, asked: Option<Format>) -> Result<Map, Error> {
-    let usual = if map.excess.is_some() { Format::Exr } else { Format::Png };
+    let is_deep_data = map.content() == Content::Data && map.depth == Depth::Sixteen;
+    let needs_floats = map.excess.is_some() || (is_deep_data && !map.loader.reads_deep_png);
+    let usual = if needs_floats { Format::Exr } else { Format::Png };
     map.format = asked.filter(|format| !format.is_raw() || map.parts() == 1).unwrap_or(usual);
     if map.format == Format::R16 {
         if let Some(Interval { low, high }) = map.excess {

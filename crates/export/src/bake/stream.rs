@@ -13,8 +13,10 @@ use matgraph::{Program, Uniforms};
 use matgraph_bake::{Baker, Band, Picture, filter};
 use rayon::prelude::*;
 
-use super::Bake;
+use super::notes::Extremes;
+use super::{Bake, Note};
 use crate::encode::{BLOCK_SIDE, Encoder, Map, Piece};
+use crate::material::CUTOFF;
 use crate::staged::stage;
 use crate::{Error, Evaluator, Format};
 
@@ -35,6 +37,8 @@ pub(super) struct Stream<'a> {
     band_rows: usize,
     /// One is evaluated while the other is encoded.
     bands: [Vec<Band>; 2],
+    /// For each map.
+    extremes: Vec<Extremes>,
 }
 
 impl<'a> Stream<'a> {
@@ -44,7 +48,14 @@ impl<'a> Stream<'a> {
         let has_blocks = maps.iter().any(|map| map.format == Format::Ktx2);
         let piece_rows = if has_blocks { BLOCK_SIDE } else { rows(1).min(PIECE_ROWS) };
         let band_rows = (rows(rayon::current_num_threads()) / piece_rows).max(1) * piece_rows;
-        Self { bake, maps, evaluator, piece_rows, band_rows, bands: [vec![], vec![]] }
+        let extremes = maps.iter().map(Extremes::new).collect();
+        Self { bake, maps, evaluator, piece_rows, band_rows, bands: [vec![], vec![]], extremes }
+    }
+
+    /// What has been clipped from the images so far.
+    pub(super) fn clipped(&self) -> Vec<Note> {
+        let maps = self.maps.iter().zip(&self.extremes);
+        maps.flat_map(|(map, extremes)| extremes.notes(map, self.bake.map_file(map, 0))).collect()
     }
 
     /// Writes one image of `frames`, with a path for each map.
@@ -89,12 +100,14 @@ impl<'a> Stream<'a> {
         senders: &[SyncSender<Vec<io::Result<Piece>>>],
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Option<usize>, Error> {
-        let Self { bake, evaluator, piece_rows, band_rows, bands: [ready, next], .. } = self;
+        let Self { bake, evaluator, piece_rows, band_rows, bands: [ready, next], extremes, .. } =
+            self;
         let picture = Picture {
             columns: bake.cells[0],
             mipmaps: bake.has_mipmaps,
+            cutoff: bake.storage.is_cutout.then_some(CUTOFF),
             band_rows: *band_rows,
-            ..Picture::new(bake.grid.into(), bake.antialias, frames)
+            ..bake.picture(frames)
         };
         let (mut baker, mut has_more) = (Baker::new(picture, &bake.program), true);
         ready.clear();
@@ -112,6 +125,9 @@ impl<'a> Stream<'a> {
                 || encoders.par_iter().map(|encoder| encode(encoder.as_ref())).collect::<Vec<_>>(),
             );
             has_more = stepped?;
+            if let Some(band) = next.first() {
+                extremes.par_iter_mut().for_each(|extremes| extremes.add(band));
+            }
             let mut deliveries = senders.iter().zip(pieces);
             if let Some(failed) = deliveries.position(|(to, pieces)| to.send(pieces).is_err()) {
                 return Ok(Some(failed));

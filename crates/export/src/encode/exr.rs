@@ -38,8 +38,13 @@ impl<'a> Exr<'a> {
         let (map, width) = (self.map, self.headers[0].layer_size.width());
         let mut floats = vec![[0; 4]; map.stored_channels() * width];
         let lines = floats.rchunks_mut(width);
+        let alphas = map.is_premultiplied().then(|| map.packing.line(band, 3, row));
         for (part, line) in lines.enumerate() {
-            let values = map.packing.line(band, part, row);
+            let mut values = map.packing.line(band, part, row);
+            if let Some(alphas) = alphas.as_deref().filter(|_| part < 3) {
+                let pairs = values.to_mut().iter_mut().zip(alphas);
+                pairs.for_each(|(value, alpha)| *value *= alpha.clamp(0.0, 1.0));
+            }
             line.iter_mut().zip(&*values).for_each(|(float, value)| *float = value.to_ne_bytes());
         }
         let (pixel_position, pixel_size) = (Vec2(0, band.top + row), Vec2(width, 1));

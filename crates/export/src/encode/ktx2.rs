@@ -1,8 +1,8 @@
-//! KTX2 files with a full chain of mipmaps. The pieces come as the file holds them: from the
-//! smallest level to the largest.
+//! KTX2 files with a full chain of mipmaps. A file holds its smallest level first, and the pieces of
+//! all levels come mixed, so each is written where it belongs.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::ops::Range;
 
 use half::f16;
@@ -25,11 +25,26 @@ pub(super) struct Ktx2<'a> {
     /// The pixels, before any compression.
     sample: Sample,
     channels: usize,
+    is_compressed: bool,
 }
 
 /// Whether this platform can compress `map` as its KTX2 file would need.
 pub(crate) fn can_compress(map: &Map) -> bool {
-    COMPRESSOR.is_some() || !Ktx2::new(map, [1, 1]).is_compressed()
+    COMPRESSOR.is_some() || !Ktx2::new(map, [BLOCK_SIDE; 2]).is_compressed
+}
+
+/// How a map's numbers are stored, before any compression.
+pub(super) fn sample(map: &Map) -> Sample {
+    let is_color = map.content().is_color();
+    match (map.excess, map.depth) {
+        (Some(range), Depth::Eight) if is_color && range.high <= f16::MAX.to_f32() => Sample::Half,
+        (Some(_), _) => Sample::Float,
+        (None, Depth::Eight) => Sample::Byte,
+        // No GPU format holds sRGB in 16 bits.
+        (None, Depth::Sixteen) if is_color => Sample::Half,
+        (None, Depth::Sixteen) if map.loader.reads_words => Sample::Word,
+        (None, Depth::Sixteen) => Sample::Float,
+    }
 }
 
 impl<'a> Ktx2<'a> {
@@ -41,30 +56,29 @@ impl<'a> Ktx2<'a> {
             _ if map.content() == Content::Normal && map.depth == Depth::Eight => (1, 2),
             _ => (2, 4),
         };
-        let is_srgb = map.content().is_color();
-        let (sample, formats) = match (map.excess, map.depth) {
-            (Some(range), Depth::Eight) if is_srgb && range.high <= f16::MAX.to_f32() => {
-                (Sample::Half, [Format::BC6H_UFLOAT_BLOCK; 3])
+        let sample = sample(map);
+        let is_compressed = map.depth == Depth::Eight
+            && sample != Sample::Float
+            && (sample == Sample::Byte || map.loader.reads_bc6h)
+            && (map.loader.reads_partial_blocks || size.iter().all(|side| side % BLOCK_SIDE == 0));
+        let is_srgb = map.packing.is_srgb && map.loader.reads_srgb_formats;
+        let formats = match (sample, is_compressed) {
+            (Sample::Byte, true) if is_srgb => [Format::BC7_SRGB_BLOCK; 3],
+            (Sample::Byte, true) => {
+                [Format::BC4_UNORM_BLOCK, Format::BC5_UNORM_BLOCK, Format::BC7_UNORM_BLOCK]
             }
-            (None, Depth::Eight) if is_srgb && map.declares_srgb => {
-                (Sample::Byte, [Format::BC7_SRGB_BLOCK; 3])
+            (Sample::Byte, false) if is_srgb => [Format::R8G8B8A8_SRGB; 3],
+            (Sample::Byte, false) => [Format::R8_UNORM, Format::R8G8_UNORM, Format::R8G8B8A8_UNORM],
+            (Sample::Half, true) => [Format::BC6H_UFLOAT_BLOCK; 3],
+            (Sample::Half, false) => [Format::R16G16B16A16_SFLOAT; 3],
+            (Sample::Word, _) => {
+                [Format::R16_UNORM, Format::R16G16_UNORM, Format::R16G16B16A16_UNORM]
             }
-            (None, Depth::Eight) => (
-                Sample::Byte,
-                [Format::BC4_UNORM_BLOCK, Format::BC5_UNORM_BLOCK, Format::BC7_UNORM_BLOCK],
-            ),
-            // No GPU format holds sRGB in 16 bits.
-            (None, Depth::Sixteen) if is_srgb => (Sample::Half, [Format::R16G16B16A16_SFLOAT; 3]),
-            (None, Depth::Sixteen) => (
-                Sample::Word,
-                [Format::R16_UNORM, Format::R16G16_UNORM, Format::R16G16B16A16_UNORM],
-            ),
-            (Some(_), _) => (
-                Sample::Float,
-                [Format::R32_SFLOAT, Format::R32G32_SFLOAT, Format::R32G32B32A32_SFLOAT],
-            ),
+            (Sample::Float, _) => {
+                [Format::R32_SFLOAT, Format::R32G32_SFLOAT, Format::R32G32B32A32_SFLOAT]
+            }
         };
-        Self { map, size, format: formats[kind], sample, channels }
+        Self { map, size, format: formats[kind], sample, channels, is_compressed }
     }
 
     /// Compresses one row of blocks, whose last column and row are repeated to fill them.
@@ -81,14 +95,10 @@ impl<'a> Ktx2<'a> {
         compress(&padded, self.format, self.map.parts() == 4)
     }
 
-    fn is_compressed(&self) -> bool {
-        self.sample == Sample::Byte || self.format == Format::BC6H_UFLOAT_BLOCK
-    }
-
     /// All that comes before the pixels, and the bytes that each level takes up, smallest first.
     fn preamble(&self) -> io::Result<(Vec<u8>, Vec<Range<usize>>)> {
         let (basic, type_size) = Basic::from_format(self.format).map_err(io::Error::other)?;
-        let side = if self.is_compressed() { BLOCK_SIDE } else { 1 };
+        let side = if self.is_compressed { BLOCK_SIDE } else { 1 };
         let block_bytes = usize::from(basic.bytes_planes[0]);
         let descriptor = Block::Basic(basic).to_vec();
         let descriptor = [&(4 + descriptor.len() as u32).to_le_bytes()[..], &descriptor].concat();
@@ -104,7 +114,7 @@ impl<'a> Ktx2<'a> {
             end = start + width.div_ceil(side) * height.div_ceil(side) * block_bytes;
             start..end
         };
-        let levels: Vec<_> = mip_sizes(self.size).map(place).collect();
+        let levels: Vec<_> = mip_sizes(self.size).rev().map(place).collect();
         let header = Header {
             format: Some(self.format),
             type_size,
@@ -138,8 +148,8 @@ impl Encoder for Ktx2<'_> {
     /// `rows` must be one row of blocks.
     fn encode(&self, band: &Band, rows: Range<usize>) -> io::Result<Piece> {
         let pixels = self.map.packing.texels(band, rows, self.sample, self.channels);
-        let is_compressed = self.is_compressed();
-        Ok(Piece::Bytes(if is_compressed { self.blocks(&pixels, band.width()) } else { pixels }))
+        let bytes = if self.is_compressed { self.blocks(&pixels, band.width()) } else { pixels };
+        Ok(Piece::Bytes(band.level, bytes))
     }
 
     fn write(
@@ -148,17 +158,22 @@ impl Encoder for Ktx2<'_> {
         pieces: &mut dyn Iterator<Item = io::Result<Piece>>,
     ) -> io::Result<()> {
         let (preamble, levels) = self.preamble()?;
-        let (mut file, mut written) = (BufWriter::new(file), preamble.len());
+        let (mut file, mut position) = (BufWriter::new(file), preamble.len());
         file.write_all(&preamble)?;
-        for level in levels {
-            file.write_all(&vec![0; level.start - written])?;
-            written = level.start;
-            while written < level.end {
-                let piece = pieces.next().ok_or(io::ErrorKind::UnexpectedEof)??.into_bytes();
-                file.write_all(&piece)?;
-                written += piece.len();
+        // What is still to be written of each level, from the largest.
+        let mut levels: Vec<_> = levels.into_iter().rev().collect();
+        for piece in pieces {
+            let (level, bytes) = piece?.into_bytes();
+            if position != levels[level].start {
+                file.seek(SeekFrom::Start(levels[level].start as u64))?;
             }
+            file.write_all(&bytes)?;
+            levels[level].start += bytes.len();
+            position = levels[level].start;
         }
-        file.flush()
+        match levels.iter().all(Range::is_empty) {
+            true => file.flush(),
+            false => Err(io::ErrorKind::UnexpectedEof.into()),
+        }
     }
 }

@@ -2,12 +2,12 @@
 
 use matgraph::Interval;
 
-use super::Format;
+use super::{Format, Loader};
 use crate::Depth;
-use crate::packing::{Component, Content, Packing, Texture};
+use crate::packing::{Component, Content, Packing, Sample, Texture};
 
 /// How far rounding may push a proven bound past 0..1 before storing it would count as clipping.
-const SLACK: f32 = 2e-5;
+pub(crate) const SLACK: f32 = 2e-5;
 
 /// A texture's packing, tied to a format.
 #[derive(Clone, Debug)]
@@ -18,15 +18,24 @@ pub(crate) struct Map {
     pub(crate) depth: Depth,
     /// The range of the stored values, if it is more than whole numbers could hold.
     pub(crate) excess: Option<Interval>,
-    /// Whether a KTX2 file may say that it is sRGB.
-    pub(crate) declares_srgb: bool,
+    pub(crate) loader: Loader,
+    /// The parts whose proven bounds leave 0..1, each with its output.
+    pub(crate) unbounded: Vec<(usize, String)>,
 }
 
 impl Map {
     /// A PNG.
     pub(crate) fn new(texture: &Texture, packing: Packing) -> Self {
         let (name, depth) = (texture.name.clone(), texture.depth);
-        Self { name, packing, format: Format::Png, depth, excess: None, declares_srgb: true }
+        Self {
+            name,
+            packing,
+            format: Format::Png,
+            depth,
+            excess: None,
+            loader: Loader::ANY,
+            unbounded: Vec::new(),
+        }
     }
 
     pub(crate) fn content(&self) -> Content {
@@ -50,6 +59,20 @@ impl Map {
         dimmed
     }
 
+    /// Whether its file holds whole numbers, and so nothing outside 0..1.
+    pub(crate) fn holds_levels(&self) -> bool {
+        match self.format {
+            Format::Png | Format::R16 => true,
+            Format::Exr | Format::R32 => false,
+            Format::Ktx2 => matches!(super::ktx2::sample(self), Sample::Byte | Sample::Word),
+        }
+    }
+
+    /// Whether its colours are stored times its alpha, as OpenEXR specifies.
+    pub(crate) fn is_premultiplied(&self) -> bool {
+        self.format == Format::Exr && self.content() == Content::Color && self.parts() == 4
+    }
+
     /// The texture's channels.
     pub(crate) fn parts(&self) -> usize {
         self.packing.components.len()
@@ -57,6 +80,11 @@ impl Map {
 
     /// The channels in a PNG or an EXR. A 2-vector gets a third, of zeros.
     pub(super) fn stored_channels(&self) -> usize {
-        if self.parts() == 2 { 3 } else { self.parts() }
+        let is_deep = self.format == Format::Exr || self.depth == Depth::Sixteen;
+        match self.parts() {
+            1 if is_deep && !self.loader.reads_deep_grey => 3,
+            2 => 3,
+            parts => parts,
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod blocks;
 mod exr;
 mod ktx2;
+mod loader;
 mod map;
 mod png;
 mod raw;
@@ -17,7 +18,8 @@ use matgraph_bake::Band;
 pub(crate) use self::ktx2::can_compress;
 pub(crate) use self::png::Png;
 pub(crate) use blocks::BLOCK_SIDE;
-pub(crate) use map::Map;
+pub(crate) use loader::Loader;
+pub(crate) use map::{Map, SLACK};
 
 /// A kind of image file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,13 +60,14 @@ impl Format {
 pub(crate) enum Piece {
     Png(zlib::Part),
     Exr(Vec<::exr::block::chunk::Chunk>),
-    Bytes(Vec<u8>),
+    /// With the mipmap that they are of.
+    Bytes(usize, Vec<u8>),
 }
 
 impl Piece {
-    fn into_bytes(self) -> Vec<u8> {
-        let Self::Bytes(bytes) = self else { unreachable!("the pieces are this encoder's") };
-        bytes
+    fn into_bytes(self) -> (usize, Vec<u8>) {
+        let Self::Bytes(level, bytes) = self else { unreachable!("the pieces are this encoder's") };
+        (level, bytes)
     }
 }
 

@@ -13,7 +13,7 @@ pub(super) struct Raw<'a>(pub(super) &'a Map);
 impl Encoder for Raw<'_> {
     fn encode(&self, band: &Band, rows: Range<usize>) -> io::Result<Piece> {
         let sample = if self.0.format == Format::R16 { Sample::Word } else { Sample::Float };
-        Ok(Piece::Bytes(self.0.packing.texels(band, rows, sample, 1)))
+        Ok(Piece::Bytes(0, self.0.packing.texels(band, rows, sample, 1)))
     }
 
     fn write(
@@ -23,7 +23,7 @@ impl Encoder for Raw<'_> {
     ) -> io::Result<()> {
         let mut file = BufWriter::new(file);
         for piece in pieces {
-            file.write_all(&piece?.into_bytes())?;
+            file.write_all(&piece?.into_bytes().1)?;
         }
         file.flush()
     }

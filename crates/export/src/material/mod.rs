@@ -6,10 +6,15 @@ mod godot;
 use crate::encode::Map;
 use crate::{Format, Preset};
 
+/// The alpha from which a cut-out's texels show.
+pub(crate) const CUTOFF: f32 = 0.5;
+
 /// What a material needs beside its maps.
 pub(crate) struct Material<'a> {
     pub(crate) name: &'a str,
     pub(crate) is_opaque: bool,
+    /// Whether the mipmaps are made for an alpha test at [`CUTOFF`].
+    pub(crate) is_cutout: bool,
     /// What the emission map is multiplied by.
     pub(crate) emission_strength: f32,
 }
@@ -46,13 +51,16 @@ impl MaterialFile {
         let used: Vec<_> = used.map(|(map, file)| (map.name.as_str(), file.as_str())).collect();
         match self {
             Self::Gltf => gltf::library(material, &used),
-            Self::Godot => godot::resource(material, &used),
+            Self::Godot => {
+                let is_premultiplied = files.iter().any(|(map, _)| map.is_premultiplied());
+                godot::resource(material, &used, is_premultiplied)
+            }
         }
     }
 
     /// The name and text of the import settings for a map in `file`, if it needs any.
     pub(crate) fn import(self, map: &Map, file: &str) -> Option<(String, String)> {
-        let is_imported = matches!(map.format, Format::Png | Format::Exr) && is_used(&map.name);
+        let is_imported = matches!(map.format, Format::Png | Format::Exr);
         (matches!(self, Self::Godot) && is_imported)
             .then(|| (format!("{file}.import"), godot::IMPORT.to_owned()))
     }

@@ -6,9 +6,11 @@
 mod pictures;
 mod vertices;
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use matgraph::material::with_relief;
 use matgraph::{Graph, Settings};
 use matgraph_gpu::render::{Layout, Shape};
 
@@ -88,6 +90,7 @@ impl MeshExport {
             texture_size,
             MeshOptions::largest_texture_size(shape),
         )?;
+        let graph = &*with_relief::<Error>(Cow::Borrowed(graph), settings)?;
         let surface = SurfacePlan::new(graph, shape, texture_size, Antialias::Auto, settings)?;
         let displacer = Displacer::new(graph, surface.charts, options)?;
         Ok(Self { name: name.to_owned(), shape, surface, displacer })
@@ -106,15 +109,15 @@ impl MeshExport {
         let mut between = |from: f64, to: f64, part: f64| progress(from + (to - from) * part);
         let [evaluated, displaced, encoded] = STAGES;
         let surface = self.surface.evaluate(devices, &mut |part| between(0.0, evaluated, part))?;
-        let (mesh, points) = self
-            .displacer
-            .run(&surface, devices, &mut |part| between(evaluated, displaced, part))?;
+        let (mesh, points) =
+            self.displacer.run(devices, &mut |part| between(evaluated, displaced, part))?;
 
         let maps = surface.maps();
         let emission = maps.emission.into_iter().flatten();
         let material = Material {
             name: &self.name,
             is_opaque: maps.is_opaque(),
+            is_cutout: false,
             emission_strength: emission.map(emission_strength).fold(1.0, f32::max),
         };
         let pictures = Pictures::new(&surface, self.shape, &mesh, &points, &material);

@@ -20,7 +20,6 @@ const PIECE_ROWS: usize = 16;
 pub(super) struct Pictures<'a> {
     surface: &'a Surface,
     maps: Maps<'a>,
-    implied_normal: Option<[Vec<f32>; 3]>,
     shape: Shape,
     mesh: &'a Mesh,
     /// The displaced vertices.
@@ -39,10 +38,8 @@ impl<'a> Pictures<'a> {
         material: &Material,
     ) -> Self {
         let (maps, mut outputs) = (surface.maps(), Vec::new());
-        let implied_normal = maps.implied_normal();
         for &KnownOutput { name, .. } in OUTPUTS {
             let parts = (0..).map_while(|part| surface.part(name, part)).count();
-            let parts = if name == "normal" && implied_normal.is_some() { 3 } else { parts };
             outputs.extend((parts > 0).then_some((name, parts)));
         }
         let mut textures = Preset::Gltf.textures(&outputs);
@@ -52,7 +49,7 @@ impl<'a> Pictures<'a> {
         }
         let repeats = if maps.layout == Layout::Tile { shape.tiles() } else { [1, 1] };
         let size = [0, 1].map(|axis| (maps.size[axis] * repeats[axis]) as usize);
-        Self { surface, maps, implied_normal, shape, mesh, points, textures, size }
+        Self { surface, maps, shape, mesh, points, textures, size }
     }
 
     /// Each picture's texture, and the charts that show it.
@@ -72,10 +69,8 @@ impl<'a> Pictures<'a> {
     pub(super) fn png(&self, texture: &Texture, chart: u32) -> io::Result<Vec<u8>> {
         let mut sources = Vec::new();
         let packing = Packing::with_channels(texture, |output, part| {
-            sources.push(match &self.implied_normal {
-                Some(normal) if output == "normal" => &normal[part][..],
-                _ => self.surface.part(output, part).expect("the textures are of these outputs"),
-            });
+            sources
+                .push(self.surface.part(output, part).expect("the textures are of these outputs"));
             sources.len() - 1
         });
         let map = Map::new(texture, packing);

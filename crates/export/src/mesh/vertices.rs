@@ -3,13 +3,12 @@
 use std::ops::ControlFlow;
 
 use glam::{Vec2, Vec3};
-use matgraph::material::relief_output;
 use matgraph::{Graph, Options, Program, Uniforms};
 use matgraph_gpu::render::{Mesh, Point, Shape};
 
 use super::MeshOptions;
 use crate::preview::charts::Charts;
-use crate::{Devices, Error, Surface, Workload};
+use crate::{Devices, Error, Workload};
 
 /// The vertices evaluated at once.
 const BATCH: usize = 1 << 16;
@@ -26,6 +25,7 @@ pub(super) struct Displacer {
 }
 
 impl Displacer {
+    /// `graph` must have its fallbacks.
     pub(super) fn new(graph: &Graph, charts: Charts, options: &MeshOptions) -> Result<Self, Error> {
         let compile = |output| {
             let program = graph.compile(&Options {
@@ -39,14 +39,14 @@ impl Displacer {
             let uniforms = Uniforms { footprint, ..program.uniforms(&options.settings)? };
             Ok::<_, Error>((program, uniforms))
         };
-        let relief = relief_output(graph).map(compile).transpose()?;
+        let relief = Some("displacement").filter(|&name| graph.main.outputs().contains_key(name));
+        let relief = relief.map(compile).transpose()?;
         Ok(Self { shape: options.shape, subdivisions: options.subdivisions as u32, charts, relief })
     }
 
     /// The plain mesh, and where each of its vertices goes.
     pub(super) fn run(
         &self,
-        surface: &Surface,
         devices: &Devices,
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<(Mesh, Vec<Point>), Error> {
@@ -66,10 +66,9 @@ impl Displacer {
                         // In 2D there is no slope along z.
                         let result = |channel| results.get(channel * batch.len() + index).copied();
                         let [value, x, y, z] = [0, 1, 2, 3].map(|at| result(at).unwrap_or(0.0));
-                        let gradient = Vec3::new(x, y, z) * surface.relief.scale;
+                        let gradient = Vec3::new(x, y, z);
                         let gradient = gradient.map(|slope| slope.clamp(-LARGEST, LARGEST));
-                        amounts[start + index] =
-                            surface.relief.apply(value).clamp(-LARGEST, LARGEST);
+                        amounts[start + index] = value.clamp(-LARGEST, LARGEST);
                         slopes[start + index] = self.charts.slopes(self.shape, vertex, gradient);
                     }
                 }

@@ -1,10 +1,10 @@
 //! A graph's outputs as the maps of a shape.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use matgraph::material::{self, RELIEF, color_output, relief_output, shown_range};
-use matgraph::{Graph, Program, Settings, Uniforms};
+use matgraph::{Graph, Program, Settings, Uniforms, material};
 use matgraph_gpu::render::{Maps, Shape};
 
 use super::charts::Charts;
@@ -18,8 +18,6 @@ pub struct Surface {
     charts: Charts,
     /// The channels of each output.
     outputs: HashMap<String, Vec<Vec<f32>>>,
-    /// From the graph's [`relief_output`] to the displacement.
-    pub(crate) relief: Fit,
 }
 
 /// A [`Surface`] that has been compiled and checked, but not evaluated.
@@ -29,10 +27,6 @@ pub struct SurfacePlan {
     antialias: Antialias,
     program: Program,
     uniforms: Uniforms,
-    /// The output that is shown in place of a missing `albedo`.
-    fallback: Option<String>,
-    /// Whether `height` takes the place of a missing `displacement`.
-    needs_relief: bool,
 }
 
 impl SurfacePlan {
@@ -45,28 +39,17 @@ impl SurfacePlan {
         settings: &Settings,
     ) -> Result<Self, Error> {
         let charts = Charts::new(graph.domain, shape, resolution)?;
-        let fallback = color_output(graph).filter(|&name| name != "albedo");
-        let needs_relief = relief_output(graph) == Some("height");
-        let names = graph.main.outputs().keys().map(String::as_str);
-        let is_wanted = |&name: &&str| match name {
-            _ if Some(name) == fallback => true,
-            "height" => needs_relief,
-            _ => material::known(name).is_some(),
-        };
-        let outputs: Vec<_> = names.filter(is_wanted).map(str::to_owned).collect();
+        let graph = material::with_color::<Error>(Cow::Borrowed(graph), settings)?;
+        let graph = material::with_relief::<Error>(graph, settings)?;
+        let names = material::shading_outputs().chain(["displacement"]).map(str::to_owned);
+        let outputs: Vec<_> =
+            names.filter(|name| graph.main.outputs().contains_key(name)).collect();
         let program = graph.compile(&match charts.is_solid() {
             true => antialias.chart_options(&outputs),
             false => antialias.options(&outputs),
         })?;
         let uniforms = program.uniforms(settings)?;
-        Ok(Self {
-            charts,
-            antialias,
-            program,
-            uniforms,
-            fallback: fallback.map(str::to_owned),
-            needs_relief,
-        })
+        Ok(Self { charts, antialias, program, uniforms })
     }
 
     /// What it evaluates.
@@ -80,7 +63,7 @@ impl SurfacePlan {
         devices: &Devices,
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Surface, Error> {
-        let Self { charts, antialias, program, uniforms, .. } = self;
+        let Self { charts, antialias, program, uniforms } = self;
         let evaluate = |evaluator: &mut dyn Evaluator| {
             charts.evaluate(evaluator, *antialias, uniforms, progress)
         };
@@ -88,21 +71,7 @@ impl SurfacePlan {
         let outputs = program.outputs().iter().map(|output| {
             (output.name.clone(), channels.by_ref().take(output.channels.len()).collect())
         });
-        let mut outputs: HashMap<_, Vec<_>> = outputs.collect();
-
-        if let Some(name) = &self.fallback {
-            let fitted = |part: &Vec<f32>| Fit::new(part, 1.0).all(part);
-            let mut color: Vec<_> = outputs[name].iter().take(3).map(fitted).collect();
-            let rest = if color.len() == 1 { color[0].clone() } else { vec![0.0; color[0].len()] };
-            color.resize(3, rest);
-            outputs.insert("albedo".to_owned(), color);
-        }
-        let mut relief = Fit { low: 0.0, scale: 1.0 };
-        if self.needs_relief {
-            relief = Fit::new(&outputs["height"][0], RELIEF as f32);
-            outputs.insert("displacement".to_owned(), vec![relief.all(&outputs["height"][0])]);
-        }
-        Ok(Surface { charts: *charts, outputs, relief })
+        Ok(Surface { charts: *charts, outputs: outputs.collect() })
     }
 }
 
@@ -140,28 +109,5 @@ impl Surface {
             displacement: part("displacement", 0),
             emission: vector("emission"),
         }
-    }
-}
-
-/// Takes a value to (value − `low`) × `scale`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Fit {
-    low: f32,
-    pub(crate) scale: f32,
-}
-
-impl Fit {
-    /// Scales the values' [`shown_range`] to 0..`top`.
-    fn new(values: &[f32], top: f32) -> Self {
-        let (low, high) = shown_range(values.iter().copied()).into_inner();
-        Self { low, scale: top / (high - low) }
-    }
-
-    pub(crate) fn apply(self, value: f32) -> f32 {
-        (value - self.low) * self.scale
-    }
-
-    fn all(self, values: &[f32]) -> Vec<f32> {
-        values.iter().map(|&value| self.apply(value)).collect()
     }
 }

@@ -27,6 +27,7 @@ use crate::{Problem, Problems, limits};
 use flat::{Expression, FlatGraph, FlatNode, FlatOutput};
 use matgraph_ir::build::{Traced, Tracer};
 use matgraph_ir::code::{Loop, Origin, Source, Value};
+use matgraph_ir::number::Number;
 use matgraph_ir::program::{Header, Program, ProgramNode, ProgramOutput};
 
 /// What to compile.
@@ -46,6 +47,9 @@ pub struct Options {
     /// In a volume, take a tangent and a bitangent with each point, and give normals in that
     /// frame rather than in the plane of x and y.
     pub on_surface: bool,
+    /// Bring the output `normal` to unit length, and make it flat where it has none, as every bake
+    /// and export does.
+    pub unit_normal: bool,
 }
 
 impl Options {
@@ -168,6 +172,9 @@ impl<'a> Lowering<'a> {
         }
         let signal = self.evaluate(expression, 0);
         let mut parts: Vec<Traced> = (0..*width).map(|part| signal.part(part)).collect();
+        if self.options.unit_normal && *name == "normal" {
+            parts = unit_or_flat(&parts);
+        }
         let Options { gradient, vector_gradients, .. } = *self.options;
         if gradient && *width == 1 || vector_gradients && *width > 1 {
             let axes = self.graph.domain.dimensions();
@@ -265,6 +272,17 @@ impl<'a> Lowering<'a> {
         let root = self.contexts.borrow().get(0);
         self.derivatives(value, root.position)
     }
+}
+
+/// A normal at unit length. One that has no length, or has overflowed, points straight out.
+fn unit_or_flat<'a>(normal: &[Traced<'a>]) -> Vec<Traced<'a>> {
+    let squared = dot(normal, normal);
+    let (zero, least) = (squared.constant(0.0), squared.constant(1e-30));
+    let scale = least.if_less(squared, 1.0 / squared.sqrt(), zero);
+    let unit = |(&part, flat): (&Traced<'a>, f32)| {
+        zero.if_less(scale, part * scale, part.constant(flat)).assume(-1.0, 1.0)
+    };
+    normal.iter().zip([0.0, 0.0, 1.0]).map(unit).collect()
 }
 
 fn over_limit(path: &[&str]) -> Problems {

@@ -29,11 +29,18 @@ pub fn relief_output(graph: &Graph) -> Option<&'static str> {
     has("displacement").then_some("displacement").or(height)
 }
 
-/// What a fallback with these values is scaled from, to be shown: 0..1, widened to hold them all.
-pub fn shown_range(values: impl IntoIterator<Item = f32>) -> RangeInclusive<f32> {
-    let widen = |(low, high): (f32, f32), value: f32| (low.min(value), high.max(value));
-    let (low, high) = values.into_iter().fold((0.0, 1.0), widen);
-    low..=high
+/// What an output is scaled from to be shown: 0..1, widened to hold its [`sampled_range`]. A height
+/// in metres is then the same relief in every chunk, preview and export.
+pub fn shown_range<Error: From<Problems> + From<SettingsError>>(
+    graph: &Graph,
+    output: &str,
+    settings: &Settings,
+) -> Result<RangeInclusive<f32>, Error> {
+    sampled_range(graph, output, settings).map(widened)
+}
+
+fn widened(range: RangeInclusive<f32>) -> RangeInclusive<f32> {
+    range.start().min(0.0)..=range.end().max(1.0)
 }
 
 /// The values that an output takes in the unit square. The ends are rounded outward, so that they
@@ -85,8 +92,9 @@ pub fn with_color<'a, Error: From<Problems> + From<SettingsError>>(
     Ok(graph)
 }
 
-/// The graph, with a `displacement` of up to [`RELIEF`] if its [`relief_output`] is a `height`.
-pub fn with_displacement<'a, Error: From<Problems> + From<SettingsError>>(
+/// The graph, with a `displacement` of up to [`RELIEF`] if its [`relief_output`] is a `height`, and
+/// with the displacement's `normal` if it has none, since engines light by the normal alone.
+pub fn with_relief<'a, Error: From<Problems> + From<SettingsError>>(
     mut graph: Cow<'a, Graph>,
     settings: &Settings,
 ) -> Result<Cow<'a, Graph>, Error> {
@@ -96,21 +104,14 @@ pub fn with_displacement<'a, Error: From<Problems> + From<SettingsError>>(
         let displacement = fitted(graph, "height", range, RELIEF);
         set(graph, "displacement", displacement);
     }
-    Ok(graph)
-}
-
-/// The graph, with a `normal` worked out from its [relief](relief_output) if it has none, since
-/// engines light by the normal alone.
-pub fn with_normal(mut graph: Cow<'_, Graph>) -> Cow<'_, Graph> {
     let outputs = graph.main.outputs();
-    if let Some(relief) = relief_output(&graph).filter(|_| !outputs.contains_key("normal")) {
-        let strength = if relief == "height" { RELIEF } else { 1.0 };
-        let inputs = [("height", outputs[relief].clone()), ("strength", Input::Number(strength))];
+    if let Some(height) = outputs.get("displacement").filter(|_| !outputs.contains_key("normal")) {
+        let inputs = [("height", height.clone()), ("strength", Input::Number(1.0))];
         let graph = graph.to_mut();
         let normal = add(graph, "bumps", "normal", inputs);
         set(graph, "normal", normal.into());
     }
-    graph
+    Ok(graph)
 }
 
 /// The graph, with the default of each known output that it lacks and that `is_wanted`.
@@ -134,7 +135,7 @@ pub fn with_defaults(
 
 /// Scales an output, whose values lie in `range`, from its [`shown_range`] to 0..`top`.
 fn fitted(graph: &mut Graph, name: &str, range: RangeInclusive<f32>, top: f64) -> Input {
-    let (low, high) = shown_range([*range.start(), *range.end()]).into_inner();
+    let (low, high) = widened(range).into_inner();
     let (low, high, given) = (f64::from(low), f64::from(high), graph.main.outputs()[name].clone());
     let mut math = |op: &str, a, b| {
         let inputs = [("op", Input::Keyword(op.to_owned())), ("a", a), ("b", Input::Number(b))];

@@ -7,7 +7,7 @@ mod fallback;
 
 pub use fallback::{
     RELIEF, color_output, relief_output, sampled_range, shown_range, with_color, with_defaults,
-    with_displacement, with_normal,
+    with_relief,
 };
 
 /// What an output's values mean, which decides how they are filtered and stored.
