@@ -141,14 +141,14 @@ fn a_built_in_node_can_be_added_whatever_the_groups_are_called() {
 
 #[test]
 fn fallback_outputs_use_the_built_in_types_that_groups_hide() {
-    use matgraph::material::{with_color, with_displacement, with_normal};
+    use matgraph::material::{with_color, with_relief};
     type Error = Box<dyn std::error::Error>;
     let completed = |groups: Value| {
         let mut file = with_groups(groups, json!({ "out": { "type": "value_noise" } }));
         file["outputs"] = json!({ "height": "@out" });
         let (graph, settings) = (std::borrow::Cow::Owned(graph(&file)), Default::default());
         let graph = with_color::<Error>(graph, &settings).unwrap();
-        let graph = with_normal(with_displacement::<Error>(graph, &settings).unwrap());
+        let graph = with_relief::<Error>(graph, &settings).unwrap();
         image(&graph.sampler(&Default::default()).unwrap(), 8)
     };
     let hiding = json!({ "normal": using("wave"), "math": using("wave") });
