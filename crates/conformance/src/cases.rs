@@ -19,6 +19,9 @@ pub struct Batch {
     pub settings: Settings,
     /// False if it has a float hash, whose values depend on the device.
     pub is_portable: bool,
+    /// Whether nobody chose its numbers, so that a sample may have no one right answer. Then the
+    /// checks excuse the samples that the reference finds to be [ties](Reference::is_tie).
+    pub may_tie: bool,
 }
 
 /// How a case sets a node's numbers.
@@ -282,6 +285,7 @@ impl Batch {
             file: json!({ "matgraph": 1, "domain": domain, "nodes": {}, "outputs": {} }),
             settings: Settings { time: 4.3125, seed: Some(11), parameters: Vec::new() },
             is_portable: true,
+            may_tie: false,
         }
     }
 
@@ -317,7 +321,7 @@ impl Batch {
 
     /// The reference for this graph and these settings.
     pub fn reference(&self) -> Reference<'_> {
-        Reference { file: &self.file, settings: &self.settings }
+        Reference::new(&self.file, &self.settings)
     }
 
     /// All outputs according to the reference.

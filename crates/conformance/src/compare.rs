@@ -2,7 +2,8 @@
 //!
 //! They agree where they are within a tolerance, or where the result lies among the expected
 //! values a few roundings of the position away. That excuses a sample that falls on the other side
-//! of a step that it sits on, and nothing further from one.
+//! of a step that it sits on, and nothing further from one. In a random graph several steps can
+//! meet, so there a comparison also excuses ties.
 
 use std::ops::RangeInclusive;
 
@@ -33,6 +34,17 @@ pub struct Comparison<'a> {
 impl Comparison<'_> {
     /// A line for each channel in which `found` differs from what `expect` gives.
     pub fn faults(&self, found: &[f64], expect: impl Fn(&[Point]) -> Planes) -> Vec<String> {
+        self.faults_but_for_ties(found, expect, None)
+    }
+
+    /// [`Self::faults`]. If `is_tie` is given, it says whether a channel has no one right answer at
+    /// a point.
+    pub fn faults_but_for_ties(
+        &self,
+        found: &[f64],
+        expect: impl Fn(&[Point]) -> Planes,
+        is_tie: Option<&dyn Fn(usize, Point) -> bool>,
+    ) -> Vec<String> {
         let (count, expected) = (self.points.len(), expect(self.points));
         assert_eq!((found.len(), expected.len()), (count * self.labels.len(), found.len()));
         let mut nearby: Vec<Option<Planes>> = vec![None; count];
@@ -49,7 +61,14 @@ impl Comparison<'_> {
                 let around = nearby[sample].get_or_insert_with(|| expect(&self.around(sample)));
                 let each = around.len() / self.labels.len();
                 let range = range(&around[channel * each..][..each]);
-                !(range.start() - slack..=range.end() + slack).contains(&found)
+                let is_within =
+                    |slack| (range.start() - slack..=range.end() + slack).contains(&found);
+                // Where creases cross, each can fall its own way, and no one neighbour shows that.
+                let is_excused = |is_tie: &dyn Fn(usize, Point) -> bool| {
+                    is_within(slack + range.end() - range.start())
+                        || is_tie(channel, self.points[sample])
+                };
+                !is_within(slack) && !is_tie.is_some_and(is_excused)
             };
             let wrong: Vec<usize> = (0..count).filter(is_wrong).collect();
             faults.extend(wrong.first().map(|&first| {

@@ -1,9 +1,7 @@
 //! Seeded random graphs, which meet the combinations that nobody thought of.
 
-use std::sync::LazyLock;
-
 use matgraph::Domain;
-use matgraph::nodes::{self, Category, Kind, NodeType, Width};
+use matgraph::nodes::{self, Category, InputType, Kind, NodeType, Width};
 use serde_json::json;
 
 use crate::cases::{Batch, choices, is_subject, test_range};
@@ -19,31 +17,29 @@ struct Wire {
 }
 
 const NODES: usize = 7;
+const GENERATORS: usize = 2;
 const MOST_COST: u32 = 60;
 
-/// The node types of the first release, which `defaults.txt` lists first. Drawing from the registry
-/// would let each new node deal every graph afresh, and now and then one puts a test point on a
-/// tie, where there is no one right answer.
-static TYPES: LazyLock<Vec<&NodeType>> = LazyLock::new(|| {
-    let lines = include_str!("../frozen/defaults.txt").lines();
-    let names = lines.filter_map(|line| line.strip_prefix('@')?.split(' ').next());
-    names.take(50).map(|name| nodes::find(name).expect("a frozen node stays")).collect()
-});
-
-/// A graph of a few nodes, each working on earlier ones.
+/// A graph of a few nodes of any types, each working on earlier ones.
+///
+/// The seed picks the domain and one of the types in turn, so a run of as many seeds as there are
+/// types has them all, and three such runs have each in every domain. Nothing here avoids ties:
+/// the [reference](crate::reference::Reference::is_tie) finds them.
 pub fn graph(seed: u64) -> Batch {
     let mut random = fastrand::Rng::with_seed(seed);
-    let domain = Domain::ALL[seed as usize % 3];
-    let mut batch = Batch::new(format!("random graph {seed}"), domain);
+    let (round, turn) = (seed as usize / nodes::ALL.len(), seed as usize % nodes::ALL.len());
+    let mut batch = Batch::new(format!("random graph {seed}"), Domain::ALL[(round + turn) % 3]);
+    batch.may_tie = true;
     if seed.is_multiple_of(4) {
         batch.file["loop"] = 3.into();
     }
     let mut wires: Vec<Wire> = Vec::new();
+    // Generators come first, and the seed's own type directly after, so that it always fits.
     while wires.len() < NODES {
-        let node = TYPES[random.usize(..TYPES.len())];
-        let is_generator = matches!(node.category, Category::Noise | Category::Pattern);
-        let has_subject = node.inputs.iter().any(|input| is_subject(node, input));
-        if if wires.len() < 2 { !is_generator } else { !has_subject } {
+        let is_own = wires.len() == GENERATORS;
+        let node = nodes::ALL[if is_own { turn } else { random.usize(..nodes::ALL.len()) }];
+        let is_generator = !node.inputs.iter().any(|input| input.is_socket);
+        if !is_own && is_generator != (wires.len() < GENERATORS) {
             continue;
         }
         let name = format!("{}_{}", node.name, wires.len());
@@ -52,10 +48,7 @@ pub fn graph(seed: u64) -> Batch {
         for input in node.inputs.iter().filter(|input| input.name != "algorithm") {
             let (low, high) = test_range(input);
             fields[input.name] = match input.kind {
-                // An id must be constant over a cell.
-                Kind::Number { .. }
-                    if is_subject(node, input) && input.name != "id" && !wires.is_empty() =>
-                {
+                Kind::Number { .. } if takes_wire(node, input) && !wires.is_empty() => {
                     let from = &wires[random.usize(wires.len().saturating_sub(3)..wires.len())];
                     wire.cost += from.cost * samples(node);
                     wire.is_derived |= from.is_derived;
@@ -71,14 +64,8 @@ pub fn graph(seed: u64) -> Batch {
                 }
             };
         }
-        // Each sample adds a fold, and on a lattice point all of them cross. There is no slope to
-        // agree on there, and the comparison can excuse only one fold.
-        if node.name == "ambient_occlusion" {
-            fields["samples"] = 1.into();
-        }
         let derives = node.category == Category::Surface || node.name == "slope_warp";
-        // Nothing has a derivative at the middle of `polar`, which is one of the awkward points.
-        if wire.cost > MOST_COST || (derives || node.name == "polar") && wire.is_derived {
+        if wire.cost > MOST_COST || derives && wire.is_derived {
             continue;
         }
         wire.is_derived |= derives;
@@ -94,6 +81,10 @@ pub fn graph(seed: u64) -> Batch {
         wires.push(wire);
     }
     batch
+}
+
+fn takes_wire(node: &NodeType, input: &InputType) -> bool {
+    input.is_socket || is_subject(node, input)
 }
 
 /// Roughly how often a node's reference evaluates each input.

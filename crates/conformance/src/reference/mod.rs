@@ -13,6 +13,7 @@ mod place;
 mod shape;
 mod space;
 mod surface;
+mod ties;
 mod vector;
 
 use matgraph::Settings;
@@ -29,6 +30,8 @@ pub struct Reference<'a> {
     pub file: &'a Value,
     /// Its parameters, seed and time.
     pub settings: &'a Settings,
+    /// Which set of made-up rounding errors it has, if any. See [`Self::is_tie`].
+    trial: Option<u64>,
 }
 
 /// The parts of a float or a vector.
@@ -38,6 +41,11 @@ type Parts = Vec<f64>;
 type Outputs = Vec<(&'static str, Parts)>;
 
 impl<'a> Reference<'a> {
+    /// The reference for a file at these settings.
+    pub fn new(file: &'a Value, settings: &'a Settings) -> Self {
+        Self { file, settings, trial: None }
+    }
+
     /// The parts of one of the graph's outputs.
     ///
     /// # Panics
@@ -81,7 +89,11 @@ impl<'a> Reference<'a> {
 
     fn wire(self, name: &str, output: &str, sample: &Sample<'a>) -> Parts {
         let fields = &self.file["nodes"][name];
-        let outputs = Node { graph: self, fields, sample: sample.clone() }.outputs();
+        let node = Node { graph: self, fields, sample: sample.clone() };
+        let outputs = match self.trial {
+            None => node.outputs(),
+            Some(trial) => ties::with_errors(&node, name, trial),
+        };
         let found = outputs.into_iter().find(|each| output.is_empty() || each.0 == output);
         found.unwrap_or_else(|| panic!("the reference lacks `{output}` of {fields}")).1
     }

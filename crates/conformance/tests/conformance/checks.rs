@@ -3,7 +3,9 @@
 use matgraph::{Axis, Graph, Grid, InstructionSet, Interval, Options, Program, Uniforms};
 use matgraph_conformance::Point;
 use matgraph_conformance::cases::Batch;
-use matgraph_conformance::compare::{Comparison, awkward, range, scattered, typical_size};
+use matgraph_conformance::compare::{
+    Comparison, Planes, TOLERANCE, awkward, range, scattered, typical_size,
+};
 
 use crate::back_ends::*;
 
@@ -26,32 +28,45 @@ pub(crate) fn require(batches: impl IntoIterator<Item = Batch>, check: fn(&Batch
 }
 
 /// A batch, compiled in one way.
-struct Compiled {
+struct Compiled<'a> {
+    batch: &'a Batch,
     program: Program,
     uniforms: Uniforms,
     labels: Vec<String>,
     axes: usize,
 }
 
-impl Compiled {
-    fn new(batch: &Batch, antialias: bool, gradient: bool) -> Self {
+impl<'a> Compiled<'a> {
+    fn new(batch: &'a Batch, antialias: bool, gradient: bool) -> Self {
         let program = batch.compile(&Options { antialias, gradient, ..Options::default() });
         let uniforms = program.uniforms(&batch.settings).unwrap();
-        Self { labels: labels(&program), axes: batch.axes(), program, uniforms }
+        Self { batch, labels: labels(&program), axes: batch.axes(), program, uniforms }
     }
 
     fn cpu(&self) -> matgraph::Sampler {
         cpu(&self.program, &self.uniforms)
     }
 
-    fn at<'a>(&'a self, points: &'a [Point]) -> Comparison<'a> {
-        Comparison { labels: &self.labels, points, axes: self.axes }
+    /// Where `found` differs from what `expect` gives at these points.
+    fn compare(
+        &self,
+        points: &[Point],
+        found: &[f64],
+        expect: impl Fn(&[Point]) -> Planes,
+    ) -> Faults {
+        let is_tie = |channel: usize, point: Point| {
+            let mut outputs = self.program.outputs().iter();
+            let output = outputs.find(|output| output.channels.contains(&channel)).unwrap();
+            self.batch.reference().is_tie(&output.name, point)
+        };
+        let comparison = Comparison { labels: &self.labels, points, axes: self.axes };
+        comparison.faults_but_for_ties(found, expect, self.batch.may_tie.then_some(&is_tie))
     }
 
     /// Compares with the CPU's points.
     fn faults(&self, what: &str, points: &[Point], found: &[f64]) -> Faults {
         let sampler = self.cpu();
-        let faults = self.at(points).faults(found, |points| cpu_points(&sampler, points));
+        let faults = self.compare(points, found, |points| cpu_points(&sampler, points));
         faults.into_iter().map(|fault| format!("{what}: {fault}")).collect()
     }
 
@@ -93,7 +108,7 @@ pub(crate) fn cpu_equals_reference(batch: &Batch) -> Faults {
     let compiled = Compiled::new(batch, false, false);
     let points = compiled.points();
     let found = cpu_points(&compiled.cpu(), &points);
-    compiled.at(&points).faults(&found, |points| batch.expected(points))
+    compiled.compare(&points, &found, |points| batch.expected(points))
 }
 
 pub(crate) fn no_footprint_is_exact(batch: &Batch) -> Faults {
@@ -204,11 +219,9 @@ pub(crate) fn derivatives_equal_differences(batch: &Batch) -> Faults {
                 let mut smooth = steps.filter_map(|step| difference(moved, step, slack));
                 let Some(first) = smooth.next() else { continue };
                 compared += 1;
-                if ![first]
-                    .into_iter()
-                    .chain(smooth)
-                    .any(|each| (each - slope).abs() <= 2.0 * slack)
-                {
+                let is_near = |each: f64| (each - slope).abs() <= 2.0 * slack;
+                let is_tie = || batch.may_tie && batch.reference().is_tie(&output.name, point);
+                if !(is_near(first) || smooth.any(is_near) || is_tie()) {
                     faults.push(format!(
                         "{} along {axis}: {slope}, not {first}, at {point:?}",
                         output.name
@@ -223,8 +236,8 @@ pub(crate) fn derivatives_equal_differences(batch: &Batch) -> Faults {
     faults
 }
 
-/// Each output repeats in value and slope, unless that output alone has a warning of a seam.
-pub(crate) fn tile_repeats(batch: &Batch) -> Faults {
+/// The batch with only the outputs that are promised to tile: those with no warning of a seam.
+pub(crate) fn promised_to_tile(batch: &Batch) -> Batch {
     // Warnings are for the parameters' defaults.
     let mut promised = batch.clone();
     for (name, parts) in &batch.settings.parameters {
@@ -236,7 +249,12 @@ pub(crate) fn tile_repeats(batch: &Batch) -> Faults {
         alone.file["outputs"] = serde_json::json!({ name: wire });
         !alone.graph().problems().iter().any(|problem| problem.message.contains("seam"))
     });
-    let compiled = Compiled::new(&promised, false, true);
+    promised
+}
+
+/// Each output repeats in value and slope.
+pub(crate) fn tile_repeats(batch: &Batch) -> Faults {
+    let compiled = Compiled::new(batch, false, true);
     let points = compiled.points();
     let mut faults = Vec::new();
     for [across, down] in [[1.0, 0.0], [0.0, -1.0]] {
@@ -244,6 +262,46 @@ pub(crate) fn tile_repeats(batch: &Batch) -> Faults {
         let moved = |&[x, y, z]: &Point| [x - across * x.signum(), y + down * y.signum(), z];
         let found = cpu_points(&compiled.cpu(), &points.iter().map(moved).collect::<Vec<_>>());
         faults.extend(compiled.faults("a tile away", &points, &found));
+    }
+    faults
+}
+
+/// No output jumps from one side of the tile to the other. A picture with cells, such as `hash`,
+/// has steps there as it has elsewhere, and is known by having them in a `plane` too.
+pub(crate) fn tile_is_continuous(batch: &Batch) -> Faults {
+    const ALONG: usize = 32;
+    const GAP: f64 = 1.0 / 16384.0;
+    // For each channel, how many places on an edge have a jump. The edge's far side is at `end`.
+    let jumps = |compiled: &Compiled, axis: usize, end: f64| -> Vec<usize> {
+        let sampler = compiled.cpu();
+        let [far_before, before, after, far_after] = [end - 3.0 * GAP, end - GAP, GAP, 3.0 * GAP]
+            .map(|across| {
+                let point = |index: usize| {
+                    let along = (index as f64 + 0.37) / ALONG as f64;
+                    if axis == 0 { [across, along, 0.0] } else { [along, across, 0.0] }
+                };
+                cpu_points(&sampler, &(0..ALONG).map(point).collect::<Vec<_>>())
+            });
+        let is_jump = |&at: &usize| {
+            let usual = (before[at] - far_before[at]).abs().max((far_after[at] - after[at]).abs());
+            (after[at] - before[at]).abs() > 4.0 * usual + TOLERANCE * after[at].abs().max(1.0)
+        };
+        let count = |channel: usize| (channel * ALONG..).take(ALONG).filter(is_jump).count();
+        (0..compiled.labels.len()).map(count).collect()
+    };
+    let mut endless = batch.clone();
+    endless.file["domain"] = "plane".into();
+    let [tile, plane] = [batch, &endless].map(|batch| Compiled::new(batch, false, false));
+    let mut faults = Vec::new();
+    for axis in 0..2 {
+        let (found, usual) = (jumps(&tile, axis, 1.0), jumps(&plane, axis, 0.0));
+        for (channel, label) in tile.labels.iter().enumerate() {
+            // An outline that crosses the edge can be met by chance, but not a quarter of the time.
+            if found[channel] > ALONG / 4 && usual[channel] == 0 {
+                faults
+                    .push(format!("{label} jumps along axis {axis} at {} places", found[channel]));
+            }
+        }
     }
     faults
 }

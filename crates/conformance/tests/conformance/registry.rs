@@ -91,7 +91,22 @@ fn derivatives_equal_differences() {
 
 #[test]
 fn tile_repeats() {
-    require(all().filter(|batch| batch.file["domain"] == "tile"), checks::tile_repeats);
+    /// The types that are warned about, and how many of their cases' outputs must tile all the same.
+    const WITH_SEAMS: [(&str, usize); 4] =
+        [("position", 0), ("linear_gradient", 0), ("polar", 0), ("transform", 2)];
+    let outputs = |batch: &Batch| batch.file["outputs"].as_object().unwrap().len();
+    let mut promised = Vec::new();
+    for node in ALL {
+        for batch in batches(node).iter().filter(|batch| batch.file["domain"] == "tile") {
+            let kept = checks::promised_to_tile(batch);
+            let listed = WITH_SEAMS.iter().find(|(name, _)| *name == node.name);
+            let least = listed.map_or(outputs(batch), |(_, least)| *least);
+            assert!(outputs(&kept) >= least, "{} warns of seams", batch.name);
+            promised.push(kept);
+        }
+    }
+    require(promised.clone(), checks::tile_repeats);
+    require(promised, checks::tile_is_continuous);
 }
 
 #[test]
