@@ -90,6 +90,10 @@ pub fn batches(node: &'static NodeType) -> Vec<Batch> {
         };
         combinations = combinations.into_iter().flat_map(with_each).collect();
     }
+    // More would not fit in one shader. A test checks that every keyword is left.
+    if combinations.len() > 40 {
+        combinations = combinations.into_iter().step_by(3).collect();
+    }
     let (portable, float_hashes): (Vec<Value>, Vec<Value>) = combinations
         .into_iter()
         .partition(|fields| fields.get("algorithm").is_none_or(|name| name == "integer"));
@@ -179,7 +183,7 @@ impl Builder {
             Width::Parts(parts) if is_vector || matches!(input.name, "from" | "to") => parts,
             Width::Position if is_vector || matches!(input.name, "start" | "end") => self.axes,
             Width::Shared if fields["op"] == "rotate" && input.name == "b" => 1,
-            Width::Shared if wiring == Vectors && self.node.name == "split" => 4,
+            Width::Shared if wiring == Vectors && matches!(self.node.name, "split" | "blend") => 4,
             Width::Shared if wiring == Vectors => 3,
             Width::Parts(_) | Width::Position | Width::Shared => 1,
         };
@@ -282,7 +286,7 @@ impl Batch {
         let domain = domain.keyword();
         Self {
             name: format!("{name} in {domain}"),
-            file: json!({ "matgraph": 1, "domain": domain, "nodes": {}, "outputs": {} }),
+            file: json!({ "matgraph": matgraph::file::VERSION, "domain": domain, "nodes": {}, "outputs": {} }),
             settings: Settings { time: 4.3125, seed: Some(11), parameters: Vec::new() },
             is_portable: true,
             may_tie: false,

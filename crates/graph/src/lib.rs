@@ -5,7 +5,7 @@
 //! use matgraph::{Graph, Grid, Options};
 //!
 //! let graph: Graph = r#"{
-//!   "matgraph": 1,
+//!   "matgraph": 2,
 //!   "nodes": {
 //!     "grain": { "type": "value_noise" },
 //!     "hills": { "type": "fractal", "source": "@grain", "octaves": 6 }

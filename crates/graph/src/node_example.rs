@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::Graph;
+use crate::file::VERSION;
 use crate::nodes::{Category, Example, NodeType, STOCK};
 
 impl NodeType {
@@ -19,7 +20,7 @@ impl NodeType {
         // Only an albedo is written as sRGB.
         let key = if self.category == Category::Color { "albedo" } else { "value" };
         let text = format!(
-            r#"{{ "matgraph": 1, "domain": "plane", "nodes": {{ {nodes} }}, "outputs": {{ "{key}": "@{wire}" }} }}"#
+            r#"{{ "matgraph": {VERSION}, "domain": "plane", "nodes": {{ {nodes} }}, "outputs": {{ "{key}": "@{wire}" }} }}"#
         );
         without_unused_nodes(text.parse().unwrap_or_else(|errors| panic!("{name}: {errors}")))
     }

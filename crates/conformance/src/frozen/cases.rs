@@ -135,7 +135,7 @@ fn assemble(node: &NodeType, cases: &[(String, Value)]) -> Option<Graph> {
             nodes.insert(0, (name.clone(), fields.clone()));
         }
     }
-    let file = json!({ "matgraph": 1, "nodes": Value::from_iter(nodes), "outputs": {} });
+    let file = json!({ "matgraph": matgraph::file::VERSION, "nodes": Value::from_iter(nodes), "outputs": {} });
     let mut graph = Graph::draft(&file.to_string()).ok()?;
     let outlines = Domain::ALL.map(|domain| Graph { domain, ..graph.clone() }.outline());
     for (case, _) in cases {

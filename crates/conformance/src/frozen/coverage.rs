@@ -6,6 +6,27 @@ use serde_json::Value;
 
 use crate::cases::choices;
 
+/// The node types, and the `type.input`s, that the open format has added. They may still change, so
+/// nothing of them is frozen. Emptying this list and running `freeze` closes the format.
+const OPEN: &[&str] = &[
+    "gradient_noise.shift",
+    "simplex_noise.shift",
+    "blend.alpha",
+    "blend.space",
+    "scatter.background",
+    "scatter.fade",
+    "scatter.read",
+];
+
+/// The node types that must be frozen.
+pub(super) fn settled_nodes() -> impl Iterator<Item = &'static NodeType> {
+    nodes::ALL.iter().copied().filter(|node| !OPEN.contains(&node.name))
+}
+
+fn settled_inputs(node: &NodeType) -> impl Iterator<Item = &'static InputType> {
+    node.inputs.iter().filter(|input| !OPEN.contains(&&*format!("{}.{}", node.name, input.name)))
+}
+
 fn phrase(node: &NodeType, input: &InputType, setting: &str) -> String {
     format!("`{}` with `{}` {setting}", node.name, input.name)
 }
@@ -18,7 +39,7 @@ fn output_phrase(node: &NodeType, output: &str) -> String {
 pub(super) fn offered(node: &NodeType) -> Vec<String> {
     let mut all: Vec<_> =
         node.outputs.iter().map(|output| output_phrase(node, output.name)).collect();
-    for input in node.inputs {
+    for input in settled_inputs(node) {
         let mut settings = vec!["set".to_owned(), "left out".to_owned()];
         settings.extend(choices(input).iter().map(Value::to_string));
         if let Kind::Stops { easings, .. } = input.kind {
@@ -56,12 +77,12 @@ fn settings(node: &Node, input: &InputType) -> Vec<String> {
 
 /// A line for what `"@node"` means, and one for each input's default.
 pub(super) fn defaults() -> Vec<String> {
-    let of_node = |node: &&'static NodeType| {
-        let NodeType { name, inputs, outputs, .. } = *node;
-        let inputs = inputs.iter().map(move |input| {
+    let of_node = |node: &'static NodeType| {
+        let NodeType { name, outputs, .. } = node;
+        let inputs = settled_inputs(node).map(move |input| {
             format!("{name}.{} {}", input.name, input.default_json().unwrap_or_default())
         });
         [format!("@{name} {}", outputs[0].name)].into_iter().chain(inputs)
     };
-    nodes::ALL.iter().flat_map(of_node).collect()
+    settled_nodes().flat_map(of_node).collect()
 }

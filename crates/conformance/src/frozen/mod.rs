@@ -114,7 +114,7 @@ impl Archive {
         let files = self.folder("nodes");
         let used: BTreeSet<_> =
             files.iter().flat_map(|frozen| coverage::used(&frozen.graphs[0])).collect();
-        &nodes::ALL.iter().flat_map(|node| coverage::offered(node)).collect::<BTreeSet<_>>() - &used
+        &coverage::settled_nodes().flat_map(coverage::offered).collect::<BTreeSet<_>>() - &used
     }
 
     /// A node that gains a keyword gets a second file.

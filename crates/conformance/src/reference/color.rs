@@ -8,8 +8,7 @@ pub(super) fn from_hexadecimal(digits: &str) -> Parts {
         let byte = u8::from_str_radix(&digits[2 * index..][..2], 16).expect("two digits");
         match f64::from(byte) / 255.0 {
             alpha if index == 3 => alpha,
-            dark if dark <= 0.04045 => dark / 12.92,
-            light => ((light + 0.055) / 1.055).powf(2.4),
+            encoded => from_srgb(encoded),
         }
     };
     (0..digits.len() / 2).map(channel).collect()
@@ -92,9 +91,36 @@ fn blended(mode: &str, a: f64, b: f64) -> f64 {
     }
 }
 
+fn to_srgb(linear: f64) -> f64 {
+    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}
+
+fn from_srgb(encoded: f64) -> f64 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
 pub(super) fn blend(node: &Node) -> Outputs {
     let ([a, b, t], mode) = (["a", "b", "t"].map(|name| node.parts(name)), node.keyword("mode"));
-    only(each([&a, &b, &t], |[a, b, t]| mix(a, blended(&mode, a, b), t)))
+    let has_alpha = node.keyword("alpha") == "straight" && a.len().max(b.len()) == 4;
+    let alpha = |color: &Parts| color.get(3).map_or(1.0, |&alpha| saturate(alpha));
+    let result = |index: usize| {
+        let is_srgb = node.keyword("space") == "srgb" && index < 3;
+        let [below, above] = [&a, &b].map(|color| part(color, index));
+        let [below, above] = [below, above].map(|it| if is_srgb { to_srgb(it) } else { it });
+        let (both, t) = (blended(&mode, below, above), part(&t, index));
+        // The parts of the area that only `b` covers, that both do, and that only `a` does.
+        let (lower, upper) = (alpha(&a), alpha(&b) * saturate(t));
+        let areas = [upper * (1.0 - lower), upper * lower, (1.0 - upper) * lower];
+        let covered: f64 = areas.iter().sum();
+        let result = match index {
+            _ if !has_alpha => mix(below, both, t),
+            3 => covered,
+            _ if covered == 0.0 => below,
+            _ => dot(&areas, &[above, both, below]) / covered,
+        };
+        if is_srgb { from_srgb(result) } else { result }
+    };
+    only((0..a.len().max(b.len()).max(t.len())).map(result).collect())
 }
 
 pub(super) fn height_blend(node: &Node) -> Outputs {

@@ -13,7 +13,10 @@ pub(super) fn graph_seed(seed: u32) -> u32 {
 }
 
 /// A `seed` or an `id` as a word.
-pub(super) fn seed_word(seed: f64) -> u32 {
+pub(super) fn seed_word(node: &Node, name: &str) -> u32 {
+    let whole =
+        node.fields[name].as_f64().filter(|seed| seed.fract() == 0.0 && seed.abs() < 2f64.powi(32));
+    let seed = whole.unwrap_or_else(|| node.float(name));
     let steps = (seed * 1024.0).floor() as i64;
     let (high, low) = (steps.div_euclid(1 << 26) as u32, steps.rem_euclid(1 << 26) as u32);
     high.wrapping_mul(0x632b_e5ab).wrapping_add(low).wrapping_mul(0x2c1b_3c6d)
@@ -40,7 +43,7 @@ fn stream(seed: u32, number: u32) -> u32 {
 }
 
 fn node_seed(node: &Node) -> u32 {
-    node.place().seed.wrapping_add(seed_word(node.float("seed"))).wrapping_add(0x68e3_1da4)
+    node.place().seed.wrapping_add(seed_word(node, "seed")).wrapping_add(0x68e3_1da4)
 }
 
 pub(super) fn unit(word: u32) -> f64 {
@@ -71,7 +74,7 @@ pub(super) fn steps(node: &Node, fewest: f64) -> Option<(f64, Option<f64>)> {
 
 pub(super) fn random(node: &Node) -> Outputs {
     let (min, max) = (node.parts("min"), node.parts("max"));
-    let seed = scramble(scramble(node_seed(node)) ^ seed_word(node.float("id")));
+    let seed = scramble(scramble(node_seed(node)) ^ seed_word(node, "id"));
     let draw = |index| mix(part(&min, index), part(&max, index), unit(stream(seed, index as u32)));
     only((0..min.len().max(max.len())).map(draw).collect())
 }
@@ -117,6 +120,21 @@ impl Lattice {
     pub(super) fn moved(self, offset: Point) -> Self {
         let moved = |axis: usize| self.position[axis] + offset[axis] * self.frequency[axis];
         Self { position: [0, 1, 2].map(moved), ..self }
+    }
+
+    /// The same lattice, moved by a part of a cell if the node's `shift` is on.
+    pub(super) fn shifted(mut self, node: &Node) -> Self {
+        let factors = [0x2545_f491, 0x6c8e_9cf5, 0x9e37_79b9];
+        for (part, factor) in self.position.iter_mut().zip(factors).take(self.axes) {
+            let shift = 0.125 + 0.75 * unit(scramble(self.seed).wrapping_mul(factor));
+            *part += if node.flag("shift") { shift } else { 0.0 };
+        }
+        self
+    }
+
+    /// The node's position at a point of a 2D lattice.
+    pub(super) fn position_of(&self, [x, y, _]: Point) -> Point {
+        [x / self.frequency[0], y / self.frequency[1], 0.0]
     }
 
     /// The cells from `first` to `last` past the sample's, along each axis.

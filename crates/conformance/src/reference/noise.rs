@@ -56,7 +56,7 @@ fn slope(lattice: &Lattice, cell: Point) -> Point {
 }
 
 pub(super) fn gradient(node: &Node) -> Outputs {
-    let lattice = Lattice::of_noise(node, [1.0; 2]);
+    let lattice = Lattice::of_noise(node, [1.0; 2]).shifted(node);
     let share = |corner| {
         let way = subtract(lattice.position, corner);
         let weight: f64 = way.iter().map(|part| ease("smoother", 1.0 - part.abs())).product();
@@ -67,7 +67,7 @@ pub(super) fn gradient(node: &Node) -> Outputs {
 }
 
 pub(super) fn simplex(node: &Node) -> Outputs {
-    let lattice = Lattice::of_noise(node, [1.0, 2.0]);
+    let lattice = Lattice::of_noise(node, [1.0, 2.0]).shifted(node);
     let bump = |cell, corner, radius_squared: f64| {
         let way = subtract(lattice.position, corner);
         (radius_squared - dot(&way, &way)).max(0.0).powi(4) * dot(&slope(&lattice, cell), &way)

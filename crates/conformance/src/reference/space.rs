@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::lattice::{Lattice, id_word, reseeded, seed_word};
 use super::place::Place;
 use super::surface::local_gradient;
-use super::vector::{add, divide, fract, length, saturate, subtract, times, turned};
+use super::vector::{add, divide, fract, length, mix, saturate, subtract, times, turned};
 use super::{Node, Outputs, Parts, each, only};
 use crate::Point;
 
@@ -113,7 +113,7 @@ pub(super) fn polar(node: &Node) -> Outputs {
 }
 
 pub(super) fn reseed(node: &Node) -> Outputs {
-    source(node, |node| reseeded(node.place(), seed_word(node.float("id"))))
+    source(node, |node| reseeded(node.place(), seed_word(node, "id")))
 }
 
 struct Strewn {
@@ -128,25 +128,43 @@ fn scatter_lattice(node: &Node) -> Lattice {
     Lattice::new(node, [columns, rows, 0.0], [1.0; 2], 2)
 }
 
+/// An input for the copy that is at `point` of the lattice.
+fn read(node: &Node, lattice: &Lattice, point: Point, name: &str) -> f64 {
+    if node.keyword("read") == "pixel" {
+        return node.float(name);
+    }
+    let way = subtract(lattice.position_of(point), node.place().position);
+    node.elsewhere(move |node| node.place().moved(way)).float(name)
+}
+
+/// Where the copy of `cell` is, in cells.
+fn copy_center(node: &Node, lattice: &Lattice, cell: Point) -> Point {
+    let middle = add(cell, [0.5, 0.5, 0.0]);
+    let stray = [lattice.id(cell, 1) - 0.5, lattice.id(cell, 2) - 0.5, 0.0];
+    add(middle, times(stray, saturate(read(node, lattice, middle, "jitter"))))
+}
+
 /// The copy that belongs to `cell`, if it covers the sample.
 fn strewn(node: &Node, lattice: &Lattice, cell: Point) -> Option<Strewn> {
     let copy = node.elsewhere(move |node| {
-        let (lattice, jitter) = (scatter_lattice(node), saturate(node.float("jitter")));
+        let lattice = scatter_lattice(node);
+        let center = copy_center(node, &lattice, cell);
+        let read = |name| read(node, &lattice, center, name);
         let random = |number| lattice.id(cell, number);
-        let middle = [0.5 + (random(1) - 0.5) * jitter, 0.5 + (random(2) - 0.5) * jitter, 0.0];
-        let turn = node.float("rotate") + (2.0 * random(3) - 1.0) * node.float("random_rotate");
-        let shrunk = 1.0 - random(4) * saturate(node.float("random_size"));
-        let size = node.float("size").clamp(0.0, 2.0) * shrunk;
-        let [x, y, _] = turned(subtract(lattice.position, add(cell, middle)), -turn);
+        let turn = read("rotate") + (2.0 * random(3) - 1.0) * read("random_rotate");
+        let shrunk = 1.0 - random(4) * saturate(read("random_size"));
+        let size = read("size").clamp(0.0, 2.0) * shrunk;
+        let [x, y, _] = turned(subtract(lattice.position, center), -turn);
         let position = [x / size + 0.5, y / size + 0.5, node.place().position[2]];
         let place = Place { position, period: [1.0; 3], wraps: false, ..node.place() };
         reseeded(place, id_word(random(0)))
     });
     let local = copy.place().position[..2].to_vec();
     let is_inside = local.iter().all(|part| (part - 0.5).abs() < 0.5);
-    let exists = is_inside && lattice.id(cell, 5) < node.float("density");
+    let read = |name| read(node, lattice, copy_center(node, lattice, cell), name);
+    let exists = is_inside && lattice.id(cell, 5) < read("density");
     let mask = exists.then(|| saturate(copy.float("mask"))).filter(|&mask| mask > 0.0)?;
-    let tone = 1.0 - lattice.id(cell, 6) * saturate(node.float("random_value"));
+    let tone = 1.0 - lattice.id(cell, 6) * saturate(read("random_value"));
     let value = each([&copy.parts("source")], |[part]| part * tone);
     Some(Strewn { value, mask, id: lattice.id(cell, 0), local })
 }
@@ -162,16 +180,17 @@ pub(super) fn scatter(node: &Node) -> Outputs {
         "over" => 1.0 + copy.id,
         _ => panic!("the reference has no mode `{mode}`"),
     };
-    let nothing = vec![0.0; node.parts("source").len()];
+    let background = each([&node.parts("background"), &node.parts("source")], |[under, _]| under);
     let winner = copies.iter().min_by(|a, b| rank(b).total_cmp(&rank(a)));
-    let laid = |under: Parts, copy: &Strewn, mask: f64| {
-        each([&under, &copy.value], |[under, part]| under + part * mask)
+    let laid = |copy: &Strewn, mask: f64| {
+        each([&background, &copy.value], |[under, part]| mix(under, part, mask))
     };
+    let added =
+        |sum: Parts, copy: &Strewn| each([&sum, &copy.value], |[sum, part]| sum + part * copy.mask);
     let value = match (mode.as_str(), winner) {
-        ("max", Some(copy)) => laid(nothing, copy, copy.mask),
-        ("over", Some(copy)) => laid(nothing, copy, coverage),
-        ("add", _) => copies.iter().fold(nothing, |sum, copy| laid(sum, copy, copy.mask)),
-        _ => nothing,
+        ("max", Some(copy)) => laid(copy, copy.mask),
+        ("over", Some(copy)) => laid(copy, if node.flag("fade") { coverage } else { 1.0 }),
+        _ => copies.iter().fold(each([&background], |[under]| under * (1.0 - coverage)), added),
     };
     vec![
         ("value", value),

@@ -4,6 +4,7 @@ mod read;
 mod schema;
 mod size;
 mod syntax;
+mod upgrade;
 mod write;
 
 use std::path::Path;
@@ -13,8 +14,8 @@ pub use syntax::locate;
 
 use crate::{DiskSources, Graph, Problem, Problems, Sources, limits};
 
-/// The format version that this release writes, and the newest that it reads.
-pub const VERSION: u32 = 1;
+/// The format version that this release writes. It reads every version up to this one.
+pub const VERSION: u32 = 2;
 
 /// A file's text. It is UTF-8, or UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, Problems> {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use jsonc_parser::ast::Value;
 
-use super::{VERSION, syntax};
+use super::{VERSION, syntax, upgrade};
 use crate::graph::{find_built_in, unhidden};
 use crate::nodes::Kind;
 use crate::problem::Report;
@@ -54,11 +54,10 @@ fn at<'a>(path: &[&'a str], key: &'a str) -> Vec<&'a str> {
 impl Reader {
     fn graph(&mut self, root: &Value) -> Option<Graph> {
         let fields = self.object(&[], root)?;
-        match self
-            .required(&[], &fields, "matgraph")
-            .and_then(|value| self.number(&["matgraph"], value))
-        {
-            Some(version) if version == f64::from(VERSION) => {}
+        let version = self.required(&[], &fields, "matgraph");
+        let version = version.and_then(|value| self.number(&["matgraph"], value));
+        match version {
+            Some(version) if (1..=VERSION).any(|known| version == f64::from(known)) => {}
             Some(version) if version > f64::from(VERSION) && version.fract() == 0.0 => {
                 let message = format!(
                     "the file has format version {version}, which is newer than this matgraph's, {VERSION}"
@@ -94,6 +93,9 @@ impl Reader {
             graph.groups.insert(name.to_owned(), self.network(&path, &fields, "inputs", &groups));
         }
         graph.main = self.network(&[], &fields, "parameters", &groups);
+        if version == Some(1.0) {
+            upgrade::from_format_1(&mut graph);
+        }
         Some(graph)
     }
 

@@ -26,7 +26,7 @@ pub fn schema() -> Value {
         "additionalProperties": false,
         "properties": {
             "$schema": { "type": "string" },
-            "matgraph": { "const": VERSION, "description": "The format version." },
+            "matgraph": { "enum": Value::from_iter(1..=VERSION), "default": VERSION, "description": "The format version." },
             "name": { "type": "string" },
             "note": { "type": "string" },
             "domain": { "enum": Domain::ALL.map(Domain::keyword), "default": Domain::default().keyword() },

@@ -26,13 +26,9 @@ pub(crate) struct Seeding<'a> {
     clocks: Option<[Traced<'a>; 6]>,
 }
 
-/// A seed as a word. Seeds a 1,024th apart differ, so an id in 0..1 can be one, while a
-/// device's rounding hardly ever changes it.
-pub(crate) fn seed_word(seed: Traced) -> Traced {
-    let high = (seed * (1.0 / 65536.0)).floor();
-    let low = ((seed - high * 65536.0) * 1024.0).floor();
-    let word = high.to_word().word_multiply(seed.word(0x632b_e5ab)).word_add(low.to_word());
-    word.word_multiply(seed.word(0x2c1b_3c6d))
+/// Whether a seed that a file states is read exactly, rather than as a 32-bit float.
+pub(crate) fn is_exact_seed(seed: f64) -> bool {
+    seed.fract() == 0.0 && seed.abs() <= f64::from(u32::MAX)
 }
 
 impl<'a> Instance<'a, '_> {
@@ -110,9 +106,29 @@ impl<'a> Instance<'a, '_> {
         axes.fold(self.constant(1.0), |most, axis| fade_within(most, pixel(axis), waves(axis)))
     }
 
+    /// An input that is a seed or an id, as a word. Seeds a 1,024th apart differ, so an id in 0..1
+    /// can be one, while a device's rounding hardly ever changes it.
+    pub(crate) fn seed_word(&self, name: &str) -> Traced<'a> {
+        // A float holds each 16-bit half of a whole seed exactly.
+        let (high, low) = match self.literal(name).filter(|&seed| is_exact_seed(seed)) {
+            Some(seed) => {
+                let halves = [seed.div_euclid(65536.0), seed.rem_euclid(65536.0)];
+                halves.map(|half| self.constant(half as f32)).into()
+            }
+            None => {
+                let seed = self.float(name);
+                let high = (seed * (1.0 / 65536.0)).floor();
+                (high, seed - high * 65536.0)
+            }
+        };
+        let low = (low * 1024.0).floor();
+        let word = high.to_word().word_multiply(high.word(0x632b_e5ab)).word_add(low.to_word());
+        word.word_multiply(word.word(0x2c1b_3c6d))
+    }
+
     /// The context's seed with the input `seed`, before mixing.
     fn unmixed_seed(&self, algorithm: Algorithm) -> Traced<'a> {
-        let seed = self.context.seed.word_add(seed_word(self.float("seed")));
+        let seed = self.context.seed.word_add(self.seed_word("seed"));
         // The float hashes take no offset at seed 0; the integer hash wants no special seed.
         if algorithm == Algorithm::Integer { seed.word_add(seed.word(0x68e3_1da4)) } else { seed }
     }
@@ -177,6 +193,29 @@ impl<'a> Cells<'a> {
         let mut moved = self;
         moved.position[..position.len()].copy_from_slice(position);
         moved
+    }
+
+    /// The same lattice, moved along each axis by 1/8 to 7/8 of a cell, as the seed says. The move
+    /// is the same for every sample, so a grid can still work by columns and rows.
+    pub(crate) fn shifted(self, seeding: Seeding<'a>) -> Self {
+        // The seed is well mixed already. Any odd factors give three unrelated numbers from it.
+        const FACTORS: [u32; 3] = [0x2545_f491, 0x6c8e_9cf5, 0x9e37_79b9];
+        let mut moved = self;
+        for (axis, factor) in FACTORS.into_iter().enumerate().take(self.domain.dimensions()) {
+            let bits = seeding.seed.word_multiply(seeding.seed.word(factor)).shift_right(8);
+            moved.position[axis] = self.position[axis] + bits.to_float().affine(0.75 / UNIT, 0.125);
+        }
+        moved
+    }
+
+    /// The context's position at a point of the lattice, along one axis.
+    pub(crate) fn to_context(self, point: Traced<'a>, axis: usize) -> Traced<'a> {
+        point.div_or_zero(self.frequency[axis])
+    }
+
+    /// Whether its cells' size differs from sample to sample.
+    pub(crate) fn stretches(&self) -> bool {
+        self.frequency.iter().any(|frequency| frequency.varies())
     }
 
     /// Calls a kernel at the position. `more` fills the slots that only some kernels have.

@@ -48,7 +48,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether its scale or its speed differs from sample to sample.
-    pub(super) fn stretches(&self) -> bool {
+    pub(crate) fn stretches(&self) -> bool {
         self.scale.iter().any(|scale| scale.varies()) || self.time_scale.varies()
     }
 

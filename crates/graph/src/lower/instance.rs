@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::flat::{Argument, FlatNode};
+use super::flat::{Argument, Expression, FlatNode};
 use super::{Context, Lowering, Signal, Waiting, dot};
 use crate::{Problem, Severity};
 use matgraph_ir::build::Traced;
@@ -85,6 +85,20 @@ impl<'a, 'b> Instance<'a, 'b> {
         self.signal(name).part(0)
     }
 
+    /// An input that is one number in the file, before it narrows to 32 bits.
+    pub(super) fn literal(&self, name: &str) -> Option<f64> {
+        match self.node.argument(name).1 {
+            Argument::Number(Expression::Constant(number)) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_wired(&self, name: &str) -> bool {
+        let mut is_wired = false;
+        self.node.argument(name).1.visit_wires(&mut |_| is_wired = true);
+        is_wired
+    }
+
     /// An input of position width. In 2D its third part is zero.
     pub(crate) fn vector(&self, name: &str) -> [Traced<'a>; 3] {
         let mut parts = self.signal(name).array();
@@ -134,7 +148,8 @@ impl<'a, 'b> Instance<'a, 'b> {
             .collect()
     }
 
-    /// A resampled input, in another context.
+    /// An input, in another context. Unless it is marked as resampled, it is lowered in the node's
+    /// own context too.
     pub(crate) fn sample(&self, name: &str, context: Context<'a>) -> Result<Signal<'a>, Waiting> {
         let Argument::Number(value) = self.node.argument(name).1 else {
             unreachable!("{name} is a number")

@@ -16,7 +16,7 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashMap;
 
 pub(crate) use antialias::{edge, fade, widened_edge};
-pub(crate) use cells::{Cells, seed_word};
+pub(crate) use cells::{Cells, Seeding, is_exact_seed};
 pub(crate) use context::Context;
 pub(crate) use instance::Instance;
 pub(crate) use matgraph_ir::build::{dot, length};

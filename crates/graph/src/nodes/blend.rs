@@ -5,13 +5,17 @@ use super::prelude::*;
 pub(super) const NODE: NodeType = NodeType {
     name: "blend",
     category: Category::Color,
-    help: "Combines `a` and `b` by a mode, then mixes from `a` toward that by `t`.",
+    help: "Combines `a` and `b` by a mode, then mixes from `a` toward that by `t`. Colours with alpha are composited, `b` over `a`.",
     inputs: &[
         InputType::number("a", &[0.0], "The lower picture.").socket().width(Width::Shared),
         InputType::number("b", &[1.0], "The upper picture.").socket().width(Width::Shared),
-        InputType::number("t", &[0.5], "How much of the result to take. It is not clamped.")
-            .socket()
-            .width(Width::Shared),
+        InputType::number(
+            "t",
+            &[0.5],
+            "How much of the result to take. It is not clamped, but where it scales an alpha.",
+        )
+        .socket()
+        .width(Width::Shared),
         InputType::keyword(
             "mode",
             "mix",
@@ -30,19 +34,67 @@ pub(super) const NODE: NodeType = NodeType {
                 "dodge",
                 "burn",
             ],
-            "As in an image editor, on linear values. `mix` takes `b`.",
+            "As in an image editor. `mix` takes `b`.",
+        ),
+        InputType::keyword(
+            "alpha",
+            "straight",
+            &["straight", "channel"],
+            "What a fourth part is. `straight` is opacity, composited source-over as the W3C defines it, with `t` scaling that of `b`; a float is then an opaque grey. A `channel` is blended like the other parts.",
+        ),
+        InputType::keyword(
+            "space",
+            "linear",
+            &["linear", "srgb"],
+            "What the first three parts are blended in. `srgb` matches most image editors. The result is linear either way.",
         ),
     ],
-    outputs: &[OutputType::shared("a + (result − a) × t.")],
+    outputs: &[OutputType::shared("Without alpha, a + (result − a) × t.")],
     example: Example::with(r#""a": "@rainbow", "b": "@checker", "t": "@cone""#),
     lower,
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let (a, t) = (node.signal("a"), node.signal("t"));
-    let result = a.zip(node.signal("b"), |a, b| combine(node.keyword("mode"), a, b));
-    let part = |part| a.part(part).mix(result.part(part), t.part(part));
-    Ok(vec![Signal::from_fn(result.width().max(t.width()), part)])
+    let (a, b, t) = (node.signal("a"), node.signal("b"), node.signal("t"));
+    let (width, one) = (a.width().max(b.width()), node.constant(1.0));
+    let alpha = |color: Signal<'a>| if color.width() == 4 { color.part(3).saturate() } else { one };
+    let part = |part: usize| {
+        let is_srgb = node.keyword("space") == "srgb" && part < 3;
+        let [below, above] =
+            [a, b].map(|color| if is_srgb { to_srgb(color.part(part)) } else { color.part(part) });
+        let blended = combine(node.keyword("mode"), below, above);
+        let result = if width == 4 && node.keyword("alpha") == "straight" {
+            // The W3C's "Compositing and Blending", with the result divided by its alpha. The mode
+            // acts only as far as there is something below.
+            let cover = alpha(b) * t.part(part).saturate();
+            let total = alpha(a).mix(one, cover).assume(0.0, 1.0);
+            if part == 3 {
+                return total;
+            }
+            below.mix(above.mix(blended, alpha(a)), cover.div_or_zero(total).saturate())
+        } else {
+            below.mix(blended, t.part(part))
+        };
+        if is_srgb { from_srgb(result) } else { result }
+    };
+    Ok(vec![Signal::from_fn(width.max(t.width()), part)])
+}
+
+/// The sRGB transfer function. Its straight part goes on below 0, and its curve above 1.
+fn to_srgb(linear: Traced) -> Traced {
+    const KNEE: f32 = 0.003_130_8;
+    let curve = (linear.at_least(KNEE).log2() * (1.0 / 2.4)).exp2().affine(1.055, -0.055);
+    linear.if_less(linear.constant(KNEE), linear * 12.92, curve)
+}
+
+fn from_srgb(encoded: Traced) -> Traced {
+    const KNEE: f32 = 0.040_45;
+    let base = encoded.at_least(KNEE).affine(1.0 / 1.055, 0.055 / 1.055);
+    encoded.if_less(
+        encoded.constant(KNEE),
+        encoded * (1.0 / 12.92),
+        (base.log2() * 2.4).exponential(),
+    )
 }
 
 fn combine<'a>(mode: &str, a: Traced<'a>, b: Traced<'a>) -> Traced<'a> {

@@ -31,7 +31,7 @@ pub(super) const NODE: NodeType = NodeType {
             "`billow` takes |2·source − 1| of each octave, and `ridged` one minus that.",
         ),
     ],
-    outputs: &[OutputType::shared("In the source's range.")],
+    outputs: &[OutputType::shared("With `fbm`, in the source's range. The other modes give 0..1 for a source in 0..1, and go beyond for any other, so `remap` such a source first.")],
     example: Example::with(r#""source": "@hills", "octaves": 5, "persistence": 0.6"#).through(r#""type": "levels", "value": "@node", "black": 0.25, "white": 0.75"#),
     lower,
 };

@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 use super::shared::noise::SEED;
-use crate::lower::seed_word;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "random",
@@ -27,7 +26,7 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (min, max) = (node.signal("min"), node.signal("max"));
-    let seeding = node.still().salted(seed_word(node.float("id")));
+    let seeding = node.still().salted(node.seed_word("id"));
     let part =
         |part: usize| min.part(part).mix(max.part(part), seeding.stream(part as u32).number());
     Ok(vec![Signal::from_fn(min.width().max(max.width()), part)])

@@ -1,7 +1,6 @@
 //! Gives a source another seed for each id.
 
 use super::prelude::*;
-use crate::lower::seed_word;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "reseed",
@@ -22,5 +21,5 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    Ok(vec![node.sample("source", node.context.reseeded(seed_word(node.float("id"))))?])
+    Ok(vec![node.sample("source", node.context.reseeded(node.seed_word("id")))?])
 }

@@ -4,8 +4,9 @@ use std::f32::consts::SQRT_2;
 
 use super::prelude::*;
 use super::shared::noise::SEED;
-use crate::lower::Context;
+use crate::lower::{Cells, Context, Waiting};
 use matgraph_ir::noise::UNIT;
+use matgraph_ir::number::Interval;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "scatter",
@@ -59,9 +60,22 @@ pub(super) const NODE: NodeType = NodeType {
             &["max", "add", "over"],
             "Where copies overlap: the one with the greatest first part wins, they add up, or they lie on each other in random order.",
         ),
+        InputType::number("background", &[0.0], "The value where there is no copy.")
+            .width(Width::Shared),
+        InputType::flag(
+            "fade",
+            false,
+            "Whether `over` fades from a copy to the background as the mask falls, as the other modes do. Without it a copy keeps its colour wherever its mask is above 0, which suits a mask that becomes `opacity`.",
+        ),
+        InputType::keyword(
+            "read",
+            "center",
+            &["center", "pixel"],
+            "Where wires into `size`, `density`, `rotate` and the `random_` inputs are read. `center` reads them once for each copy, at its centre and z = 0, and `jitter` in the middle of its cell. `pixel` reads them at each sample, which bends and cuts the copies.",
+        ),
     ],
     outputs: &[
-        OutputType::shared("The copies, on 0."),
+        OutputType::shared("The copies, on the background."),
         OutputType::float("mask", "The greatest mask of any copy."),
         OutputType::float("id", "A random number in 0..1 for the winning copy."),
         OutputType::new("local", Width::Parts(2), "The position in the winning copy, from 0 to 1."),
@@ -74,9 +88,9 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let cells = node.flat_cells(node.signal("frequency").array(), [node.constant(1.0); 2]);
-    let (size, jitter) = (node.float("size").between(0.0, 2.0), node.float("jitter").saturate());
     // A turned square reaches √½ of its size from its middle. Visit every cell that near.
-    let across = (size.bounds().high * SQRT_2 + jitter.bounds().high).ceil().max(1.0);
+    let across =
+        (greatest(node, "size", 2.0) * SQRT_2 + greatest(node, "jitter", 1.0)).ceil().max(1.0);
     let (rows, row) = node.repeat(across as u32, node.context.scope);
     let (columns, column) = node.repeat(across as u32, Some(rows));
     let cell = [(0, column), (1, row)]
@@ -84,13 +98,17 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
 
     let random = |stream| cells.id(&cell, node.still().stream(stream));
     let id = random(0);
-    let [x, y] = [0, 1].map(|axis| {
-        cells.position[axis] - cell[axis] - 0.5 - (random(axis as u32 + 1) - 0.5) * jitter
-    });
-    let degrees =
-        random(3).affine(2.0, -1.0).mul_add(node.float("random_rotate"), node.float("rotate"));
+    let in_loop = Context { scope: Some(columns), ..node.context };
+    let middle = cell.map(|cell| cell + 0.5);
+    let jitter = read_at(node, "jitter", in_loop, cells, middle)?.saturate();
+    let stray = [1, 2].map(|stream| (random(stream) - 0.5) * jitter);
+    let center = [0, 1].map(|axis| middle[axis] + stray[axis]);
+    let read = |name| read_at(node, name, in_loop, cells, center);
+    let [x, y] = [0, 1].map(|axis| cells.position[axis] - cell[axis] - 0.5 - stray[axis]);
+    let degrees = random(3).affine(2.0, -1.0).mul_add(read("random_rotate")?, read("rotate")?);
     let [cos, sin] = (degrees * (1.0 / 360.0)).direction();
-    let size = size * (1.0 - random(4) * node.float("random_size").saturate());
+    let size =
+        read("size")?.between(0.0, 2.0) * (1.0 - random(4) * read("random_size")?.saturate());
     let local = [x * cos + y * sin, y * cos - x * sin]
         .map(|part| part * node.constant(1.0).div_or_zero(size));
 
@@ -101,8 +119,8 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let zero = node.constant(0.0);
     let mask =
         local[0].abs().max(local[1].abs()).if_less(node.constant(0.5), mask.saturate(), zero);
-    let mask = random(5).if_less(size.if_zero(zero, node.float("density")), mask, zero);
-    let tone = 1.0 - random(6) * node.float("random_value").saturate();
+    let mask = random(5).if_less(size.if_zero(zero, read("density")?), mask, zero);
+    let tone = 1.0 - random(6) * read("random_value")?.saturate();
     let value = source.map(|part| part * tone);
 
     let winner = |key: Traced<'a>| {
@@ -118,12 +136,53 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         zero.if_less(mask, -(value.part(0) + 1e-6) * mask, node.constant(1e30))
     };
     let pick = winner(key);
-    let value = value.map(|part| match mode {
-        "max" => pick(part * mask),
-        "add" => (part * mask).sum_over(columns).sum_over(rows),
-        _ => pick(part) * coverage,
+    let value = value.zip(node.signal("background"), |part, background| {
+        let (copies, cover) = match mode {
+            "max" => (pick(part * mask), pick(mask)),
+            "add" => ((part * mask).sum_over(columns).sum_over(rows), coverage),
+            _ if node.flag("fade") => (pick(part) * coverage, coverage),
+            _ => return zero.if_less(coverage, pick(part), background),
+        };
+        (1.0 - cover).mul_add(background, copies)
     });
     let covered = |part: Traced<'a>| zero.if_less(coverage, pick(part), zero);
     let local = local.map(|part| covered((part + 0.5).saturate()));
     Ok(vec![value, coverage.into(), covered(id).into(), Signal::from_parts(&local)])
+}
+
+/// Whether an input has a value of its own for each copy.
+fn is_per_copy(node: &Instance, name: &str) -> bool {
+    node.keyword("read") == "center" && node.is_wired(name)
+}
+
+/// The most that an input can be for any copy, given that it is held within 0..`limit`.
+fn greatest(node: &Instance, name: &str, limit: f32) -> f32 {
+    // Within a `repeat` or the like, a copy's centre can lie outside the range of the samples.
+    let is_confined =
+        node.context.position[..node.axes()].iter().any(|part| part.bounds() != Interval::ALL);
+    let here = node.float(name).between(0.0, limit).bounds().high;
+    if is_confined && is_per_copy(node, name) { limit } else { here }
+}
+
+/// An input's value for the copy at `point`, which is in cells.
+fn read_at<'a>(
+    node: &Instance<'a, '_>,
+    name: &str,
+    context: Context<'a>,
+    cells: Cells<'a>,
+    point: [Traced<'a>; 2],
+) -> Result<Traced<'a>, Waiting> {
+    if !is_per_copy(node, name) {
+        return Ok(node.float(name));
+    }
+    let position =
+        [cells.to_context(point[0], 0), cells.to_context(point[1], 1), node.constant(0.0)];
+    if cells.stretches() || context.stretches() {
+        return Ok(node.sample(name, Context { position, ..context })?.part(0));
+    }
+    // The point does not move with the sample, so a `slope` there would be 0. Adding `p − frozen p`,
+    // which is 0, lends it the sample's derivatives, and freezing the result takes them off again.
+    let lend =
+        |axis: usize| position[axis] + (context.position[axis] - context.position[axis].frozen());
+    Ok(node.sample(name, Context { position: [0, 1, 2].map(lend), ..context })?.part(0).frozen())
 }

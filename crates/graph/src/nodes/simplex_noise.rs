@@ -1,14 +1,14 @@
 //! Noise on triangles and tetrahedra.
 
 use super::prelude::*;
-use super::shared::noise::{FREQUENCY, SEED, SPEED};
+use super::shared::noise::{self, FREQUENCY, SEED, SHIFT, SPEED};
 use matgraph_ir::noise::{Algorithm, Function};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "simplex_noise",
     category: Category::Noise,
     help: "Smooth noise on a grid of triangles, with no grain along the axes. A tile has an even number of rows.",
-    inputs: &[FREQUENCY, SEED, SPEED],
+    inputs: &[FREQUENCY, SEED, SPEED, SHIFT],
     outputs: &[OutputType::float("value", "In 0..1, centred on 0.5.")],
     example: Example::with(""),
     lower,
@@ -16,7 +16,8 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let cells = node.cells(node.vector("frequency"), [node.constant(1.0), node.constant(2.0)]);
-    let value = cells.call(Function::Simplex, node.animated(Algorithm::Integer), &[])[0];
+    let seeding = node.animated(Algorithm::Integer);
+    let value = noise::shifted(node, cells, seeding).call(Function::Simplex, seeding, &[])[0];
     let (cycles, deviation) = if node.axes() == 2 { (0.85, 0.193) } else { (1.0, 0.138) };
     Ok(vec![node.faded(value, node.kept(&cells, cycles), 0.5, deviation)])
 }

@@ -60,7 +60,7 @@ fn a_broken_file_gets_its_cause() {
     }
     assert_error("[]", "must be an object");
     assert_error("{}", "`matgraph` is missing");
-    assert_error(r#"{ "matgraph": 2, "future": true }"#, "newer");
+    assert_error(r#"{ "matgraph": 3, "future": true }"#, "newer");
     assert_error(
         r#"{ "matgraph": 1, "nodes": {}, "nodes": {}, "outputs": {} }"#,
         "duplicate key `nodes`",

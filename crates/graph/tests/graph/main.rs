@@ -4,6 +4,7 @@ mod antialiasing;
 mod editing;
 mod errors;
 mod examples;
+mod format_2;
 mod games;
 mod groups;
 mod hash;

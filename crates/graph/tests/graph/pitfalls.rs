@@ -232,7 +232,10 @@ fn the_look_is_frozen() {
             "out": { "type": "fractal", "source": format!("@source{output}") },
         });
         let found = [("tile", 2), ("plane", 2), ("volume", 3)].map(|(domain, axes)| {
-            point(&exact(&file(domain, nodes.clone())), &[-0.33, 1.71, 0.27][..axes])[0]
+            point(
+                &exact(&with(file(domain, nodes.clone()), "matgraph", 1)),
+                &[-0.33, 1.71, 0.27][..axes],
+            )[0]
         });
         assert_near(&found, &expected, 2e-5);
     }

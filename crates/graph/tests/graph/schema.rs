@@ -29,7 +29,7 @@ fn it_accepts_the_examples_and_every_default() {
 fn it_rejects_what_the_loader_rejects() {
     let good = file("tile", json!({ "out": { "type": "fractal" } }));
     let tops = [
-        ("matgraph", json!(2)),
+        ("matgraph", json!(3)),
         ("domain", json!("sphere")),
         ("seed", json!(-1)),
         ("loop", json!(0)),

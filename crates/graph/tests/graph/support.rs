@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 /// A file whose output `value` is the node `out`.
 pub(crate) fn file(domain: &str, nodes: Value) -> Value {
-    json!({ "matgraph": 1, "domain": domain, "nodes": nodes, "outputs": { "value": "@out" } })
+    json!({ "matgraph": 2, "domain": domain, "nodes": nodes, "outputs": { "value": "@out" } })
 }
 
 /// The same file with another wire as its output.

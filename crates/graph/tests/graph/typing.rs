@@ -90,7 +90,7 @@ fn a_slip_is_named_with_its_line() {
         (with("0.25", "#aabbcc"), "colour needs quotes", 11),
         (" \n".to_owned(), "empty", 1),
         (CLEAN[..CLEAN.find("ctaves").unwrap()].to_owned(), "cut off", 11),
-        (with("\"matgraph\": 1", "\"matgraph\": 2"), "newer", 2),
+        (with("\"matgraph\": 1", "\"matgraph\": 3"), "newer", 2),
     ];
     for (text, cause, line) in cases {
         for end in ["\n", "\r\n", "\r"] {

@@ -1,6 +1,6 @@
 //! The inputs of the noises, and value noise itself, which `hash` uses for its soft edges.
 
-use crate::lower::{Cells, edge};
+use crate::lower::{Cells, Seeding, edge};
 use crate::nodes::prelude::*;
 use matgraph_ir::noise::{Algorithm, Curve, Function, Interpolation};
 
@@ -14,6 +14,17 @@ pub(crate) const SEED: InputType =
 
 pub(crate) const SPEED: InputType =
     InputType::number("speed", &[0.0], "New random values each second.").range(0.0, 4.0);
+
+pub(crate) const SHIFT: InputType = InputType::flag(
+    "shift",
+    true,
+    "Moves the lattice by a part of a cell that follows the seed. Without it the noise is 0.5 on every corner, such as the origin, and octaves share their grid lines.",
+);
+
+/// The lattice, moved if the input [`SHIFT`] says so.
+pub(crate) fn shifted<'a>(node: &Instance, cells: Cells<'a>, seeding: Seeding<'a>) -> Cells<'a> {
+    if node.flag("shift") { cells.shifted(seeding) } else { cells }
+}
 
 pub(crate) const ALGORITHM: InputType = InputType::keyword(
     "algorithm",
