@@ -31,6 +31,18 @@ impl Place {
         }
         offset
     }
+
+    /// The least `distance` of the ways from all copies of `point` that a shape could reach from,
+    /// if it reaches no further than `radius`.
+    pub(super) fn nearest(self, point: Point, radius: f64, distance: impl Fn(Point) -> f64) -> f64 {
+        let [across, down] = [0, 1].map(|axis| {
+            let period = self.period[axis].abs();
+            let most = if self.wraps { (radius / period).ceil() as i32 + 1 } else { 0 };
+            (-most..=most).map(move |copy| f64::from(copy) * period)
+        });
+        let copies = across.flat_map(|x| down.clone().map(move |y| [x, y, 0.0]));
+        copies.map(|copy| distance(add(self.offset_from(point), copy))).fold(f64::MAX, f64::min)
+    }
 }
 
 type Step<'a> = Rc<dyn Fn(&Sample<'a>) -> Place + 'a>;

@@ -27,16 +27,20 @@ pub(super) fn rounded_box(node: &Node) -> Outputs {
 
 /// The outline through `count` corners at even angles from the top, with `radii` in turn.
 fn outline(node: &Node, count: usize, radii: [f64; 2]) -> Outputs {
-    let [x, y, _] = offset(node);
     let corner = |at: usize| turned([0.0, -radii[at % 2], 0.0], 360.0 * at as f64 / count as f64);
+    let corners: Vec<Point> = (0..count).map(corner).collect();
+    let distance = |offset| outline_distance(offset, &corners);
+    shape(node, node.place().nearest(node.vector("center"), radii[0], distance))
+}
+
+fn outline_distance([x, y, _]: Point, corners: &[Point]) -> f64 {
     let (mut nearest, mut is_inside) = (f64::MAX, false);
-    for index in 0..count {
-        let (a, b) = (corner(index), corner((index + 1) % count));
+    for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         nearest = nearest.min(segment_distance([x, y, 0.0], a, b));
         let crosses = (a[1] > y) != (b[1] > y);
         is_inside ^= crosses && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]);
     }
-    shape(node, if is_inside { -nearest } else { nearest })
+    if is_inside { -nearest } else { nearest }
 }
 
 pub(super) fn polygon(node: &Node) -> Outputs {
@@ -51,8 +55,9 @@ pub(super) fn star(node: &Node) -> Outputs {
 pub(super) fn line(node: &Node) -> Outputs {
     let (start, end) = (node.vector("start"), node.vector("end"));
     let middle = times(add(start, end), 0.5);
-    let point = add(middle, node.place().offset_from(middle));
-    shape(node, segment_distance(point, start, end) - node.float("width") / 2.0)
+    let to_axis = |offset| segment_distance(add(middle, offset), start, end);
+    let radius = length(&subtract(end, middle));
+    shape(node, node.place().nearest(middle, radius, to_axis) - node.float("width") / 2.0)
 }
 
 pub(super) fn smooth_union(node: &Node) -> Outputs {

@@ -51,6 +51,22 @@ pub(super) fn transform(node: &Node) -> Outputs {
             inner.position[axis] = way[axis] / scale[axis] + centre[axis];
             inner.period[axis] = length(&sides.map(|side| turned(side, back)[axis] / scale[axis]));
         }
+        // Where one tile's step along x and along y takes the source, apart from an even zoom.
+        let unit = if (width - height).abs() < 1e-5 { width } else { 1.0 };
+        let steps = [0, 1]
+            .map(|axis| [0, 1].map(|side| turned(sides[side], back)[axis] / scale[axis] / unit));
+        let is_whole = |step: &f64| {
+            (step - step.round()).abs() < 2e-3 && (1.0..=128.0).contains(&step.round().abs())
+        };
+        if outer.wraps && steps.as_flattened().iter().all(is_whole) {
+            let [x, y, _] = subtract(outer.position, add(centre, node.vector("translate")));
+            for (axis, [m, n]) in steps.map(|row| row.map(f64::round)).into_iter().enumerate() {
+                let divides = |&period: &f64| m % period == 0.0 && n % period == 0.0;
+                inner.position[axis] = (m * x / width + n * y / height) * unit + 0.5;
+                inner.period[axis] =
+                    (1..=128).map(f64::from).rfind(divides).expect("1 does") * unit;
+            }
+        }
         inner
     })
 }

@@ -7,5 +7,6 @@ mod frozen;
 mod noise;
 mod random_graphs;
 mod registry;
+mod seams;
 mod shaders;
 mod ties;

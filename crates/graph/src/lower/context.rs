@@ -59,14 +59,23 @@ impl<'a> Context<'a> {
 
     /// The way from `point` to the position: in a tile, from its nearest copy.
     pub(crate) fn offset_from(&self, point: [Traced<'a>; 3]) -> [Traced<'a>; 3] {
-        [0, 1, 2].map(|axis| {
-            let (offset, period) = (self.seen()[axis] - point[axis], self.scale[axis]);
-            if self.wraps && axis < 2 {
-                offset - offset.div_or_zero(period).round() * period
-            } else {
-                offset
-            }
-        })
+        [0, 1, 2].map(|axis| self.offsets_from(point[axis], axis, 1)[0])
+    }
+
+    /// Along one axis, the ways to the position from the `count` nearest copies of `point`. There
+    /// is only one where the picture does not repeat.
+    pub(crate) fn offsets_from(
+        &self,
+        point: Traced<'a>,
+        axis: usize,
+        count: u32,
+    ) -> Vec<Traced<'a>> {
+        let (offset, period) = (self.seen()[axis] - point, self.scale[axis]);
+        if !self.wraps || axis == 2 {
+            return vec![offset];
+        }
+        let first = offset - (offset.div_or_zero(period) + 0.5 * count as f32).floor() * period;
+        (0..count).map(|copy| first + period * copy as f32).collect()
     }
 
     /// The context in which a node sees `position + amount × offset`.

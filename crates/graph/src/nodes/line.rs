@@ -22,10 +22,17 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (start, end) = (node.vector("start"), node.vector("end"));
     let span = [0, 1, 2].map(|axis| end[axis] - start[axis]);
-    let offset = node.context.offset_from([0, 1, 2].map(|axis| (start[axis] + end[axis]) * 0.5));
-    let from_start = [0, 1, 2].map(|axis| offset[axis] + span[axis] * 0.5);
+    let middle = [0, 1, 2].map(|axis| (start[axis] + end[axis]) * 0.5);
+    // A line along an axis is symmetric, so the nearest middle has the nearest line.
+    let is_straight = span.iter().filter(|part| part.known() != Some(0.0)).count() <= 1;
+    let copies = [0, 1]
+        .map(|axis| if is_straight { 1 } else { shape::copies_in_reach(node, axis, span[axis]) });
+    let to_axis = |offset: [Traced<'a>; 3]| {
+        let from_start = [0, 1, 2].map(|axis| offset[axis] + span[axis] * 0.5);
+        length(&shape::from_segment(&from_start, &span))
+    };
     let (axis_distance, half) =
-        (length(&shape::from_segment(&from_start, &span)), node.float("width") * 0.5);
+        (shape::nearest_copy(node, middle, copies, to_axis), node.float("width") * 0.5);
     let pixel = node.pixel_extent();
     let mut outputs = shape::outputs(node, axis_distance - half, pixel)?;
     // A pixel can hold both sides of a hairline; take off what lies beyond the far one.

@@ -21,11 +21,7 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let radius = node.float("radius").abs();
-    let distance = shape::star_distance(
-        node,
-        node.count("points"),
-        radius,
-        radius * node.float("inner").saturate(),
-    );
+    let radii = [radius, radius * node.float("inner").saturate()];
+    let distance = shape::star_distance(node, node.count("points"), radii, false);
     shape::outputs(node, distance, node.pixel_extent())
 }
