@@ -12,7 +12,7 @@
 //! use matgraph_bake::packing::{Packing, Sample, Texture};
 //! use matgraph_bake::{Antialias, Baker, Cpu, Picture, Threads};
 //!
-//! let graph: Graph = r#"{ "matgraph": 1, "nodes": {}, "outputs": { "ao": 0.2 } }"#.parse()?;
+//! let graph: Graph = r#"{ "matgraph": 2, "nodes": {}, "outputs": { "ao": 0.2 } }"#.parse()?;
 //! let program = graph.compile(&Antialias::Auto.options(&[]))?;
 //! let mut evaluator = Cpu::new(Sampler::new(&program), Threads::Caller);
 //! let packing = Packing::new(&Texture::plain("ao", 1), &program);

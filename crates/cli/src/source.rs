@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use matgraph::{Graph, Problems, file};
+use matgraph::{DiskSources, Graph, Problem, Problems, Settings, file};
 use matgraph_export::Error;
 
 use crate::console::{self, Reported};
@@ -15,15 +15,24 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub(crate) fn open(path: &Path) -> anyhow::Result<Self> {
-        let text = file::read_text(path).map_err(|problems| report(path, "", problems))?;
+    /// Reads a graph that is to be evaluated or exported with `settings`, and shows its warnings.
+    pub(crate) fn open(path: &Path, settings: &Settings) -> anyhow::Result<Self> {
+        let source = Self::read(path)?;
+        show(path, &source.text, source.graph.warnings(settings));
+        Ok(source)
+    }
+
+    /// Reads a graph, and shows only its errors.
+    pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
+        let text =
+            file::load_text(&DiskSources, path).map_err(|problems| report(path, "", problems))?;
         let graph = text.parse().map_err(|problems| report(path, &text, problems))?;
         Ok(Self { path: path.to_owned(), text, graph })
     }
 
     /// Opens every file, and shows the problems of all before it fails.
-    pub(crate) fn open_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Self>> {
-        let sources: Vec<_> = paths.iter().map(|path| Self::open(path)).collect();
+    pub(crate) fn open_all(paths: &[PathBuf], settings: &Settings) -> anyhow::Result<Vec<Self>> {
+        let sources: Vec<_> = paths.iter().map(|path| Self::open(path, settings)).collect();
         sources.into_iter().collect()
     }
 
@@ -47,8 +56,12 @@ impl Source {
     }
 }
 
-fn report(path: &Path, text: &str, Problems(mut problems): Problems) -> anyhow::Error {
+fn report(path: &Path, text: &str, Problems(problems): Problems) -> anyhow::Error {
+    show(path, text, problems);
+    Reported.into()
+}
+
+fn show(path: &Path, text: &str, mut problems: Vec<Problem>) {
     file::locate(text, &mut problems);
     problems.iter().for_each(|problem| console::show_problem(path, text, problem));
-    Reported.into()
 }

@@ -13,7 +13,7 @@
 //! use matgraph_codegen::{ShaderOptions, Target, shader};
 //!
 //! let graph: Graph = r#"{
-//!   "matgraph": 1,
+//!   "matgraph": 2,
 //!   "nodes": { "grain": { "type": "value_noise" } },
 //!   "outputs": { "height": "@grain" }
 //! }"#

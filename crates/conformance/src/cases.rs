@@ -56,6 +56,11 @@ pub(crate) fn is_subject(node: &NodeType, input: &InputType) -> bool {
         || (node.name, input.name) == ("warp", "offset")
 }
 
+/// Whether a node's outputs hold derivatives of its inputs.
+pub fn differentiates(node: &NodeType) -> bool {
+    node.category == Category::Surface || node.name == "slope_warp"
+}
+
 /// Where an input's test values lie: within its slider, and low on one that counts cells.
 pub(crate) fn test_range(input: &InputType) -> (f64, f64) {
     let Kind::Number { range: (low, high), .. } = input.kind else { return (0.0, 1.0) };
@@ -306,6 +311,18 @@ impl Batch {
             }
             self.file["outputs"][format!("{name}: {}", output.name)] = wire.into();
         }
+    }
+
+    /// Whether any node that `input` has wires from, however far back, [`differentiates`].
+    pub fn holds_derivative(&self, input: &Value) -> bool {
+        let Some(wire) = input.as_str().and_then(|text| text.strip_prefix('@')) else {
+            return input
+                .as_array()
+                .is_some_and(|all| all.iter().any(|it| self.holds_derivative(it)));
+        };
+        let fields = &self.file["nodes"][wire.split('.').next().expect("a name")];
+        fields["type"].as_str().and_then(matgraph::nodes::find).is_some_and(differentiates)
+            || fields.as_object().expect("a node").values().any(|it| self.holds_derivative(it))
     }
 
     /// The graph, which must have no errors.

@@ -4,7 +4,7 @@ use matgraph::Domain;
 use matgraph::nodes::{self, Category, InputType, Kind, NodeType, Width};
 use serde_json::json;
 
-use crate::cases::{Batch, choices, is_subject, test_range};
+use crate::cases::{Batch, choices, differentiates, is_subject, test_range};
 
 /// A float that a later node can use.
 #[derive(Clone)]
@@ -12,8 +12,6 @@ struct Wire {
     text: String,
     /// Roughly how many nodes the reference evaluates for it.
     cost: u32,
-    /// Whether it holds a derivative. Finite differences of those are too rough to compare with.
-    is_derived: bool,
 }
 
 const NODES: usize = 7;
@@ -43,7 +41,7 @@ pub fn graph(seed: u64) -> Batch {
             continue;
         }
         let name = format!("{}_{}", node.name, wires.len());
-        let mut wire = Wire { text: format!("@{name}"), cost: 1, is_derived: false };
+        let mut wire = Wire { text: format!("@{name}"), cost: 1 };
         let mut fields = json!({ "type": node.name });
         for input in node.inputs.iter().filter(|input| input.name != "algorithm") {
             let (low, high) = test_range(input);
@@ -51,7 +49,6 @@ pub fn graph(seed: u64) -> Batch {
                 Kind::Number { .. } if takes_wire(node, input) && !wires.is_empty() => {
                     let from = &wires[random.usize(wires.len().saturating_sub(3)..wires.len())];
                     wire.cost += from.cost * samples(node);
-                    wire.is_derived |= from.is_derived;
                     from.text.clone().into()
                 }
                 Kind::Number { .. } if random.bool() => {
@@ -64,11 +61,12 @@ pub fn graph(seed: u64) -> Batch {
                 }
             };
         }
-        let derives = node.category == Category::Surface || node.name == "slope_warp";
-        if wire.cost > MOST_COST || derives && wire.is_derived {
+        // The reference takes finite differences, which are too rough to take again.
+        let mut inputs = fields.as_object().expect("a node").values();
+        let is_twice = differentiates(node) && inputs.any(|input| batch.holds_derivative(input));
+        if wire.cost > MOST_COST || is_twice {
             continue;
         }
-        wire.is_derived |= derives;
         let output = &node.outputs[random.usize(..node.outputs.len())];
         wire.text += &format!(".{}", output.name);
         batch.file["nodes"][&name] = fields;

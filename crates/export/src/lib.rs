@@ -7,7 +7,7 @@
 //! use matgraph_export::{Backend, Bake, BakeOptions, Devices};
 //!
 //! let graph = r#"{
-//!   "matgraph": 1,
+//!   "matgraph": 2,
 //!   "nodes": { "grain": { "type": "value_noise" } },
 //!   "outputs": { "roughness": "@grain" }
 //! }"#

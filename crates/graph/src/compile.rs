@@ -5,8 +5,8 @@ use std::borrow::Cow;
 
 use crate::lower::flat::FlatGraph;
 use crate::lower::lower;
-use crate::resolve::misspelt_outputs;
-use crate::{Graph, Options, Problem, Problems, Program, Sampler};
+use crate::resolve::output_warnings;
+use crate::{Graph, Options, Problem, Problems, Program, Sampler, Settings};
 
 impl Graph {
     /// Compiles the graph for any back end.
@@ -21,19 +21,18 @@ impl Graph {
 
     /// Every error or, if there are none, every warning.
     pub fn problems(&self) -> Vec<Problem> {
+        // The limit on a sample's cost applies to the costliest program that a bake asks for.
         let options = Options { antialias: true, ..Options::default() };
-        // The limit applies to the program with its parameters free. Whether a node tiles is
-        // judged at their defaults.
         let check = |flat: &FlatGraph| {
-            let mut warnings = lower(flat, &options, None)?.1;
-            if !flat.parameters.is_empty() {
-                let defaults = flat.parameters.iter().flat_map(|it| it.default.iter().copied());
-                warnings = lower(flat, &options, Some(&defaults.collect::<Vec<_>>()))?.1;
-            }
-            warnings.extend(misspelt_outputs(flat));
-            Ok(warnings)
+            lower(flat, &options, None)?;
+            warnings(flat, &Settings::default())
         };
         self.with_flat(check).unwrap_or_else(|Problems(errors)| errors)
+    }
+
+    /// The warnings, with the parameters as `settings` has them. A graph with errors has none.
+    pub fn warnings(&self, settings: &Settings) -> Vec<Problem> {
+        self.with_flat(|flat| warnings(flat, settings)).unwrap_or_default()
     }
 
     /// Does `work` on the flat graph. Muted nodes are checked like any other, and then bypassed.
@@ -47,4 +46,19 @@ impl Graph {
             Cow::Owned(unmuted) => work(&unmuted.resolve()?),
         }
     }
+}
+
+fn warnings(flat: &FlatGraph, settings: &Settings) -> Result<Vec<Problem>, Problems> {
+    let mut values = Vec::new();
+    for parameter in &flat.parameters {
+        let given = settings.parameters.iter().rfind(|(name, _)| *name == parameter.name);
+        let given = given.map(|(_, parts)| parts).filter(|parts| !parts.is_empty());
+        // A float widens.
+        values.extend(
+            given.unwrap_or(&parameter.default).iter().cycle().take(parameter.default.len()),
+        );
+    }
+    let (_, mut warnings) = lower(flat, &Options::default(), Some(&values))?;
+    warnings.extend(output_warnings(flat));
+    Ok(warnings)
 }

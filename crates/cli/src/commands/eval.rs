@@ -38,7 +38,8 @@ pub(crate) struct Eval {
 impl Eval {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let devices = self.evaluation.start()?;
-        let mut evaluator = Source::open(&self.file)?.with(|graph| {
+        let source = Source::open(&self.file, &self.evaluation.settings())?;
+        let mut evaluator = source.with(|graph| {
             let program = graph.compile(&Options {
                 gradient: self.gradient,
                 vector_gradients: self.gradient,

@@ -32,7 +32,7 @@ impl Fmt {
     }
 
     fn format(&self, path: &Path) -> anyhow::Result<()> {
-        let source = Source::open(path)?;
+        let source = Source::read(path)?;
         source.with(|graph| Ok(graph.compile(&Options::default())?))?;
         let canonical = source.graph.to_json();
         // The text has been decoded, so only the length shows a byte-order mark or UTF-16.

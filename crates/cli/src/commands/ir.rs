@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use matgraph::Options;
 use matgraph::program::Stage;
+use matgraph::{Options, Settings};
 
 use crate::arguments::choice;
 use crate::console;
@@ -44,7 +44,8 @@ impl Ir {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let Self { file, outputs, stage, gradient, antialias } = self;
         let options = Options { outputs, gradient, antialias, ..Options::default() };
-        let program = Source::open(&file)?.with(|graph| Ok(graph.compile(&options)?))?;
+        let program = Source::open(&file, &Settings::default())?
+            .with(|graph| Ok(graph.compile(&options)?))?;
         console::print(&program.dump(stage))
     }
 }

@@ -59,12 +59,12 @@ impl Render {
             clap::Error::raw(ErrorKind::WrongNumberOfValues, message).exit();
         }
         let devices = self.evaluation.start()?;
-        let sources = Source::open_all(&self.files)?;
+        let settings = self.evaluation.settings();
+        let sources = Source::open_all(&self.files, &settings)?;
         sources.iter().try_for_each(|source| source.protect_from(&self.out))?;
         let mut sheet = ContactSheet::new(self.size, files, SpriteSheet { columns: self.columns })?;
         let gpu = devices.gpu()?;
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue)?;
-        let settings = self.evaluation.settings();
         for (cell, (source, &shape)) in sources.iter().zip(self.shapes.iter().cycle()).enumerate() {
             let resolution = self.resolution(shape);
             let surface =

@@ -42,7 +42,7 @@ impl Shader {
     }
 
     fn export(&self) -> anyhow::Result<()> {
-        let source = Source::open(&self.file)?;
+        let source = Source::open(&self.file, &self.variation.settings())?;
         let codegen::Shader { text, exceeded_limit } = source.with(|graph| {
             let prefix = self.prefix.clone().unwrap_or_default();
             let options = ShaderOptions { target: self.target, prefix, unroll: self.unroll };

@@ -203,3 +203,26 @@ fn ir_shows_each_stage() {
     assert!(grid.contains("# grain, per column") && !grid.contains("loop"), "{grid}");
     scratch.expect("ir a.json --output hight", 1, "did you mean `height`");
 }
+
+#[test]
+fn every_command_that_compiles_a_graph_shows_its_warnings() {
+    let scratch = Scratch::new();
+    let graph = json!({
+        "matgraph": 2,
+        "parameters": { "cells": { "default": 4 } },
+        "nodes": { "hills": { "type": "value_noise", "frequency": "$cells" } },
+        "outputs": { "height": "@hills" },
+    });
+    scratch.write("a.json", graph.to_string());
+    for command in [
+        "bake a.json --size 4 --out .",
+        "eval a.json",
+        "shader a.json --target wgsl",
+        "bench a.json --size 1",
+        "mesh a.json --out a.glb --subdivisions 1 --texture-size 4",
+        "render a.json --out a.png --size 8 --texture-size 4",
+    ] {
+        scratch.expect(&format!("{command} --set cells=0.01"), 0, "a frequency of 0.01 becomes 1");
+    }
+    assert_eq!(scratch.feed("eval a.json", "").messages, "");
+}

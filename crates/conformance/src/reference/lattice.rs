@@ -17,8 +17,9 @@ pub(super) fn seed_word(node: &Node, name: &str) -> u32 {
     let whole =
         node.fields[name].as_f64().filter(|seed| seed.fract() == 0.0 && seed.abs() < 2f64.powi(32));
     let seed = whole.unwrap_or_else(|| node.float(name));
-    let steps = (seed * 1024.0).floor() as i64;
-    let (high, low) = (steps.div_euclid(1 << 26) as u32, steps.rem_euclid(1 << 26) as u32);
+    // The rest is a 32-bit float, so just below 0 it holds only 256ths.
+    let (high, rest) = (seed.div_euclid(65536.0), seed.rem_euclid(65536.0) as f32);
+    let (high, low) = (high as i64 as u32, (rest * 1024.0) as u32);
     high.wrapping_mul(0x632b_e5ab).wrapping_add(low).wrapping_mul(0x2c1b_3c6d)
 }
 

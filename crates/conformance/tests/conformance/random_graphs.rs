@@ -83,7 +83,15 @@ fn tile_repeats() {
     let [all, kept] = [&tiles, &promised].map(|it| it.iter().flat_map(outputs).count());
     assert!(kept * 3 >= all * 2, "only {kept} of {all} outputs have no warning of a seam");
     require(promised.clone(), checks::tile_repeats);
-    require(promised, checks::tile_is_continuous);
+    // A shape's distance has a crease midway between copies, which is often the tile's edge. Its
+    // slope rightly jumps there.
+    let values = promised.into_iter().map(|mut batch| {
+        let mut outputs = batch.file["outputs"].take();
+        outputs.as_object_mut().unwrap().retain(|_, wire| !batch.holds_derivative(wire));
+        batch.file["outputs"] = outputs;
+        batch
+    });
+    require(values, checks::tile_is_continuous);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Every check on every node type, so that a new one is tested without anyone remembering to.
 
 use matgraph::nodes::{ALL, Kind};
-use matgraph_conformance::cases::{Batch, batches};
+use matgraph_conformance::cases::{Batch, batches, differentiates};
 
 use crate::checks::{self, require};
 
@@ -132,8 +132,7 @@ fn second_derivatives_equal_differences() {
                     matgraph::nodes::find(batch.file["nodes"][node]["type"].as_str().unwrap())
                         .unwrap();
                 // The reference of these is a difference already.
-                if kind.category == matgraph::nodes::Category::Surface || kind.name == "slope_warp"
-                {
+                if differentiates(kind) {
                     return None;
                 }
                 let (part, slope) = (format!("{name} part"), format!("{name} slope"));

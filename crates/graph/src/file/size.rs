@@ -16,16 +16,22 @@ pub(super) fn check_bytes(bytes: usize) -> Result<(), Problems> {
     Err(Problem::error(&[], message).into())
 }
 
-/// Counts the nodes and the values. Faults of syntax are left for the parser to explain.
+/// Counts the nodes, the values and the levels of nesting, which the parser would recurse through.
+/// Faults of syntax are left for the parser to explain.
 pub(super) fn check_contents(text: &str) -> Result<(), Problems> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     // The last string in each open object. At a colon, these are the keys that lead there.
     let mut keys = Vec::new();
-    let (mut nodes, mut values) = (0, 0);
+    let (mut nodes, mut values, mut depth) = (0, 0, 0_usize);
     while let Ok(Some(token)) = scanner.scan() {
         // Each value but the outermost follows one of these.
         values +=
             usize::from(matches!(token, Token::Comma | Token::OpenBrace | Token::OpenBracket));
+        depth = match token {
+            Token::OpenBrace | Token::OpenBracket => depth + 1,
+            Token::CloseBrace | Token::CloseBracket => depth.saturating_sub(1),
+            _ => depth,
+        };
         match (token, &mut keys[..]) {
             (Token::OpenBrace, _) => keys.push(Cow::Borrowed("")),
             (Token::CloseBrace, _) => drop(keys.pop()),
@@ -40,6 +46,9 @@ pub(super) fn check_contents(text: &str) -> Result<(), Problems> {
             Problem::too_many_nodes()
         } else if values > limits::VALUES {
             Problem::error(&[], format!("the file is over the limit of {} values", limits::VALUES))
+        } else if depth > limits::NESTING {
+            let limit = limits::NESTING;
+            Problem::error(&[], format!("the file is nested past the limit of {limit} levels"))
         } else {
             continue;
         };

@@ -114,8 +114,9 @@ impl<'a> Lines<'a> {
 
 /// Gives each problem its place in `text`, the file that its graph came from, and sorts them by it.
 pub fn locate(text: &str, problems: &mut [Problem]) {
-    // The text may be too large to parse, and have been refused for that.
-    if problems.iter().all(|problem| problem.location.is_some()) {
+    // The text may be too large or too deep to parse, and have been refused for that.
+    let is_located = |problem: &Problem| problem.location.is_some();
+    if problems.iter().all(is_located) || super::size::check_contents(text).is_err() {
         return;
     }
     let Ok(root) = parse(text) else { return };

@@ -46,13 +46,12 @@ impl<'a> Instance<'a, '_> {
                 return exact;
             };
             let whole = exact.whole_size(1.0);
-            let is_free = multiple.known() == Some(1.0);
-            exact.side()
-                * if is_free {
-                    whole
-                } else {
-                    (((whole - 0.5) / multiple).floor() + 1.0) * multiple
-                }
+            let whole = match multiple.known() {
+                Some(1.0) => whole,
+                _ => (((whole - 0.5) / multiple).floor() + 1.0) * multiple,
+            };
+            self.warn_if_too_coarse(exact, whole);
+            exact.side() * whole
         });
         let domain = match self.axes() {
             3 => Domain::Volume,

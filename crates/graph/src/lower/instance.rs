@@ -4,7 +4,6 @@ use std::cell::{Cell, RefCell};
 
 use super::flat::{Argument, Expression, FlatNode};
 use super::{Context, Lowering, Signal, Waiting, dot};
-use crate::{Problem, Severity};
 use matgraph_ir::build::Traced;
 use matgraph_ir::code::{Loop, Mark, Op, Source};
 use matgraph_ir::number::Number;
@@ -15,7 +14,7 @@ use matgraph_ir::number::Number;
 /// registry tests find, and panics.
 pub(crate) struct Instance<'a, 'b> {
     pub(super) lowering: &'b Lowering<'a>,
-    node: &'b FlatNode<'b>,
+    pub(super) node: &'b FlatNode<'b>,
     number: usize,
     pub(crate) context: Context<'a>,
     loops: RefCell<Vec<Loop>>,
@@ -201,6 +200,7 @@ impl<'a, 'b> Instance<'a, 'b> {
             None => (self.time() * speed, None),
             Some(span) => {
                 let steps = (speed * span).whole_or_zero(fewest);
+                self.warn_if_too_slow(speed, steps, span);
                 (self.time() / span * steps, Some(steps.abs()))
             }
         }
@@ -229,19 +229,5 @@ impl<'a, 'b> Instance<'a, 'b> {
         self.lowering.has_inner_slopes.update(|so_far| so_far || self.number != 0);
         let gradient = self.lowering.gradient(value);
         self.frame().map(|direction| dot(&gradient, &direction))
-    }
-
-    /// Warns about the node, or about one of its inputs.
-    pub(crate) fn warn(&self, input: Option<&str>, message: &str, help: &str) {
-        let path = [self.node.path(), input.into_iter().collect()].concat();
-        let problem = Problem { severity: Severity::Warning, ..Problem::error(&path, message) };
-        self.lowering.warnings.borrow_mut().add(problem.with_help(help));
-    }
-
-    /// Warns that the node makes a seam, if that is what it does in this context.
-    pub(crate) fn warn_of_seam(&self, input: Option<&str>, cause: &str, help: &str) {
-        if self.context.must_tile.contains(&true) {
-            self.warn(input, &format!("{cause}, which can leave a seam at the tile's edge"), help);
-        }
     }
 }

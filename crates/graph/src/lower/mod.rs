@@ -10,6 +10,7 @@ mod context;
 pub(crate) mod flat;
 mod instance;
 mod signal;
+mod warnings;
 
 use std::cell::{Cell, RefCell};
 
@@ -100,7 +101,7 @@ pub(crate) fn lower(
     fixed: Option<&[f32]>,
 ) -> Result<(Program, Vec<Problem>), Problems> {
     let wanted = select(graph, options)?;
-    let tracer = Tracer::default();
+    let tracer = Tracer::for_graph();
     let count = graph.parameters.iter().map(|parameter| parameter.default.len()).sum();
     let parameters = (0..count).map(|index| match fixed {
         Some(values) => tracer.constant(values[index]),

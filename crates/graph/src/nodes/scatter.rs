@@ -88,6 +88,8 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let cells = node.flat_cells(node.signal("frequency").array(), [node.constant(1.0); 2]);
+    node.warn_if_clamped("size", 2.0, "the size is in cells: for larger copies, lower `frequency`");
+    node.warn_if_clamped("jitter", 1.0, "a copy's centre stays in its own cell");
     // A turned square reaches √½ of its size from its middle. Visit every cell that near.
     let across =
         (greatest(node, "size", 2.0) * SQRT_2 + greatest(node, "jitter", 1.0)).ceil().max(1.0);

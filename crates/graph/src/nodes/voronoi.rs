@@ -52,6 +52,7 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let node = &node.moved(node.vector("offset"));
     let (cells, axes) = (node.noise_cells(), node.axes());
+    node.warn_if_clamped("jitter", 1.0, "a point stays in its own square");
     let metric = node.choice("metric", &[Metric::Euclidean, Metric::Manhattan, Metric::Chebyshev]);
     let (seeding, jitter) =
         (node.animated(Algorithm::Integer), (Slot::Jitter, node.float("jitter").saturate()));

@@ -39,7 +39,12 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (context, frequency) = (&node.context, node.vector("frequency"));
     let frequency = [0, 1, 2].map(|axis| {
         let exact = frequency[axis] * context.scale[axis];
-        if context.wraps { exact.whole_or_zero(1.0) } else { exact }
+        if !context.wraps {
+            return exact;
+        }
+        let whole = exact.whole_or_zero(1.0);
+        node.warn_if_too_coarse(exact, whole);
+        whole
     });
     let turns =
         dot(&context.position, &frequency) + (node.float("phase") + node.steps(1.0).0.fract());

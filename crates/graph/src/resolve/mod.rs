@@ -21,8 +21,20 @@ use crate::{
 use matgraph_ir::program::ProgramParameter;
 use values::Binding;
 
+/// Warnings of outputs that will not be used as their author seems to mean.
+pub(crate) fn output_warnings(graph: &FlatGraph) -> impl Iterator<Item = Problem> {
+    let is_float_normal = |(name, value, _): &FlatOutput| *name == "normal" && value.width() == 1;
+    let float_normal = graph.outputs.iter().any(is_float_normal).then(|| {
+        let message = "a float is widened to the vector (x, x, x), which is no surface's normal";
+        let problem = Problem::error(&["outputs", "normal"], message)
+            .with_help("if it is a height, wire it through a `normal` node");
+        Problem { severity: Severity::Warning, ..problem }
+    });
+    misspelt_outputs(graph).chain(float_normal)
+}
+
 /// Warnings of outputs such as `Albedo`, which would be stored and drawn as plain data.
-pub(crate) fn misspelt_outputs(graph: &FlatGraph) -> impl Iterator<Item = Problem> {
+fn misspelt_outputs(graph: &FlatGraph) -> impl Iterator<Item = Problem> {
     material::OUTPUTS.iter().filter_map(|&KnownOutput { name: known, .. }| {
         let mut names = graph.outputs.iter().map(|output| output.0);
         let name = names.find(|&name| name != known && name.trim().eq_ignore_ascii_case(known))?;

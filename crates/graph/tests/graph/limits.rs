@@ -93,6 +93,71 @@ fn huge_and_deep_files_are_refused() {
 }
 
 #[test]
+fn a_small_stack_bears_the_deepest_file_and_refuses_a_deeper_one() {
+    let nested = |depth: usize, (open, close): (&str, &str)| {
+        format!("{}0{}", open.repeat(depth), close.repeat(depth))
+    };
+    let work = move || {
+        for brackets in [("[", "]"), (r#"{"a":"#, "}")] {
+            let with_data = |depth| {
+                let data = nested(depth - 1, brackets);
+                format!(r#"{{ "matgraph": 1, "nodes": {{}}, "outputs": {{}}, "editor": {data} }}"#)
+            };
+            let graph: Graph = with_data(limits::NESTING).parse().unwrap();
+            assert_eq!(matgraph::file::check(&graph.clone().to_json()), []);
+            for depth in [limits::NESTING + 1, 500] {
+                let problems = matgraph::file::check(&with_data(depth));
+                assert!(problems[0].message.contains("limit of 64 levels"), "{}", problems[0]);
+            }
+            let input = nested(limits::NESTING - 3, brackets);
+            let nodes = format!(r#"{{ "a": {{ "type": "math", "a": {input} }} }}"#);
+            let text = format!(r#"{{ "matgraph": 1, "nodes": {nodes}, "outputs": {{}} }}"#);
+            assert_eq!(matgraph::file::check(&text)[0].input(), Some("a"));
+        }
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+
+    let mut deepest = file("plane", json!({ "out": { "type": "level_1" } }));
+    for level in 1..=limits::GROUP_DEPTH {
+        let inner = match level {
+            limits::GROUP_DEPTH => "linear_gradient".to_owned(),
+            _ => format!("level_{}", level + 1),
+        };
+        deepest["groups"][format!("level_{level}")] =
+            json!({ "nodes": { "it": { "type": inner } }, "outputs": { "value": "@it" } });
+    }
+    assert_eq!(on_a_small_stack(deepest), [0.5, 1.0, 0.0]);
+}
+
+#[test]
+fn constants_overflow_as_parameters_and_wires_do() {
+    for (op, b, expected) in [
+        ("add", json!(0), 0.0),
+        ("add", json!("@at.x"), 0.0),
+        ("multiply", json!(0.25), 0.0),
+        ("multiply", json!("@at.x"), 0.0),
+        ("min", json!(3), 3.0),
+        ("greater", json!(3e38), 1.0),
+    ] {
+        for large in [json!(3e38), json!("$large"), json!("@wired")] {
+            let mut file = file(
+                "plane",
+                json!({
+                    "at": { "type": "position" },
+                    "wired": { "type": "math", "op": "multiply", "a": "@at.y", "b": 3e38 },
+                    "sum": { "type": "math", "a": large, "b": 3e38 },
+                    "out": { "type": "math", "op": op, "a": "@sum", "b": b },
+                }),
+            );
+            file["parameters"] = json!({ "large": { "default": 3e38 } });
+            let sampler = exact(&file);
+            assert_eq!(point(&sampler, &[0.5, 0.5]), [expected], "{op} {b} of {large}");
+            assert_eq!(image(&sampler, 1), [expected], "{op} {b} of {large}");
+        }
+    }
+}
+
+#[test]
 fn a_small_file_of_too_many_nodes_or_values_is_refused_at_the_first_too_many() {
     let nodes: String = (0..limits::NODES + 9).map(|at| format!("\n\"{at}\": {{}},")).collect();
     let values = "\n0,".repeat(limits::VALUES + 9);

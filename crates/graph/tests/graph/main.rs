@@ -17,3 +17,4 @@ mod schema;
 mod snapshots;
 mod support;
 mod typing;
+mod warnings;

@@ -50,8 +50,9 @@ fn noise_does_not_decay_far_out() {
     for noise in noises() {
         let sampler = exact(&file("plane", json!({ "out": with(noise.clone(), "frequency", 1) })));
         let histogram = |first: f64| {
+            // The samples fall on every sixteenth of a cell, which is all that floats hold at 1e6.
             let (values, mut shares) =
-                (bake(&sampler, &square(first + 0.0625, 0.875, 256)), [0.0; 8]);
+                (bake(&sampler, &square(first + 0.0625, 0.8125, 256)), [0.0; 8]);
             values
                 .iter()
                 .for_each(|value| shares[((value * 8.0) as usize).min(7)] += 1.0 / 65536.0);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 /// In canonical form, so that any other spelling must save as this.
 const CLEAN: &str = r##"{
-  "matgraph": 1,
+  "matgraph": 2,
   "name": "Камень 石",
   "domain": "plane",
   "seed": 7,
@@ -42,7 +42,7 @@ fn other_spellings_are_the_clean_file() {
         with("\n", ""),
         with("  ", "\t"),
         with("  ", "\u{a0}"),
-        with("\"matgraph\": 1,", "").replace("\n}\n", ", \"matgraph\": 1.0 }"),
+        with("\"matgraph\": 2,", "").replace("\n}\n", ", \"matgraph\": 2.0 }"),
         with(r#""type": "fractal", "source": "@岩""#, r#""source": "@岩", "type": "fractal""#),
         with("\"octaves\": 6", "\"octaves\": 6.0"),
         with("\"seed\": 7", "\"seed\": 7E0"),
@@ -90,7 +90,7 @@ fn a_slip_is_named_with_its_line() {
         (with("0.25", "#aabbcc"), "colour needs quotes", 11),
         (" \n".to_owned(), "empty", 1),
         (CLEAN[..CLEAN.find("ctaves").unwrap()].to_owned(), "cut off", 11),
-        (with("\"matgraph\": 1", "\"matgraph\": 3"), "newer", 2),
+        (with("\"matgraph\": 2", "\"matgraph\": 3"), "newer", 2),
     ];
     for (text, cause, line) in cases {
         for end in ["\n", "\r\n", "\r"] {
@@ -106,7 +106,7 @@ fn a_slip_is_named_with_its_line() {
 #[test]
 fn saving_a_draft_keeps_all_that_it_held() {
     let file = json!({
-        "$schema": "matgraph.schema.json", "matgraph": 1, "name": "", "note": "two\nlines",
+        "$schema": "matgraph.schema.json", "matgraph": 2, "name": "", "note": "two\nlines",
         "domain": "tile", "seed": 3, "loop": -1,
         "parameters": { "unused": { "default": "Soon", "min": 2, "max": 1, "note": "🙂" } },
         "groups": { "Empty": { "note": "n", "inputs": { "a": { "default": "@x" } }, "nodes": {}, "outputs": {} } },

@@ -100,22 +100,25 @@ pub(crate) fn star_distance<'a>(
         let copies = copies_in_reach(node, axis, outer * 2.0);
         if is_symmetric && copies <= 2 { 1 } else { copies }
     });
-    let distance = |[x, y, _]: [Traced<'a>; 3]| one_star_distance(x, y, points, [outer, inner]);
+    let [cos, sin] = node.constant(0.5 / points as f32).direction();
+    // A polygon's side goes on past the fold. Were it to end there, its distance would seem to curve.
+    let side =
+        [inner * cos - outer, inner * sin].map(|part| if is_convex { part * 2.0 } else { part });
+    let distance = |[x, y, _]: [Traced<'a>; 3]| side_distance([x, y], points, outer, side);
     nearest_copy(node, node.vector("center"), copies, distance)
 }
 
-fn one_star_distance<'a>(
-    x: Traced<'a>,
-    y: Traced<'a>,
+/// The signed distance to the `side` that leaves the nearest of the tips.
+fn side_distance<'a>(
+    [x, y]: [Traced<'a>; 2],
     points: u32,
-    [outer, inner]: [Traced<'a>; 2],
+    outer: Traced<'a>,
+    side: [Traced<'a>; 2],
 ) -> Traced<'a> {
     // Turn the nearest tip onto the x axis, and fold about it. The angle changes only in steps,
     // which keeps the derivatives cheap.
     let tip = (x.atan2(-y) * (points as f32 / std::f32::consts::TAU)).round();
     let [cos, sin] = (tip / points as f32).direction();
     let point = [x * sin - y * cos - outer, (x * cos + y * sin).abs()];
-    let [cos, sin] = x.constant(0.5 / points as f32).direction();
-    let side = [inner * cos - outer, inner * sin];
     length(&from_segment(&point, &side)) * (point[0] * side[1] - point[1] * side[0]).side()
 }
