@@ -41,7 +41,7 @@ pub fn interpreter(bytes: &[u8]) {
 }
 
 fn options(data: &mut Dice) -> Result<Options> {
-    let (gradient, antialias, flat_pixels, on_surface, unit_normal) = data.arbitrary()?;
+    let (gradient, antialias, flat_pixels, on_surface, unit_normal, detail) = data.arbitrary()?;
     let (outputs, vector_gradients) = (Vec::new(), data.arbitrary()?);
     Ok(Options {
         outputs,
@@ -51,6 +51,7 @@ fn options(data: &mut Dice) -> Result<Options> {
         flat_pixels,
         on_surface,
         unit_normal,
+        detail,
     })
 }
 

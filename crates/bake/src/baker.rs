@@ -4,7 +4,7 @@ use matgraph::{Grid, Interval, Program, Uniforms};
 
 use crate::mipmap::{Coverage, Mipmaps};
 use crate::spread::{REACH, Spread};
-use crate::{Antialias, Band, DeviceError, Evaluator, Pixels, Roles, filter, mip_sizes};
+use crate::{Antialias, Band, DeviceError, Evaluator, Filter, Pixels, Roles, filter, mip_sizes};
 
 /// What to bake.
 #[derive(Clone, Copy)]
@@ -35,6 +35,10 @@ impl<'a> Picture<'a> {
         Self { pixels, whole, antialias, frames, columns: 1, mipmaps: false, cutoff, band_rows: 64 }
     }
 
+    fn whole(&self) -> Pixels<'a> {
+        Pixels { grid: self.whole, ..self.pixels }
+    }
+
     /// The rows of all its frames.
     fn height(&self) -> usize {
         self.pixels.size()[1] * self.frames.len().div_ceil(self.columns)
@@ -48,7 +52,9 @@ pub struct Baker<'a> {
     planes: usize,
     mipmaps: Option<Mipmaps>,
     coverage: Option<Coverage>,
-    /// For each frame in the present row of them, if it can have clear texels.
+    /// For each frame in the present row of them.
+    filters: Vec<Option<Filter>>,
+    /// The same, if it can have clear texels.
     spreads: Vec<Option<Spread>>,
     /// A band with the margin that colour spreads from.
     padded: Vec<f32>,
@@ -68,6 +74,7 @@ impl<'a> Baker<'a> {
             planes: filter::planes(program),
             mipmaps: None,
             coverage: test.map(|(alpha, cutoff)| Coverage::new(alpha, cutoff, levels)),
+            filters: vec![None; picture.columns],
             spreads: vec![None; picture.columns],
             padded: Vec::new(),
             done: 0,
@@ -111,6 +118,8 @@ impl<'a> Baker<'a> {
             };
             evaluator.set_uniforms(uniforms.clone());
             if row == 0 {
+                self.filters[column] =
+                    Some(Filter::new(evaluator, antialias, &self.picture.whole()));
                 self.spreads[column] = self.spread(evaluator, uniforms)?;
             }
             self.fill(evaluator, part, column, cell)?;
@@ -147,8 +156,7 @@ impl<'a> Baker<'a> {
         if self.roles.alpha.is_none_or(|alpha| bounds(alpha).low > 0.0) {
             return Ok(None);
         }
-        let whole = Pixels { grid: self.picture.whole, ..self.picture.pixels };
-        Spread::new(evaluator, &self.roles, &whole)
+        Spread::new(evaluator, &self.roles, &self.picture.whole())
     }
 
     /// Filters `part` of the frame in `column` into `cell`.
@@ -160,16 +168,17 @@ impl<'a> Baker<'a> {
         cell: &mut [f32],
     ) -> Result<(), DeviceError> {
         let antialias = self.picture.antialias;
+        let filter = self.filters[column].as_ref().expect("it is made at a frame's first row");
         // Exact samples are asked for as they are, visible or not.
         let spread = self.spreads[column].as_ref().filter(|_| antialias != Antialias::Off);
         if spread.is_none() {
-            return filter::pixels(evaluator, antialias, &part, cell);
+            return filter.pixels(evaluator, &part, cell);
         }
         // The margin is evaluated, not left out at the edges, so tiles and regions still meet.
         let size = part.size().map(|side| side + 2 * REACH);
         self.padded.resize(size[0] * size[1] * self.planes, 0.0);
         let padded = part.part([-(REACH as i64); 2], size);
-        filter::pixels(evaluator, antialias, &padded, &mut self.padded)?;
+        filter.pixels(evaluator, &padded, &mut self.padded)?;
         let threads = evaluator.threads();
         Spread::crop(spread, &self.padded, size, [REACH; 2], part.size(), cell, threads);
         Ok(())

@@ -9,8 +9,14 @@ pub trait Evaluator: Send {
     /// The program that it evaluates.
     fn program(&self) -> &Program;
 
-    /// Whether it runs on a GPU.
-    fn is_gpu(&self) -> bool;
+    /// Itself, if it runs on the CPU.
+    fn cpu(&self) -> Option<&Cpu>;
+
+    /// The same back end, at the same uniforms, for the program's [detail](Program::detail).
+    fn detail(&mut self) -> Option<&mut dyn Evaluator>;
+
+    /// See [`Sampler::uniforms`].
+    fn uniforms(&self) -> &Uniforms;
 
     /// The threads for the work around it, such as averaging its results.
     fn threads(&self) -> Threads;
@@ -56,12 +62,21 @@ impl DeviceError {
 pub struct Cpu {
     sampler: Sampler,
     threads: Threads,
+    detail: Option<Box<Self>>,
 }
 
 impl Cpu {
     /// Runs `sampler` on `threads`.
     pub fn new(sampler: Sampler, threads: Threads) -> Self {
-        Self { sampler, threads }
+        let detail =
+            sampler.program().detail().map(|detail| Self::new(Sampler::new(detail), threads));
+        Self { sampler, threads, detail: detail.map(Box::new) }
+    }
+
+    /// The same, on other threads.
+    pub fn with_threads(self, threads: Threads) -> Self {
+        let detail = self.detail.map(|detail| Box::new(detail.with_threads(threads)));
+        Self { threads, detail, ..self }
     }
 }
 
@@ -70,8 +85,20 @@ impl Evaluator for Cpu {
         self.sampler.program()
     }
 
-    fn is_gpu(&self) -> bool {
-        false
+    fn cpu(&self) -> Option<&Cpu> {
+        Some(self)
+    }
+
+    fn detail(&mut self) -> Option<&mut dyn Evaluator> {
+        let (detail, uniforms) = (self.detail.as_deref_mut()?, self.sampler.uniforms());
+        if detail.uniforms() != uniforms {
+            detail.set_uniforms(uniforms.clone());
+        }
+        Some(detail)
+    }
+
+    fn uniforms(&self) -> &Uniforms {
+        self.sampler.uniforms()
     }
 
     fn threads(&self) -> Threads {

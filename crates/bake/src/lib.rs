@@ -43,7 +43,7 @@ pub use baker::{Baker, Picture};
 pub use band::Band;
 pub use devices::{Accelerator, Backend, Devices, JobError, Workload};
 pub use evaluator::{Cpu, DeviceError, Evaluator};
-pub use filter::Antialias;
+pub use filter::{Antialias, Filter};
 pub use mipmap::mip_sizes;
 pub use pixels::{Chart, Pixels};
 pub use roles::Roles;

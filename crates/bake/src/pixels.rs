@@ -37,7 +37,7 @@ impl Pixels<'_> {
         Self { grid: Grid { x, y, ..self.grid }, ..self }
     }
 
-    /// What [`Evaluator::points`](crate::Evaluator::points) takes to sample `places`, for a program
+    /// What [`Evaluator::points`](crate::Evaluator::points) takes to sample `count` `places`, for a program
     /// with `parts` numbers in a point.
     ///
     /// A place is a pixel's column and row, and an offset from its centre in pixel widths. It gives
@@ -45,16 +45,25 @@ impl Pixels<'_> {
     pub fn coordinates(
         &self,
         parts: usize,
-        places: impl ExactSizeIterator<Item = ([usize; 2], [f64; 2])>,
+        places: impl Iterator<Item = ([usize; 2], [f64; 2])>,
+        count: usize,
     ) -> Vec<Vec<f32>> {
         let along = |axis: &Axis, pixel: usize, offset: f64| {
             (axis.origin + ((axis.first + pixel as i64) as f64 + offset) * axis.step) as f32
         };
-        let (Grid { x, y, z }, mut coordinates) = (self.grid, vec![vec![0.0; places.len()]; parts]);
-        for (index, ([column, row], [right, down])) in places.enumerate() {
-            let place = [along(&x, column, right), along(&y, row, down)];
-            let flat = [[place[0], place[1], z.position(0)], [0.0; 3], [0.0; 3]];
-            let point = self.chart.map_or(flat, |chart| chart.point(place));
+        let Grid { x, y, z } = self.grid;
+        let (mut xs, mut ys) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        places.for_each(|([column, row], [right, down])| {
+            xs.push(along(&x, column, right));
+            ys.push(along(&y, row, down));
+        });
+        let Some(chart) = self.chart else {
+            let zs = (parts > 2).then(|| vec![z.position(0); xs.len()]);
+            return [xs, ys].into_iter().chain(zs).collect();
+        };
+        let mut coordinates = vec![vec![0.0; xs.len()]; parts];
+        for (index, place) in xs.into_iter().zip(ys).enumerate() {
+            let point = chart.point(place.into());
             let parts = coordinates.iter_mut().zip(point.as_flattened());
             parts.for_each(|(all, &part)| all[index] = part);
         }

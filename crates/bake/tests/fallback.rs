@@ -31,7 +31,7 @@ fn only_auto_starts_again_on_the_cpu() {
     let run = |backend| {
         let mut failure = Some(lost.clone());
         Devices::<Interpreted>::new(backend).run(&program, Workload::Points(1), |evaluator| {
-            failure.take().map_or(Ok(evaluator.is_gpu()), Err)
+            failure.take().map_or(Ok(evaluator.cpu().is_none()), Err)
         })
     };
     assert_eq!(run(Backend::Auto), Ok(false));

@@ -1,6 +1,7 @@
 //! What the conformance tests share: an independent reference, graphs that exercise every node,
 //! the rule for when two results agree, and the frozen graphs of format 1.
 
+pub mod area;
 pub mod cases;
 pub mod compare;
 pub mod frozen;

@@ -35,7 +35,7 @@ mod watcher;
 pub use bake::{Bake, BakeOptions, Frames, Note, Region, SpriteSheet, Timing};
 pub use encode::Format;
 pub use error::Error;
-pub use matgraph_bake::{Antialias, Backend, Evaluator, Workload, filter, packing};
+pub use matgraph_bake::{Antialias, Backend, Evaluator, Filter, Workload, filter, packing};
 pub use matgraph_gpu::render::Shape;
 pub use mesh::{MeshExport, MeshOptions};
 pub use names::{graph_name, refuse_collisions};

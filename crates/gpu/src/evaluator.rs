@@ -1,7 +1,7 @@
 //! The GPU as a back end for bakes.
 
 use matgraph::{Grid, Program, Uniforms};
-use matgraph_bake::{Accelerator, Evaluator, Threads};
+use matgraph_bake::{Accelerator, Cpu, Evaluator, Threads};
 
 use crate::{Adapters, DeviceError, Gpu, GpuSampler};
 
@@ -24,8 +24,16 @@ impl Evaluator for GpuSampler {
         self.program()
     }
 
-    fn is_gpu(&self) -> bool {
-        true
+    fn cpu(&self) -> Option<&Cpu> {
+        None
+    }
+
+    fn detail(&mut self) -> Option<&mut dyn Evaluator> {
+        Some(self.detail_sampler()?)
+    }
+
+    fn uniforms(&self) -> &Uniforms {
+        self.uniforms()
     }
 
     fn threads(&self) -> Threads {

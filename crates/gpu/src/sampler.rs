@@ -21,6 +21,7 @@ pub struct GpuSampler {
     kernels: [Option<Kernel>; 2],
     buffers: Option<Buffers>,
     packer: Option<Packer>,
+    detail: Option<Box<Self>>,
 }
 
 struct Buffers {
@@ -40,12 +41,26 @@ impl GpuSampler {
             kernels: [None, None],
             buffers: None,
             packer: None,
+            detail: None,
         }
     }
 
     /// The program that it evaluates.
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    /// See [`matgraph::Sampler::uniforms`].
+    pub fn uniforms(&self) -> &Uniforms {
+        &self.uniforms
+    }
+
+    /// A sampler for the program's [detail](Program::detail), at the same uniforms.
+    pub(crate) fn detail_sampler(&mut self) -> Option<&mut Self> {
+        let program = self.program.detail()?;
+        let detail = self.detail.get_or_insert_with(|| Box::new(Self::new(&self.gpu, program)));
+        detail.uniforms.clone_from(&self.uniforms);
+        Some(detail)
     }
 
     /// See [`matgraph::Sampler::set_parameter`].

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use matgraph::{Grid, InstructionSet, Options, Profile, Program, Sampler, Uniforms};
-use matgraph_export::{Antialias, Error, Evaluator, Workload, filter};
+use matgraph_export::{Antialias, Error, Evaluator, Filter, Workload, filter};
 use serde_json::json;
 
 use crate::arguments::{Evaluation, antialias, size};
@@ -160,7 +160,7 @@ impl Bench {
         grid: &Grid,
         antialias: Antialias,
     ) -> Result<Timings, Error> {
-        let is_on_gpu = evaluator.is_gpu();
+        let is_on_gpu = evaluator.cpu().is_none();
         let program = evaluator.program().clone();
         let buffers = |samples: usize| {
             (self.scattered(&program, samples), vec![0.0; samples * filter::planes(&program)])
@@ -169,7 +169,11 @@ impl Bench {
             let start = Instant::now();
             match self.points {
                 true => evaluator.points(points, results)?,
-                false => filter::pixels(evaluator, antialias, &(*grid).into(), results)?,
+                false => {
+                    let pixels = (*grid).into();
+                    Filter::new(evaluator, antialias, &pixels)
+                        .pixels(evaluator, &pixels, results)?
+                }
             }
             black_box(results);
             Ok::<_, Error>(start.elapsed())

@@ -18,7 +18,7 @@ const MOST_SECONDS: f64 = 20.0;
 /// The quiet after which a picture is sharpened.
 const PAUSE: Duration = Duration::from_millis(40);
 /// The primitives between two looks at whether the picture is still wanted.
-const BAND_WORK: u64 = 1 << 26;
+const BAND_WORK: u64 = 1 << 28;
 pub(crate) const BINS: usize = 96;
 
 /// A rectangle of square pixels.
@@ -184,10 +184,15 @@ impl Window {
         Self { pixel: self.pixel * factor as f64, size, ..self }
     }
 
+    /// The centres of all its pixels along an axis.
+    fn axis(&self, axis: usize) -> Axis {
+        let origin = self.corner[axis] + 0.5 * self.pixel;
+        Axis { origin, step: self.pixel, first: 0, count: self.size[axis] }
+    }
+
     /// The runs of pixels along an axis that show something, with the positions that they show.
     fn runs(&self, axis: usize, beyond: Beyond) -> Vec<(usize, Axis)> {
-        let origin = self.corner[axis] + 0.5 * self.pixel;
-        let whole = Axis { origin, step: self.pixel, first: 0, count: self.size[axis] };
+        let whole @ Axis { origin, .. } = self.axis(axis);
         let copies: Range<i32> = match beyond {
             Beyond::More => return vec![(0, whole)],
             Beyond::Nothing => 0..1,
@@ -216,7 +221,7 @@ fn draw(
     let (program, mut pieces) = (sampler.program(), Vec::new());
     for (left, x) in window.runs(0, request.beyond) {
         let rows = (BAND_WORK / program.cost().max(1) / (x.count * antialias.samples()) as u64)
-            .clamp(1, 64) as usize;
+            .clamp(8, 64) as usize;
         for (top, y) in window.runs(1, request.beyond) {
             for skip in (0..y.count).step_by(rows) {
                 let y = y.part(skip as i64, rows.min(y.count - skip));
@@ -224,12 +229,10 @@ fn draw(
             }
         }
     }
+    let whole = Grid { x: window.axis(0), y: window.axis(1), z: Axis::at(request.z) };
+    let painter = picture::Painter::new(sampler, antialias, &whole);
     let bands = pieces.into_par_iter().map(|(corner, grid)| {
-        (!is_stale()).then(|| Band {
-            corner,
-            grid,
-            planes: picture::evaluate(sampler, antialias, &grid),
-        })
+        (!is_stale()).then(|| Band { corner, grid, planes: painter.planes(&grid) })
     });
     let bands: Vec<Band> = bands.collect::<Option<_>>()?;
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use egui::{Color32, ColorImage};
 use matgraph::{Grid, Sampler};
-use matgraph_bake::{Antialias, Cpu, Threads, filter};
+use matgraph_bake::{Antialias, Cpu, Evaluator, Filter, Threads, filter};
 
 use crate::scene::{Look, Probe};
 
@@ -25,13 +25,30 @@ pub(super) fn sampler(probe: &Probe, antialias: Antialias) -> Result<Sampler, St
     Ok(Sampler::new(&probe.compile(antialias.options(&[]))?))
 }
 
-/// Planes of pixels, filtered on this thread in the way that `sampler` was compiled for.
+/// Evaluates parts of one image, each on the thread that asks for it.
+pub(crate) struct Painter {
+    cpu: Cpu,
+    filter: Filter,
+}
+
+impl Painter {
+    /// `sampler` must be compiled for `antialias`.
+    pub(crate) fn new(sampler: &Sampler, antialias: Antialias, whole: &Grid) -> Self {
+        let cpu = Cpu::new(sampler.clone(), Threads::Caller);
+        Self { filter: Filter::new(&cpu, antialias, &(*whole).into()), cpu }
+    }
+
+    /// A plane of pixels for each channel.
+    pub(crate) fn planes(&self, part: &Grid) -> Vec<f32> {
+        let mut planes = vec![0.0; part.samples() * filter::planes(self.cpu.program())];
+        let done = self.filter.pixels(&mut self.cpu.clone(), &(*part).into(), &mut planes);
+        done.map(|()| planes).expect("the CPU never fails")
+    }
+}
+
+/// The [planes](Painter::planes) of a whole image.
 pub(crate) fn evaluate(sampler: &Sampler, antialias: Antialias, grid: &Grid) -> Vec<f32> {
-    let mut planes = vec![0.0; grid.samples() * filter::planes(sampler.program())];
-    let mut evaluator = Cpu::new(sampler.clone(), Threads::Caller);
-    filter::pixels(&mut evaluator, antialias, &(*grid).into(), &mut planes)
-        .expect("the CPU never fails");
-    planes
+    Painter::new(sampler, antialias, grid).planes(grid)
 }
 
 /// A draft of the unit square, at most `side` pixels across, and the factor by which it is brightened. That is

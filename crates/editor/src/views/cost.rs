@@ -122,10 +122,11 @@ fn measure(graph: &Graph) -> Result<Report, String> {
     let (sampler, whole) = (Sampler::new(&program), Grid::image(SIDE, SIDE));
     let rows = (WORK / 512 / program.cost().max(1)).clamp(1, 128) as usize;
     let grid = Grid { x: whole.x.part(0, 512), y: whole.y.part(0, rows), ..whole };
+    let painter = picture::Painter::new(&sampler, Antialias::Auto, &whole);
     // The first run also plans.
     let runs = (0..3).map(|_| {
         let start = Instant::now();
-        picture::evaluate(&sampler, Antialias::Auto, &grid);
+        painter.planes(&grid);
         start.elapsed().as_secs_f64()
     });
     let seconds =

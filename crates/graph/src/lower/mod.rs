@@ -7,6 +7,7 @@
 mod antialias;
 mod cells;
 mod context;
+mod detail;
 pub(crate) mod flat;
 mod instance;
 mod signal;
@@ -42,6 +43,8 @@ pub struct Options {
     pub vector_gradients: bool,
     /// Filter out what is finer than a pixel. Without this, every sample is exact.
     pub antialias: bool,
+    /// Also make the [detail program](Program::detail), by which a bake spends its samples.
+    pub detail: bool,
     /// Samples have no depth, as in a picture of a slice, so that a volume's antialiasing needs no
     /// derivatives along z.
     pub flat_pixels: bool,
@@ -129,7 +132,7 @@ pub(crate) fn lower(
     drop(lowering);
 
     let (mut channels, mut outputs) = (Vec::new(), Vec::new());
-    for ((name, ..), values) in wanted.into_iter().zip(values) {
+    for ((name, ..), values) in wanted.into_iter().zip(&values) {
         let first = channels.len();
         channels.extend(values);
         outputs.push(ProgramOutput { name: (*name).to_owned(), channels: first..channels.len() });
@@ -144,7 +147,13 @@ pub(crate) fn lower(
         loop_seconds: graph.loop_seconds,
         on_surface: options.on_surface && graph.domain.dimensions() == 3,
     };
-    Ok((Program::new(&tracer, &channels, header), warnings))
+    let mut program = Program::new(&tracer, &channels, header.clone());
+    let axes = if options.flat_pixels { 2 } else { graph.domain.dimensions() };
+    if let Some(detail) = options.detail.then(|| detail::channels(&tracer, &values, axes)).flatten()
+    {
+        program = program.with_detail(Program::new(&tracer, &[channels, detail].concat(), header));
+    }
+    Ok((program, warnings))
 }
 
 /// The outputs that `options` asks for.

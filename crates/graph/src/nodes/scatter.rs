@@ -96,7 +96,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (rows, row) = node.repeat(across as u32, node.context.scope);
     let (columns, column) = node.repeat(across as u32, Some(rows));
     let cell = [(0, column), (1, row)]
-        .map(|(axis, step)| (cells.position[axis] + (0.5 - 0.5 * across)).floor() + step);
+        .map(|(axis, step)| (cells.position[axis] + (0.5 - 0.5 * across)).seamless_floor() + step);
 
     let random = |stream| cells.id(&cell, node.still().stream(stream));
     let id = random(0);

@@ -63,7 +63,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         cells.call(Function::Voronoi(metric, search), seeding, &known)
     };
     let offset = |point: [Traced<'a>; 4]| {
-        Signal::from_fn(axes, |axis| cells.position[axis].fract() - point[axis])
+        Signal::from_fn(axes, |axis| cells.position[axis].seamless_fract() - point[axis])
     };
     let distance = |offset: Signal<'a>| match metric {
         Metric::Euclidean => length(offset.parts()),

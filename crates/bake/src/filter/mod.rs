@@ -1,0 +1,122 @@
+//! From samples to pixels. Every bake, mesh and finished picture is filtered here.
+//!
+//! A pixel is the mean of the finished material over its area. [`Antialias::Auto`] takes that mean
+//! from exact samples, and spends them where they are needed:
+//!
+//! 1. `pilot` supersamples some pixels from all over the image, to learn how accurate a uniform 3×3
+//!    would be for each output. That sets a tolerance, and the samples for a pixel that exceeds it.
+//! 2. `coarse` samples each pixel's centre and corners, which costs two samples a pixel. It takes
+//!    their mean by Simpson's rule, and estimates its error from the neighbouring samples and from
+//!    the compiler's [detail channels](Program::detail).
+//! 3. `refine` gives the pixels that are over the tolerance 16 or more samples in a `pattern`.
+//!
+//! Each step depends only on a pixel's place in the whole image, so regions and thread counts give
+//! the same bits.
+
+mod adaptive;
+mod coarse;
+mod pattern;
+mod pilot;
+mod refine;
+mod uniform;
+
+use matgraph::{Options, Program};
+
+use crate::{DeviceError, Evaluator, Pixels};
+use pilot::Budget;
+
+/// How detail finer than a pixel is treated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Antialias {
+    /// Each pixel is the mean of as many exact samples as it needs.
+    #[default]
+    Auto,
+    /// The compiler softens what it can, at one sample a pixel. This is for drafts.
+    Analytic,
+    /// Each pixel is the exact value at its centre.
+    Off,
+    /// Each pixel is the mean of this many by this many exact samples.
+    Supersample(usize),
+}
+
+impl Antialias {
+    /// How to compile `outputs`, or all if there are none, for pixels on a grid.
+    pub fn options(self, outputs: &[String]) -> Options {
+        let first_mentions =
+            outputs.iter().enumerate().filter(|&(index, name)| !outputs[..index].contains(name));
+        Options {
+            outputs: first_mentions.map(|(_, name)| name.clone()).collect(),
+            antialias: self == Self::Analytic,
+            detail: self == Self::Auto,
+            flat_pixels: true,
+            unit_normal: true,
+            ..Options::default()
+        }
+    }
+
+    /// The same, for the pixels of a [`Chart`](crate::Chart).
+    pub fn chart_options(self, outputs: &[String]) -> Options {
+        Options { flat_pixels: false, on_surface: true, ..self.options(outputs) }
+    }
+
+    /// About how many samples a pixel takes, for sizing bands and choosing a back end.
+    pub fn samples(self) -> usize {
+        match self {
+            Self::Auto => 8,
+            Self::Analytic | Self::Off => 1,
+            Self::Supersample(side) => side.saturating_mul(side),
+        }
+    }
+}
+
+/// The planes that [`Filter::pixels`] fills: one for each channel of the program's outputs.
+pub fn planes(program: &Program) -> usize {
+    program.channels().len()
+}
+
+/// A choice of [`Antialias`], fitted to one image at one setting of parameters, seed and time.
+#[derive(Clone, Debug)]
+pub struct Filter(Method);
+
+#[derive(Clone, Debug)]
+enum Method {
+    /// This many samples along each side of a pixel.
+    Uniform(usize),
+    Adaptive(Budget),
+}
+
+impl Filter {
+    /// The filter for any part of the image `whole`, at the evaluator's present uniforms. On a
+    /// chart those give the footprint. The program must be compiled with [`Antialias::options`].
+    pub fn new(evaluator: &dyn Evaluator, antialias: Antialias, whole: &Pixels) -> Self {
+        Self(match antialias {
+            Antialias::Auto => Method::Adaptive(Budget::new(evaluator, whole)),
+            Antialias::Analytic | Antialias::Off => Method::Uniform(1),
+            Antialias::Supersample(side) => Method::Uniform(side),
+        })
+    }
+
+    /// Fills `results` with [`planes`] of `pixels`.
+    ///
+    /// Colours are weighted by alpha. A normal is left as the mean of its samples, so its length
+    /// says how much they differ.
+    pub fn pixels(
+        &self,
+        evaluator: &mut dyn Evaluator,
+        pixels: &Pixels,
+        results: &mut [f32],
+    ) -> Result<(), DeviceError> {
+        match &self.0 {
+            _ if results.is_empty() => Ok(()),
+            Method::Uniform(0 | 1) => uniform::sample(evaluator, pixels, [0.0; 2], results),
+            Method::Uniform(side) => uniform::supersample(evaluator, pixels, *side, results),
+            Method::Adaptive(budget) => adaptive::pixels(evaluator, budget, pixels, results),
+        }
+    }
+}
+
+/// How much a sample counts towards a colour, given its alpha.
+#[inline(always)]
+fn weight(alpha: f32) -> f32 {
+    alpha.clamp(0.0, 1.0)
+}
