@@ -55,7 +55,8 @@ impl Coarse {
     /// diagonal that runs to the right, or else to the left.
     #[inline(always)]
     fn line(&self, channel: usize, row: usize, along: usize, is_to_right: bool) -> &[f32] {
-        let (planes, margin) = if along % 2 == 0 { (&self.corners, 3) } else { (&self.centers, 2) };
+        let (planes, margin) =
+            if along.is_multiple_of(2) { (&self.corners, 3) } else { (&self.centers, 2) };
         let [width, height] = [self.size[0] + margin, self.size[1] + margin];
         let column = if is_to_right { along / 2 } else { margin - along / 2 };
         &planes[(channel * height + row + along / 2) * width + column..][..self.size[0]]

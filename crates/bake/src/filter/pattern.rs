@@ -53,7 +53,7 @@ pub(super) fn hash(word: u32) -> u32 {
 pub(super) fn offset(key: u32, sample: usize, is_jittered: bool) -> [f64; 2] {
     let (round, column) = (sample / ROUND, sample % ROUND);
     // Counting with reversed bits puts each further round as far as can be from those before it.
-    let rows = key as usize % ROUND ^ usize::from((round as u8).reverse_bits() >> 4);
+    let rows = (key as usize % ROUND) ^ usize::from((round as u8).reverse_bits() >> 4);
     let [x, y] = CENTERED[rows][column];
     if !is_jittered {
         return [x.into(), y.into()];
