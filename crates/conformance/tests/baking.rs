@@ -84,9 +84,16 @@ fn faults(name: &str, graph: &Graph, size: [usize; 2], pixels: usize) -> Vec<Str
             is_outside(pixel, &truth, pixel)
                 && is_outside(pixel, &reference.areas(&[places[pixel]], 5 * FINER), 0)
         });
-        faults.extend(
-            invented.map(|pixel| (output.name.clone(), format!("pixel {pixel} is invented"))),
-        );
+        faults.extend(invented.map(|pixel| {
+            (
+                output.name.clone(),
+                format!(
+                    "{} is not in its pixel, {:?}",
+                    baked[at][pixel],
+                    [places[pixel].x.first, places[pixel].y.first]
+                ),
+            )
+        }));
     }
     faults.iter().map(|(output, text)| format!("{name} at {size:?}, `{output}`: {text}")).collect()
 }
@@ -212,7 +219,8 @@ fn means_hold_however_fine_the_detail() {
         [(levels, 0.132), (discs, 0.1257), (cracks(0.01), 0.039), (cracks(0.0), 0.0)]
     {
         let graph = graph(nodes, json!({ "value": "@o" }));
-        for size in [16, 32, 64, 128, 256] {
+        require(faults("a mean", &graph, [256, 256], 1 << 13));
+        for size in [16, 32, 64, 128] {
             let found = mean(&auto(&graph, &Grid::image(size, size))[0]);
             let allowed = if expected == 0.0 { 0.0 } else { HALF_STEP.max(0.02 * expected) };
             assert!((found - expected).abs() <= allowed, "{found} at {size}, not {expected}");

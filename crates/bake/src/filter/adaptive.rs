@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::coarse::Coarse;
-use super::pattern;
 use super::pilot::Budget;
 use super::refine::Samples;
 use crate::{DeviceError, Evaluator, Pixels, Roles, Threads};
@@ -105,7 +104,7 @@ impl Tile<'_> {
                 places.extend(columns.map(|column| [column, row]));
             }
             for places in places.chunks(batch_samples.div_ceil(count)) {
-                let offset = |key, sample| pattern::offset(key, sample, budget.is_jittered);
+                let offset = |key, sample| budget.pattern.offset(key, sample);
                 samples.take(evaluator, (&pixels, budget.size), places, count, offset)?;
                 let outputs = budget.outputs.iter().zip(&doubts);
                 for (output, doubts) in outputs.filter(|(output, _)| output.samples <= count) {

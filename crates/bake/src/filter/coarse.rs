@@ -144,6 +144,11 @@ fn is_rough([a, b, c, d, e, f, g]: [f32; 7], tolerance: f32) -> bool {
     let after = difference(second[2], second[3], second[4]);
     let sixth = difference(before, difference(second[1], second[2], second[3]), after);
     let height = tolerance / STEP_ERROR;
+    // A fourth difference passes through zero twice in each wave, where the third is greatest.
+    let is_smooth =
+        |fourth: f32, third: f32| (fourth.abs() <= height) & (third.abs() <= 4.0 * height);
     // Written so that a NaN, from values that overflow, counts as rough.
-    !((sixth.abs() <= 10.0 * height) | (before.abs() <= height) | (after.abs() <= height))
+    !((sixth.abs() <= 10.0 * height)
+        | is_smooth(before, second[2] - second[0])
+        | is_smooth(after, second[4] - second[2]))
 }

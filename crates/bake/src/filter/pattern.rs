@@ -16,25 +16,19 @@ pub(super) const FULL: usize = ROUND * ROUND;
 /// bits of its column. Three bits in each make the symmetry and the lack of correlation.
 const GENERATOR: [usize; 4] = [0b0111, 0b1101, 0b1110, 0b1011];
 
-/// Moves samples off the pixel's diagonals, in pixel widths. Creases often lie exactly there, and
-/// each back end would round to its own side of them.
-const NUDGE: f32 = 1.0 / 256.0;
+/// How far samples are moved off a pixel's diagonals, as a part of the image's width: 32 times the
+/// spacing of floats. Creases often lie exactly there, and each back end rounds to its own side.
+const NUDGE: f32 = 1.0 / (1 << 19) as f32;
 
-/// The offsets of the samples in cells' middles, for each first round and each of its samples.
-static CENTERED: [[[f32; 2]; ROUND]; ROUND] = {
-    let (mut all, mut index) = ([[[0.0; 2]; ROUND]; ROUND], 0);
-    while index < FULL {
-        let (round, column) = (index / ROUND, index % ROUND);
-        let (mut row, mut bit) = (round, 0);
-        while bit < GENERATOR.len() {
-            row ^= ((GENERATOR[bit] & column).count_ones() as usize % 2) << (3 - bit);
-            bit += 1;
-        }
-        let nudge = if column % 2 == 0 { NUDGE } else { -NUDGE };
-        all[round][column] = [(column as f32 - 7.5) / 16.0 + nudge, (row as f32 - 7.5) / 16.0];
+/// The row of each column's sample, in the first round.
+const ROWS: [usize; ROUND] = {
+    let (mut rows, mut index) = ([0; ROUND], 0);
+    while index < ROUND * GENERATOR.len() {
+        let (column, bit) = (index % ROUND, index / ROUND);
+        rows[column] |= ((GENERATOR[bit] & column).count_ones() as usize % 2) << (3 - bit);
         index += 1;
     }
-    all
+    rows
 };
 
 /// Mixes a word's bits thoroughly, with the constants of Chris Wellons's `lowbias32`.
@@ -45,26 +39,42 @@ pub(super) fn hash(word: u32) -> u32 {
     word ^ word >> 16
 }
 
-/// The offset from its centre, in pixel widths, of a sample of the pixel with the hash `key`.
-///
-/// A jittered sample lies anywhere in its cell, so that it cannot beat against a pattern that is as
-/// fine as the cells.
-#[inline(always)]
-pub(super) fn offset(key: u32, sample: usize, is_jittered: bool) -> [f64; 2] {
-    let (round, column) = (sample / ROUND, sample % ROUND);
-    // Counting with reversed bits puts each further round as far as can be from those before it.
-    let rows = (key as usize % ROUND) ^ usize::from((round as u8).reverse_bits() >> 4);
-    let [x, y] = CENTERED[rows][column];
-    if !is_jittered {
-        return [x.into(), y.into()];
+/// Where in its cell a sample lies.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Pattern {
+    /// This far to one side of the middle, in pixel widths.
+    Regular(f32),
+    /// Anywhere, so that samples cannot beat against detail that is as fine as the cells.
+    Jittered,
+}
+
+impl Pattern {
+    /// The regular pattern for an image of this width.
+    pub(super) fn regular(width: usize) -> Self {
+        Self::Regular((NUDGE * width as f32).min(0.25 / ROUND as f32))
     }
-    // Opposite samples move in opposite ways, which keeps the symmetry.
-    let (pair, sign) = if column < ROUND / 2 { (column, 1.0) } else { (ROUND - 1 - column, -1.0) };
-    let random =
-        hash(key.wrapping_add(0x9e37_79b9_u32.wrapping_mul((ROUND * round + pair + 1) as u32)));
-    let shift = |bits: u32| sign * ((bits as f32 + 0.5) / 65536.0 - 0.5) / 16.0;
-    let x = (column as f32 - 7.5) / 16.0;
-    [(x + shift(random & 0xffff)).into(), (y + shift(random >> 16)).into()]
+
+    /// The offset from its centre, in pixel widths, of a sample of the pixel with the hash `key`.
+    #[inline(always)]
+    pub(super) fn offset(self, key: u32, sample: usize) -> [f64; 2] {
+        let (round, column) = (sample / ROUND, sample % ROUND);
+        // Counting with reversed bits puts each further round as far as can be from those before.
+        let row =
+            ROWS[column] ^ (key as usize % ROUND) ^ usize::from((round as u8).reverse_bits() >> 4);
+        let [x, y] = [column, row].map(|cell| (cell as f32 - 7.5) / ROUND as f32);
+        // Opposite samples, of which one has an odd column, move in opposite ways.
+        let (pair, sign) =
+            if column.is_multiple_of(2) { (column, 1.0) } else { (ROUND - 1 - column, -1.0) };
+        let [right, down] = match self {
+            Self::Regular(nudge) => [nudge, 0.0],
+            Self::Jittered => {
+                let random = hash(key ^ hash((ROUND * round + pair + 1) as u32));
+                [random & 0xffff, random >> 16]
+                    .map(|bits| ((bits as f32 + 0.5) / 65536.0 - 0.5) / ROUND as f32)
+            }
+        };
+        [(x + sign * right).into(), (y + sign * down).into()]
+    }
 }
 
 #[cfg(test)]
@@ -77,8 +87,10 @@ mod tests {
 
     #[test]
     fn each_round_is_a_net_and_sixteen_take_every_cell() {
-        for (key, is_jittered) in (0..16).flat_map(|key| [(key, false), (key, true)]) {
-            let cells: Vec<_> = (0..FULL).map(|at| cell(offset(key, at, is_jittered))).collect();
+        for (key, pattern) in
+            (0..16).flat_map(|key| [(key, Pattern::regular(1 << 16)), (key, Pattern::Jittered)])
+        {
+            let cells: Vec<_> = (0..FULL).map(|at| cell(pattern.offset(key, at))).collect();
             let distinct = |cells: &[[usize; 2]], shift: [usize; 2]| {
                 let boxes = cells.iter().map(|[x, y]| [x >> shift[0], y >> shift[1]]);
                 boxes.collect::<std::collections::BTreeSet<_>>().len()

@@ -36,15 +36,13 @@ const LARGEST: f32 = 1e10;
 /// `None` stands for a zero that costs no instruction.
 type Surprise<'a> = Option<Traced<'a>>;
 
-/// The greatest surprise among the parts of each of `outputs`, and last the most cells of any lattice
-/// or pattern that a pixel spans. A pixel is a box of [`Source::Footprint`] along the first `axes`.
+/// The greatest surprise among the parts of each of `outputs`. A pixel is a box of
+/// [`Source::Footprint`] along the first `axes` axes.
 ///
 /// `None` if the code would grow past its limit.
 pub(super) fn channels(tracer: &Tracer, outputs: &[Vec<Value>], axes: usize) -> Option<Vec<Value>> {
     let (has_slope, values) = (tracer.code().table(false), sources(tracer, &outputs.concat()));
-    let finest = tracer.constant(0.0);
-    let mut analysis =
-        Analysis { tracer, axes, surprises: FxHashMap::default(), has_slope, finest };
+    let mut analysis = Analysis { tracer, axes, surprises: FxHashMap::default(), has_slope };
     for value in values {
         analysis.visit(value);
         if tracer.size() > limits::INSTRUCTIONS {
@@ -55,8 +53,7 @@ pub(super) fn channels(tracer: &Tracer, outputs: &[Vec<Value>], axes: usize) -> 
         let parts = parts.iter().map(|&part| analysis.of(part));
         parts.fold(None, either).unwrap_or(tracer.constant(0.0))
     };
-    let cells = analysis.finest * (1.0 / HALF_PIXEL);
-    Some(outputs.iter().map(greatest).chain([cells]).map(|channel| channel.value).collect())
+    Some(outputs.iter().map(greatest).map(|channel| channel.value).collect())
 }
 
 /// The varying values that `roots` depend on, in order. A slope counts as depending on just what it
@@ -81,8 +78,6 @@ struct Analysis<'a> {
     surprises: FxHashMap<Value, Traced<'a>>,
     /// Whether each of the graph's own values depends on a slope.
     has_slope: Vec<bool>,
-    /// The greatest reach so far of a position in cells.
-    finest: Traced<'a>,
 }
 
 impl<'a> Analysis<'a> {
@@ -110,28 +105,27 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn instruction(&mut self, result: Traced<'a>, instruction: &Instruction) -> Surprise<'a> {
+    fn instruction(&self, result: Traced<'a>, instruction: &Instruction) -> Surprise<'a> {
         let operands = &instruction.operands[..];
-        let all = |surprises: &Self| operands.iter().map(|&it| surprises.of(it)).fold(None, sum);
+        let all = || operands.iter().map(|&it| self.of(it)).fold(None, sum);
         match instruction.op {
             Op::Constant(_) | Op::Word(_) | Op::Source(_) | Op::Index(_) => None,
             Op::Primitive(primitive) => self.primitive(result, primitive, operands),
             Op::Mark(_) => self.of(operands[0]),
-            Op::Power(..) | Op::Dot => all(self),
+            Op::Power(..) | Op::Dot => all(),
             // Any turn of the loop may be the one that has something to hide.
-            Op::Sum(counted) | Op::Least(counted) => all(self).map(|each| each.sum_over(counted)),
+            Op::Sum(counted) | Op::Least(counted) => all().map(|each| each.sum_over(counted)),
             // As a part of the range of its results.
             Op::Call(kernel) => {
                 let positions = operands[..kernel.domain.dimensions()].iter();
                 let reach = positions.map(|&part| self.reach(part)).fold(None, either);
-                let unresolved = self.unresolved(reach);
                 let words = operands.iter().filter(|&&it| self.is_word(it));
                 let changed = words.map(|&word| self.of(word)).fold(None, either);
                 // A noise changes by up to about twice its range in a cell.
                 let moved = operands.iter().filter(|&&it| !self.is_word(it));
                 let moved = moved.map(|&float| self.of(float)).fold(None, sum);
                 let moved = moved.map(|moved| (moved * 2.0).min(moved.constant(1.0)));
-                either(unresolved, either(changed, moved))
+                either(unresolved(reach), either(changed, moved))
             }
             Op::Result(_) => Some(self.of(operands[0])? * range(result)),
         }
@@ -139,7 +133,7 @@ impl<'a> Analysis<'a> {
 
     /// A word's surprise is 1 if it may change at all.
     fn primitive(
-        &mut self,
+        &self,
         result: Traced<'a>,
         primitive: Primitive,
         operands: &[Value],
@@ -182,13 +176,12 @@ impl<'a> Analysis<'a> {
                 // An angle of a turn or less has been wrapped, by a floor that tells how fine it is.
                 let reach = (range(a) > 7.0).then(|| self.smooth_reach(a.value)).flatten();
                 let turns = reach.map(|reach| reach * (1.0 / std::f32::consts::TAU));
-                either(of_a, self.unresolved(turns)).map(capped)
+                either(of_a, unresolved(turns)).map(capped)
             }
             Floor => {
                 let reach = self.reach(a.value);
-                let unresolved = self.unresolved(reach);
                 if self.tracer.is_seamless(result.value) {
-                    return unresolved;
+                    return unresolved(reach);
                 }
                 let (radius, clearance) = (sum(reach, of_a)?, 0.5 - (a - result - 0.5).abs());
                 Some(clearance.if_less(radius, radius + 1.0, zero))
@@ -252,17 +245,6 @@ impl<'a> Analysis<'a> {
         if self.has_slope[value.index()] { None } else { self.reach(value) }
     }
 
-    /// 1 where a position in cells has too great a reach for samples to follow it.
-    fn unresolved(&mut self, reach: Surprise<'a>) -> Surprise<'a> {
-        let mut greatest = reach?;
-        let scope = |value: Traced| self.tracer.code().scope(value.value);
-        while let Some(counted) = scope(greatest) {
-            greatest = -(-greatest).where_least(counted, -greatest);
-        }
-        self.finest = self.finest.max(greatest);
-        Some(reach?.pick(UNRESOLVED, 0.0, 1.0))
-    }
-
     fn is_word(&self, value: Value) -> bool {
         self.tracer.code().is_word(value)
     }
@@ -280,6 +262,11 @@ fn gap<'a>(a: Traced<'a>, b: Traced<'a>) -> Traced<'a> {
         (false, true) => b,
         (true, true) => a - b,
     }
+}
+
+/// 1 where a position in cells has too great a reach for samples to follow it.
+fn unresolved(reach: Surprise) -> Surprise {
+    reach.map(|reach| reach.pick(UNRESOLVED, 0.0, 1.0))
 }
 
 /// `reach`, where it is more than `limit`.
