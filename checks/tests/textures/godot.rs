@@ -141,7 +141,7 @@ fn heights_keep_their_precision_and_have_mipmaps() {
 #[test]
 fn an_exr_with_alpha_is_as_bright_as_a_png() {
     let veil = r#"{ "matgraph": 1, "nodes": {}, "outputs": { "albedo": 0.8, "opacity": 0.25 } }"#;
-    let project = Project::new("godot premultiplied");
+    let project = Project::new("godot exr");
     let shots = [Format::Png, Format::Exr].map(|format| {
         let (name, preset) = (format.keyword(), Some(Preset::Godot));
         let options = BakeOptions { preset, format: Some(format), ..BakeOptions::new([8, 8]) };
@@ -151,5 +151,5 @@ fn an_exr_with_alpha_is_as_bright_as_a_png() {
     project.import();
     let pictures = project.photograph(Renderer::ForwardPlus, &shots);
     let [png, exr] = [0, 1].map(|index| pictures[index].brightness(0.5, 0.5));
-    assert!(png > 80.0 && (png - exr).abs() < 4.0, "{png} and {exr}");
+    assert!(png > 80.0 && (png - exr).abs() <= 1.0, "{png} and {exr}");
 }

@@ -85,11 +85,12 @@ fn a_lone_height_is_scaled_to_the_same_relief_whatever_its_range() {
 }
 
 #[test]
-fn godot_is_told_that_an_exr_is_premultiplied() {
+fn an_exr_is_premultiplied_unless_the_engine_would_not_know() {
     let scratch = full();
-    scratch.run("bake a.json --size 1 --out . --preset godot --format exr");
-    assert_eq!(scratch.image("a_albedo.exr").values, [0.125, 0.0, 0.25, 0.25]);
-    assert!(text(&scratch, "a.tres").contains("blend_mode = 4"));
+    for (preset, by) in [("gltf", 0.25), ("unreal", 0.25), ("godot", 1.0), ("bevy", 1.0)] {
+        scratch.run(&format!("bake a.json --size 1 --out . --preset {preset} --format exr"));
+        assert_eq!(scratch.image("a_albedo.exr").values, [0.5 * by, 0.0, by, 0.25], "{preset}");
+    }
 }
 
 #[test]

@@ -11,6 +11,8 @@ pub(crate) struct Loader {
     pub(crate) reads_deep_grey: bool,
     /// A 16-bit PNG as sRGB.
     pub(crate) reads_deep_srgb: bool,
+    /// An EXR's colours as premultiplied by its alpha.
+    pub(crate) reads_premultiplied: bool,
     /// KTX2 formats that say they are sRGB.
     pub(crate) reads_srgb_formats: bool,
     /// KTX2 formats of 16-bit levels.
@@ -26,6 +28,7 @@ impl Loader {
         reads_deep_png: true,
         reads_deep_grey: true,
         reads_deep_srgb: true,
+        reads_premultiplied: true,
         reads_srgb_formats: true,
         reads_words: true,
         reads_bc6h: true,
@@ -42,12 +45,16 @@ impl Loader {
                 ..Self::ANY
             },
             // Godot 4.6 refuses BC7's sRGB format, and decodes a texture by how it is used.
-            Some(Preset::Godot) => {
-                Self { reads_deep_png: false, reads_srgb_formats: false, ..Self::ANY }
-            }
+            Some(Preset::Godot) => Self {
+                reads_deep_png: false,
+                reads_premultiplied: false,
+                reads_srgb_formats: false,
+                ..Self::ANY
+            },
             Some(Preset::Bevy) => Self {
                 reads_deep_grey: false,
                 reads_deep_srgb: false,
+                reads_premultiplied: false,
                 reads_partial_blocks: false,
                 ..Self::ANY
             },

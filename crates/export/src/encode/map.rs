@@ -68,9 +68,9 @@ impl Map {
         }
     }
 
-    /// Whether its colours are stored times its alpha, as OpenEXR specifies.
-    pub(crate) fn is_premultiplied(&self) -> bool {
-        self.format == Format::Exr && self.content() == Content::Color && self.parts() == 4
+    /// Whether an EXR holds its colours times its alpha, as OpenEXR specifies.
+    pub(super) fn is_premultiplied(&self) -> bool {
+        self.loader.reads_premultiplied && self.content() == Content::Color && self.parts() == 4
     }
 
     /// The texture's channels.

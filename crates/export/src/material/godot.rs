@@ -22,19 +22,13 @@ detect_3d/compress_to=0
 const BLENDED: u8 = 4;
 /// `BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR`
 const CUT_OUT: u8 = 2;
-/// `BaseMaterial3D.BLEND_MODE_PREMULT_ALPHA`
-const PREMULTIPLIED: u8 = 4;
 /// `BaseMaterial3D.EMISSION_OP_MULTIPLY`
 const MULTIPLY: u8 = 1;
 /// `BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC`
 const ANISOTROPIC: u8 = 5;
 
 /// A material with these maps, each given by its name and its file's.
-pub(super) fn resource(
-    material: &Material,
-    maps: &[(&str, &str)],
-    is_premultiplied: bool,
-) -> String {
+pub(super) fn resource(material: &Material, maps: &[(&str, &str)]) -> String {
     let mut lines =
         vec![r#"[gd_resource type="ORMMaterial3D" format=3]"#.to_owned(), String::new()];
     // A baked file's name holds no quote, backslash or control character.
@@ -42,10 +36,9 @@ pub(super) fn resource(
         format!(r#"[ext_resource type="Texture2D" path="./{file}" id="{map}"]"#)
     }));
     lines.push(format!("\n[resource]\ntexture_filter = {ANISOTROPIC}"));
-    lines.extend((!material.is_opaque).then(|| match (material.is_cutout, is_premultiplied) {
-        (true, _) => format!("transparency = {CUT_OUT}\nalpha_scissor_threshold = {CUTOFF}"),
-        (false, true) => format!("transparency = {BLENDED}\nblend_mode = {PREMULTIPLIED}"),
-        (false, false) => format!("transparency = {BLENDED}"),
+    lines.extend((!material.is_opaque).then(|| match material.is_cutout {
+        true => format!("transparency = {CUT_OUT}\nalpha_scissor_threshold = {CUTOFF}"),
+        false => format!("transparency = {BLENDED}"),
     }));
     for &(map, _) in maps {
         lines.push(format!(r#"{map}_texture = ExtResource("{map}")"#));

@@ -51,10 +51,7 @@ impl MaterialFile {
         let used: Vec<_> = used.map(|(map, file)| (map.name.as_str(), file.as_str())).collect();
         match self {
             Self::Gltf => gltf::library(material, &used),
-            Self::Godot => {
-                let is_premultiplied = files.iter().any(|(map, _)| map.is_premultiplied());
-                godot::resource(material, &used, is_premultiplied)
-            }
+            Self::Godot => godot::resource(material, &used),
         }
     }
 
