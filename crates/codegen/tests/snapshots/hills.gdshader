@@ -37,7 +37,7 @@ vec3 value_noise_smoother_tiled_with_gradient(float x_1, float y_1, float period
     float t_9 = float(int(((t_4 ^ t_8) * 0x546c4dd3u) >> 8u));
     uint t_10 = t_2 + 1.0 < period_x_1 ? t_3 + 0x9e3779b1u : 0u;
     uint t_11 = (seed_1 ^ (t_10 ^ (t_10 >> 16u))) * 0x21f0aaadu;
-    float t_12 = float(int(((t_8 ^ t_11) * 0x546c4dd3u) >> 8u));
+    float t_12 = float(int(((t_11 ^ t_8) * 0x546c4dd3u) >> 8u));
     float t_13 = x_1 - t_1;
     float t_14 = t_13 * t_13;
     float t_15 = t_13 * t_14 * (t_13 * (t_13 * 6.0 - 15.0) + 10.0);
@@ -93,10 +93,14 @@ Material material_at(vec2 position, float time, vec2 footprint, Parameters param
     float bumps_2 = hills_7 * 0.1;
     float bumps_3 = bumps_1 * bumps_1 + (bumps_2 * bumps_2 + 1.0);
     float bumps_4 = 1.0 / sqrt(bumps_3);
+    float bumps_5 = bumps_2 * bumps_4;
+    float bumps_6 = bumps_1 * bumps_4;
+    float bumps_7 = bumps_4 * bumps_4 + (bumps_5 * bumps_5 + bumps_6 * bumps_6);
+    float bumps_8 = uintBitsToFloat(0xda24260u) < bumps_7 ? 1.0 / sqrt(bumps_7) : 0.0;
     Material result;
     result.albedo = vec3(finite_or_zero(hills_5), finite_or_zero(hills_5), finite_or_zero(hills_5));
     result.roughness = 0.6;
-    result.normal = vec3(finite_or_zero(bumps_1 * bumps_4), finite_or_zero(bumps_2 * bumps_4), finite_or_zero(bumps_4));
+    result.normal = vec3(finite_or_zero(0.0 < bumps_8 ? bumps_6 * bumps_8 : 0.0), finite_or_zero(0.0 < bumps_8 ? bumps_5 * bumps_8 : 0.0), finite_or_zero(0.0 < bumps_8 ? bumps_4 * bumps_8 : 1.0));
     return result;
 }
 

@@ -7,8 +7,8 @@
 // To set parameters, change default_parameters() and pass it to material_with.
 // Colours are linear. Normals are unit vectors in tangent space, with green up.
 
-#ifndef MATGRAPH_B5F69D67E2D87599
-#define MATGRAPH_B5F69D67E2D87599
+#ifndef MATGRAPH_810B441C9330B285
+#define MATGRAPH_810B441C9330B285
 
 struct Material {
     float height;
@@ -37,7 +37,7 @@ float3 value_noise_smoother_tiled_with_gradient(float x, float y, float period_x
     float t_9 = float(int(((t_4 ^ t_8) * 0x546c4dd3u) >> 8u));
     uint t_10 = t_2 + 1.0f < period_x ? t_3 + 0x9e3779b1u : 0u;
     uint t_11 = (seed ^ (t_10 ^ (t_10 >> 16u))) * 0x21f0aaadu;
-    float t_12 = float(int(((t_8 ^ t_11) * 0x546c4dd3u) >> 8u));
+    float t_12 = float(int(((t_11 ^ t_8) * 0x546c4dd3u) >> 8u));
     float t_13 = x - t_1;
     float t_14 = t_13 * t_13;
     float t_15 = t_13 * t_14 * (t_13 * (t_13 * 6.0f - 15.0f) + 10.0f);
@@ -91,9 +91,13 @@ Material material_with(float2 position, float time, float footprint, Parameters 
     float bumps_2 = hills_7 * 0.1f;
     float bumps_3 = bumps_1 * bumps_1 + (bumps_2 * bumps_2 + 1.0f);
     float bumps_4 = 1.0f / sqrt(bumps_3);
+    float bumps_5 = bumps_2 * bumps_4;
+    float bumps_6 = bumps_1 * bumps_4;
+    float bumps_7 = bumps_4 * bumps_4 + (bumps_5 * bumps_5 + bumps_6 * bumps_6);
+    float bumps_8 = 1e-30f < bumps_7 ? 1.0f / sqrt(bumps_7) : 0.0f;
     Material result;
     result.height = finite_or_zero(hills_5);
-    result.normal = float3(finite_or_zero(bumps_1 * bumps_4), finite_or_zero(bumps_2 * bumps_4), finite_or_zero(bumps_4));
+    result.normal = float3(finite_or_zero(0.0f < bumps_8 ? bumps_6 * bumps_8 : 0.0f), finite_or_zero(0.0f < bumps_8 ? bumps_5 * bumps_8 : 0.0f), finite_or_zero(0.0f < bumps_8 ? bumps_4 * bumps_8 : 1.0f));
     return result;
 }
 

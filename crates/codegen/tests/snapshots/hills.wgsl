@@ -34,7 +34,7 @@ fn value_noise_smoother_tiled_with_gradient(x: f32, y: f32, period_x: f32, perio
     let t_9 = f32(i32(((t_4 ^ t_8) * 0x546c4dd3u) >> 8u));
     let t_10 = select(0u, t_3 + 0x9e3779b1u, t_2 + 1.0 < period_x);
     let t_11 = (seed ^ (t_10 ^ (t_10 >> 16u))) * 0x21f0aaadu;
-    let t_12 = f32(i32(((t_8 ^ t_11) * 0x546c4dd3u) >> 8u));
+    let t_12 = f32(i32(((t_11 ^ t_8) * 0x546c4dd3u) >> 8u));
     let t_13 = x - t_1;
     let t_14 = t_13 * t_13;
     let t_15 = t_13 * t_14 * (t_13 * (t_13 * 6.0 - 15.0) + 10.0);
@@ -87,9 +87,16 @@ fn material_with(position: vec2f, time: f32, footprint: f32, parameters: Paramet
     let bumps_2 = hills_7 * 0.1;
     let bumps_3 = bumps_1 * bumps_1 + (bumps_2 * bumps_2 + 1.0);
     let bumps_4 = 1.0 / sqrt(bumps_3);
+    let bumps_5 = bumps_2 * bumps_4;
+    let bumps_6 = bumps_1 * bumps_4;
+    let bumps_7 = bumps_4 * bumps_4 + (bumps_5 * bumps_5 + bumps_6 * bumps_6);
+    let bumps_8 = select(0.0, 1.0 / sqrt(bumps_7), 1e-30 < bumps_7);
+    let bumps_9 = select(0.0, bumps_6 * bumps_8, 0.0 < bumps_8);
+    let bumps_10 = select(0.0, bumps_5 * bumps_8, 0.0 < bumps_8);
+    let bumps_11 = select(1.0, bumps_4 * bumps_8, 0.0 < bumps_8);
     var result: Material;
     result.height = finite_or_zero(hills_5);
-    result.normal = vec3f(finite_or_zero(bumps_1 * bumps_4), finite_or_zero(bumps_2 * bumps_4), finite_or_zero(bumps_4));
+    result.normal = vec3f(finite_or_zero(bumps_9), finite_or_zero(bumps_10), finite_or_zero(bumps_11));
     return result;
 }
 
