@@ -44,7 +44,7 @@ impl Editor {
             (Action::AddHere(kind), Some(Open { session, panes, .. })) => {
                 let mut at =
                     panes.canvas.place(session) - vec2(measure::WIDTH, measure::PICTURE) / 2.0;
-                while session.sheet().positions.values().any(|other| other.distance(at) < 8.0) {
+                while session.layout().positions.values().any(|other| other.distance(at) < 8.0) {
                     at += vec2(28.0, 28.0);
                 }
                 session.edit(Edit::Add { kind, choice: None, at, attach: None }, None)?;
@@ -101,7 +101,7 @@ impl Editor {
             Command::Ungroup => session.edit(Edit::Ungroup(nodes[0]), None)?,
             Command::Enter => session.enter(nodes[0]),
             Command::Leave => session.leave(session.path().count() - 1),
-            Command::SelectAll => session.select(session.sheet().items(&session.board)),
+            Command::SelectAll => session.select(session.layout().items(&session.board)),
             Command::AddNode => panes.canvas.open_search(session, None),
             Command::Fit => panes.canvas.fit(session, &[]),
             Command::FitSelection => panes.canvas.fit(session, &items),
@@ -116,7 +116,7 @@ impl Editor {
                         panes.canvas.place(session).round(),
                         vec2(360.0, 280.0),
                     );
-                    let rect = session.sheet().around(&session.board, &items).unwrap_or(empty);
+                    let rect = session.layout().around(&session.board, &items).unwrap_or(empty);
                     session.edit(
                         Edit::SetFrame(None, Frame { rect, text: "Comment".to_owned() }),
                         None,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use matgraph::{Graph, Network, NodeId, Problem};
 use rustc_hash::FxHashMap;
 
-use crate::document::{Board, Document, Edit, History, Item, Refusal, Sheet};
+use crate::document::{Board, CanvasLayout, Document, Edit, History, Item, Refusal};
 use crate::preview::Worker;
 use crate::scene::Scene;
 
@@ -83,8 +83,8 @@ impl Session {
         self.document().network(self.group())
     }
 
-    pub(crate) fn sheet(&self) -> &Sheet {
-        self.document().sheet(self.group())
+    pub(crate) fn layout(&self) -> &CanvasLayout {
+        self.document().layout(self.group())
     }
 
     pub(crate) fn selection(&self) -> &[Item] {
@@ -217,7 +217,7 @@ impl Session {
             self.find_faults();
         }
         let mut selection = std::mem::take(&mut self.selection);
-        selection.retain(|&item| self.sheet().rect(&self.board, item).is_some());
+        selection.retain(|&item| self.layout().rect(&self.board, item).is_some());
         self.selection = selection;
     }
 

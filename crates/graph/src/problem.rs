@@ -116,7 +116,7 @@ impl Problem {
     }
 }
 
-/// A name may be megabytes long, and be in every problem of a report.
+/// Cuts off long text. A name may be megabytes long, and would be copied into every problem.
 fn shortened(text: &str) -> String {
     const MOST_BYTES: usize = 1024;
     let kept = &text[..text.floor_char_boundary(MOST_BYTES)];
@@ -144,7 +144,7 @@ impl From<Problem> for Problems {
     }
 }
 
-/// Collects problems, each once, up to as many as anyone would read.
+/// Collects problems, without duplicates, up to a limit.
 #[derive(Default)]
 pub(crate) struct Report {
     pub(crate) problems: Vec<Problem>,

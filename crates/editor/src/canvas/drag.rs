@@ -15,7 +15,7 @@ pub(super) enum Drag {
         start: Pos2,
         kept: Vec<Item>,
     },
-    /// `last` is where on the sheet the pointer has brought the items.
+    /// `last` is where on the canvas the pointer has brought the items.
     Move {
         items: Vec<Item>,
         last: Pos2,
@@ -68,27 +68,28 @@ impl Drag {
                 }
                 let frames = items.iter().filter(|item| matches!(item, Item::Frame(_)));
                 let rects: Vec<_> =
-                    frames.filter_map(|&frame| session.sheet().rect(board, frame)).collect();
-                items
-                    .extend(rects.into_iter().flat_map(|rect| session.sheet().within(board, rect)));
+                    frames.filter_map(|&frame| session.layout().rect(board, frame)).collect();
+                items.extend(
+                    rects.into_iter().flat_map(|rect| session.layout().within(board, rect)),
+                );
                 items.sort();
                 items.dedup();
-                Self::Move { items, last: stage.to_sheet(at), over: None }
+                Self::Move { items, last: stage.to_layout(at), over: None }
             }
             Hit::FrameCorner(index) => Self::Resize(index),
-            Hit::Wire(_) | Hit::Nothing => Self::Box { start: stage.to_sheet(at), kept },
+            Hit::Wire(_) | Hit::Nothing => Self::Box { start: stage.to_layout(at), kept },
         }
     }
 
     pub(super) fn update(&mut self, stage: &Stage, pointer: Pos2, actions: &mut Actions) {
-        let (session, at) = (stage.session, stage.to_sheet(pointer));
+        let (session, at) = (stage.session, stage.to_layout(pointer));
         match self {
             Self::Pan => {}
             Self::Box { start, kept } => {
                 let area = Rect::from_two_pos(*start, at);
-                let mut items = session.sheet().items(&session.board);
+                let mut items = session.layout().items(&session.board);
                 items.retain(|&item| {
-                    let rect = session.sheet().rect(&session.board, item).unwrap_or(Rect::NOTHING);
+                    let rect = session.layout().rect(&session.board, item).unwrap_or(Rect::NOTHING);
                     let is_frame = matches!(item, Item::Frame(_));
                     kept.contains(&item)
                         || if is_frame { area.contains_rect(rect) } else { area.intersects(rect) }
@@ -112,7 +113,7 @@ impl Drag {
                     .flatten();
             }
             Self::Resize(index) => {
-                let Some(frame) = session.sheet().frames.get(*index) else { return };
+                let Some(frame) = session.layout().frames.get(*index) else { return };
                 let rect = Rect::from_min_max(
                     frame.rect.min,
                     at.round().max(frame.rect.min + vec2(80.0, 48.0)),

@@ -57,8 +57,8 @@ impl Canvas {
 
     fn camera(&mut self, session: &Session) -> &mut Camera {
         self.cameras.entry(session.group().map(str::to_owned)).or_insert_with(|| {
-            let (sheet, board) = (session.sheet(), &session.board);
-            let bounds = sheet.bounds(board, &sheet.items(board)).unwrap_or(Rect::ZERO);
+            let (layout, board) = (session.layout(), &session.board);
+            let bounds = layout.bounds(board, &layout.items(board)).unwrap_or(Rect::ZERO);
             let mut camera = Camera::fitting(bounds, self.view.size());
             if session.network().nodes().len() == 0 {
                 // Leaves room for the nodes to come.
@@ -72,23 +72,23 @@ impl Canvas {
     /// Shows some items, or with none, everything.
     pub(crate) fn fit(&mut self, session: &Session, items: &[Item]) {
         let group = session.group().map(str::to_owned);
-        match session.sheet().bounds(&session.board, items) {
+        match session.layout().bounds(&session.board, items) {
             Some(bounds) => self.cameras.insert(group, Camera::fitting(bounds, self.view.size())),
             None => self.cameras.remove(&group),
         };
     }
 
-    /// Where on the sheet something new should go: under the pointer, or else in the middle.
+    /// Where on the canvas something new should go: under the pointer, or else in the middle.
     pub(crate) fn place(&mut self, session: &Session) -> Pos2 {
         let (view, pointer) = (self.view, self.pointer);
-        self.camera(session).to_sheet(view, pointer.unwrap_or(view.center()))
+        self.camera(session).to_layout(view, pointer.unwrap_or(view.center()))
     }
 
     pub(crate) fn open_search(&mut self, session: &Session, attach: Option<Attach>) {
         let screen = self.pointer.unwrap_or(self.view.center() - Vec2::splat(150.0));
         let (view, camera) = (self.view.shrink(12.0), *self.camera(session));
         let visible =
-            Rect::from_min_max(camera.to_sheet(view, view.min), camera.to_sheet(view, view.max));
+            Rect::from_min_max(camera.to_layout(view, view.min), camera.to_layout(view, view.max));
         self.search = Some(Search::new(session, screen, self.place(session), visible, attach));
     }
 

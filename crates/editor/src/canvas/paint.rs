@@ -40,7 +40,7 @@ impl Stage<'_> {
         lines(origin.y, self.view.y_range())
             .for_each(|y| _ = painter.hline(self.view.x_range(), y, line));
 
-        for (index, frame) in self.session.sheet().frames.iter().enumerate() {
+        for (index, frame) in self.session.layout().frames.iter().enumerate() {
             let rect = self.rect_to_screen(frame.rect);
             let outline =
                 if self.is_selected(Item::Frame(index)) { theme::ACCENT } else { theme::RAISED };

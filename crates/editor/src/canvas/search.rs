@@ -37,7 +37,7 @@ const OTHER_NAMES: [(&str, &str); 16] = [
 
 pub(super) struct Search {
     screen: Pos2,
-    /// Where on the sheet the node goes.
+    /// Where on the canvas the node goes.
     at: Pos2,
     attach: Option<Attach>,
     entries: Vec<Entry>,

@@ -33,7 +33,7 @@ impl Camera {
         self.zoom = zoom;
     }
 
-    pub(super) fn to_sheet(self, view: Rect, at: Pos2) -> Pos2 {
+    pub(super) fn to_layout(self, view: Rect, at: Pos2) -> Pos2 {
         self.center + (at - view.center()) / self.zoom
     }
 }
@@ -85,8 +85,8 @@ impl<'a> Stage<'a> {
         self.view.center() + (at - self.camera.center) * self.camera.zoom
     }
 
-    pub(super) fn to_sheet(&self, at: Pos2) -> Pos2 {
-        self.camera.to_sheet(self.view, at)
+    pub(super) fn to_layout(&self, at: Pos2) -> Pos2 {
+        self.camera.to_layout(self.view, at)
     }
 
     pub(super) fn rect_to_screen(&self, rect: Rect) -> Rect {
@@ -95,7 +95,7 @@ impl<'a> Stage<'a> {
 
     pub(super) fn card_rect(&self, card: &Card) -> Rect {
         let size = card.size() + vec2(0.0, self.more_inputs(card).len() as f32 * measure::ROW);
-        self.rect_to_screen(Rect::from_min_size(self.session.sheet().positions[&card.item], size))
+        self.rect_to_screen(Rect::from_min_size(self.session.layout().positions[&card.item], size))
     }
 
     fn more_inputs(&self, card: &'a Card) -> &'a [Port<Sink>] {
@@ -123,7 +123,7 @@ impl<'a> Stage<'a> {
 
     fn socket(&self, (item, row): (Item, usize), across: f32) -> Pos2 {
         let down = self.session.board.cards[&item].row_offset(row);
-        self.to_screen(self.session.sheet().positions[&item] + vec2(across, down))
+        self.to_screen(self.session.layout().positions[&item] + vec2(across, down))
     }
 
     /// The way of a wire from an output to an input.
@@ -184,7 +184,7 @@ impl<'a> Stage<'a> {
                 .or(source.map(|(port, _)| Hit::Source(port.end.clone())))
                 .unwrap_or(Hit::Item(card.item));
         }
-        let mut frames = self.session.sheet().frames.iter().enumerate().rev();
+        let mut frames = self.session.layout().frames.iter().enumerate().rev();
         let frame = frames.find_map(|(index, frame)| {
             let rect = self.rect_to_screen(frame.rect);
             let title = rect.with_max_y(rect.top() + (FRAME_TITLE * self.camera.zoom).max(12.0));

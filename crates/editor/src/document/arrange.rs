@@ -5,7 +5,7 @@ use egui_graph::{LayoutNode, LayoutParams};
 use matgraph::Graph;
 use rustc_hash::FxHashMap;
 
-use super::{Board, Editing, Item, Sheet, measure};
+use super::{Board, CanvasLayout, Editing, Item, measure};
 
 /// The gap between cards one above another.
 const GAP: f32 = 24.0;
@@ -18,18 +18,18 @@ const MOST_CROSSINGS: usize = 6000;
 const FRAME_MARGINS: [f32; 2] = [20.0, 48.0];
 
 /// Gives a position to each card that has none, clear of the others.
-pub(super) fn place_missing(graph: &Graph, group: Option<&str>, sheet: &mut Sheet) {
+pub(super) fn place_missing(graph: &Graph, group: Option<&str>, layout: &mut CanvasLayout) {
     let board = Board::new(graph, group);
     let columns = columns(graph, group, &board);
     let crossings =
         board.links.iter().map(|link| columns[&link.to.0].abs_diff(columns[&link.from.0]));
-    if sheet.positions.is_empty() && crossings.sum::<usize>() <= MOST_CROSSINGS {
-        sheet.positions = untangled(&board);
+    if layout.positions.is_empty() && crossings.sum::<usize>() <= MOST_CROSSINGS {
+        layout.positions = untangled(&board);
     }
-    let top = sheet.bounds(&board, sheet.positions.keys()).map_or(0.0, |all| all.bottom() + GAP);
+    let top = layout.bounds(&board, layout.positions.keys()).map_or(0.0, |all| all.bottom() + GAP);
     let mut bottoms = FxHashMap::default();
     for card in board.cards.values() {
-        sheet.positions.entry(card.item).or_insert_with(|| {
+        layout.positions.entry(card.item).or_insert_with(|| {
             let bottom = bottoms.entry(columns[&card.item]).or_insert(top);
             let at = pos2(columns[&card.item] as f32 * (measure::WIDTH + measure::GAP), *bottom);
             *bottom += card.size().y + GAP;
@@ -65,11 +65,11 @@ fn untangled(board: &Board) -> FxHashMap<Item, Pos2> {
     let wires = wires.map(|link| ((id(link.from.0), link.from.1), (id(link.to.0), link.to.1)));
     let parameters =
         LayoutParams::new(Direction::LeftToRight).layer_gap(measure::GAP).node_gap(GAP);
-    let layout = egui_graph::layout(cards, wires, parameters);
-    board.cards.keys().filter_map(|&item| Some((item, layout.get(&id(item))?.round()))).collect()
+    let places = egui_graph::layout(cards, wires, parameters);
+    board.cards.keys().filter_map(|&item| Some((item, places.get(&id(item))?.round()))).collect()
 }
 
-impl Sheet {
+impl CanvasLayout {
     /// The place of a card or a frame.
     pub(crate) fn rect(&self, board: &Board, item: Item) -> Option<Rect> {
         if let Item::Frame(index) = item {
@@ -111,17 +111,17 @@ impl Editing<'_> {
     /// Lays the cards out afresh. Each frame goes on holding its cards.
     pub(super) fn arrange(&mut self) {
         let (graph, group) = (self.document.graph.clone(), self.group);
-        let (board, sheet) = (Board::new(&graph, group), self.sheet());
+        let (board, layout) = (Board::new(&graph, group), self.layout());
         let cards = |rect| {
-            let inside = sheet.within(&board, rect).into_iter();
+            let inside = layout.within(&board, rect).into_iter();
             inside.filter(|item| board.cards.contains_key(item)).collect()
         };
-        let members: Vec<Vec<Item>> = sheet.frames.iter().map(|frame| cards(frame.rect)).collect();
-        sheet.positions.clear();
-        place_missing(&graph, group, sheet);
+        let members: Vec<Vec<Item>> = layout.frames.iter().map(|frame| cards(frame.rect)).collect();
+        layout.positions.clear();
+        place_missing(&graph, group, layout);
         for (index, members) in members.iter().enumerate() {
-            if let Some(rect) = sheet.around(&board, members) {
-                sheet.frames[index].rect = rect;
+            if let Some(rect) = layout.around(&board, members) {
+                layout.frames[index].rect = rect;
             }
         }
     }
@@ -138,7 +138,7 @@ impl Editing<'_> {
         downstream.insert(Item::Outputs);
         let inputs = self.network().node(id).into_iter().flat_map(|node| node.inputs().values());
         let sources: Vec<_> = inputs.flat_map(matgraph::Input::sources).collect();
-        let positions = &mut self.sheet().positions;
+        let positions = &mut self.layout().positions;
         let ends =
             sources.iter().map(|&it| positions[&Item::Node(it)].x + measure::WIDTH + measure::GAP);
         let least = ends.fold(f32::NEG_INFINITY, f32::max);

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::edit::Made;
 use super::groups::is_kind;
 use super::nodes::{copy_input, copy_nodes};
-use super::{Board, Document, Editing, Frame, Item, Refusal, Sheet};
+use super::{Board, CanvasLayout, Document, Editing, Frame, Item, Refusal};
 
 /// From a card to its duplicate.
 const OFFSET: Vec2 = Vec2::splat(36.0);
@@ -18,7 +18,7 @@ const OFFSET: Vec2 = Vec2::splat(36.0);
 impl Document {
     /// A graph file that holds the items, and the groups and parameters that they use.
     pub(crate) fn copied(&self, group: Option<&str>, items: &[Item]) -> Result<String, Refusal> {
-        let (from, sheet) = (self.network(group), self.sheet(group));
+        let (from, layout) = (self.network(group), self.layout(group));
         let mut graph = Graph { domain: self.graph.domain, ..Graph::default() };
         let copies = copy_nodes(from, &nodes(items), &mut graph.main, |input| match input {
             Input::Parameter(name) => {
@@ -43,19 +43,22 @@ impl Document {
         graph.main.parameters = self.graph.main.parameters.clone();
         graph.main.parameters.retain(|name, _| parameters.contains(name));
 
-        let mut sheets = self.sheets.clone();
-        let positions = places(sheet, &copies).collect();
-        sheets.insert(None, Sheet { positions, frames: frames(sheet, items), is_saved: true });
-        Ok(Self { graph: Arc::new(graph), sheets }.to_json())
+        let mut layouts = self.layouts.clone();
+        let positions = places(layout, &copies).collect();
+        layouts.insert(
+            None,
+            CanvasLayout { positions, frames: frames(layout, items), is_saved: true },
+        );
+        Ok(Self { graph: Arc::new(graph), layouts }.to_json())
     }
 }
 
 impl Editing<'_> {
     /// The copies keep their wires from other nodes.
     pub(super) fn duplicate(&mut self, items: &[Item]) -> Made {
-        let (from, sheet) = (self.network().clone(), self.document.sheet(self.group).clone());
+        let (from, layout) = (self.network().clone(), self.document.layout(self.group).clone());
         let copies = copy_nodes(&from, &nodes(items), self.network_mut(), |it| Some(it.clone()))?;
-        Ok(Some(self.place_copies(&sheet, items, &copies, OFFSET)))
+        Ok(Some(self.place_copies(&layout, items, &copies, OFFSET)))
     }
 
     pub(super) fn paste(&mut self, text: &str, at: Pos2) -> Made {
@@ -84,15 +87,15 @@ impl Editing<'_> {
         for (name, group) in pasted.graph.groups.iter().filter(|(name, _)| ours.get(name).is_none())
         {
             self.graph().groups.insert(name.clone(), group.clone());
-            self.document.sheets.insert(Some(name.clone()), pasted.sheet(Some(name)).clone());
+            self.document.layouts.insert(Some(name.clone()), pasted.layout(Some(name)).clone());
         }
         for (name, parameter) in &pasted.graph.main.parameters {
             self.graph().main.parameters.entry(name.clone()).or_insert_with(|| parameter.clone());
         }
 
-        let (from, sheet) = (&pasted.graph.main, pasted.sheet(None));
+        let (from, layout) = (&pasted.graph.main, pasted.layout(None));
         let board = Board::new(&pasted.graph, None);
-        let mut items = sheet.items(&board);
+        let mut items = layout.items(&board);
         items.retain(|&item| item != Item::Outputs);
         let mut same = |input: &Input| Some(input.clone());
         let copies = copy_nodes(from, &nodes(&items), self.network_mut(), same)?;
@@ -104,8 +107,8 @@ impl Editing<'_> {
                 self.network_mut().set_output(name, value)?;
             }
         }
-        let by = sheet.bounds(&board, &items).map_or(Vec2::ZERO, |all| at - all.center());
-        Ok(Some(self.place_copies(sheet, &items, &copies, by.round())))
+        let by = layout.bounds(&board, &items).map_or(Vec2::ZERO, |all| at - all.center());
+        Ok(Some(self.place_copies(layout, &items, &copies, by.round())))
     }
 
     /// Keeps the built-in nodes what they are once they lie beside the groups of `other`.
@@ -126,7 +129,7 @@ impl Editing<'_> {
 
     fn place_copies(
         &mut self,
-        from: &Sheet,
+        from: &CanvasLayout,
         items: &[Item],
         copies: &FxHashMap<NodeId, NodeId>,
         by: Vec2,
@@ -149,16 +152,19 @@ fn nodes(items: &[Item]) -> Vec<NodeId> {
     items.iter().filter_map(|item| item.node()).collect()
 }
 
-fn frames(sheet: &Sheet, items: &[Item]) -> Vec<Frame> {
-    let all = sheet.frames.iter().enumerate();
+fn frames(layout: &CanvasLayout, items: &[Item]) -> Vec<Frame> {
+    let all = layout.frames.iter().enumerate();
     all.filter(|(index, _)| items.contains(&Item::Frame(*index)))
         .map(|(_, it)| it.clone())
         .collect()
 }
 
 /// Each copy, with the position of its original.
-fn places(sheet: &Sheet, copies: &FxHashMap<NodeId, NodeId>) -> impl Iterator<Item = (Item, Pos2)> {
-    copies.iter().map(|(&id, &copy)| (Item::Node(copy), sheet.positions[&Item::Node(id)]))
+fn places(
+    layout: &CanvasLayout,
+    copies: &FxHashMap<NodeId, NodeId>,
+) -> impl Iterator<Item = (Item, Pos2)> {
+    copies.iter().map(|(&id, &copy)| (Item::Node(copy), layout.positions[&Item::Node(id)]))
 }
 
 /// The parameters of the graph that a network uses.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::edit::Made;
 use super::nodes::{copy_nodes, map_inputs};
 use super::wires::{named_wire, networks_mut, uses, wire_name};
-use super::{Board, Editing, Item, Refusal, Sheet, measure};
+use super::{Board, CanvasLayout, Editing, Item, Refusal, measure};
 
 impl Editing<'_> {
     pub(super) fn make_group(&mut self, members: &[NodeId]) -> Made {
@@ -15,7 +15,7 @@ impl Editing<'_> {
         let outer = graph.network(self.group).expect("the group exists");
         let items: Vec<Item> = members.iter().copied().map(Item::Node).collect();
         let bounds =
-            self.document.sheet(self.group).bounds(&Board::new(&graph, self.group), &items);
+            self.document.layout(self.group).bounds(&Board::new(&graph, self.group), &items);
         let bounds = bounds.ok_or_else(|| Refusal("select the nodes to group".to_owned()))?;
 
         // Each wire from outside, and each input of the group around, becomes an input.
@@ -84,12 +84,12 @@ impl Editing<'_> {
             })?;
         }
 
-        let sheet = self.inner_sheet(&copies, bounds);
-        self.document.sheets.insert(Some(kind.clone()), sheet);
+        let layout = self.inner_layout(&copies, bounds);
+        self.document.layouts.insert(Some(kind.clone()), layout);
         self.graph().groups.insert(kind, inner);
         for &id in members {
             self.network_mut().remove_node(id)?;
-            self.sheet().positions.remove(&Item::Node(id));
+            self.layout().positions.remove(&Item::Node(id));
         }
         self.place(Item::Node(instance), bounds.center() - vec2(measure::WIDTH, 190.0) / 2.0);
         Ok(Some(vec![Item::Node(instance)]))
@@ -100,14 +100,14 @@ impl Editing<'_> {
         self.group.and(self.network().parameters.get(name))
     }
 
-    fn inner_sheet(&self, copies: &FxHashMap<NodeId, NodeId>, bounds: Rect) -> Sheet {
-        let old = &self.document.sheet(self.group).positions;
+    fn inner_layout(&self, copies: &FxHashMap<NodeId, NodeId>, bounds: Rect) -> CanvasLayout {
+        let old = &self.document.layout(self.group).positions;
         let cards = copies.iter().map(|(&id, &copy)| (Item::Node(copy), old[&Item::Node(id)]));
         let ends = [
             (Item::Inputs, bounds.left_top() - vec2(measure::WIDTH + measure::GAP, 0.0)),
             (Item::Outputs, bounds.right_top() + vec2(measure::GAP, 0.0)),
         ];
-        Sheet { positions: cards.chain(ends).collect(), frames: Vec::new(), is_saved: true }
+        CanvasLayout { positions: cards.chain(ends).collect(), frames: Vec::new(), is_saved: true }
     }
 
     /// Puts a group's nodes in the place of one use of it. Its last use takes the group with it.
@@ -118,15 +118,15 @@ impl Editing<'_> {
             return Err(Refusal("bring the group back from being muted first".to_owned()));
         }
         let copies = self.graph().ungroup(group, id).map_err(|error| Refusal(error.to_string()))?;
-        let inner = self.document.sheet(Some(&kind)).clone();
-        let at = self.sheet().positions.remove(&Item::Node(id)).unwrap_or_default();
+        let inner = self.document.layout(Some(&kind)).clone();
+        let at = self.layout().positions.remove(&Item::Node(id)).unwrap_or_default();
         let places = copies.iter().map(|&(old, new)| (new, inner.positions[&Item::Node(old)]));
         let places: Vec<_> = places.collect();
         let corner = places.iter().map(|&(_, place)| place).reduce(|a, b| a.min(b));
         let by = corner.map_or(Vec2::ZERO, |corner| at - corner);
         // The cards to its right, and those below it, move out of the way.
         let far = places.iter().map(|&(_, place)| place + by).fold(at, egui::Pos2::max) - at;
-        for other in self.sheet().positions.values_mut() {
+        for other in self.layout().positions.values_mut() {
             if other.x > at.x + 0.5 * measure::WIDTH {
                 other.x += far.x;
             } else if other.x > at.x - measure::WIDTH && other.y > at.y {
@@ -140,7 +140,7 @@ impl Editing<'_> {
             made.extend(self.set_frame(None, frame).into_iter().flatten());
         }
         let graph = self.document.graph.clone();
-        super::arrange::place_missing(&graph, group, self.sheet());
+        super::arrange::place_missing(&graph, group, self.layout());
         _ = self.remove_group(&kind);
         made.sort();
         Ok(Some(made))
@@ -156,8 +156,8 @@ impl Editing<'_> {
         for network in networks_mut(graph) {
             uses(network, old).into_iter().try_for_each(|id| network.set_kind(id, new))?;
         }
-        let sheet = self.document.sheets.remove(&Some(old.to_owned())).unwrap_or_default();
-        self.document.sheets.insert(Some(new.to_owned()), sheet);
+        let layout = self.document.layouts.remove(&Some(old.to_owned())).unwrap_or_default();
+        self.document.layouts.insert(Some(new.to_owned()), layout);
         Ok(())
     }
 
@@ -166,7 +166,7 @@ impl Editing<'_> {
             return Err(Refusal(format!("group `{name}` is still in use")));
         }
         self.graph().groups.shift_remove(name);
-        self.document.sheets.remove(&Some(name.to_owned()));
+        self.document.layouts.remove(&Some(name.to_owned()));
         Ok(())
     }
 }

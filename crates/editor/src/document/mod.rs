@@ -9,9 +9,9 @@ mod clipboard;
 mod edit;
 mod groups;
 mod history;
+mod layout;
 mod nodes;
 mod parameters;
-mod sheet;
 #[cfg(test)]
 mod tests;
 mod wires;
@@ -24,7 +24,7 @@ use matgraph::{EditError, Graph, Interface, Network, NodeId, Problems};
 pub(crate) use board::{Board, Card, Link, Port, measure};
 pub(crate) use edit::{Attach, Edit, Property, Refusal};
 pub(crate) use history::History;
-pub(crate) use sheet::{Frame, Sheet};
+pub(crate) use layout::{CanvasLayout, Frame};
 
 /// Something on the canvas that can be selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -62,18 +62,18 @@ pub(crate) enum Sink {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
-    /// Its `editor` holds only what the sheets did not understand.
+    /// Its `editor` holds only what the layouts did not understand.
     pub(crate) graph: Arc<Graph>,
     /// One for each network, by its group's name. Every card has a position.
-    sheets: BTreeMap<Option<String>, Sheet>,
+    layouts: BTreeMap<Option<String>, CanvasLayout>,
 }
 
 impl Document {
     pub(crate) fn new(mut graph: Graph) -> Self {
-        let sheets = sheet::take_all(&mut graph);
-        let mut document = Self { graph: Arc::new(graph), sheets };
-        for (group, sheet) in &mut document.sheets {
-            arrange::place_missing(&document.graph, group.as_deref(), sheet);
+        let layouts = layout::take_all(&mut graph);
+        let mut document = Self { graph: Arc::new(graph), layouts };
+        for (group, layout) in &mut document.layouts {
+            arrange::place_missing(&document.graph, group.as_deref(), layout);
         }
         document
     }
@@ -84,7 +84,7 @@ impl Document {
 
     pub(crate) fn to_json(&self) -> String {
         let mut graph = Graph::clone(&self.graph);
-        sheet::put_all(&mut graph, &self.sheets);
+        layout::put_all(&mut graph, &self.layouts);
         graph.to_json()
     }
 
@@ -107,8 +107,8 @@ impl Document {
 
     /// # Panics
     /// If there is no such group.
-    pub(crate) fn sheet(&self, group: Option<&str>) -> &Sheet {
-        &self.sheets[&group.map(str::to_owned)]
+    pub(crate) fn layout(&self, group: Option<&str>) -> &CanvasLayout {
+        &self.layouts[&group.map(str::to_owned)]
     }
 }
 
@@ -132,10 +132,10 @@ impl Editing<'_> {
         self.graph().network_mut(group).expect("the group exists")
     }
 
-    /// Once anything on a sheet is changed, all its positions are saved.
-    fn sheet(&mut self) -> &mut Sheet {
-        let sheet = self.document.sheets.entry(self.group.map(str::to_owned)).or_default();
-        sheet.is_saved = true;
-        sheet
+    /// Once anything in a layout is changed, all its positions are saved.
+    fn layout(&mut self) -> &mut CanvasLayout {
+        let layout = self.document.layouts.entry(self.group.map(str::to_owned)).or_default();
+        layout.is_saved = true;
+        layout
     }
 }

@@ -5,7 +5,7 @@ use matgraph::{Input, Network, Node, NodeId, Wire};
 use rustc_hash::FxHashMap;
 
 use super::edit::Made;
-use super::sheet::REACH;
+use super::layout::REACH;
 use super::{Attach, Editing, Frame, Item, Refusal};
 
 impl Editing<'_> {
@@ -39,16 +39,16 @@ impl Editing<'_> {
 
     pub(super) fn place(&mut self, item: Item, at: Pos2) {
         let corner = Vec2::splat(REACH).to_pos2();
-        self.sheet().positions.insert(item, at.round().clamp(corner * -1.0, corner));
+        self.layout().positions.insert(item, at.round().clamp(corner * -1.0, corner));
     }
 
     pub(super) fn shift(&mut self, items: &[Item], by: Vec2) {
         for &item in items {
             if let Item::Frame(index) = item
-                && let Some(frame) = self.sheet().frames.get_mut(index)
+                && let Some(frame) = self.layout().frames.get_mut(index)
             {
                 frame.rect = frame.rect.translate(by.round());
-            } else if let Some(&at) = self.sheet().positions.get(&item) {
+            } else if let Some(&at) = self.layout().positions.get(&item) {
                 self.place(item, at + by);
             }
         }
@@ -61,7 +61,7 @@ impl Editing<'_> {
                 self.graph().bypass(group, id);
             }
             self.network_mut().remove_node(id)?;
-            self.sheet().positions.remove(&Item::Node(id));
+            self.layout().positions.remove(&Item::Node(id));
         }
         // A group's users keep their wires.
         for name in outputs.keys().filter(|_| group.is_some()) {
@@ -70,7 +70,7 @@ impl Editing<'_> {
             }
         }
         let mut frames = (0..).map(Item::Frame);
-        self.sheet().frames.retain(|_| frames.next().is_some_and(|it| !items.contains(&it)));
+        self.layout().frames.retain(|_| frames.next().is_some_and(|it| !items.contains(&it)));
         Ok(Some(Vec::new()))
     }
 
@@ -81,7 +81,7 @@ impl Editing<'_> {
     }
 
     pub(super) fn set_frame(&mut self, index: Option<usize>, frame: Frame) -> Option<Vec<Item>> {
-        let frames = &mut self.sheet().frames;
+        let frames = &mut self.layout().frames;
         if let Some(old) = index.and_then(|index| frames.get_mut(index)) {
             *old = frame;
             return None;

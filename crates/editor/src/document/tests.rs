@@ -32,7 +32,7 @@ fn random_edit(random: &mut Rng, document: &Document, group: Option<&str>) -> Op
     let (source, sink) = (random.choice(sources), random.choice(sinks)?);
     let wire = random.choice(&board.links).map(|link| board.sink(link).clone());
     let node = random.choice(network.nodes().map(|(id, _)| id).collect::<Vec<_>>());
-    let mut items = document.sheet(group).items(&board);
+    let mut items = document.layout(group).items(&board);
     random.shuffle(&mut items);
     items.truncate(random.usize(1..4));
     let members = items.iter().filter_map(|item| item.node()).collect();
@@ -231,8 +231,8 @@ fn a_group_hides_a_built_in_type_only_from_its_own_graph() {
 fn automatic_layout_runs_left_to_right_without_overlaps() {
     for matgraph_examples::Example { name, .. } in matgraph_examples::ALL {
         let document = example(name);
-        let (board, sheet) = (Board::new(&document.graph, None), document.sheet(None));
-        let rect = |item| sheet.rect(&board, item).unwrap();
+        let (board, layout) = (Board::new(&document.graph, None), document.layout(None));
+        let rect = |item| layout.rect(&board, item).unwrap();
         assert!(
             board.links.iter().all(|link| rect(link.from.0).right() < rect(link.to.0).left()),
             "{name}"

@@ -29,7 +29,7 @@ impl Editing<'_> {
 
     pub(super) fn connect(&mut self, from: &Source, to: &Sink) -> Result<(), Refusal> {
         // Automatic positions follow the wires, and would be others when the file is next opened.
-        self.sheet();
+        self.layout();
         match (from, to) {
             (Source::NewInput, Sink::Node(id, input)) => self.expose(*id, input),
             _ => self.set(to, Some(self.wire(from)?)),

@@ -104,7 +104,7 @@ fn node(
 }
 
 fn frame(ui: &mut Ui, session: &Session, index: usize, actions: &mut Actions) -> Response {
-    let frame = &session.sheet().frames[index];
+    let frame = &session.layout().frames[index];
     ui.heading("Frame");
     let (response, text) = widgets::note_field(ui, Some(&frame.text));
     if let Some(text) = text {

@@ -1,4 +1,4 @@
-//! JSON to a [`Graph`]. Only the file's shape is checked here; what its nodes mean comes later.
+//! JSON to a [`Graph`]. Only the file's structure is checked here; `resolve` checks the nodes.
 
 use indexmap::IndexMap;
 use jsonc_parser::ast::Value;
@@ -116,7 +116,7 @@ impl Reader {
             network.parameters.insert(name.to_owned(), parameter);
         }
 
-        // Every node has its name before any wire is read.
+        // All nodes are added before any input is read, since a wire may name a later node.
         let place = at(path, "nodes");
         let nodes =
             self.required(path, fields, "nodes").and_then(|value| self.object(&place, value));
@@ -207,7 +207,7 @@ impl Reader {
         })
     }
 
-    /// Any JSON, as it is.
+    /// Any JSON value, kept as it is, such as the editor's data.
     fn data(&mut self, path: &[&str], value: &Value) -> serde_json::Value {
         match value {
             Value::Object(_) => {
@@ -350,7 +350,8 @@ fn keyword(text: &str) -> String {
     text.trim().to_lowercase()
 }
 
-/// Text that is no node's keyword stays as it was typed: it may be a name that lacks its `@`.
+/// A keyword in its canonical spelling. Other text stays as it was typed, so that an error can
+/// suggest it is a node's name that lacks its `@`.
 fn choice(text: &str) -> Input {
     let plain = keyword(text);
     let is_known = nodes::ALL.iter().flat_map(|node| node.inputs).any(|input| {

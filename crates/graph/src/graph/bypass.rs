@@ -1,4 +1,4 @@
-//! Taking a node out of the flow, which is what muting does.
+//! Bypassing a node: its users are wired to its main input instead. Muting does this.
 
 use std::borrow::Cow;
 

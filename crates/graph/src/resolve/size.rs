@@ -2,7 +2,7 @@
 
 use crate::{Input, Network};
 
-/// The bulk that costs about as much to write out as one more node.
+/// A node's bulk is roughly its bytes in a file. This much costs as much to expand as one more node.
 const NODE_BULK: usize = 256;
 /// The bulk of a key, or of a number, wire or list, beside the bytes of any text in it.
 const ITEM_BULK: usize = 8;

@@ -19,7 +19,7 @@ const CARDS: [(&str, Item); 2] = [("inputs", Item::Inputs), ("outputs", Item::Ou
 
 /// The canvas of one network.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sheet {
+pub(crate) struct CanvasLayout {
     /// The top left corner of each card.
     pub(crate) positions: FxHashMap<Item, Pos2>,
     pub(crate) frames: Vec<Frame>,
@@ -34,16 +34,19 @@ pub(crate) struct Frame {
     pub(crate) text: String,
 }
 
-pub(super) fn take_all(graph: &mut Graph) -> BTreeMap<Option<String>, Sheet> {
+pub(super) fn take_all(graph: &mut Graph) -> BTreeMap<Option<String>, CanvasLayout> {
     let mut editor = graph.editor.take();
-    let sheets = graph.networks().map(|(group, network)| {
+    let layouts = graph.networks().map(|(group, network)| {
         let data = editor.as_mut().and_then(|editor| match group {
             Some(name) => editor.get_mut("groups")?.get_mut(name)?.as_object_mut(),
             None => editor.as_object_mut(),
         });
-        (group.map(str::to_owned), data.map_or_else(Sheet::default, |data| take(data, network)))
+        (
+            group.map(str::to_owned),
+            data.map_or_else(CanvasLayout::default, |data| take(data, network)),
+        )
     });
-    let sheets = sheets.collect();
+    let layouts = layouts.collect();
     if let Some(Value::Object(data)) = &mut editor
         && let Some(Value::Object(groups)) = data.get_mut("groups")
     {
@@ -53,14 +56,14 @@ pub(super) fn take_all(graph: &mut Graph) -> BTreeMap<Option<String>, Sheet> {
         drop_if_empty(data, "groups");
     }
     graph.editor = editor;
-    sheets
+    layouts
 }
 
-fn take(data: &mut Map<String, Value>, network: &Network) -> Sheet {
-    let mut sheet = Sheet::default();
+fn take(data: &mut Map<String, Value>, network: &Network) -> CanvasLayout {
+    let mut layout = CanvasLayout::default();
     let mut place = |item: Option<Item>, value: &Value| {
         let found = item.zip(numbers(value)).map(|(item, [x, y])| (item, pos2(x, y)));
-        sheet.positions.extend(found);
+        layout.positions.extend(found);
         found.is_some()
     };
     if let Some(Value::Object(positions)) = data.get_mut("positions") {
@@ -70,12 +73,12 @@ fn take(data: &mut Map<String, Value>, network: &Network) -> Sheet {
         !place(CARDS.iter().find(|(name, _)| name == key).map(|&(_, item)| item), value)
     });
     if let Some(Value::Array(frames)) = data.get_mut("frames") {
-        frames.retain(|value| frame(value).map(|frame| sheet.frames.push(frame)).is_none());
+        frames.retain(|value| frame(value).map(|frame| layout.frames.push(frame)).is_none());
     }
     drop_if_empty(data, "positions");
     drop_if_empty(data, "frames");
-    sheet.is_saved = !sheet.positions.is_empty() || !sheet.frames.is_empty();
-    sheet
+    layout.is_saved = !layout.positions.is_empty() || !layout.frames.is_empty();
+    layout
 }
 
 fn drop_if_empty(data: &mut Map<String, Value>, key: &str) {
@@ -99,34 +102,34 @@ fn frame(value: &Value) -> Option<Frame> {
     Some(Frame { rect: Rect::from_min_size(pos2(x, y), vec2(width, height)), text })
 }
 
-pub(super) fn put_all(graph: &mut Graph, sheets: &BTreeMap<Option<String>, Sheet>) {
+pub(super) fn put_all(graph: &mut Graph, layouts: &BTreeMap<Option<String>, CanvasLayout>) {
     let mut editor = graph.editor.take();
     for (group, network) in graph.networks() {
-        let sheet = &sheets[&group.map(str::to_owned)];
-        if sheet.is_saved {
+        let layout = &layouts[&group.map(str::to_owned)];
+        if layout.is_saved {
             let data = object(editor.get_or_insert_default());
             let data = match group {
                 Some(name) => object(member(object(member(data, "groups")), name)),
                 None => data,
             };
-            put(data, sheet, network);
+            put(data, layout, network);
         }
     }
     graph.editor = editor;
 }
 
-fn put(data: &mut Map<String, Value>, sheet: &Sheet, network: &Network) {
-    let position = |item| sheet.positions.get(&item).map(|at| list(&[at.x, at.y]));
+fn put(data: &mut Map<String, Value>, layout: &CanvasLayout, network: &Network) {
+    let position = |item| layout.positions.get(&item).map(|at| list(&[at.x, at.y]));
     for (id, node) in network.nodes() {
         let positions = object(member(data, "positions"));
         positions.extend(position(Item::Node(id)).map(|at| (node.name().to_owned(), at)));
     }
     data.extend(CARDS.iter().filter_map(|&(key, item)| Some((key.to_owned(), position(item)?))));
-    let frames = sheet.frames.iter().map(|Frame { rect, text }| {
+    let frames = layout.frames.iter().map(|Frame { rect, text }| {
         let rect = list(&[rect.left(), rect.top(), rect.width(), rect.height()]);
         serde_json::json!({ "rect": rect, "text": text })
     });
-    if !sheet.frames.is_empty() {
+    if !layout.frames.is_empty() {
         let slot = member(data, "frames");
         let others = match slot.take() {
             Value::Array(others) => others,
