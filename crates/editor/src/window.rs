@@ -93,6 +93,7 @@ fn leave(reason: DeviceLostReason, editor: &Weak<Mutex<Editor>>) {
         eprintln!(
             "error: the GPU was lost; any unsaved edits are kept, and offered when the editor next starts"
         );
-        std::process::exit(1);
+        // A plain exit would run the driver's destructors under the threads that still use it.
+        signal_hook::low_level::exit(1);
     }
 }
