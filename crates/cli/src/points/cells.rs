@@ -31,15 +31,38 @@ impl Separator {
 
     /// The cells, less their quotation marks. A separator between those is text.
     pub(super) fn split(self, line: &str) -> impl Iterator<Item = &str> {
-        let mut is_quoted = false;
-        let is_boundary = move |letter| {
-            is_quoted ^= letter == '"';
-            !is_quoted && self.is(letter)
-        };
+        let mut quotes = Quotes::default();
+        let is_boundary = move |letter| !quotes.step(letter) && self.is(letter);
         let cells =
             line.split(is_boundary).filter(move |cell| self != Self::Spaces || !cell.is_empty());
         cells.map(|cell| cell.trim_matches(|letter: char| letter == '"' || letter.is_whitespace()))
     }
+}
+
+/// Follows a line's quotation marks. One that comes within a cell, as in `5" nail`, is only text.
+#[derive(Default)]
+struct Quotes {
+    is_open: bool,
+    is_within_cell: bool,
+}
+
+impl Quotes {
+    /// Takes the next letter, and says whether a quoted cell is open after it.
+    fn step(&mut self, letter: char) -> bool {
+        if letter == '"' && (self.is_open || !self.is_within_cell) {
+            // A doubled mark closes the cell and opens it again.
+            (self.is_open, self.is_within_cell) = (!self.is_open, false);
+        } else {
+            self.is_within_cell = !matches!(letter, ';' | ',' | '\t' | ' ');
+        }
+        self.is_open
+    }
+}
+
+/// Whether the line's last cell is quoted, and goes on in the next line.
+pub(super) fn ends_in_quotes(line: &str) -> bool {
+    let mut quotes = Quotes::default();
+    line.contains('"') && line.chars().fold(false, |_, letter| quotes.step(letter))
 }
 
 /// Whether a cell is a word, and not a number or a spreadsheet's error such as `#N/A`.

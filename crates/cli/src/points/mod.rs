@@ -61,7 +61,7 @@ impl<R: Read> Reader<R> {
             self.table.read(self.line, line.trim_end_matches(['\n', '\r']), coordinates)?;
         }
         if is_last {
-            self.table.end_titles()?;
+            self.table.finish()?;
         }
         self.text.drain(..end);
         ensure!(

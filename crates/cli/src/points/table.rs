@@ -1,9 +1,17 @@
 //! Lines as a table: any titles, perhaps a header, and then a point in each row.
 
-use anyhow::{Context, anyhow, ensure};
+use std::borrow::Cow;
 
-use super::cells::{Numbers, Separator, is_word};
+use anyhow::{Context, anyhow, bail, ensure};
+
+use super::cells::{Numbers, Separator, ends_in_quotes, is_word};
 use super::header::{AXES, Columns};
+
+/// The most bytes in a row that runs over several lines. A spreadsheet's cell holds 32,767 letters.
+const LONGEST_ROW: usize = 1 << 16;
+
+/// What spreadsheets put before a row of sums.
+const TOTALS: [&str; 4] = ["total", "grand total", "subtotal", "sum"];
 
 #[derive(Default)]
 pub(super) struct Table {
@@ -11,6 +19,8 @@ pub(super) struct Table {
     columns: [Option<Columns>; 4],
     /// The fault in the lines so far, unless a header follows and shows them to be titles.
     doubt: Option<anyhow::Error>,
+    /// A row so far, and its first line's number, while a quoted cell runs on over a line's end.
+    unfinished: Option<(usize, String)>,
     numbers: Numbers,
     /// That of the last point, if there has been one.
     separator: Option<Separator>,
@@ -24,9 +34,38 @@ impl Table {
         line: &str,
         coordinates: &mut [Vec<f32>],
     ) -> anyhow::Result<()> {
+        let (number, text) = match self.unfinished.take() {
+            Some((first, start)) => (first, Cow::Owned(start + " " + line)),
+            None => (number, Cow::Borrowed(line)),
+        };
+        // Only under a header can there be a column of text.
+        if self.columns[0].is_some() && ends_in_quotes(&text) && !is_comment(&text) {
+            let is_too_long = text.len() > LONGEST_ROW;
+            self.unfinished = Some((number, text.into_owned()));
+            return if is_too_long { self.finish() } else { Ok(()) };
+        }
+        self.read_row(number, &text, coordinates)
+    }
+
+    /// Fails if the input has left something open.
+    pub(super) fn finish(&mut self) -> anyhow::Result<()> {
+        self.end_titles()?;
+        match self.unfinished {
+            Some((number, _)) => {
+                bail!("standard input, line {number}: a quoted cell is never closed")
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn read_row(
+        &mut self,
+        number: usize,
+        line: &str,
+        coordinates: &mut [Vec<f32>],
+    ) -> anyhow::Result<()> {
         let is_blank = line.chars().all(|letter| letter.is_whitespace() || ",;\"".contains(letter));
-        // A comment needs its space, or a spreadsheet's `#N/A` would drop a point in silence.
-        if is_blank || line.trim() == "#" || line.trim_start().starts_with("# ") {
+        if is_blank || is_comment(line) {
             return Ok(());
         }
         let locate = |error: anyhow::Error| error.context(format!("standard input, line {number}"));
@@ -50,7 +89,7 @@ impl Table {
     }
 
     /// Fails if a line was taken for a title, and no header came after it.
-    pub(super) fn end_titles(&mut self) -> anyhow::Result<()> {
+    fn end_titles(&mut self) -> anyhow::Result<()> {
         self.doubt.take().map_or(Ok(()), Err)
     }
 
@@ -92,6 +131,9 @@ fn row(
         count = place + 1;
         if let Some(axis) = places.iter().position(|&wanted| wanted == place) {
             cells[axis] = cell;
+        } else if TOTALS.iter().any(|total| cell.trim_end_matches(':').eq_ignore_ascii_case(total))
+        {
+            bail!("this looks like a row of totals; remove it, or give the point another name");
         }
     }
     match columns {
@@ -113,6 +155,11 @@ fn row(
         point[axis] = numbers.read(cell, separator)?;
     }
     Ok(point)
+}
+
+/// A comment needs its space, or a spreadsheet's `#N/A` would drop a point in silence.
+fn is_comment(line: &str) -> bool {
+    line.trim() == "#" || line.trim_start().starts_with("# ")
 }
 
 fn has_spaced_numbers(line: &str) -> bool {

@@ -34,6 +34,7 @@ fn points_may_be_written_in_many_ways() {
         "V U\n-2 0.1\n4 3\n",
         "name,x,normal x,y,note\n\"well, deep\",0.1,7,-2,a;b\ngate,3,7,4\n",
         "\tPosition Y (m)\tPosition X (m)\n0\t-2\t0.1\n1\t4\t3\n",
+        "note,x,y\n\"a \"\"b\"\",\r\n\r\n1,2\",0.1,-2\n5\" nail,3,4\n",
         "y (m) x (m)\n-2 0.1\n4 3\n",
         "y\t\tx\n-2\t0.1\n4\t3\n",
         "Survey of 2024,,\nA grid of 10 x 10\nExported,2024-01-05,\n,,\nx,y,\n0.1,-2,first\n3,4,\n",
@@ -94,6 +95,8 @@ fn a_table_that_could_be_misread_is_refused() {
         ("name,x,y\nwell,none,none\ngate,1,2\n", "line 2:"),
         ("0,5;1\n0,5\n", "line 2:"),
         ("0,5;1\n1.234;1\n", "another decimal mark"),
+        ("name,x,y\na,1,2\nTotal,1,2\n", "a row of totals"),
+        ("name,x,y\n\"a,1,2\nb,1,2\n", "line 2: a quoted cell is never closed"),
         ("Survey 2024\n", "line 1:"),
     ] {
         let outcome = scratch.feed(ECHO, text);
