@@ -62,6 +62,10 @@ def bake(path: Path, size: int) -> None:
     result = bpy.data.images.new("result", size, size, float_buffer=True, is_data=True)
     tree = material.node_tree
     assert tree
+    # The specular layer would take its share of the light out of the diffuse pass.
+    specular = tree.nodes["Principled BSDF"].inputs["Specular IOR Level"]
+    assert isinstance(specular, bpy.types.NodeSocketFloatFactor)
+    specular.default_value = 0
     tree.nodes.active = add_texture(tree, result)
     for name in PASSES:
         bpy.ops.object.bake(type=name, pass_filter={"COLOR"}, margin=0)

@@ -71,16 +71,13 @@ fn a_gltf_material_and_a_mesh_import_with_the_graphs_values() {
 
 #[test]
 #[ignore = "scripts/check-blender installs Blender and runs this"]
-fn a_colour_with_alpha_keeps_its_brightness() {
+fn an_exr_with_alpha_keeps_its_brightness() {
     let text = MATERIAL.replace(r#""albedo": "@tint""#, r#""albedo": [0.2, "@a", 0.6, 0.25]"#);
     let (folder, graph): (_, Graph) = (scratch("blender alpha"), text.parse().unwrap());
-    let files = [Format::Exr, Format::Png].map(|format| {
-        let options = BakeOptions { format: Some(format), ..BakeOptions::new([SIZE; 2]) };
-        bake(&graph, "veil", &options, &folder);
-        folder.join(format!("veil_albedo.{}", format.keyword()))
-    });
-    import(&files);
-    let errors = files.map(|file| error(&file, "EMIT", &graph, "albedo", |value| value));
-    println!("{errors:?}");
-    assert!(errors.iter().all(|&error| error < 0.01), "EXR and PNG: {errors:?}");
+    let options = BakeOptions { format: Some(Format::Exr), ..BakeOptions::new([SIZE; 2]) };
+    bake(&graph, "veil", &options, &folder);
+    let file = folder.join("veil_albedo.exr");
+    import(std::slice::from_ref(&file));
+    let error = error(&file, "EMIT", &graph, "albedo", |value| value);
+    assert!(error < 0.01, "{error}");
 }

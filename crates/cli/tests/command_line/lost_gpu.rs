@@ -101,7 +101,10 @@ fn the_editor_keeps_the_work() {
     command.current_dir(scratch.path("")).env("XDG_DATA_HOME", scratch.path("home"));
     command.env_remove("WAYLAND_DISPLAY");
     let (status, messages) = losing(&scratch, command, "vkQueueSubmit");
-    assert!(status == Some(1) && messages.contains("unsaved edits are kept"), "{status:?}: {messages}");
+    assert!(
+        status == Some(1) && messages.contains("unsaved edits are kept"),
+        "{status:?}: {messages}"
+    );
     let copies = scratch.list("home/matgraph/recovery");
     let copy = copies.iter().find(|name| name.ends_with(".json")).expect("a copy");
     let copy = scratch.read(&format!("home/matgraph/recovery/{copy}"));
