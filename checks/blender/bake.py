@@ -34,6 +34,7 @@ def add_image_plane(path: Path) -> None:
     assert isinstance(strength, bpy.types.ShaderNodeMath)
     strength.operation = "CEIL"
     surface = tree.nodes["Principled BSDF"]
+    assert texture.outputs and strength.inputs and strength.outputs and surface.inputs
     tree.links.new(texture.outputs["Alpha"], strength.inputs[0])
     tree.links.new(strength.outputs[0], surface.inputs["Emission Strength"])
     tree.links.new(texture.outputs["Color"], surface.inputs["Emission Color"])
@@ -58,6 +59,7 @@ def bake(path: Path, size: int) -> None:
 
     scene = bpy.data.scenes[0]
     scene.render.engine = "CYCLES"  # type: ignore[assignment]
+    assert scene.cycles
     scene.cycles.samples = 1
     result = bpy.data.images.new("result", size, size, float_buffer=True, is_data=True)
     tree = material.node_tree

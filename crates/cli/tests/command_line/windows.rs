@@ -29,7 +29,8 @@ fn bakes_are_the_same() {
     for flags in ["--preset gltf", "--preset godot", "--format exr", "--format r16 --output height"]
     {
         let scratch = scratch();
-        let flags = format!("--size 24 --backend cpu {flags}");
+        // The default takes up to a million samples, too many for an unoptimised build.
+        let flags = format!("--size 24 --antialias 2 --backend cpu {flags}");
         scratch.run(&format!("bake 材料/größe.matgraph.json --out here {flags}"));
         scratch.write("out/画/.matgraph-a1b2c3.tmp", "left by a dead run");
         // The second run replaces the files of the first.
