@@ -64,12 +64,12 @@ def bake(path: Path, size: int) -> None:
     result = bpy.data.images.new("result", size, size, float_buffer=True, is_data=True)
     tree = material.node_tree
     assert tree
-    # The specular layer would take its share of the light out of the diffuse pass.
+    tree.nodes.active = add_texture(tree, result)
     specular = tree.nodes["Principled BSDF"].inputs["Specular IOR Level"]
     assert isinstance(specular, bpy.types.NodeSocketFloatFactor)
-    specular.default_value = 0
-    tree.nodes.active = add_texture(tree, result)
     for name in PASSES:
+        # The specular layer would take its share of the light out of the diffuse pass.
+        specular.default_value = 0 if name == "DIFFUSE" else 0.5
         bpy.ops.object.bake(type=name, pass_filter={"COLOR"}, margin=0)
         floats = array("f", result.pixels[:])  # type: ignore[index]
         rows = [floats[4 * size * row : 4 * size * (row + 1)] for row in reversed(range(size))]
