@@ -13,6 +13,8 @@ pub struct Picture<'a> {
     pub pixels: Pixels<'a>,
     /// The image that they are a region of, or else their own grid.
     pub whole: Grid,
+    /// The program with every output, if the one that is baked has only some. See [`Filter::among`].
+    pub all_outputs: Option<&'a Program>,
     /// How they are filtered. The program must be compiled with its [options](Antialias::options).
     pub antialias: Antialias,
     /// Each frame's parameters, seed and time.
@@ -32,7 +34,17 @@ impl<'a> Picture<'a> {
     /// One frame below another, with no mipmaps.
     pub fn new(pixels: Pixels<'a>, antialias: Antialias, frames: &'a [Uniforms]) -> Self {
         let (whole, cutoff) = (pixels.grid, None);
-        Self { pixels, whole, antialias, frames, columns: 1, mipmaps: false, cutoff, band_rows: 64 }
+        Self {
+            pixels,
+            whole,
+            all_outputs: None,
+            antialias,
+            frames,
+            columns: 1,
+            mipmaps: false,
+            cutoff,
+            band_rows: 64,
+        }
     }
 
     fn whole(&self) -> Pixels<'a> {
@@ -118,8 +130,12 @@ impl<'a> Baker<'a> {
             };
             evaluator.set_uniforms(uniforms.clone());
             if row == 0 {
-                self.filters[column] =
-                    Some(Filter::new(evaluator, antialias, &self.picture.whole()));
+                self.filters[column] = Some(Filter::among(
+                    evaluator,
+                    self.picture.all_outputs,
+                    antialias,
+                    &self.picture.whole(),
+                ));
                 self.spreads[column] = self.spread(evaluator, uniforms)?;
             }
             self.fill(evaluator, part, column, cell)?;

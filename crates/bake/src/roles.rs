@@ -34,6 +34,11 @@ impl Roles {
         }
     }
 
+    /// The channel that weights this one's mean, if any does.
+    pub(crate) fn alpha_of(&self, channel: usize) -> Option<usize> {
+        self.alpha.filter(|_| self.colors.contains(&channel))
+    }
+
     /// The outputs to compile for `wanted`: those, and after them any that their filtering depends
     /// on. A map is then the same whichever others are baked with it.
     pub fn outputs(graph: &Graph, wanted: &[String], has_mipmaps: bool) -> Vec<String> {

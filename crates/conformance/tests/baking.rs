@@ -3,7 +3,7 @@
 //! `MATGRAPH_RANDOM_ROUNDS=10` tries ten times as many random graphs.
 
 use matgraph::{Graph, Grid};
-use matgraph_bake::{Antialias, Cpu, Threads};
+use matgraph_bake::{Antialias, Threads};
 use matgraph_conformance::area::{Areas, Planes, Reference, bake, cpu, cut, mean, pieces, rms};
 use matgraph_conformance::random;
 use matgraph_gpu::{Adapters, Gpu, GpuSampler};
@@ -56,6 +56,10 @@ fn faults(name: &str, graph: &Graph, size: [usize; 2], pixels: usize) -> Vec<Str
         (faults, truth)
     };
     let (mut faults, truth) = judge(reference.areas(&parts, 16));
+    if !faults.is_empty() && pixels < whole.samples() {
+        // A few pieces can give a wrong idea of an image whose error lies in a few pixels.
+        return self::faults(name, graph, size, 8 * pixels);
+    }
     if !faults.is_empty() {
         let confirmed = judge(reference.areas(&parts, FINER)).0;
         faults.retain(|fault| confirmed.iter().any(|other| other.0 == fault.0));
@@ -116,12 +120,18 @@ fn the_gallery_keeps_the_bounds() {
 }
 
 #[test]
+fn large_bakes_keep_the_bounds() {
+    let names = ["marble", "water", "bricks"];
+    require(names.into_iter().flat_map(|name| faults(name, &example(name), [2048, 1500], 1 << 14)));
+}
+
+#[test]
 fn random_graphs_keep_the_bounds() {
     let rounds = std::env::var("MATGRAPH_RANDOM_ROUNDS").map_or(1, |text| text.parse().unwrap());
     require((0..rounds * matgraph::nodes::ALL.len() as u64).flat_map(|seed| {
         let graph = random::graph(seed).file.to_string().parse().unwrap();
         let mut random = fastrand::Rng::with_seed(seed);
-        let size = [(); 2].map(|()| (16.0 * 2.0_f64.powf(4.0 * random.f64())) as usize);
+        let size = [(); 2].map(|()| (16.0 * 2.0_f64.powf(6.0 * random.f64())) as usize);
         faults(&format!("random graph {seed}"), &graph, size, 1 << 14)
     }));
 }
@@ -265,22 +275,20 @@ fn colour_is_averaged_by_alpha() {
 }
 
 #[test]
-fn regions_threads_and_other_outputs_change_nothing() {
-    let (graph, whole) = (example("cobblestone"), Grid::image(300, 170));
-    let all = auto(&graph, &whole);
+fn regions_and_threads_change_nothing() {
+    // The first is sampled adaptively, and the second by a uniform rule.
+    for size in [[300, 170], [400, 300]] {
+        regions_are_the_same(&example("cobblestone"), Grid::image(size[0], size[1]));
+    }
+}
+
+fn regions_are_the_same(graph: &Graph, whole: Grid) {
+    let all = auto(graph, &whole);
     let parts = [[0, 0, 1, 1], [37, 61, 263, 70], [299, 3, 1, 167]].map(|[x, y, width, height]| {
         Grid { x: whole.x.part(x, width as usize), y: whole.y.part(y, height as usize), ..whole }
     });
-    let mut alone = cpu(&graph, Antialias::Auto).with_threads(Threads::Caller);
+    let mut alone = cpu(graph, Antialias::Auto).with_threads(Threads::Caller);
     assert!(bake(&mut alone, Antialias::Auto, &whole, &parts) == cut(&all, &whole, &parts));
-
-    // The last bits may depend on the other outputs, and so move a few pixels across the tolerance.
-    let sampler = graph.sampler(&Antialias::Auto.options(&["height".to_owned()])).unwrap();
-    let height = bake(&mut Cpu::new(sampler, Threads::Pool), Antialias::Auto, &whole, &[whole]);
-    let channel = Reference::new(&graph).program().output("height").unwrap().channels.start;
-    let moved =
-        height[0].iter().zip(&all[channel]).filter(|(a, b)| (**a - **b).abs() > 1e-5).count();
-    assert!(moved * 1000 <= whole.samples(), "{moved} pixels");
 }
 
 #[test]

@@ -12,8 +12,12 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{uniform, weight};
+use super::mean::weight;
+use super::uniform;
 use crate::{DeviceError, Evaluator, Pixels};
+
+/// The further columns and rows that the corners of a ring of pixels add.
+pub(super) const MARGIN: usize = 3;
 
 /// The mean error that a step within the pixel causes, as a part of its height.
 const STEP_ERROR: f32 = 0.15;
@@ -43,20 +47,23 @@ impl Coarse {
             let mut planes = vec![0.0; part.grid.samples() * evaluator.program().channels().len()];
             uniform::sample(evaluator, &part, [offset; 2], &mut planes).map(|()| planes)
         };
-        let centers = match evaluator.detail().map(|detail| sample(detail, 2, 0.0)) {
+        let centers = match evaluator.detail().map(|detail| sample(detail, MARGIN - 1, 0.0)) {
             None | Some(Err(DeviceError::TooLarge { .. })) => return Ok(None),
             Some(centers) => centers?,
         };
         let channels = evaluator.program().channels().len();
-        Ok(Some(Self { size, centers, corners: sample(evaluator, 3, -0.5)?, channels }))
+        Ok(Some(Self { size, centers, corners: sample(evaluator, MARGIN, -0.5)?, channels }))
     }
 
     /// A row's worth of a channel's samples, at a place in its seven: `along` steps down the
     /// diagonal that runs to the right, or else to the left.
     #[inline(always)]
     fn line(&self, channel: usize, row: usize, along: usize, is_to_right: bool) -> &[f32] {
-        let (planes, margin) =
-            if along.is_multiple_of(2) { (&self.corners, 3) } else { (&self.centers, 2) };
+        let (planes, margin) = if along.is_multiple_of(2) {
+            (&self.corners, MARGIN)
+        } else {
+            (&self.centers, MARGIN - 1)
+        };
         let [width, height] = [self.size[0] + margin, self.size[1] + margin];
         let column = if is_to_right { along / 2 } else { margin - along / 2 };
         &planes[(channel * height + row + along / 2) * width + column..][..self.size[0]]

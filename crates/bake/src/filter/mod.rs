@@ -10,20 +10,26 @@
 //!    the compiler's [detail channels](Program::detail).
 //! 3. `refine` gives the pixels that are over the tolerance 16 or more samples in a `pattern`.
 //!
+//! Where creases are so dense that this would cost more, and the pilot shows that it keeps the same
+//! promises, every pixel gets the same 12 or 16 samples of a `uniform` rule instead.
+//!
 //! Each step depends only on a pixel's place in the whole image, so regions and thread counts give
 //! the same bits.
 
 mod adaptive;
 mod coarse;
+mod mean;
 mod pattern;
 mod pilot;
 mod refine;
+mod tiles;
 mod uniform;
 
-use matgraph::{Options, Program};
+use matgraph::{Options, Program, Sampler};
 
-use crate::{DeviceError, Evaluator, Pixels};
+use crate::{Cpu, DeviceError, Evaluator, Pixels};
 use pilot::Budget;
+use uniform::Rule;
 
 /// How detail finer than a pixel is treated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -62,7 +68,7 @@ impl Antialias {
     /// About how many samples a pixel takes, for sizing bands and choosing a back end.
     pub fn samples(self) -> usize {
         match self {
-            Self::Auto => 8,
+            Self::Auto => 12,
             Self::Analytic | Self::Off => 1,
             Self::Supersample(side) => side.saturating_mul(side),
         }
@@ -80,8 +86,8 @@ pub struct Filter(Method);
 
 #[derive(Clone, Debug)]
 enum Method {
-    /// This many samples along each side of a pixel.
-    Uniform(usize),
+    Center,
+    Uniform(Rule),
     Adaptive(Budget),
 }
 
@@ -89,11 +95,38 @@ impl Filter {
     /// The filter for any part of the image `whole`, at the evaluator's present uniforms. On a
     /// chart those give the footprint. The program must be compiled with [`Antialias::options`].
     pub fn new(evaluator: &dyn Evaluator, antialias: Antialias, whole: &Pixels) -> Self {
-        Self(match antialias {
-            Antialias::Auto => Method::Adaptive(Budget::new(evaluator, whole)),
-            Antialias::Analytic | Antialias::Off => Method::Uniform(1),
-            Antialias::Supersample(side) => Method::Uniform(side),
-        })
+        Self::among(evaluator, None, antialias, whole)
+    }
+
+    /// The same, for a program with only some of the outputs of `all`. They come out as they would
+    /// among the others.
+    pub fn among(
+        evaluator: &dyn Evaluator,
+        all: Option<&Program>,
+        antialias: Antialias,
+        whole: &Pixels,
+    ) -> Self {
+        match antialias {
+            Antialias::Auto => {}
+            Antialias::Analytic | Antialias::Off | Antialias::Supersample(0 | 1) => {
+                return Self(Method::Center);
+            }
+            Antialias::Supersample(side) => return Self(Method::Uniform(Rule::square(side))),
+        }
+        // The CPU always decides, so that both back ends filter alike.
+        let on_cpu =
+            || Cpu::new(Sampler::new(all.unwrap_or(evaluator.program())), evaluator.threads());
+        let mut cpu = evaluator.cpu().filter(|_| all.is_none()).cloned().unwrap_or_else(on_cpu);
+        cpu.set_uniforms(evaluator.uniforms().clone());
+        let budget = Budget::new(&mut cpu, whole);
+        let rule = budget.rule.map(Rule::symmetric);
+        let is_cheaper =
+            |rule: &Rule| (rule.0.len() as f64) < adaptive::cost(&mut cpu, &budget, whole);
+        match (rule.filter(is_cheaper), budget.select(evaluator.program())) {
+            (Some(rule), _) => Self(Method::Uniform(rule)),
+            (None, Some(budget)) => Self(Method::Adaptive(budget)),
+            (None, None) => Self::new(evaluator, antialias, whole),
+        }
     }
 
     /// Fills `results` with [`planes`] of `pixels`.
@@ -108,15 +141,17 @@ impl Filter {
     ) -> Result<(), DeviceError> {
         match &self.0 {
             _ if results.is_empty() => Ok(()),
-            Method::Uniform(0 | 1) => uniform::sample(evaluator, pixels, [0.0; 2], results),
-            Method::Uniform(side) => uniform::supersample(evaluator, pixels, *side, results),
-            Method::Adaptive(budget) => adaptive::pixels(evaluator, budget, pixels, results),
+            Method::Center => uniform::sample(evaluator, pixels, [0.0; 2], results),
+            Method::Uniform(rule) => {
+                tiles::for_each(evaluator, pixels, 0, results, |evaluator, tile| {
+                    rule.fill(evaluator, tile)
+                })
+            }
+            Method::Adaptive(budget) => {
+                tiles::for_each(evaluator, pixels, coarse::MARGIN, results, |evaluator, tile| {
+                    adaptive::fill(evaluator, budget, tile)
+                })
+            }
         }
     }
-}
-
-/// How much a sample counts towards a colour, given its alpha.
-#[inline(always)]
-fn weight(alpha: f32) -> f32 {
-    alpha.clamp(0.0, 1.0)
 }

@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use matgraph::Sampler;
+use matgraph::Program;
 
 use super::pattern::{self, FULL, Pattern, ROUND};
 use super::refine::Samples;
-use super::uniform;
-use crate::{Cpu, Evaluator, Pixels, Roles};
+use super::uniform::{FITTED, Rule};
+use crate::{Evaluator, Pixels, Roles};
 
 /// The fewest and the most pixels to try. Between them it is one in [`SPARSENESS`], which costs an
 /// eighth of a sample a pixel.
@@ -20,9 +20,9 @@ const SPARSENESS: usize = 2048;
 /// The worst pixels, which are left out so that hitting a rare feature does not lower the bar.
 const OUTLIERS: usize = 2;
 
-/// Refined pixels must have less than this part of the squared error of a 3×3, by a standard error.
+/// A method must have less than this part of the squared error of a 3×3, by a standard error.
 /// On white noise 16 samples have 9/16 of it, and on edges about a half.
-const REFINED_SHARE: f64 = 0.9;
+const ERROR_SHARE: f64 = 0.9;
 
 /// Fewer pixels than this, counted by their weight in the error, are too few to judge by.
 const FEW: f64 = 32.0;
@@ -46,8 +46,8 @@ const IMAGE_SAMPLES: usize = 1 << 20;
 const MOST_SAMPLES: usize = 4096;
 
 /// Regular samples are taken to beat against the material if jittering them moves a mean by this
-/// part of itself, which is twice what a mean may be out by.
-const BEAT_IN_MEAN: f64 = 0.04;
+/// many times what it may be out by. Otherwise they are better, as they add no noise to an edge.
+const BEAT_IN_MEAN: f64 = 2.0;
 
 /// The same for the RMS change of a pixel. Black and white noise gives √2 × 0.5 / 16 = 0.044.
 const BEAT_IN_PIXELS: f64 = 0.06;
@@ -58,12 +58,15 @@ pub(super) struct Budget {
     /// One for each of the program's outputs.
     pub(super) outputs: Vec<OutputBudget>,
     pub(super) pattern: Pattern,
+    /// The smallest of [`FITTED`] that would keep the promises too, if any would.
+    pub(super) rule: Option<&'static [[f64; 2]]>,
     /// The whole image's width and height.
     pub(super) size: [usize; 2],
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct OutputBudget {
+    name: String,
     pub(super) channels: Range<usize>,
     /// The error above which a pixel is refined.
     pub(super) tolerance: f32,
@@ -72,22 +75,15 @@ pub(super) struct OutputBudget {
 }
 
 impl Budget {
-    /// It always works on the CPU, so that both back ends get the same budget.
-    pub(super) fn new(evaluator: &dyn Evaluator, whole: &Pixels) -> Self {
-        let (program, size) = (evaluator.program(), whole.size().map(|side| side.max(1)));
-        let sampler = || Cpu::new(Sampler::new(program), evaluator.threads());
-        let mut cpu = evaluator.cpu().cloned().unwrap_or_else(sampler);
-        cpu.set_uniforms(evaluator.uniforms().clone());
-
+    pub(super) fn new(cpu: &mut dyn Evaluator, whole: &Pixels) -> Self {
+        let (program, size) = (&cpu.program().clone(), whole.size().map(|side| side.max(1)));
         let area = size[0].saturating_mul(size[1]);
-        let place = |index: usize| {
-            [0, 1].map(|axis| pattern::hash((2 * index + axis + 1) as u32) as usize % size[axis])
-        };
-        let places: Vec<_> =
-            (0..(area / SPARSENESS).clamp(TRIED[0], TRIED[1])).map(place).collect();
+        let places: Vec<_> = (0..(area / SPARSENESS).clamp(TRIED[0], TRIED[1]))
+            .map(|index| place(size, index))
+            .collect();
         let mut take = |places: &[[usize; 2]], each, offset: &dyn Fn(u32, usize) -> [f64; 2]| {
             let mut samples = Samples::default();
-            let taken = samples.take(&mut cpu, (whole, size), places, each, offset);
+            let taken = samples.take(cpu, (whole, size), places, each, offset);
             taken.map(|()| samples).expect("the CPU never fails")
         };
         let (roles, first) = (Roles::new(program), &places[..TRIED[0]]);
@@ -95,7 +91,9 @@ impl Budget {
             (pattern, take(first, FULL, &|key, sample| pattern.offset(key, sample)))
         });
         let is_jittered = (0..program.channels().len()).any(|channel| {
-            beats([&regular.1, &jittered.1].map(|samples| samples.means(&roles, channel, FULL)))
+            let means = |samples: &Samples| samples.means(&roles, channel, FULL);
+            let change = Change::new(&means(&regular.1), &means(&jittered.1));
+            change.shift > BEAT_IN_MEAN || change.rms > BEAT_IN_PIXELS
         });
         let (pattern, mut dense) = if is_jittered { jittered } else { regular };
 
@@ -104,99 +102,162 @@ impl Budget {
             if index > 0 {
                 dense = take(places, FULL, &|key, sample| pattern.offset(key, sample));
             }
-            let uniform = take(places, 9, &|_, sample| uniform::offset(3, sample));
+            let mut by = |Rule(offsets)| take(places, offsets.len(), &|_, sample| offsets[sample]);
+            let (uniform, fitted) =
+                (by(Rule::square(3)), FITTED.map(|half| by(Rule::symmetric(half))));
             for (trial, output) in trials.iter_mut().zip(program.outputs()) {
-                trial.add(&roles, output.channels.clone(), &uniform, &dense);
+                trial.add(&roles, output.channels.clone(), &uniform, &fitted, &dense);
             }
         }
         let fewest = IMAGE_SAMPLES.div_ceil(area).next_power_of_two();
         let fewest = fewest.clamp(ROUND, if is_jittered { MOST_SAMPLES } else { FULL });
         let outputs = trials.iter().zip(program.outputs()).map(|(trial, output)| OutputBudget {
+            name: output.name.clone(),
             channels: output.channels.clone(),
             // A small image can afford to doubt more of its pixels, too.
             tolerance: (trial.tolerance() * (ROUND as f32 / fewest as f32)).max(trial.rounding()),
             samples: trial.samples().max(fewest),
         });
-        Self { outputs: outputs.collect(), pattern, size }
+        let suits = |&rule: &usize| trials.iter().all(|trial| trial.is_suited_by(rule));
+        let rule = (0..FITTED.len()).find(suits).filter(|_| fewest == ROUND && !is_jittered);
+        Self { outputs: outputs.collect(), pattern, rule: rule.map(|rule| FITTED[rule]), size }
+    }
+
+    /// One of the pixels that stand for the image.
+    pub(super) fn place(&self, index: usize) -> [usize; 2] {
+        place(self.size, index)
+    }
+
+    /// The same budget for a program with some of the outputs. `None` if it has another.
+    pub(super) fn select(&self, program: &Program) -> Option<Self> {
+        let outputs = program.outputs().iter().map(|output| {
+            let found = self.outputs.iter().find(|known| known.name == output.name)?;
+            Some(OutputBudget { channels: output.channels.clone(), ..found.clone() })
+        });
+        Some(Self { outputs: outputs.collect::<Option<_>>()?, ..*self })
     }
 }
 
-/// Whether some pixels' means from regular samples are clearly not those from jittered ones. They
-/// are otherwise the better of the two, as they add no noise to an edge.
-fn beats([regular, jittered]: [Vec<f32>; 2]) -> bool {
-    let count = regular.len() as f64;
-    let changes = regular.iter().zip(&jittered).map(|(&a, &b)| f64::from(a) - f64::from(b));
-    let rms = (changes.clone().map(|change| change * change).sum::<f64>() / count).sqrt();
-    // Less three standard errors.
-    let shift = (changes.sum::<f64>() / count).abs() - 3.0 * rms / count.sqrt();
-    let size = jittered.iter().map(|value| f64::from(value.abs())).sum::<f64>() / count;
-    let unit = jittered.iter().fold(1.0, |unit, value| f64::from(value.abs()).max(unit));
-    shift > (BEAT_IN_MEAN * size).max(unit / 255.0) || rms > BEAT_IN_PIXELS * unit
+fn place(size: [usize; 2], index: usize) -> [usize; 2] {
+    [0, 1].map(|axis| pattern::hash((2 * index + axis + 1) as u32) as usize % size[axis])
+}
+
+/// How some pixels' means by one method differ from those by another.
+struct Change {
+    /// The RMS change of a pixel, as a part of the unit.
+    rms: f64,
+    /// How far the image's mean surely moves, as a part of what it may be out by.
+    shift: f64,
+}
+
+impl Change {
+    fn new(own: &[f32], others: &[f32]) -> Self {
+        let mean = |of: &dyn Fn(f64, f64) -> f64| {
+            own.iter().zip(others).map(|(&a, &b)| of(a.into(), b.into())).sum::<f64>()
+                / own.len() as f64
+        };
+        let unit = others.iter().fold(1.0, |unit, value| f64::from(value.abs()).max(unit));
+        let rms = mean(&|a, b| (a - b).powi(2)).sqrt();
+        // Less three standard errors.
+        let shift = mean(&|a, b| a - b).abs() - 3.0 * rms / (own.len() as f64).sqrt();
+        Self {
+            rms: rms / unit,
+            shift: shift / (0.02 * mean(&|_, b| b).abs()).max(unit * 0.5 / 255.0),
+        }
+    }
 }
 
 /// The numbers of samples that are tried, short of all.
 const COUNTS: [usize; 4] = [ROUND, 2 * ROUND, 4 * ROUND, 8 * ROUND];
 
-/// What the pixels that were tried say about one output.
+/// One output's means in the pixels that were tried, by each method: for each part, each pixel's.
 #[derive(Clone, Default)]
 struct Trial {
-    /// Each pixel's squared error with a uniform 3×3, as a mean over the output's parts.
-    uniform: Vec<f64>,
-    /// The same with each of [`COUNTS`].
-    patterns: [Vec<f64>; COUNTS.len()],
-    /// Each part's value in each pixel.
-    values: Vec<f32>,
+    truth: Planes,
+    uniform: Planes,
+    /// By each of [`FITTED`].
+    fitted: [Planes; FITTED.len()],
+    /// From each of [`COUNTS`] samples.
+    patterns: [Planes; COUNTS.len()],
 }
 
+type Planes = Vec<Vec<f32>>;
+
 impl Trial {
-    fn add(&mut self, roles: &Roles, channels: Range<usize>, uniform: &Samples, dense: &Samples) {
-        let truths: Vec<_> =
-            channels.clone().map(|channel| dense.means(roles, channel, FULL)).collect();
-        let errors = |samples: &Samples, count: usize| {
-            let mut squares = vec![0.0; truths[0].len()];
-            for (channel, truths) in channels.clone().zip(&truths) {
-                let pairs = samples.means(roles, channel, count).into_iter().zip(truths);
-                for (square, (mean, &truth)) in squares.iter_mut().zip(pairs) {
-                    *square += (f64::from(mean) - f64::from(truth)).powi(2) / channels.len() as f64;
-                }
+    fn add(
+        &mut self,
+        roles: &Roles,
+        channels: Range<usize>,
+        uniform: &Samples,
+        fitted: &[Samples],
+        dense: &Samples,
+    ) {
+        let extend = |planes: &mut Planes, samples: &Samples, count: usize| {
+            planes.resize(channels.len(), Vec::new());
+            for (plane, channel) in planes.iter_mut().zip(channels.clone()) {
+                plane.extend(samples.means(roles, channel, count));
             }
-            squares
         };
-        self.uniform.extend(errors(uniform, 9));
-        for (squares, count) in self.patterns.iter_mut().zip(COUNTS) {
-            squares.extend(errors(dense, count));
-        }
-        self.values.extend(truths.concat());
+        extend(&mut self.truth, dense, FULL);
+        extend(&mut self.uniform, uniform, uniform.each());
+        self.fitted.iter_mut().zip(fitted).for_each(|(planes, by)| extend(planes, by, by.each()));
+        self.patterns
+            .iter_mut()
+            .zip(COUNTS)
+            .for_each(|(planes, count)| extend(planes, dense, count));
+    }
+
+    /// Each pixel's squared error, as a mean over the parts.
+    fn squared_errors(&self, planes: &Planes) -> Vec<f64> {
+        let error = |at: usize| {
+            let parts = planes.iter().zip(&self.truth);
+            parts
+                .map(|(own, truth)| (f64::from(own[at]) - f64::from(truth[at])).powi(2))
+                .sum::<f64>()
+        };
+        (0..planes[0].len()).map(|at| error(at) / planes.len() as f64).collect()
     }
 
     fn rounding(&self) -> f32 {
-        FINEST * self.values.iter().fold(0.0_f32, |greatest, value| greatest.max(value.abs()))
+        FINEST
+            * self.truth.iter().flatten().fold(0.0_f32, |greatest, value| greatest.max(value.abs()))
     }
 
     fn tolerance(&self) -> f32 {
-        let mut squares = self.uniform.clone();
+        let mut squares = self.squared_errors(&self.uniform);
         squares.sort_by(f64::total_cmp);
         let usual: f64 = squares[..squares.len() - OUTLIERS].iter().sum();
         let rms = (usual / squares.len() as f64).sqrt() as f32;
-        let extreme =
-            |pick: fn(f32, f32) -> f32| self.values.iter().copied().reduce(pick).unwrap_or(0.0);
+        let extreme = |pick: fn(f32, f32) -> f32| {
+            self.truth.iter().flatten().copied().reduce(pick).unwrap_or(0.0)
+        };
         let range = extreme(f32::max) - extreme(f32::min);
         (TOLERATED_SHARE * rms).min(COARSEST * range)
+    }
+
+    /// Whether a method's means are clearly better than those of a 3×3.
+    fn is_better(&self, planes: &Planes) -> bool {
+        let [own, bar] = [planes, &self.uniform].map(|planes| self.squared_errors(planes));
+        let rounding = f64::from(self.rounding()).powi(2);
+        let excess = own.iter().zip(bar).map(|(own, bar)| own - ERROR_SHARE * bar - rounding);
+        let total: f64 = excess.clone().sum();
+        let noise = excess.clone().map(|each| each * each).sum::<f64>().sqrt();
+        // A few pixels with an edge prove nothing either way, and on most edges each method is better.
+        let is_sparse = excess.map(f64::abs).sum::<f64>() < FEW.sqrt() * noise;
+        total <= if is_sparse { 2.0 * noise } else { -noise }
     }
 
     /// The fewest samples that beat a 3×3. That is one round, unless detail of about a pixel's size
     /// happens to suit a 3×3.
     fn samples(&self) -> usize {
-        let rounding = f64::from(self.rounding()).powi(2);
-        let is_enough = |squares: &Vec<f64>| {
-            let pairs = squares.iter().zip(&self.uniform);
-            let excess = pairs.map(|(own, bar)| own - REFINED_SHARE * bar - rounding);
-            let total: f64 = excess.clone().sum();
-            let noise = excess.clone().map(|each| each * each).sum::<f64>().sqrt();
-            // A few pixels with an edge prove nothing either way, and most edges need one round.
-            let is_sparse = excess.map(f64::abs).sum::<f64>() < FEW.sqrt() * noise;
-            total <= if is_sparse { 2.0 * noise } else { -noise }
-        };
-        self.patterns.iter().position(is_enough).map_or(FULL, |index| COUNTS[index])
+        let enough = self.patterns.iter().position(|planes| self.is_better(planes));
+        enough.map_or(FULL, |index| COUNTS[index])
+    }
+
+    /// Samples that lie alike in every pixel can also move a mean, where a pattern does too.
+    fn is_suited_by(&self, rule: usize) -> bool {
+        let mut parts = self.fitted[rule].iter().zip(&self.truth);
+        self.is_better(&self.fitted[rule])
+            && parts.all(|(own, truth)| Change::new(own, truth).shift < 0.25)
     }
 }

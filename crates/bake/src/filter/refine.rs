@@ -1,8 +1,7 @@
 //! Many samples in each of a list of pixels.
 
-use fearless_simd::{Level, dispatch};
-
-use super::{pattern, weight};
+use super::mean::Means;
+use super::pattern;
 use crate::{DeviceError, Evaluator, Pixels, Roles};
 
 /// Samples of some pixels: for each channel and each of a pixel's samples, a value for each pixel.
@@ -43,35 +42,21 @@ impl Samples {
         evaluator.points(&coordinates, &mut self.values)
     }
 
+    /// The samples in each pixel.
+    pub(super) fn each(&self) -> usize {
+        self.each
+    }
+
     /// Each pixel's mean of its first `count` samples of a channel.
     pub(super) fn means(&self, roles: &Roles, channel: usize, count: usize) -> Vec<f32> {
         let rows = |channel: usize| {
             let plane = &self.values[channel * self.each * self.pixels..];
             plane.chunks_exact(self.pixels).take(count)
         };
-        // Adding up the differences from one sample makes the mean of equal values that value, and
-        // dividing them first keeps the sum finite.
-        let (first, share) = (rows(channel).next().unwrap_or_default(), 0.5 / count as f32);
-        let mut sums = vec![0.0; self.pixels];
-        dispatch!(Level::new(), _ => {
-            for row in rows(channel) {
-                for ((sum, &value), &first) in sums.iter_mut().zip(row).zip(first) {
-                    *sum += value * share - first * share;
-                }
-            }
-        });
-        if let Some(alpha) = roles.alpha.filter(|_| roles.colors.contains(&channel)) {
-            let mut weighted = vec![[0.0; 2]; self.pixels];
-            for (row, alphas) in rows(channel).zip(rows(alpha)) {
-                for (at, [sum, total]) in weighted.iter_mut().enumerate() {
-                    *sum += (row[at] * share - first[at] * share) * weight(alphas[at]);
-                    *total += weight(alphas[at]) / count as f32;
-                }
-            }
-            let visible = sums.iter_mut().zip(weighted).filter(|(_, [_, total])| *total > 0.0);
-            visible.for_each(|(sum, [weighted, total])| *sum = weighted / total);
+        let (mut means, mut alphas) = (Means::default(), roles.alpha_of(channel).map(rows));
+        for row in rows(channel) {
+            means.add(1.0 / count as f32, row, alphas.as_mut().and_then(Iterator::next));
         }
-        sums.iter_mut().zip(first).for_each(|(sum, &first)| *sum = (first + *sum) + *sum);
-        sums
+        means.finish()
     }
 }

@@ -2,11 +2,86 @@
 
 use matgraph::{Axis, Grid};
 
-use super::weight;
+use super::mean::Means;
+use super::tiles::Tile;
 use crate::{DeviceError, Evaluator, Pixels, Roles};
 
-/// The floats that are worth handing to another thread.
-const SHARE: usize = 1 << 14;
+/// Half of the offsets of 12 and of 16 samples, whose other half lies opposite. None is on a diagonal.
+///
+/// A numerical search placed them, for the least squared error against that of a 3×3:
+///
+/// | | steps at any angle | waves of up to one cycle a pixel | up to two |
+/// |---|---|---|---|
+/// | 12 | 0.65 | 0.39 | 0.91 |
+/// | 16 | 0.41 | 0.21 | 0.46 |
+pub(super) const FITTED: [&[[f64; 2]]; 2] = [
+    &[
+        [0.373, 0.35],
+        [-0.115, 0.367],
+        [-0.377, -0.018],
+        [0.133, -0.053],
+        [-0.387, 0.328],
+        [-0.13, -0.292],
+    ],
+    &[
+        [0.064, -0.177],
+        [0.158, 0.085],
+        [0.372, 0.392],
+        [0.335, -0.12],
+        [0.147, -0.406],
+        [0.136, 0.362],
+        [-0.395, 0.352],
+        [0.401, 0.124],
+    ],
+];
+
+/// Where every pixel's samples lie, in pixel widths from its centre.
+#[derive(Clone, Debug)]
+pub(super) struct Rule(pub(super) Vec<[f64; 2]>);
+
+impl Rule {
+    /// `side` × `side` evenly spaced samples.
+    pub(super) fn square(side: usize) -> Self {
+        let offset = |index: usize| {
+            [index % side, index / side].map(|at| (at as f64 + 0.5) / side as f64 - 0.5)
+        };
+        Self((0..side * side).map(offset).collect())
+    }
+
+    /// One of [`FITTED`].
+    pub(super) fn symmetric(half: &[[f64; 2]]) -> Self {
+        Self(half.iter().flat_map(|&[x, y]| [[x, y], [-x, -y]]).collect())
+    }
+
+    pub(super) fn fill(
+        &self,
+        evaluator: &mut dyn Evaluator,
+        tile: Tile,
+    ) -> Result<(), DeviceError> {
+        let Tile { pixels, mut lines } = tile;
+        let ([width, height], roles) = (pixels.size(), Roles::new(evaluator.program()));
+        let mut means: Vec<Means> = lines.chunks(height).map(|_| Means::default()).collect();
+        let mut samples = vec![0.0; lines.len() * width];
+        for &offset in &self.0 {
+            sample(evaluator, &pixels, offset, &mut samples)?;
+            let plane = |channel: usize| &samples[channel * width * height..][..width * height];
+            evaluator.threads().for_each(means.iter_mut().enumerate(), |(channel, means)| {
+                means.add(
+                    1.0 / self.0.len() as f32,
+                    plane(channel),
+                    roles.alpha_of(channel).map(plane),
+                );
+            });
+        }
+        for (lines, means) in lines.chunks_mut(height).zip(means) {
+            lines
+                .iter_mut()
+                .zip(means.finish().chunks(width))
+                .for_each(|(line, row)| line.copy_from_slice(row));
+        }
+        Ok(())
+    }
+}
 
 /// One sample in each pixel, at `offset` pixel widths from its centre.
 pub(super) fn sample(
@@ -27,47 +102,4 @@ pub(super) fn sample(
     }
     let shifted = |axis: Axis, by: f64| Axis { origin: axis.origin + by * axis.step, ..axis };
     evaluator.grid(&Grid { x: shifted(x, offset[0]), y: shifted(y, offset[1]), z }, results)
-}
-
-/// The offset of one of `side` × `side` evenly spaced samples.
-pub(super) fn offset(side: usize, index: usize) -> [f64; 2] {
-    [index % side, index / side].map(|at| (at as f64 + 0.5) / side as f64 - 0.5)
-}
-
-/// The mean of `side` × `side` evenly spaced samples in each pixel.
-pub(super) fn supersample(
-    evaluator: &mut dyn Evaluator,
-    pixels: &Pixels,
-    side: usize,
-    results: &mut [f32],
-) -> Result<(), DeviceError> {
-    let (threads, count) = (evaluator.threads(), pixels.grid.samples());
-    let roles = Roles::new(evaluator.program());
-    // In f64 a sum cannot overflow, and the mean of equal values is that value.
-    let mut sums = vec![0.0; results.len()];
-    // For each colour channel, its sum by weight and the sum of the weights.
-    let mut weighted = vec![[0.0; 2]; roles.alpha.map_or(0, |_| roles.colors.len() * count)];
-    for index in 0..side * side {
-        sample(evaluator, pixels, offset(side, index), results)?;
-        threads.for_each(sums.chunks_mut(SHARE).zip(results.chunks(SHARE)), |(sums, values)| {
-            sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += f64::from(value));
-        });
-        let Some(alpha) = roles.alpha else { continue };
-        let plane = |channel: usize| &results[channel * count..][..count];
-        threads.for_each(weighted.chunks_mut(count).zip(&roles.colors), |(sums, &color)| {
-            for ((sum, &value), &alpha) in sums.iter_mut().zip(plane(color)).zip(plane(alpha)) {
-                sum[0] += f64::from(value) * f64::from(weight(alpha));
-                sum[1] += f64::from(weight(alpha));
-            }
-        });
-    }
-    threads.for_each(results.chunks_mut(SHARE).zip(sums.chunks(SHARE)), |(means, sums)| {
-        let pairs = means.iter_mut().zip(sums);
-        pairs.for_each(|(mean, sum)| *mean = (sum / (side * side) as f64) as f32);
-    });
-    for (sums, &color) in weighted.chunks(count).zip(&roles.colors) {
-        let visible = results[color * count..].iter_mut().zip(sums).filter(|(_, sum)| sum[1] > 0.0);
-        visible.for_each(|(mean, sum)| *mean = (sum[0] / sum[1]) as f32);
-    }
-    Ok(())
 }

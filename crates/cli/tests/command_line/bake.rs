@@ -287,3 +287,14 @@ fn bad_requests_are_refused_before_anything_is_written() {
         assert_eq!(scratch.list(""), ["a.json"]);
     }
 }
+
+#[test]
+fn a_map_is_filtered_alike_whichever_others_are_baked() {
+    let scratch = Scratch::new();
+    // Its normal is so full of creases that every pixel is supersampled, which ao alone would not be.
+    scratch.run("new tiles -o a.json");
+    scratch.run("bake a.json --size 700 --out all");
+    scratch.run("bake a.json --size 700 --out one --output ao");
+    let [among, alone] = ["all", "one"].map(|folder| scratch.image(&format!("{folder}/a_ao.png")));
+    assert!(among.values.iter().zip(&alone.values).all(|(a, b)| (a - b).abs() < 1.5 / 255.0));
+}

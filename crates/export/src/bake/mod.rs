@@ -31,6 +31,8 @@ const MEASURING: f64 = 0.2;
 pub struct Bake {
     name: String,
     program: Program,
+    /// The program with every output, if that is another.
+    all_outputs: Option<Program>,
     storage: Storage,
     /// Emission alone, if its strength must be found first.
     emission: Option<Program>,
@@ -76,6 +78,7 @@ impl Bake {
         let bake = Self {
             name: name.to_owned(),
             program,
+            all_outputs: plan::all_outputs(graph, options),
             emission: storage.dims_emission.then(emission).transpose()?,
             storage,
             grid,
@@ -199,8 +202,12 @@ impl Bake {
     }
 
     /// One image of `frames`, less its layout and its mipmaps.
-    fn picture<'a>(&self, frames: &'a [Uniforms]) -> Picture<'a> {
-        Picture { whole: self.whole, ..Picture::new(self.grid.into(), self.antialias, frames) }
+    fn picture<'a>(&'a self, frames: &'a [Uniforms]) -> Picture<'a> {
+        Picture {
+            whole: self.whole,
+            all_outputs: self.all_outputs.as_ref(),
+            ..Picture::new(self.grid.into(), self.antialias, frames)
+        }
     }
 
     fn workload(&self) -> Workload {

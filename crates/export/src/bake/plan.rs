@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use matgraph::{Graph, Interval, Options, Problems, Program, Uniforms, material};
-use matgraph_bake::{Roles, is_cutout};
+use matgraph_bake::{Antialias, Roles, is_cutout};
 
 use super::BakeOptions;
 use crate::encode::{Loader, Map, SLACK, can_compress};
@@ -40,6 +40,14 @@ pub(super) fn compile(
         }
     }
     Ok((program, textures))
+}
+
+/// The program that `options` would have without their choice of outputs, which decides how those
+/// are filtered.
+pub(super) fn all_outputs(graph: &Graph, options: &BakeOptions) -> Option<Program> {
+    let is_needed = !options.outputs.is_empty() && options.filtering() == Antialias::Auto;
+    let everything = is_needed.then(|| BakeOptions { outputs: Vec::new(), ..options.clone() })?;
+    Some(compile(graph, &everything).ok()?.0)
 }
 
 /// A program with these outputs, or all if there are none, and what filtering them needs.
