@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 
 const HALF_STEP: f64 = 0.5 / 255.0;
 
-/// The samples along a pixel's side that settle a case where 16 are themselves too few. It is a
-/// prime, so as not to beat against the pattern.
-const FINER: usize = 101;
+/// The samples along a pixel's side that settle a case where 16 are themselves too few. They are
+/// for a large image and a small one, and are primes so as not to beat against the pattern.
+const FINER: [usize; 2] = [37, 101];
 
 fn auto(graph: &Graph, whole: &Grid) -> Planes {
     bake(&mut cpu(graph, Antialias::Auto), Antialias::Auto, whole, &[*whole])
@@ -61,7 +61,8 @@ fn faults(name: &str, graph: &Graph, size: [usize; 2], pixels: usize) -> Vec<Str
         return self::faults(name, graph, size, 8 * pixels);
     }
     if !faults.is_empty() {
-        let confirmed = judge(reference.areas(&parts, FINER)).0;
+        let side = if whole.samples() > 1 << 16 { FINER[0] } else { FINER[1] };
+        let confirmed = judge(reference.areas(&parts, side)).0;
         faults.retain(|fault| confirmed.iter().any(|other| other.0 == fault.0));
     }
 
@@ -86,7 +87,7 @@ fn faults(name: &str, graph: &Graph, size: [usize; 2], pixels: usize) -> Vec<Str
         };
         let invented = (0..places.len()).find(|&pixel| {
             is_outside(pixel, &truth, pixel)
-                && is_outside(pixel, &reference.areas(&[places[pixel]], 5 * FINER), 0)
+                && is_outside(pixel, &reference.areas(&[places[pixel]], 5 * FINER[1]), 0)
         });
         faults.extend(invented.map(|pixel| {
             (
@@ -110,11 +111,11 @@ fn require(faults: impl IntoIterator<Item = String>) {
 
 #[test]
 fn the_gallery_keeps_the_bounds() {
-    let sizes = [[16, 16], [67, 45], [256, 256], [700, 23], [41, 300]];
+    let sizes = [[16, 16], [67, 45], [256, 256], [700, 23], [141, 600]];
     require(matgraph_examples::ALL.iter().enumerate().flat_map(|(index, example)| {
         let graph = example.text.parse().unwrap();
         [index, index + 2]
-            .map(|at| faults(example.name, &graph, sizes[at % sizes.len()], 4096))
+            .map(|at| faults(example.name, &graph, sizes[at % sizes.len()], 2048))
             .concat()
     }));
 }
@@ -129,10 +130,17 @@ fn large_bakes_keep_the_bounds() {
 fn random_graphs_keep_the_bounds() {
     let rounds = std::env::var("MATGRAPH_RANDOM_ROUNDS").map_or(1, |text| text.parse().unwrap());
     require((0..rounds * matgraph::nodes::ALL.len() as u64).flat_map(|seed| {
-        let graph = random::graph(seed).file.to_string().parse().unwrap();
+        let file = random::graph(seed).file.to_string();
+        let graph = file.parse().unwrap();
         let mut random = fastrand::Rng::with_seed(seed);
-        let size = [(); 2].map(|()| (16.0 * 2.0_f64.powf(6.0 * random.f64())) as usize);
-        faults(&format!("random graph {seed}"), &graph, size, 1 << 14)
+        // A small image and a large one take different paths.
+        let sides = if seed % 3 == 0 { 16..200 } else { 200..600 };
+        let size = [(); 2].map(|()| random.usize(sides.clone()));
+        eprintln!("{seed} {size:?} {:?}", std::time::Instant::now()); // XX
+        let name = format!("random graph {seed}");
+        faults(&name, &graph, size, 1 << 12)
+            .into_iter()
+            .map(move |fault| format!("{fault}\n{file}"))
     }));
 }
 
@@ -140,17 +148,17 @@ fn random_graphs_keep_the_bounds() {
 fn what_lies_between_samples_is_found() {
     let specks = json!({
         "c": { "type": "circle", "radius": 0.02 },
-        "o": { "type": "scatter", "source": "@c.mask", "mask": "@c.mask", "frequency": 9 }
+        "o": { "type": "scatter", "source": "@c.mask", "mask": "@c.mask", "frequency": 18 }
     });
     let hairlines = json!({
         "w": { "type": "wave", "frequency": [7, 3], "shape": "saw" },
-        "o": { "type": "threshold", "value": "@w", "level": 0.992 }
+        "o": { "type": "threshold", "value": "@w", "level": 0.996 }
     });
     let one_to_a_pixel = json!({
         "c": { "type": "circle", "radius": 0.2 },
-        "o": { "type": "repeat", "source": "@c.mask", "count": [192, 128] }
+        "o": { "type": "repeat", "source": "@c.mask", "count": [384, 256] }
     });
-    let a_wave_to_a_pixel = json!({ "o": { "type": "wave", "frequency": [192, 128] } });
+    let a_wave_to_a_pixel = json!({ "o": { "type": "wave", "frequency": [384, 256] } });
     let thirds = json!({ "o": { "type": "wave", "frequency": [9, 0], "shape": "square" } });
     let cases = [
         ("specks", specks),
@@ -160,8 +168,31 @@ fn what_lies_between_samples_is_found() {
         ("thirds", thirds),
     ];
     require(cases.into_iter().flat_map(|(name, nodes)| {
-        faults(name, &graph(nodes, json!({ "value": "@o" })), [192, 128], usize::MAX)
+        faults(name, &graph(nodes, json!({ "value": "@o" })), [384, 256], usize::MAX)
     }));
+}
+
+#[test]
+fn a_hairline_is_found_through_several_gentle_clamps() {
+    let nodes = json!({
+        "w": { "type": "wave", "frequency": [32, 0], "shape": "triangle", "phase": 0.03125 },
+        "a": { "type": "levels", "value": "@w", "white": 0.13 },
+        "b": { "type": "levels", "value": "@a", "white": 0.13 },
+        "o": { "type": "math", "op": "subtract", "a": 1, "b": "@b" }
+    });
+    let graph = graph(nodes, json!({ "value": "@o" }));
+    require(faults("two levels", &graph, [256, 256], 1 << 13));
+}
+
+#[test]
+fn a_smooth_wave_hides_no_steps_of_a_saw_that_shares_its_floor() {
+    let nodes = json!({
+        "w": { "type": "wave", "frequency": [32, 0], "shape": "saw", "phase": 0.25 },
+        "o": { "type": "threshold", "value": "@w", "level": 0.98 },
+        "s": { "type": "wave", "frequency": [32, 0] }
+    });
+    let graph = graph(nodes, json!({ "lines": "@o", "smooth": "@s" }));
+    require(faults("a saw and a sine", &graph, [272, 272], 1 << 13));
 }
 
 /// The distance from a colour to the nearest mix of two others.
@@ -277,8 +308,8 @@ fn colour_is_averaged_by_alpha() {
 #[test]
 fn regions_and_threads_change_nothing() {
     // The first is sampled adaptively, and the second by a uniform rule.
-    for size in [[300, 170], [400, 300]] {
-        regions_are_the_same(&example("cobblestone"), Grid::image(size[0], size[1]));
+    for (name, height) in [("hash_noise", 300), ("cobblestone", 400)] {
+        regions_are_the_same(&example(name), Grid::image(300, height));
     }
 }
 

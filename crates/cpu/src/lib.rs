@@ -18,17 +18,25 @@
 //! *stages* by that *rate*, and the walk runs each stage only when its inputs have changed:
 //!
 //! ```text
-//!             ◀── strip: a register's worth of columns ──▶
-//!           ┌──────────────────────────────────────────────┬──   for each strip
-//!         ▲ │ row  ┐                                       │       column steps, a lane a column
-//!         │ │ row  │ block: 4 rows                         │       for each band
-//!  band: a  │ row  │                                       │         row steps, a lane a row
-//!  register's row  ┘                                       │         for each block
-//!  worth of │ · · ·●· · · · · ·●· · · · · ·●· · · · · ·●· ·│           advance the lattices' rows
-//!  rows   │ │      site       a lattice row                │           weighted rows; Voronoi
-//!         ▼ │                                              │           for each row
-//!           ├──────────────────────────────────────────────┼──           held steps, if triggered
-//!           │                                              │             sample steps; output
+//!           ◀──────────── strip ────────────▶
+//!         ▲ ┌───────────────────────────────┬──
+//!         │ │ row ┐                         │
+//!         │ │ row │ block                   │
+//!    band │ │ row │                         │
+//!         │ │ row ┘                         │
+//!         │ │ · ·●· · · ·●· · · ·●· · · ·●· │    a row of a lattice's sites
+//!         ▼ ├───────────────────────────────┼──
+//! ```
+//!
+//! ```text
+//! for each strip
+//!     column steps, with a lane for each column
+//!     for each band
+//!         row steps, with a lane for each row
+//!         for each block
+//!             advance the lattices' rows; weighted rows; Voronoi
+//!             for each row
+//!                 held steps, if triggered; sample steps; output
 //! ```
 //!
 //! A noise whose x depends on the column alone, and whose y on the row alone, is *separable*. The
@@ -40,20 +48,24 @@
 //!
 //! | word | meaning |
 //! |---|---|
-//! | vector | one SIMD register of the CPU: 4, 8 or 16 floats |
+//! | vector | what one SIMD instruction works on: 4, 8 or 16 floats |
 //! | register | an array in the plan's buffer, with one value for each lane |
 //! | lane | a place in a register or a vector: one sample, column or row |
 //! | grain | 64 lanes. Steps work on whole grains, so their loops need no remainder |
 //! | scalar | a value that all lanes share |
-//! | strip | as many neighbouring columns of a grid as a register has lanes |
-//! | band | as many neighbouring rows as a register has lanes |
+//! | strip | neighbouring columns of a grid: the greatest power of two that a register has lanes for |
+//! | band | as many neighbouring rows as a register has lanes. A bake's bands are another thing |
 //! | block | four rows of a band, which share the loads of their sums and searches |
 //! | tile | a strip, or the part of one that a thread takes |
+//! | lattice | the whole-numbered points at which one octave of a noise has random numbers |
+//! | cell | the square or cube between a lattice's points |
+//! | slice | one z of a volume |
 //! | site | the random numbers of one lattice point |
 //! | tap | a read of the site at a fixed offset from the sample's cell |
 //! | row function | an inner sum: one lattice row's taps, weighted for each column of the strip |
 //! | weighted rows | an outer sum: cached row functions, weighted for each row of the block |
 //! | held steps | steps that vary by column but change only on entering a new row of cells |
+//! | trigger | a value of the row, whose change makes the held steps run |
 //! | packed rows | a narrow strip's block, laid end to end so that each step runs once for it |
 
 // Loops over axes index several arrays at once, and unroll more surely than iterator chains.

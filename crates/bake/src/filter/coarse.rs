@@ -19,10 +19,11 @@ use crate::{DeviceError, Evaluator, Pixels};
 /// The further columns and rows that the corners of a ring of pixels add.
 pub(super) const MARGIN: usize = 3;
 
-/// The mean error that a step within the pixel causes, as a part of its height.
+/// About the mean error that a step anywhere in the pixel causes, as a part of its height.
 const STEP_ERROR: f32 = 0.15;
 
-/// The part of a pixel that something which all five samples miss is taken to cover.
+/// The part of a pixel that something which all five samples miss is taken to cover. It is a
+/// guess on the safe side: a line between a corner and the centre can cover up to half.
 const HIDDEN_AREA: f32 = 0.25;
 
 /// The samples of a rectangle of pixels, and of the ring of pixels around it.
@@ -151,11 +152,12 @@ fn is_rough([a, b, c, d, e, f, g]: [f32; 7], tolerance: f32) -> bool {
     let after = difference(second[2], second[3], second[4]);
     let sixth = difference(before, difference(second[1], second[2], second[3]), after);
     let height = tolerance / STEP_ERROR;
-    // A fourth difference passes through zero twice in each wave, where the third is greatest.
+    // A step of that height makes a fourth difference of at least 1, and a sixth of 10 or more.
+    // Each difference is zero at some place in a wave or beside a crease, where the one below is not.
     let is_smooth =
         |fourth: f32, third: f32| (fourth.abs() <= height) & (third.abs() <= 4.0 * height);
     // Written so that a NaN, from values that overflow, counts as rough.
-    !((sixth.abs() <= 10.0 * height)
+    !(((sixth.abs() <= 10.0 * height) & ((after - before).abs() <= 20.0 * height))
         | is_smooth(before, second[2] - second[0])
         | is_smooth(after, second[4] - second[2]))
 }

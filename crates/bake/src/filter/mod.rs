@@ -11,7 +11,8 @@
 //! 3. `refine` gives the pixels that are over the tolerance 16 or more samples in a `pattern`.
 //!
 //! Where creases are so dense that this would cost more, and the pilot shows that it keeps the same
-//! promises, every pixel gets the same 12 or 16 samples of a `uniform` rule instead.
+//! promises, every pixel gets the same 12 or 16 samples of a `uniform` rule instead, and only
+//! those that stand out are refined. An image of under 256² has all of its pixels refined.
 //!
 //! Each step depends only on a pixel's place in the whole image, so regions and thread counts give
 //! the same bits.
@@ -22,6 +23,7 @@ mod mean;
 mod pattern;
 mod pilot;
 mod refine;
+mod samples;
 mod tiles;
 mod uniform;
 
@@ -30,6 +32,10 @@ use matgraph::{Options, Program, Sampler};
 use crate::{Cpu, DeviceError, Evaluator, Pixels};
 use pilot::Budget;
 use uniform::Rule;
+
+/// The primitives below which adaptive samples are kept for their accuracy, even if a uniform rule
+/// would take fewer: about a twentieth of a second on one core.
+const SMALL_JOB: f64 = 4e9;
 
 /// How detail finer than a pixel is treated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -87,7 +93,8 @@ pub struct Filter(Method);
 #[derive(Clone, Debug)]
 enum Method {
     Center,
-    Uniform(Rule),
+    /// With a budget, the pixels that stand out are refined too.
+    Uniform(Rule, Option<Budget>),
     Adaptive(Budget),
 }
 
@@ -111,7 +118,7 @@ impl Filter {
             Antialias::Analytic | Antialias::Off | Antialias::Supersample(0 | 1) => {
                 return Self(Method::Center);
             }
-            Antialias::Supersample(side) => return Self(Method::Uniform(Rule::square(side))),
+            Antialias::Supersample(side) => return Self(Method::Uniform(Rule::square(side), None)),
         }
         // The CPU always decides, so that both back ends filter alike.
         let on_cpu =
@@ -120,12 +127,15 @@ impl Filter {
         cpu.set_uniforms(evaluator.uniforms().clone());
         let budget = Budget::new(&mut cpu, whole);
         let rule = budget.rule.map(Rule::symmetric);
-        let is_cheaper =
-            |rule: &Rule| (rule.0.len() as f64) < adaptive::cost(&mut cpu, &budget, whole);
+        let work = whole.grid.samples() as f64 * cpu.program().cost() as f64;
+        let is_cheaper = |rule: &Rule| {
+            let samples = adaptive::cost(&mut cpu, &budget, whole);
+            samples > rule.0.len() as f64 && samples * work > SMALL_JOB
+        };
         match (rule.filter(is_cheaper), budget.select(evaluator.program())) {
-            (Some(rule), _) => Self(Method::Uniform(rule)),
+            (Some(rule), Some(budget)) => Self(Method::Uniform(rule, Some(budget))),
             (None, Some(budget)) => Self(Method::Adaptive(budget)),
-            (None, None) => Self::new(evaluator, antialias, whole),
+            (_, None) => Self::new(evaluator, antialias, whole),
         }
     }
 
@@ -142,9 +152,9 @@ impl Filter {
         match &self.0 {
             _ if results.is_empty() => Ok(()),
             Method::Center => uniform::sample(evaluator, pixels, [0.0; 2], results),
-            Method::Uniform(rule) => {
+            Method::Uniform(rule, budget) => {
                 tiles::for_each(evaluator, pixels, 0, results, |evaluator, tile| {
-                    rule.fill(evaluator, tile)
+                    rule.fill(evaluator, budget.as_ref(), tile)
                 })
             }
             Method::Adaptive(budget) => {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use matgraph::Program;
 
 use super::pattern::{self, FULL, Pattern, ROUND};
-use super::refine::Samples;
+use super::samples::Samples;
 use super::uniform::{FITTED, Rule};
 use crate::{Evaluator, Pixels, Roles};
 
@@ -38,11 +38,11 @@ const COARSEST: f32 = 1.0 / 512.0;
 /// The least, as a part of its greatest size: a sixteenth of a 16-bit step, and near its rounding.
 const FINEST: f32 = 1.0 / (1 << 20) as f32;
 
-/// The samples that refining a whole image takes at least. That fixes its mean to within 1/2048 of
-/// its range, as one standard deviation, however few its pixels.
+/// The samples that refining a whole image takes at least, as far as a pixel can hold them. If they
+/// are jittered, that fixes its mean to 1/2048 of its range, as one standard deviation.
 const IMAGE_SAMPLES: usize = 1 << 20;
 
-/// The most samples in a pixel, which is what an image of 16 × 16 takes.
+/// The most jittered samples in a pixel, which is what an image of 16 × 16 takes.
 const MOST_SAMPLES: usize = 4096;
 
 /// Regular samples are taken to beat against the material if jittering them moves a mean by this
@@ -60,6 +60,8 @@ pub(super) struct Budget {
     pub(super) pattern: Pattern,
     /// The smallest of [`FITTED`] that would keep the promises too, if any would.
     pub(super) rule: Option<&'static [[f64; 2]]>,
+    /// Whether the image can afford to refine every pixel.
+    pub(super) is_small: bool,
     /// The whole image's width and height.
     pub(super) size: [usize; 2],
 }
@@ -68,6 +70,8 @@ pub(super) struct Budget {
 pub(super) struct OutputBudget {
     name: String,
     pub(super) channels: Range<usize>,
+    /// The RMS error of a uniform 3×3, but for its worst pixels.
+    pub(super) usual_error: f32,
     /// The error above which a pixel is refined.
     pub(super) tolerance: f32,
     /// The samples that it then gets.
@@ -114,13 +118,19 @@ impl Budget {
         let outputs = trials.iter().zip(program.outputs()).map(|(trial, output)| OutputBudget {
             name: output.name.clone(),
             channels: output.channels.clone(),
-            // A small image can afford to doubt more of its pixels, too.
-            tolerance: (trial.tolerance() * (ROUND as f32 / fewest as f32)).max(trial.rounding()),
+            usual_error: trial.usual_error(),
+            tolerance: trial.tolerance(),
             samples: trial.samples().max(fewest),
         });
         let suits = |&rule: &usize| trials.iter().all(|trial| trial.is_suited_by(rule));
         let rule = (0..FITTED.len()).find(suits).filter(|_| fewest == ROUND && !is_jittered);
-        Self { outputs: outputs.collect(), pattern, rule: rule.map(|rule| FITTED[rule]), size }
+        Self {
+            outputs: outputs.collect(),
+            pattern,
+            rule: rule.map(|rule| FITTED[rule]),
+            is_small: fewest > ROUND,
+            size,
+        }
     }
 
     /// One of the pixels that stand for the image.
@@ -223,41 +233,48 @@ impl Trial {
             * self.truth.iter().flatten().fold(0.0_f32, |greatest, value| greatest.max(value.abs()))
     }
 
-    fn tolerance(&self) -> f32 {
+    fn usual_error(&self) -> f32 {
         let mut squares = self.squared_errors(&self.uniform);
         squares.sort_by(f64::total_cmp);
         let usual: f64 = squares[..squares.len() - OUTLIERS].iter().sum();
-        let rms = (usual / squares.len() as f64).sqrt() as f32;
+        ((usual / squares.len() as f64).sqrt() as f32).max(self.rounding())
+    }
+
+    fn tolerance(&self) -> f32 {
         let extreme = |pick: fn(f32, f32) -> f32| {
             self.truth.iter().flatten().copied().reduce(pick).unwrap_or(0.0)
         };
         let range = extreme(f32::max) - extreme(f32::min);
-        (TOLERATED_SHARE * rms).min(COARSEST * range)
+        (TOLERATED_SHARE * self.usual_error()).min(COARSEST * range).max(self.rounding())
     }
 
-    /// Whether a method's means are clearly better than those of a 3×3.
-    fn is_better(&self, planes: &Planes) -> bool {
+    /// Whether a method's means are clearly better than those of a 3×3. A few pixels with an edge
+    /// prove nothing either way, and then only a method that `suits_edges` at every angle passes.
+    fn is_better(&self, planes: &Planes, suits_edges: bool) -> bool {
         let [own, bar] = [planes, &self.uniform].map(|planes| self.squared_errors(planes));
         let rounding = f64::from(self.rounding()).powi(2);
         let excess = own.iter().zip(bar).map(|(own, bar)| own - ERROR_SHARE * bar - rounding);
         let total: f64 = excess.clone().sum();
         let noise = excess.clone().map(|each| each * each).sum::<f64>().sqrt();
-        // A few pixels with an edge prove nothing either way, and on most edges each method is better.
         let is_sparse = excess.map(f64::abs).sum::<f64>() < FEW.sqrt() * noise;
-        total <= if is_sparse { 2.0 * noise } else { -noise }
+        if is_sparse { suits_edges && total <= 2.0 * noise } else { total <= -noise }
     }
 
-    /// The fewest samples that beat a 3×3. That is one round, unless detail of about a pixel's size
-    /// happens to suit a 3×3.
+    /// The fewest samples that beat a 3×3. One round has up to 1.7 times its squared error on
+    /// edges at some angles, and detail of about a pixel's size may happen to suit a 3×3.
     fn samples(&self) -> usize {
-        let enough = self.patterns.iter().position(|planes| self.is_better(planes));
-        enough.map_or(FULL, |index| COUNTS[index])
+        let enough = self
+            .patterns
+            .iter()
+            .zip(COUNTS)
+            .find(|&(planes, count)| self.is_better(planes, count > ROUND));
+        enough.map_or(FULL, |(_, count)| count)
     }
 
     /// Samples that lie alike in every pixel can also move a mean, where a pattern does too.
     fn is_suited_by(&self, rule: usize) -> bool {
         let mut parts = self.fitted[rule].iter().zip(&self.truth);
-        self.is_better(&self.fitted[rule])
+        self.is_better(&self.fitted[rule], true)
             && parts.all(|(own, truth)| Change::new(own, truth).shift < 0.25)
     }
 }

@@ -1,62 +1,70 @@
-//! Many samples in each of a list of pixels.
+//! Gives the pixels that are in doubt many more samples.
 
-use super::mean::Means;
-use super::pattern;
-use crate::{DeviceError, Evaluator, Pixels, Roles};
+use super::pilot::Budget;
+use super::samples::Samples;
+use super::tiles::Tile;
+use crate::{DeviceError, Evaluator, Roles};
 
-/// Samples of some pixels: for each channel and each of a pixel's samples, a value for each pixel.
-#[derive(Default)]
-pub(super) struct Samples {
-    values: Vec<f32>,
-    pixels: usize,
-    each: usize,
+/// The samples of refined pixels to take at once, on the CPU and on a GPU.
+const BATCH: [usize; 2] = [1 << 13, 1 << 20];
+
+/// For each pixel, the most samples that any output asks for.
+pub(super) fn needs(budget: &Budget, doubts: &[Vec<bool>]) -> Vec<u16> {
+    let mut needs = vec![0; doubts.first().map_or(0, Vec::len)];
+    for (output, doubts) in budget.outputs.iter().zip(doubts) {
+        for (need, &is_doubtful) in needs.iter_mut().zip(doubts) {
+            *need = (*need).max(if is_doubtful { output.samples as u16 } else { 0 });
+        }
+    }
+    needs
 }
 
-impl Samples {
-    /// Takes `each` samples of the pixels at `places`. `offset` is given a pixel's hash and a
-    /// sample's number. The hash repeats every `period` pixels, as a tile does.
-    pub(super) fn take(
-        &mut self,
-        evaluator: &mut dyn Evaluator,
-        (pixels, period): (&Pixels, [usize; 2]),
-        places: &[[usize; 2]],
-        each: usize,
-        offset: impl Fn(u32, usize) -> [f64; 2],
-    ) -> Result<(), DeviceError> {
-        let firsts = [pixels.grid.x.first, pixels.grid.y.first];
-        let key = |place: &[usize; 2]| {
-            let [x, y] = [0, 1].map(|axis| {
-                (firsts[axis] + place[axis] as i64).rem_euclid(period[axis] as i64) as u32
-            });
-            pattern::hash(pattern::hash(x) ^ y)
-        };
-        let keys: Vec<u32> = places.iter().map(key).collect();
-        let (offset, keyed) = (&offset, || places.iter().zip(&keys));
-        let all =
-            (0..each).flat_map(|sample| keyed().map(move |(&at, &key)| (at, offset(key, sample))));
-        let program = evaluator.program();
-        let coordinates =
-            pixels.coordinates(program.point_sources().len(), all, each * places.len());
-        (self.pixels, self.each) = (places.len(), each);
-        self.values.resize(program.channels().len() * each * places.len(), 0.0);
-        evaluator.points(&coordinates, &mut self.values)
-    }
-
-    /// The samples in each pixel.
-    pub(super) fn each(&self) -> usize {
-        self.each
-    }
-
-    /// Each pixel's mean of its first `count` samples of a channel.
-    pub(super) fn means(&self, roles: &Roles, channel: usize, count: usize) -> Vec<f32> {
-        let rows = |channel: usize| {
-            let plane = &self.values[channel * self.each * self.pixels..];
-            plane.chunks_exact(self.pixels).take(count)
-        };
-        let (mut means, mut alphas) = (Means::default(), roles.alpha_of(channel).map(rows));
-        for row in rows(channel) {
-            means.add(1.0 / count as f32, row, alphas.as_mut().and_then(Iterator::next));
+/// Replaces those of a tile's pixels that are in doubt. `doubts` has a plane for each output.
+pub(super) fn pixels(
+    evaluator: &mut dyn Evaluator,
+    budget: &Budget,
+    mut doubts: Vec<Vec<bool>>,
+    tile: Tile,
+) -> Result<(), DeviceError> {
+    let Tile { pixels, mut lines } = tile;
+    let ([width, height], roles) = (pixels.size(), Roles::new(evaluator.program()));
+    // A colour is weighted by alpha, so it is in doubt wherever that is.
+    let owner =
+        |channel: usize| budget.outputs.iter().position(|it| it.channels.contains(&channel));
+    if let Some(alpha) = roles.alpha.and_then(owner).map(|output| doubts[output].clone()) {
+        for color in roles.colors.iter().filter_map(|&channel| owner(channel)) {
+            doubts[color].iter_mut().zip(&alpha).for_each(|(own, alpha)| *own |= alpha);
         }
-        means.finish()
     }
+    let (needs, batch) = (needs(budget, &doubts), BATCH[usize::from(evaluator.cpu().is_none())]);
+
+    let mut counts: Vec<usize> = budget.outputs.iter().map(|output| output.samples).collect();
+    counts.sort_unstable();
+    counts.dedup();
+    let mut samples = Samples::default();
+    for count in counts {
+        let mut places = Vec::new();
+        for (row, needs) in needs.chunks(width).enumerate() {
+            let columns = (0..width).filter(|&column| usize::from(needs[column]) == count);
+            places.extend(columns.map(|column| [column, row]));
+        }
+        for places in places.chunks(batch.div_ceil(count)) {
+            let offset = |key, sample| budget.pattern.offset(key, sample);
+            samples.take(evaluator, (&pixels, budget.size), places, count, offset)?;
+            // The outputs share these samples, but each takes only those that it asked for. It is
+            // then the same whichever others are baked with it.
+            let outputs = budget.outputs.iter().zip(&doubts);
+            for (output, doubts) in outputs.filter(|(output, _)| output.samples <= count) {
+                let is_doubtful = |&at: &usize| doubts[places[at][1] * width + places[at][0]];
+                let doubtful: Vec<usize> = (0..places.len()).filter(is_doubtful).collect();
+                for channel in output.channels.clone().filter(|_| !doubtful.is_empty()) {
+                    let means = samples.means(&roles, channel, output.samples);
+                    for &at in &doubtful {
+                        lines[channel * height + places[at][1]][places[at][0]] = means[at];
+                    }
+                }
+            }
+        }
+    }
+    Ok(())
 }

@@ -1,8 +1,11 @@
 //! The same samples in every pixel.
 
+use fearless_simd::{Level, dispatch};
 use matgraph::{Axis, Grid};
 
 use super::mean::Means;
+use super::pilot::Budget;
+use super::refine;
 use super::tiles::Tile;
 use crate::{DeviceError, Evaluator, Pixels, Roles};
 
@@ -35,6 +38,11 @@ pub(super) const FITTED: [&[[f64; 2]]; 2] = [
     ],
 ];
 
+/// The [`Spread`] from which a pixel is refined, over the usual error of a 3×3. Plain curvature
+/// gives about 25. Edges give more than this where fewer than about one pixel in 50 has one, and
+/// those are the cases in which a 3×3 could be right by luck without the pilot seeing it.
+const OUTSTANDING: f32 = 75.0;
+
 /// Where every pixel's samples lie, in pixel widths from its centre.
 #[derive(Clone, Debug)]
 pub(super) struct Rule(pub(super) Vec<[f64; 2]>);
@@ -53,33 +61,79 @@ impl Rule {
         Self(half.iter().flat_map(|&[x, y]| [[x, y], [-x, -y]]).collect())
     }
 
+    /// With a `budget`, the rule must be [symmetric](Self::symmetric), and the few pixels whose
+    /// samples differ most are then refined.
     pub(super) fn fill(
         &self,
         evaluator: &mut dyn Evaluator,
+        budget: Option<&Budget>,
         tile: Tile,
     ) -> Result<(), DeviceError> {
         let Tile { pixels, mut lines } = tile;
         let ([width, height], roles) = (pixels.size(), Roles::new(evaluator.program()));
-        let mut means: Vec<Means> = lines.chunks(height).map(|_| Means::default()).collect();
-        let mut samples = vec![0.0; lines.len() * width];
-        for &offset in &self.0 {
-            sample(evaluator, &pixels, offset, &mut samples)?;
-            let plane = |channel: usize| &samples[channel * width * height..][..width * height];
-            evaluator.threads().for_each(means.iter_mut().enumerate(), |(channel, means)| {
-                means.add(
-                    1.0 / self.0.len() as f32,
-                    plane(channel),
-                    roles.alpha_of(channel).map(plane),
-                );
-            });
+        let (count, share) = (width * height, 1.0 / self.0.len() as f32);
+        let mut channels: Vec<(Means, Spread)> =
+            lines.chunks(height).map(|_| <_>::default()).collect();
+        let mut samples = [(); 2].map(|()| vec![0.0; lines.len() * width]);
+        for pair in self.0.chunks(2) {
+            for (&offset, samples) in pair.iter().zip(&mut samples) {
+                sample(evaluator, &pixels, offset, samples)?;
+            }
+            let plane = |side: usize, channel: usize| &samples[side][channel * count..][..count];
+            evaluator.threads().for_each(
+                channels.iter_mut().enumerate(),
+                |(channel, (means, spread))| {
+                    for side in 0..pair.len() {
+                        means.add(
+                            share,
+                            plane(side, channel),
+                            roles.alpha_of(channel).map(|alpha| plane(side, alpha)),
+                        );
+                    }
+                    budget.inspect(|_| spread.add(plane(0, channel), plane(1, channel)));
+                },
+            );
         }
+        let (means, spreads): (Vec<_>, Vec<_>) = channels.into_iter().unzip();
         for (lines, means) in lines.chunks_mut(height).zip(means) {
             lines
                 .iter_mut()
                 .zip(means.finish().chunks(width))
                 .for_each(|(line, row)| line.copy_from_slice(row));
         }
-        Ok(())
+        let Some(budget) = budget else { return Ok(()) };
+        let doubts = budget.outputs.iter().map(|output| {
+            let mut doubts = vec![false; count];
+            for Spread { least, greatest } in &spreads[output.channels.clone()] {
+                for ((is_doubtful, least), greatest) in doubts.iter_mut().zip(least).zip(greatest) {
+                    *is_doubtful |= greatest - least > OUTSTANDING * output.usual_error;
+                }
+            }
+            doubts
+        });
+        refine::pixels(evaluator, budget, doubts.collect(), Tile { pixels, lines })
+    }
+}
+
+/// For each pixel, the extremes of the means of opposite samples. A slope leaves those all equal,
+/// and an edge sets them at least half its height apart.
+#[derive(Default)]
+struct Spread {
+    least: Vec<f32>,
+    greatest: Vec<f32>,
+}
+
+impl Spread {
+    fn add(&mut self, values: &[f32], opposites: &[f32]) {
+        self.least.resize(values.len(), f32::MAX);
+        self.greatest.resize(values.len(), f32::MIN);
+        let extremes = self.least.iter_mut().zip(&mut self.greatest);
+        dispatch!(Level::new(), _ => {
+            for ((least, greatest), (value, opposite)) in extremes.zip(values.iter().zip(opposites)) {
+                let mean = 0.5 * value + 0.5 * opposite;
+                (*least, *greatest) = (least.min(mean), greatest.max(mean));
+            }
+        });
     }
 }
 

@@ -84,7 +84,8 @@ impl Plan {
     }
 }
 
-/// Long registers spread the cost of a dispatch; short ones stay in the cache.
+/// Long registers spread the cost of a dispatch; short ones stay in the cache. The thresholds keep
+/// a buffer to about 2 MB at most, and were tuned on the gallery.
 fn lanes(registers: usize, selection: &Selection, on_grid: bool) -> usize {
     let rows: usize = selection
         .lattices

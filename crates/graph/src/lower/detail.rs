@@ -10,7 +10,7 @@
 //! From there it spreads like the radius of an interval, so what is masked or faint stays small.
 
 use matgraph_ir::build::{Traced, Tracer};
-use matgraph_ir::code::{Instruction, Op, Source, Value};
+use matgraph_ir::code::{Instruction, Mark, Op, Source, Value};
 use matgraph_ir::number::{Number, Primitive};
 use rustc_hash::FxHashMap;
 
@@ -23,9 +23,15 @@ const HALF_PIXEL: f32 = 0.6;
 /// can then all fall on like places of different cells.
 const UNRESOLVED: f32 = 0.9 * HALF_PIXEL;
 
-/// A clamp is steep if its operand has this many times the range of its result. What a gentler one
+/// A clamp is steep if it and those before it narrow a range this many times. What a gentler one
 /// hides in half a pixel needs an operand that crosses its whole range in four, which samples show.
 const STEEP: f32 = 8.0;
+
+/// A clamp that narrows its own operand's range less than this only tidies its ends.
+const CUT: f32 = 1.25;
+
+/// A divisor whose size can be less than this may make a spike.
+const NEAR_ZERO: f32 = 0.01;
 
 /// A size below this is a guard against dividing by zero, not a feature.
 const GUARD: f32 = 1e-20;
@@ -42,7 +48,8 @@ type Surprise<'a> = Option<Traced<'a>>;
 /// `None` if the code would grow past its limit.
 pub(super) fn channels(tracer: &Tracer, outputs: &[Vec<Value>], axes: usize) -> Option<Vec<Value>> {
     let (has_slope, values) = (tracer.code().table(false), sources(tracer, &outputs.concat()));
-    let mut analysis = Analysis { tracer, axes, surprises: FxHashMap::default(), has_slope };
+    let gains = tracer.code().table(1.0);
+    let mut analysis = Analysis { tracer, axes, surprises: FxHashMap::default(), has_slope, gains };
     for value in values {
         analysis.visit(value);
         if tracer.size() > limits::INSTRUCTIONS {
@@ -78,6 +85,8 @@ struct Analysis<'a> {
     surprises: FxHashMap<Value, Traced<'a>>,
     /// Whether each of the graph's own values depends on a slope.
     has_slope: Vec<bool>,
+    /// For each of them, how many times the clamps that lead to it have narrowed a range.
+    gains: Vec<f32>,
 }
 
 impl<'a> Analysis<'a> {
@@ -92,6 +101,9 @@ impl<'a> Analysis<'a> {
         self.tracer.set_origin(origin);
         self.has_slope[value.index()] = slope_of.is_some()
             || instruction.operands.iter().any(|operand| self.has_slope[operand.index()]);
+        if slope_of.is_none() {
+            self.gains[value.index()] = self.gain(self.tracer.traced(value), &instruction);
+        }
         let surprise = match slope_of {
             // A bump that fits in a pixel has a slope of about its height over the pixel's size.
             Some(height) => self.of(height).map(|height| {
@@ -105,12 +117,33 @@ impl<'a> Analysis<'a> {
         }
     }
 
+    fn gain(&self, result: Traced<'a>, instruction: &Instruction) -> f32 {
+        let is_clamp = matches!(
+            instruction.op,
+            Op::Primitive(Primitive::Clamp | Primitive::Min | Primitive::Max)
+        );
+        let gain = |&operand: &Value| {
+            let narrowing = is_clamp.then(|| range(self.tracer.traced(operand)) / range(result));
+            self.gains[operand.index()] * narrowing.unwrap_or(1.0).max(1.0)
+        };
+        instruction.operands.iter().map(gain).fold(1.0, f32::max)
+    }
+
+    fn is_steep(&self, result: Traced<'a>, operands: &[Traced<'a>]) -> bool {
+        let is_cut = |&operand: &Traced| range(operand) > CUT * range(result);
+        self.gains[result.value.index()] > STEEP && operands.iter().any(is_cut)
+    }
+
     fn instruction(&self, result: Traced<'a>, instruction: &Instruction) -> Surprise<'a> {
         let operands = &instruction.operands[..];
         let all = || operands.iter().map(|&it| self.of(it)).fold(None, sum);
         match instruction.op {
             Op::Constant(_) | Op::Word(_) | Op::Source(_) | Op::Index(_) => None,
             Op::Primitive(primitive) => self.primitive(result, primitive, operands),
+            Op::Mark(Mark::Seamless) => {
+                let position = self.tracer.code()[operands[0]].operands[0];
+                unresolved(self.reach(position))
+            }
             Op::Mark(_) => self.of(operands[0]),
             Op::Power(..) | Op::Dot => all(),
             // Any turn of the loop may be the one that has something to hide.
@@ -159,14 +192,15 @@ impl<'a> Analysis<'a> {
             }
             Negate | Abs | Atan => of_a,
             Divide => {
-                // A divisor that can come close to zero makes a spike.
-                let near_pole = (b.bounds().abs().low < 0.01).then(|| self.smooth_reach(b.value));
+                let near_pole =
+                    (b.bounds().abs().low < NEAR_ZERO).then(|| self.smooth_reach(b.value));
                 let of_b = sum(of_b, beyond(near_pole.flatten(), b.abs() * 0.5));
                 let least = of_b.map_or(b.abs(), |of_b| b.abs() - of_b).at_least(GUARD);
                 Some(capped(sum(of_a, of_b.map(|of_b| of_b * result.abs()))? / least))
             }
             Sqrt => of_a.map(|of_a| of_a * 2.0 / (result + of_a.sqrt()).at_least(GUARD)),
-            Log2 => of_a.map(|of_a| capped(of_a * 1.5 / (a - of_a).at_least(GUARD))),
+            Log2 => of_a
+                .map(|of_a| capped(of_a * std::f32::consts::LOG2_E / (a - of_a).at_least(GUARD))),
             Exp2 => {
                 let radius = sum(of_a, beyond(self.smooth_reach(a.value), one))?;
                 let top = (a + radius).min(a.constant(a.bounds().high.min(LARGEST.log2())));
@@ -179,14 +213,11 @@ impl<'a> Analysis<'a> {
                 either(of_a, unresolved(turns)).map(capped)
             }
             Floor => {
-                let reach = self.reach(a.value);
-                if self.tracer.is_seamless(result.value) {
-                    return unresolved(reach);
-                }
-                let (radius, clearance) = (sum(reach, of_a)?, 0.5 - (a - result - 0.5).abs());
+                let radius = sum(self.reach(a.value), of_a)?;
+                let clearance = 0.5 - (a - result - 0.5).abs();
                 Some(clearance.if_less(radius, radius + 1.0, zero))
             }
-            Min | Max if range(a).max(range(b)) > STEEP * range(result) => {
+            Min | Max if self.is_steep(result, &[a, b]) => {
                 let (lesser, greater) = if primitive == Min { (of_a, of_b) } else { (of_b, of_a) };
                 let winner = choose(a, b, lesser, greater);
                 let radius = sum(self.reach(gap(a, b).value), sum(of_a, of_b));
@@ -195,7 +226,7 @@ impl<'a> Analysis<'a> {
             }
             Min | Max => either(of_a, of_b),
             Clamp => {
-                let reach = (range(a) > STEEP * range(result)).then(|| self.reach(a.value));
+                let reach = self.is_steep(result, &[a]).then(|| self.reach(a.value));
                 // Samples see the slope between the ends, so only a flat part can hide anything.
                 let inner = sum(reach.flatten(), of_a).map(|radius| {
                     let outside = (a - result).abs();

@@ -105,6 +105,9 @@ pub(crate) fn lower(
 ) -> Result<(Program, Vec<Problem>), Problems> {
     let wanted = select(graph, options)?;
     let tracer = Tracer::for_graph();
+    if options.detail {
+        tracer.mark_seamless_floors();
+    }
     let count = graph.parameters.iter().map(|parameter| parameter.default.len()).sum();
     let parameters = (0..count).map(|index| match fixed {
         Some(values) => tracer.constant(values[index]),

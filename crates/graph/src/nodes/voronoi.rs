@@ -80,7 +80,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     } else {
         (second - first) * 0.5
     };
-    let cell = [0, 1, 2].map(|axis| cells.position[axis].floor() + nearest[axis].floor());
+    let cell = [0, 1, 2].map(|axis| cells.position[axis].seamless_floor() + nearest[axis].floor());
     let id = cells.id(&cell[..axes], node.still());
 
     let [near, next, border] = node.choice("metric", &STATISTICS[3 * (axes - 2)..]);

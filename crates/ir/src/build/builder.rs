@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::code::{Code, Facts, Instruction, Loop, LoopShape, Op, Origin, Source, Value};
@@ -20,8 +20,8 @@ pub(crate) struct Builder {
     pub(super) is_fading: bool,
     /// For each derivative that was asked for, what it is the derivative of.
     pub(super) slopes: FxHashMap<Value, Value>,
-    /// See [`Traced::seamless_floor`](super::Traced::seamless_floor).
-    pub(super) seamless: FxHashSet<Value>,
+    /// See [`Tracer::mark_seamless_floors`](super::Tracer::mark_seamless_floors).
+    pub(super) marks_seamless_floors: bool,
     /// Given to new instructions.
     pub(crate) origin: Origin,
     /// The parent of the loops that a traced kernel makes.

@@ -95,7 +95,7 @@ impl Tracer {
         use Primitive::{Floor, IfLess};
         let (operands, builder) = (&instruction.operands[..], self.0.borrow());
         let values = match instruction.op {
-            Op::Primitive(Floor) | Op::Mark(Mark::Frozen) => &[],
+            Op::Primitive(Floor) | Op::Mark(Mark::Frozen | Mark::Seamless) => &[],
             Op::Primitive(primitive) if primitive.makes_word() => &[],
             Op::Primitive(IfLess) => &operands[2..],
             Op::Least(_) => &operands[1..],
@@ -129,7 +129,7 @@ impl Tracer {
             Op::Constant(_) | Op::Word(_) | Op::Source(_) | Op::Index(_) | Op::Call(_) => {
                 found(None)
             }
-            Op::Mark(Mark::Frozen) => found(None),
+            Op::Mark(Mark::Frozen | Mark::Seamless) => found(None),
             Op::Mark(Mark::Through) if variable < operands[1] => {
                 let partial = |inner| self.known_derivative(operands[0], inner).flatten();
                 let terms = operands[1..]

@@ -23,7 +23,7 @@ impl Builder {
             Op::Least(counted) => {
                 (self.code.scope(operands[1]) < Some(counted)).then(|| operands[1])
             }
-            Op::Mark(Mark::Frozen | Mark::Through | Mark::Faded) => {
+            Op::Mark(Mark::Frozen | Mark::Seamless | Mark::Through | Mark::Faded) => {
                 (!self.code.varies(operands[0])).then(|| operands[0])
             }
             Op::Constant(_) | Op::Word(_) | Op::Source(_) | Op::Index(_) => None,

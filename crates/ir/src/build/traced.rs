@@ -63,9 +63,9 @@ impl Tracer {
         self.0.borrow().slopes.get(&value).copied()
     }
 
-    /// Whether `value` is a [`Traced::seamless_floor`].
-    pub fn is_seamless(&self, value: Value) -> bool {
-        self.0.borrow().seamless.contains(&value)
+    /// Makes each [`Traced::seamless_floor`] from here on carry [`Mark::Seamless`].
+    pub fn mark_seamless_floors(&self) {
+        self.0.borrow_mut().marks_seamless_floors = true;
     }
 
     /// Attributes the instructions that follow to a node.
@@ -185,9 +185,8 @@ impl Traced<'_> {
 
     /// `floor`, for a formula in which its steps cancel out. A bake then spends no samples on them.
     pub fn seamless_floor(self) -> Self {
-        let floor = self.floor();
-        self.tracer.0.borrow_mut().seamless.insert(floor.value);
-        floor
+        let (floor, is_marked) = (self.floor(), self.tracer.0.borrow().marks_seamless_floors);
+        if is_marked { self.tracer.push(Op::Mark(Mark::Seamless), &[floor]) } else { floor }
     }
 
     /// `self` to the power of a loop's index.

@@ -23,6 +23,7 @@ pub struct Value(pub(crate) u32);
 
 impl Value {
     /// The instruction's place in its program.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -109,6 +110,8 @@ pub enum Mark {
     Variable(u32),
     /// A value whose derivatives count as zero.
     Frozen,
+    /// A floor whose steps cancel out in the formula that uses it.
+    Seamless,
     /// A value that depends on what came before the variables that follow it as operands only
     /// through them. The chain rule is then applied once to the whole of it, rather than to each
     /// noise within.

@@ -34,7 +34,8 @@ pub enum Algorithm {
     Fract,
 }
 
-/// Mixes a word's bits thoroughly. Zero stays zero, which the float hashes rely on.
+/// Mixes a word's bits thoroughly, with the constants of Chris Wellons's `lowbias32`. Zero stays
+/// zero, which the float hashes rely on.
 pub fn scramble<N: Number>(word: N) -> N {
     let word = word.xor(word.shift_right(16)).word_multiply(word.word(0x7feb_352d));
     let word = word.xor(word.shift_right(15)).word_multiply(word.word(0x846c_a68b));

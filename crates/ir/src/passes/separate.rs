@@ -71,9 +71,9 @@ pub(super) fn separate(code: &Code, roots: &[Value]) -> (Code, Vec<Value>) {
 struct Separation<'a> {
     rewriter: Rewriter<'a>,
     rates: Rates<'a>,
-    /// The old values that are still open sums.
+    /// The old values that are held as sums of terms, so that later operations can be folded in.
     forms: Vec<Option<Form>>,
-    /// The old values that have an image.
+    /// The old values that have been written to the new code.
     is_written: Vec<bool>,
     lattices: IndexSet<LatticeKey, FxBuildHasher>,
 }

@@ -95,9 +95,8 @@ impl Program {
 
     /// What tells a supersampler where to look, if that was asked for and fits the limit on cost.
     ///
-    /// It has this program's channels, then one for each output, and then one more. An output's says
-    /// about how far something within the pixel may be from what its centre suggests, and the last
-    /// how many cells of the finest pattern the pixel spans.
+    /// It has this program's channels, and then one for each output. That says about how far
+    /// something within the pixel may be from what its centre suggests.
     pub fn detail(&self) -> Option<&Self> {
         self.detail.as_deref()
     }

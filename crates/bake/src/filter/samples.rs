@@ -1,0 +1,62 @@
+//! Scattered samples in a list of pixels.
+
+use super::mean::Means;
+use super::pattern;
+use crate::{DeviceError, Evaluator, Pixels, Roles};
+
+/// Samples of some pixels: for each channel and each of a pixel's samples, a value for each pixel.
+#[derive(Default)]
+pub(super) struct Samples {
+    values: Vec<f32>,
+    pixels: usize,
+    each: usize,
+}
+
+impl Samples {
+    /// Takes `each` samples of the pixels at `places`. `offset` is given a pixel's hash and a
+    /// sample's number. The hash repeats every `period` pixels, as a tile does.
+    pub(super) fn take(
+        &mut self,
+        evaluator: &mut dyn Evaluator,
+        (pixels, period): (&Pixels, [usize; 2]),
+        places: &[[usize; 2]],
+        each: usize,
+        offset: impl Fn(u32, usize) -> [f64; 2],
+    ) -> Result<(), DeviceError> {
+        let firsts = [pixels.grid.x.first, pixels.grid.y.first];
+        let key = |place: &[usize; 2]| {
+            let [x, y] = [0, 1].map(|axis| {
+                (firsts[axis] + place[axis] as i64).rem_euclid(period[axis] as i64) as u32
+            });
+            pattern::hash(pattern::hash(x) ^ y)
+        };
+        let keys: Vec<u32> = places.iter().map(key).collect();
+        let (offset, keyed) = (&offset, || places.iter().zip(&keys));
+        let all =
+            (0..each).flat_map(|sample| keyed().map(move |(&at, &key)| (at, offset(key, sample))));
+        let program = evaluator.program();
+        let coordinates =
+            pixels.coordinates(program.point_sources().len(), all, each * places.len());
+        (self.pixels, self.each) = (places.len(), each);
+        self.values.resize(program.channels().len() * each * places.len(), 0.0);
+        evaluator.points(&coordinates, &mut self.values)
+    }
+
+    /// The samples in each pixel.
+    pub(super) fn each(&self) -> usize {
+        self.each
+    }
+
+    /// Each pixel's mean of its first `count` samples of a channel.
+    pub(super) fn means(&self, roles: &Roles, channel: usize, count: usize) -> Vec<f32> {
+        let rows = |channel: usize| {
+            let plane = &self.values[channel * self.each * self.pixels..];
+            plane.chunks_exact(self.pixels).take(count)
+        };
+        let (mut means, mut alphas) = (Means::default(), roles.alpha_of(channel).map(rows));
+        for row in rows(channel) {
+            means.add(1.0 / count as f32, row, alphas.as_mut().and_then(Iterator::next));
+        }
+        means.finish()
+    }
+}
