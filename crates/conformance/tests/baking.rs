@@ -136,7 +136,6 @@ fn random_graphs_keep_the_bounds() {
         // A small image and a large one take different paths.
         let sides = if seed % 3 == 0 { 16..200 } else { 200..600 };
         let size = [(); 2].map(|()| random.usize(sides.clone()));
-        eprintln!("{seed} {size:?} {:?}", std::time::Instant::now()); // XX
         let name = format!("random graph {seed}");
         faults(&name, &graph, size, 1 << 12)
             .into_iter()

@@ -152,7 +152,6 @@ fn is_rough([a, b, c, d, e, f, g]: [f32; 7], tolerance: f32) -> bool {
     let after = difference(second[2], second[3], second[4]);
     let sixth = difference(before, difference(second[1], second[2], second[3]), after);
     let height = tolerance / STEP_ERROR;
-    // A step of that height makes a fourth difference of at least 1, and a sixth of 10 or more.
     // Each difference is zero at some place in a wave or beside a crease, where the one below is not.
     let is_smooth =
         |fourth: f32, third: f32| (fourth.abs() <= height) & (third.abs() <= 4.0 * height);
