@@ -58,11 +58,12 @@ pub(super) fn slope(node: &Node) -> Outputs {
 
 /// Taken on the smoother side of the sample, so as not to reach across a step or a crease.
 fn second_difference(node: &Node, axis: usize) -> f64 {
-    let [back, ahead] = [-SECOND_STEP, SECOND_STEP]
+    let step = SECOND_STEP * super::ties::step_factor(node);
+    let [back, ahead] = [-step, step]
         .map(|step| [0.0, 1.0, 2.0, 3.0, 4.0].map(|steps| final_height(node, axis, steps * step)));
     let roughness = |heights: &[f64]| dot(heights, &[1.0, -4.0, 6.0, -4.0, 1.0]).abs();
     let heights = if roughness(&back) < roughness(&ahead) { back } else { ahead };
-    dot(&heights, &[2.0, -5.0, 4.0, -1.0]) / SECOND_STEP.powi(2)
+    dot(&heights, &[2.0, -5.0, 4.0, -1.0]) / step.powi(2)
 }
 
 pub(super) fn curvature(node: &Node) -> Outputs {

@@ -51,3 +51,9 @@ pub(super) fn with_errors(node: &Node, name: &str, trial: u64) -> Outputs {
     }
     outputs
 }
+
+/// What a trial scales a long finite difference's step by. Where steps in the picture lie closer
+/// together than that one, the difference means nothing, and shows it by depending on its step.
+pub(super) fn step_factor(node: &Node) -> f64 {
+    node.graph.trial.map_or(1.0, |trial| (trial + 1) as f64 / TRIALS as f64)
+}

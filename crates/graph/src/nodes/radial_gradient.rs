@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::shared::shape::{self, CENTER};
-use crate::lower::length;
+use crate::lower::{dot, length};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "radial_gradient",
@@ -18,9 +18,11 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let distance =
-        length(&shape::offset(node)) * node.constant(1.0).div_or_zero(node.float("radius").abs());
-    let distance =
-        node.float("radius").if_zero(node.constant(1.0), distance.min(node.constant(1.0)));
-    Ok(vec![(1.0 - distance).into(), (1.0 - distance * distance).root().into()])
+    let (offset, radius, one) = (shape::offset(node), node.float("radius"), node.constant(1.0));
+    let inverse = one.div_or_zero(radius.abs());
+    let within = |part: Traced<'a>| radius.if_zero(one, part.min(one));
+    // The dome takes the square directly. By way of the length, its top would have no curvature.
+    let scaled = offset.map(|part| part * inverse);
+    let square = within(dot(&scaled, &scaled).assume_positive());
+    Ok(vec![(1.0 - within(length(&offset) * inverse)).into(), (1.0 - square).root().into()])
 }

@@ -241,3 +241,16 @@ fn the_look_is_frozen() {
         assert_near(&found, &expected, 2e-5);
     }
 }
+
+#[test]
+fn curvature_is_right_on_a_shapes_lines_of_symmetry() {
+    let curvature = |shape: Value, height: &str, at: [f32; 2]| {
+        let out = json!({ "type": "curvature", "height": height, "strength": 0.01 });
+        point(&exact(&file("plane", json!({ "shape": shape, "out": out }))), &at)
+    };
+    // A dome of radius ½ bends by 4 along each axis at its top, and a straight side not at all.
+    let top = curvature(json!({ "type": "radial_gradient" }), "@shape.dome", [0.5, 0.5]);
+    assert_near(&top, &[0.58], 1e-5);
+    let side = curvature(json!({ "type": "polygon", "sides": 3 }), "@shape", [0.5, 0.75]);
+    assert_near(&side, &[0.5], 1e-4);
+}
