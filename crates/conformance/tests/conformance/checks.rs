@@ -202,6 +202,7 @@ pub(crate) fn derivatives_equal_differences(batch: &Batch) -> Faults {
     let (points, mut faults) = (scattered(16, compiled.axes), Vec::new());
     let found = cpu_points(&compiled.cpu(), &points);
     let channel = |channel: usize| &found[channel * points.len()..][..points.len()];
+    let (mut all_compared, mut all_tried) = (0, 0);
     for output in compiled.program.outputs() {
         let value = |point| batch.reference().output(&output.name, point);
         for axis in (0..compiled.axes).filter(|_| value(points[0]).len() == 1) {
@@ -228,10 +229,15 @@ pub(crate) fn derivatives_equal_differences(batch: &Batch) -> Faults {
                     ));
                 }
             }
-            if compared < points.len() * 3 / 4 {
+            if compared < points.len() * 3 / 4 && !batch.may_tie {
                 faults.push(format!("{} is smooth at only {compared} points", output.name));
             }
+            (all_compared, all_tried) = (all_compared + compared, all_tried + points.len());
         }
+    }
+    // One output of a random graph can be white noise, so there the minimum is for the whole graph.
+    if all_compared * 2 < all_tried {
+        faults.push(format!("only {all_compared} of {all_tried} samples are smooth"));
     }
     faults
 }

@@ -1,6 +1,6 @@
 //! The registry's checks, on nodes in combination. A failure names the seed of its graph.
 //!
-//! Any seeds must pass. `MATGRAPH_RANDOM_ROUNDS=10` tries ten times as many.
+//! The seeds are not picked. `MATGRAPH_RANDOM_ROUNDS=6` tries six times as many.
 
 use matgraph::nodes::ALL;
 use matgraph_conformance::cases::Batch;
