@@ -63,17 +63,18 @@ float finite_or_zero(float value) {
 }
 
 Material material_at(vec2 position, float time, vec2 footprint, Parameters parameters) {
-    uint grain_1 = parameters.seed * 0xa24baed5u;
-    float grain_2 = max(footprint.x, footprint.y);
     float hills_1 = parameters.gain * (parameters.gain + 1.0) + 1.0;
     float hills_2 = abs(hills_1) < uintBitsToFloat(0x800000u) ? 0.0 : 1.0 / hills_1;
+    uint grain_1 = parameters.seed * 0xa24baed5u;
+    float grain_2 = (footprint.x + footprint.y) * 0.5;
     float hills_3 = 1.0;
     float hills_4 = 1.0;
+    float fitted_2_1 = 0.0;
     float hills_5 = 0.0;
     float hills_6 = 0.0;
-    float hills_7 = 0.0;
     for (int turn_1 = 0; turn_1 < 3; turn_1++) {
-        float grain_3 = floor(hills_3 * 4.0 + 0.5005);
+        float hills_7 = hills_3 * hills_2;
+        float grain_3 = floor(hills_4 * 4.0 + 0.5005);
         float grain_4 = 1.0 / grain_3;
         uint hills_8 = uint(turn_1);
         uint hills_9 = (grain_1 ^ (hills_8 * 0x9fb21c65u)) + hills_8 * 0xd6e8feb9u;
@@ -81,16 +82,17 @@ Material material_at(vec2 position, float time, vec2 footprint, Parameters param
         uint grain_6 = (grain_5 ^ (grain_5 >> 16u)) * 0x7feb352du;
         uint grain_7 = (grain_6 ^ (grain_6 >> 15u)) * 0x846ca68bu;
         vec3 grain_8 = value_noise_smoother_tiled_with_gradient(position.x * grain_3, position.y * grain_3, grain_3, grain_3, grain_4, grain_4, grain_7 ^ (grain_7 >> 16u));
-        float grain_9 = clamp(grain_2 * (grain_3 * 0.46 * -1.25) + 1.25, 0.0, 1.0);
-        float hills_10 = hills_4 * hills_2;
-        hills_5 += mix(0.5, grain_8.x, grain_9) * hills_10;
-        hills_6 += hills_10 * (grain_9 * (grain_3 * grain_8.y));
-        hills_7 += hills_10 * (grain_9 * (grain_3 * grain_8.z));
-        hills_3 *= 2.0;
-        hills_4 *= parameters.gain;
+        float grain_9 = clamp(grain_2 * (grain_3 * -0.8518519) + 1.8518518, 0.0, 1.0);
+        float grain_10 = grain_2 * (grain_3 * -0.57500005) + 1.2500001;
+        float grain_11 = clamp(grain_10, 0.0, 1.0);
+        fitted_2_1 += hills_7 * mix(0.5, grain_8.x, grain_9);
+        hills_5 += hills_7 * (grain_11 * (grain_3 * grain_8.y));
+        hills_6 += hills_7 * (grain_11 * (grain_3 * grain_8.z));
+        hills_3 *= parameters.gain;
+        hills_4 *= 2.0;
     }
-    float bumps_1 = hills_6 * -0.1;
-    float bumps_2 = hills_7 * 0.1;
+    float bumps_1 = hills_5 * -0.1;
+    float bumps_2 = hills_6 * 0.1;
     float bumps_3 = bumps_1 * bumps_1 + (bumps_2 * bumps_2 + 1.0);
     float bumps_4 = 1.0 / sqrt(bumps_3);
     float bumps_5 = bumps_2 * bumps_4;
@@ -98,7 +100,7 @@ Material material_at(vec2 position, float time, vec2 footprint, Parameters param
     float bumps_7 = bumps_4 * bumps_4 + (bumps_5 * bumps_5 + bumps_6 * bumps_6);
     float bumps_8 = uintBitsToFloat(0xda24260u) < bumps_7 ? 1.0 / sqrt(bumps_7) : 0.0;
     Material result;
-    result.albedo = vec3(finite_or_zero(hills_5), finite_or_zero(hills_5), finite_or_zero(hills_5));
+    result.albedo = vec3(finite_or_zero(fitted_2_1), finite_or_zero(fitted_2_1), finite_or_zero(fitted_2_1));
     result.roughness = 0.6;
     result.normal = vec3(finite_or_zero(0.0 < bumps_8 ? bumps_6 * bumps_8 : 0.0), finite_or_zero(0.0 < bumps_8 ? bumps_5 * bumps_8 : 0.0), finite_or_zero(0.0 < bumps_8 ? bumps_4 * bumps_8 : 1.0));
     return result;

@@ -7,8 +7,8 @@
 // To set parameters, change default_parameters() and pass it to material_with.
 // Colours are linear. Normals are unit vectors in tangent space, with green up.
 
-#ifndef MATGRAPH_810B441C9330B285
-#define MATGRAPH_810B441C9330B285
+#ifndef MATGRAPH_7FD9B966019767D8
+#define MATGRAPH_7FD9B966019767D8
 
 struct Material {
     float height;
@@ -64,28 +64,31 @@ float finite_or_zero(float value) {
 Material material_with(float2 position, float time, float footprint, Parameters parameters) {
     float hills_1 = parameters.gain * (parameters.gain + 1.0f) + 1.0f;
     float hills_2 = abs(hills_1) < 1.1754944e-38f ? 0.0f : 1.0f / hills_1;
+    float grain_1 = (footprint + footprint) * 0.5f;
     float hills_3 = 1.0f;
     float hills_4 = 1.0f;
     float hills_5 = 0.0f;
     float hills_6 = 0.0f;
     float hills_7 = 0.0f;
     for (int turn_1 = 0; turn_1 < 3; turn_1++) {
-        float grain_1 = floor(hills_3 * 4.0f + 0.5005f);
-        float grain_2 = 1.0f / grain_1;
-        uint hills_8 = uint(turn_1);
-        uint hills_9 = hills_8 * 0x9fb21c65u + hills_8 * 0xd6e8feb9u;
-        uint grain_3 = hills_9 + 0x68e31da4u;
-        uint grain_4 = (grain_3 ^ (grain_3 >> 16u)) * 0x7feb352du;
-        uint grain_5 = (grain_4 ^ (grain_4 >> 15u)) * 0x846ca68bu;
-        float3 grain_6 = value_noise_smoother_tiled_with_gradient(position.x * grain_1, position.y * grain_1, grain_1, grain_1, grain_2, grain_2, grain_5 ^ (grain_5 >> 16u));
-        float grain_7 = footprint * (grain_1 * 0.46f * -1.25f) + 1.25f;
-        float grain_8 = clamp(grain_7, 0.0f, 1.0f);
-        float hills_10 = hills_4 * hills_2;
-        hills_5 += lerp(0.5f, grain_6.x, grain_8) * hills_10;
-        hills_6 += hills_10 * (grain_8 * (grain_1 * grain_6.y));
-        hills_7 += hills_10 * (grain_8 * (grain_1 * grain_6.z));
-        hills_3 *= 2.0f;
-        hills_4 *= parameters.gain;
+        float hills_8 = hills_3 * hills_2;
+        float grain_2 = floor(hills_4 * 4.0f + 0.5005f);
+        float grain_3 = 1.0f / grain_2;
+        uint hills_9 = uint(turn_1);
+        uint hills_10 = hills_9 * 0x9fb21c65u + hills_9 * 0xd6e8feb9u;
+        uint grain_4 = hills_10 + 0x68e31da4u;
+        uint grain_5 = (grain_4 ^ (grain_4 >> 16u)) * 0x7feb352du;
+        uint grain_6 = (grain_5 ^ (grain_5 >> 15u)) * 0x846ca68bu;
+        float3 grain_7 = value_noise_smoother_tiled_with_gradient(position.x * grain_2, position.y * grain_2, grain_2, grain_2, grain_3, grain_3, grain_6 ^ (grain_6 >> 16u));
+        float grain_8 = grain_1 * (grain_2 * -0.8518519f) + 1.8518518f;
+        float hills_11 = lerp(0.5f, grain_7.x, clamp(grain_8, 0.0f, 1.0f));
+        float grain_9 = grain_1 * (grain_2 * -0.57500005f) + 1.2500001f;
+        float grain_10 = clamp(grain_9, 0.0f, 1.0f);
+        hills_5 += hills_8 * hills_11;
+        hills_6 += hills_8 * (grain_10 * (grain_2 * grain_7.y));
+        hills_7 += hills_8 * (grain_10 * (grain_2 * grain_7.z));
+        hills_3 *= parameters.gain;
+        hills_4 *= 2.0f;
     }
     float bumps_1 = hills_6 * -0.1f;
     float bumps_2 = hills_7 * 0.1f;

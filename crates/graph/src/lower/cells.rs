@@ -1,7 +1,6 @@
 //! From a context to a kernel's arguments: cells, wrapping, seeds and clocks.
 
-use super::antialias::fade_within;
-use super::{Instance, fade};
+use super::Instance;
 use crate::Domain;
 use matgraph_ir::build::Traced;
 use matgraph_ir::noise::{
@@ -15,7 +14,7 @@ pub(crate) struct Cells<'a> {
     /// The sample's position, in cells.
     pub(crate) position: [Traced<'a>; 3],
     /// The cells in a unit of the context's position. In a tile, a whole number.
-    frequency: [Traced<'a>; 3],
+    pub(super) frequency: [Traced<'a>; 3],
     domain: Domain,
 }
 
@@ -88,21 +87,9 @@ impl<'a> Instance<'a, '_> {
         [0, 1].map(|axis| self.context.scale[axis].div_or_zero(cells.frequency[axis]).abs())
     }
 
-    /// How many cells a pixel spans along an axis.
-    pub(crate) fn cells_in_pixel(&self, cells: &Cells<'a>, axis: usize) -> Traced<'a> {
-        self.pixel_size(self.context.position[axis]) * cells.frequency[axis].abs().frozen()
-    }
-
-    /// How much antialiasing leaves of a field that has about `cycles` waves in a cell.
-    pub(crate) fn kept(&self, cells: &Cells<'a>, cycles: f32) -> Traced<'a> {
-        let axes = 0..cells.domain.dimensions();
-        let pixel = |axis: usize| self.pixel_size(self.context.position[axis]);
-        let waves = |axis: usize| (cells.frequency[axis].abs() * cycles).frozen();
-        // Under a warp these differ for each sample. Square cells let all octaves share the greatest.
-        if axes.clone().all(|axis| waves(axis) == waves(0)) {
-            return fade(axes.map(pixel).fold(pixel(0), Traced::max), waves(0));
-        }
-        axes.fold(self.constant(1.0), |most, axis| fade_within(most, pixel(axis), waves(axis)))
+    /// The input `seed`, as a word.
+    pub(super) fn own_seed(&self) -> Traced<'a> {
+        self.noted_seed(self.seed_word("seed"))
     }
 
     /// An input that is a seed or an id, as a word. Seeds a 1,024th apart differ, so an id in 0..1
@@ -127,7 +114,7 @@ impl<'a> Instance<'a, '_> {
 
     /// The context's seed with the input `seed`, before mixing.
     fn unmixed_seed(&self, algorithm: Algorithm) -> Traced<'a> {
-        let seed = self.context.seed.word_add(self.seed_word("seed"));
+        let seed = self.context.seed.word_add(self.own_seed());
         // The float hashes take no offset at seed 0; the integer hash wants no special seed.
         if algorithm == Algorithm::Integer { seed.word_add(seed.word(0x68e3_1da4)) } else { seed }
     }
@@ -187,6 +174,11 @@ impl<'a> Seeding<'a> {
 }
 
 impl<'a> Cells<'a> {
+    /// The number of axes along which it has cells.
+    pub(super) fn axes(&self) -> usize {
+        self.domain.dimensions()
+    }
+
     /// The same lattice, sampled elsewhere.
     pub(crate) fn at(self, position: &[Traced<'a>]) -> Self {
         let mut moved = self;

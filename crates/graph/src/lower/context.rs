@@ -25,6 +25,10 @@ pub(crate) struct Context<'a> {
     pub(crate) wraps: bool,
     /// Whether the graph's tiling rests on the node repeating with `position`, along x and y.
     pub(crate) must_tile: [bool; 2],
+    /// Whether only the unit square is shown, as one cell or copy among others.
+    pub(crate) is_placed: bool,
+    /// Whether those copies are all alike, having one seed.
+    pub(crate) is_repeated: bool,
     /// The innermost loop around the node.
     pub(crate) scope: Option<Loop>,
 }
@@ -43,6 +47,8 @@ impl<'a> Context<'a> {
             seed: seed.word_multiply(seed.word(0xa24b_aed5)),
             wraps: domain == Domain::Tile,
             must_tile: [domain == Domain::Tile; 2],
+            is_placed: false,
+            is_repeated: false,
             scope: None,
         }
     }
@@ -88,13 +94,21 @@ impl<'a> Context<'a> {
 
     /// The context of a picture that is placed by the node which samples it, and so need not tile.
     pub(crate) fn placed(self, position: [Traced<'a>; 3]) -> Self {
-        Self { position, scale: [position[0].constant(1.0); 3], must_tile: [false; 2], ..self }
+        Self {
+            position,
+            scale: [position[0].constant(1.0); 3],
+            must_tile: [false; 2],
+            is_placed: true,
+            is_repeated: true,
+            ..self
+        }
     }
 
     /// Another seed for each `word`; 0 keeps this one.
     pub(crate) fn reseeded(self, word: Traced<'a>) -> Self {
         let times = |factor| word.word_multiply(word.word(factor));
-        Self { seed: self.seed.xor(times(0x9fb2_1c65)).word_add(times(0xd6e8_feb9)), ..self }
+        let seed = self.seed.xor(times(0x9fb2_1c65)).word_add(times(0xd6e8_feb9));
+        Self { seed, is_repeated: self.is_repeated && !word.varies(), ..self }
     }
 }
 

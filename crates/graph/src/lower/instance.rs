@@ -167,7 +167,7 @@ impl<'a, 'b> Instance<'a, 'b> {
             let [x, y, z] = inner.position;
             part.tracer.push(Op::Mark(Mark::Through), &[part, x, y, z][..=self.axes()])
         };
-        Ok(signal.map(through).with_lost(signal.lost))
+        Ok(signal.map(through))
     }
 
     /// Starts a loop of `count` turns inside `scope`, and gives its index.

@@ -17,12 +17,12 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use antialias::{edge, fade, widened_edge};
+pub(crate) use antialias::{Alone, Edge, Fade, FadeRange, Pattern, linear_step, narrowed};
 pub(crate) use cells::{Cells, Seeding, is_exact_seed};
 pub(crate) use context::Context;
 pub(crate) use instance::Instance;
 pub(crate) use matgraph_ir::build::{dot, length};
-pub(crate) use signal::{Lost, Signal};
+pub(crate) use signal::Signal;
 
 use crate::problem::{Report, suggestion};
 use crate::{Problem, Problems, limits};
@@ -41,7 +41,8 @@ pub struct Options {
     pub gradient: bool,
     /// Follow each vector output with the derivatives of its first part, then its second, and so on.
     pub vector_gradients: bool,
-    /// Filter out what is finer than a pixel. Without this, every sample is exact.
+    /// Estimate each output's mean over a pixel, from one sample: hard edges are smoothed and fine
+    /// detail fades, wherever they reach the output linearly. Without this, every sample is exact.
     pub antialias: bool,
     /// Also make the [detail program](Program::detail), by which a bake spends its samples.
     pub detail: bool,
@@ -91,6 +92,7 @@ struct Lowering<'a> {
     /// Whether a resampled node has differentiated by the final position, which its own context
     /// then no longer accounts for.
     has_inner_slopes: Cell<bool>,
+    averager: RefCell<antialias::Averager<'a>>,
     warnings: RefCell<Report>,
 }
 
@@ -121,6 +123,7 @@ pub(crate) fn lower(
         contexts: RefCell::new(context::Contexts::new(Context::root(&tracer, graph.domain))),
         done: FxHashMap::default(),
         has_inner_slopes: Cell::new(false),
+        averager: RefCell::default(),
         warnings: RefCell::default(),
     };
 
@@ -185,6 +188,7 @@ impl<'a> Lowering<'a> {
         }
         let signal = self.evaluate(expression, 0);
         let mut parts: Vec<Traced> = (0..*width).map(|part| signal.part(part)).collect();
+        self.average_output(name, &mut parts);
         if self.options.unit_normal && *name == "normal" {
             parts = unit_or_flat(&parts);
         }
@@ -192,6 +196,7 @@ impl<'a> Lowering<'a> {
         if gradient && *width == 1 || vector_gradients && *width > 1 {
             let axes = self.graph.domain.dimensions();
             (0..*width).for_each(|part| parts.extend(&self.gradient(signal.part(part))[..axes]));
+            self.average_output(name, &mut parts[*width..]);
         }
         if self.is_over_limit() {
             return Err(over_limit(&["outputs", name]));
@@ -274,7 +279,9 @@ impl<'a> Lowering<'a> {
     fn derivatives(&self, value: Traced<'a>, variables: [Traced<'a>; 3]) -> [Traced<'a>; 3] {
         std::array::from_fn(|axis| match axis < self.graph.domain.dimensions() {
             true => {
-                self.tracer.derivative(value.value, variables[axis].value, limits::INSTRUCTIONS)
+                let by = variables[axis];
+                let exact = self.tracer.derivative(value.value, by.value, limits::INSTRUCTIONS);
+                self.noted_derivative(exact, value, by)
             }
             false => self.tracer.constant(0.0),
         })

@@ -2,35 +2,18 @@
 
 use matgraph_ir::build::Traced;
 
-/// A float or a vector.
+/// A float or a vector. Its parts are always exact: see [`super::antialias`].
 #[derive(Clone, Copy)]
 pub(crate) struct Signal<'a> {
     parts: [Traced<'a>; 4],
     width: usize,
-    pub(crate) lost: Option<Lost<'a>>,
-}
-
-/// The detail that antialiasing took out of a float. A threshold or a fold further on uses it to
-/// keep the average that it would have had.
-#[derive(Clone, Copy)]
-pub(crate) struct Lost<'a> {
-    /// Its standard deviation.
-    pub(crate) deviation: Traced<'a>,
-    /// How much nearer to 0.5 the float is on average, if that is its mean.
-    pub(crate) size: Option<Traced<'a>>,
-}
-
-impl<'a> From<Traced<'a>> for Lost<'a> {
-    fn from(deviation: Traced<'a>) -> Self {
-        Self { deviation, size: None }
-    }
 }
 
 impl<'a> Signal<'a> {
     pub(crate) fn from_fn(width: usize, mut part: impl FnMut(usize) -> Traced<'a>) -> Self {
         let mut parts = [part(0); 4];
         (1..width).for_each(|index| parts[index] = part(index));
-        Self { parts, width, lost: None }
+        Self { parts, width }
     }
 
     pub(crate) fn from_parts(parts: &[Traced<'a>]) -> Self {
@@ -68,20 +51,6 @@ impl<'a> Signal<'a> {
         Self::from_fn(self.width.max(other.width), |index| {
             function(self.parts[index], other.parts[index])
         })
-    }
-
-    /// The standard deviation of the lost detail.
-    pub(crate) fn lost_deviation(&self) -> Option<Traced<'a>> {
-        self.lost.map(|lost| lost.deviation)
-    }
-
-    pub(crate) fn with_lost(self, lost: Option<impl Into<Lost<'a>>>) -> Self {
-        Self {
-            lost: lost
-                .map(Into::into)
-                .filter(|lost| self.width == 1 && lost.deviation.known() != Some(0.0)),
-            ..self
-        }
     }
 }
 

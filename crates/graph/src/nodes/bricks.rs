@@ -52,11 +52,13 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         Some(0.0) => -beyond[0].max(beyond[1]),
         _ => -box_distance(&beyond, roundness),
     };
-    let Brick { cells, first_cell, local, size } = brick;
-    let (id, kept) = (cells.id(&first_cell, node.still()), node.kept(&cells, 0.6));
+    let Brick { cells, first_cell, local, size, usual_size } = brick;
+    let id = cells.id(&first_cell, node.still());
     let edge = edge.clamp(node.constant(0.0), size[0].min(size[1]) * 0.5);
     let centered = [0, 1].map(|axis| (local[axis] - 0.5) * size[axis]);
-    Ok(pattern::outputs(node, &Tile { edge, id, local, centered, size, kept }))
+    let size = usual_size;
+    let roundness = node.float("roundness").clamp(node.constant(0.0), size[0].min(size[1]) * 0.5);
+    Ok(pattern::outputs(node, &Tile { edge, id, local, centered, cells, size, roundness }))
 }
 
 /// The brick under a sample.
@@ -65,6 +67,8 @@ struct Brick<'a> {
     first_cell: [Traced<'a>; 2],
     local: [Traced<'a>; 2],
     size: [Traced<'a>; 2],
+    /// A size that stands for all bricks, whether they lie or stand.
+    usual_size: [Traced<'a>; 2],
 }
 
 /// Each brick is one cell.
@@ -80,7 +84,8 @@ fn courses<'a>(node: &Instance<'a, '_>, is_running: bool) -> Brick<'a> {
                 + random * node.float("stagger"));
     }
     let (first_cell, local) = ([x.floor(), y.floor()], [x.fract(), y.fract()]);
-    Brick { cells, first_cell, local, size: node.cell_size(&cells) }
+    let size = node.cell_size(&cells);
+    Brick { cells, first_cell, local, size, usual_size: size }
 }
 
 /// Each brick is a run of square cells, lying or standing.
@@ -111,5 +116,7 @@ fn parquet<'a>(node: &Instance<'a, '_>, is_herringbone: bool) -> Brick<'a> {
             by_turn(y.fract(), x.fract()),
         ],
         size: [by_turn(width, height) * length, by_turn(height, width)],
+        usual_size: [length, node.constant(1.0)]
+            .map(|cells| (width * height * 2.0).div_or_zero(width + height) * cells),
     }
 }

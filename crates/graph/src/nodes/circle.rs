@@ -1,7 +1,9 @@
 //! A disc or a ball.
 
+use std::f32::consts::{PI, TAU};
+
 use super::prelude::*;
-use super::shared::shape::{self, CENTER, RADIUS, SOFTNESS};
+use super::shared::shape::{self, CENTER, Outline, RADIUS, SOFTNESS};
 use crate::lower::length;
 
 pub(super) const NODE: NodeType = NodeType {
@@ -15,5 +17,13 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    shape::outputs(node, length(&shape::offset(node)) - node.float("radius"), node.pixel_extent())
+    shape::outputs(node, length(&shape::offset(node)) - node.float("radius"), || {
+        let radius = node.float("radius").at_least(0.0);
+        Outline {
+            area: radius * radius * PI,
+            perimeter: radius * TAU,
+            reach: [radius; 2],
+            widest_filter: radius,
+        }
+    })
 }

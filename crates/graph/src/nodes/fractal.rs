@@ -1,7 +1,7 @@
 //! Octaves of any source.
 
 use super::prelude::*;
-use crate::lower::{Context, Lost, length};
+use crate::lower::Context;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "fractal",
@@ -39,17 +39,7 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (octaves, persistence) = (node.count("octaves"), node.float("persistence"));
     let fold = |source: Signal<'a>| {
-        let billow = |part: Traced<'a>| {
-            let size = part.affine(2.0, -1.0).abs();
-            // Detail that was faded out would have added its mean size, twice over.
-            match source.lost {
-                None => size,
-                Some(Lost { size: Some(lost), .. }) => (size + lost * 2.0).like(size),
-                Some(Lost { deviation, .. }) => {
-                    length(&[size, deviation * 1.65]).min(node.constant(size.bounds().high))
-                }
-            }
-        };
+        let billow = |part: Traced<'a>| part.affine(2.0, -1.0).abs();
         match node.keyword("mode") {
             "fbm" => source,
             "billow" => source.map(billow),
@@ -81,8 +71,5 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let sum = (part * weight).sum_over(counted);
         if is_mean { sum.like(part) } else { sum }
     });
-    let lost = octave
-        .lost_deviation()
-        .map(|lost| ((lost * weight) * (lost * weight)).sum_over(counted).sqrt());
-    Ok(vec![mean.with_lost(lost)])
+    Ok(vec![mean])
 }

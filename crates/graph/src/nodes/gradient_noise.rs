@@ -18,6 +18,6 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let cells = node.noise_cells();
     let seeding = node.animated(Algorithm::Integer);
     let value = noise::shifted(node, cells, seeding).call(Function::Gradient, seeding, &[])[0];
-    let (cycles, deviation) = if node.axes() == 2 { (0.68, 0.164) } else { (0.62, 0.12) };
-    Ok(vec![node.faded(value, node.kept(&cells, cycles), 0.5, deviation)])
+    let cycles = if node.axes() == 2 { 0.68 } else { 0.62 };
+    Ok(vec![node.faded_noise(value, &cells, cycles).into()])
 }

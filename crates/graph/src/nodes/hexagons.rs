@@ -45,9 +45,12 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         edge: edge.clamp(node.constant(0.0), width * 0.5),
         id: cells.id(&[middle[0].floor(), middle[1]], node.still()),
         local: [across + 0.5, down.affine(0.75, 0.5)].map(|part| part.assume(0.0, 1.0)),
-        centered: [across * width, down * pitch],
-        size: [width; 2],
-        kept: node.kept(&cells, 0.6),
+        centered: [(across * width, width, 0.5), (down * pitch, pitch, 2.0 / 3.0)]
+            .map(|(part, cell, cells)| node.reaching(part, || cell * cells)),
+        cells,
+        // The harmonic mean over the three pairs of sides.
+        size: [(width * slanted * 3.0).div_or_zero(width * 2.0 + slanted); 2],
+        roundness: node.constant(0.0),
     };
     Ok(pattern::outputs(node, &tile))
 }

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::shared::shape::{self, SOFTNESS};
-use crate::lower::length;
+use crate::lower::{Edge, length, linear_step, narrowed};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "line",
@@ -33,10 +33,17 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     };
     let (axis_distance, half) =
         (shape::nearest_copy(node, middle, copies, to_axis), node.float("width") * 0.5);
-    let pixel = node.pixel_extent();
-    let mut outputs = shape::outputs(node, axis_distance - half, pixel)?;
-    // A pixel can hold both sides of a hairline; take off what lies beyond the far one.
-    let beyond = (pixel * 0.5 - axis_distance - half).div_or_zero(pixel).at_least(0.0);
-    outputs[1] = outputs[1].map(|mask| (mask - beyond.frozen()).at_least(0.0));
-    Ok(outputs)
+    let distance = axis_distance - half;
+    let mask = shape::mask(node, distance, |inside, softness| {
+        // A filter of width w adds πw/4 to a hairline's length, at its round ends. A 32nd of the
+        // length keeps that to 2.5%. A stroke too thin for its mask to reach 1 stays exact.
+        let widest = half.if_less(softness, softness, half.max(length(&span) * (1.0 / 32.0)));
+        let width = softness.max(narrowed(node.pixel_size(inside), widest));
+        // A pixel can hold both sides of a hairline, so take off what lies beyond the far one.
+        let to_far_side = axis_distance + half - softness * 0.5;
+        let beyond = (width * 0.5 - to_far_side).div_or_zero(width).at_least(0.0);
+        let beyond = half.if_less(softness, node.constant(0.0), beyond);
+        Edge { distance: inside, width, mean: (linear_step(inside, width) - beyond).at_least(0.0) }
+    });
+    Ok(vec![distance.into(), mask.into()])
 }

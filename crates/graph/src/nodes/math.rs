@@ -88,11 +88,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
             let turned = [right * cos - down * sin, right * sin + down * cos];
             Signal::from_fn(width, |part| *turned.get(part).unwrap_or(&x.part(part)))
         }
-        "pow" | "abs" | "sqrt" | "exp" if width == 1 => {
-            node.averaged(a, |a| each_part(node, op, a, b.part(0)))
-        }
-        "multiply" if width == 1 && a.part(0) == b.part(0) => node.averaged(a, |a| a * a),
-        _ => a.zip(b, |a, b| each_part(node, op, a, b)).with_lost(lost(op, a, b)),
+        _ => a.zip(b, |a, b| each_part(node, op, a, b)),
     }])
 }
 
@@ -132,21 +128,6 @@ fn each_part<'a>(node: &Instance<'a, '_>, op: &str, a: Traced<'a>, b: Traced<'a>
         "greater" => 1.0 - node.rise((b - a).into(), 0, zero, zero),
         _ => unreachable!("`{op}` is among the choices but has no definition"),
     }
-}
-
-/// The detail that antialiasing took from the operands, as it passes through linear operations.
-fn lost<'a>(op: &str, a: Signal<'a>, b: Signal<'a>) -> Option<Traced<'a>> {
-    let parts = match op {
-        "add" | "subtract" => [a.lost_deviation(), b.lost_deviation()],
-        "multiply" => [
-            a.lost_deviation().map(|lost| lost * b.part(0)),
-            b.lost_deviation().map(|lost| lost * a.part(0)),
-        ],
-        "negate" | "one_minus" => [a.lost_deviation(), None],
-        _ => [None, None],
-    };
-    let parts: Vec<Traced> = parts.into_iter().flatten().collect();
-    (!parts.is_empty()).then(|| length(&parts).frozen())
 }
 
 /// The width to which an operation widens floats.

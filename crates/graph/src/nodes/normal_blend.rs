@@ -1,7 +1,6 @@
 //! Detail on a normal.
 
 use super::prelude::*;
-use super::shared::surface;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "normal_blend",
@@ -24,10 +23,7 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let slopes = |name, amount: Traced<'a>| {
-        let [x, y, z] = node.signal(name).array();
-        [x, y].map(|part| part * (amount / z.at_least(1e-4)))
-    };
-    let (a, b) = (slopes("a", node.constant(1.0)), slopes("b", node.float("amount")));
-    Ok(vec![surface::upright(a[0] + b[0], a[1] + b[1])])
+    let a = node.tilt(node.signal("a"), node.constant(1.0));
+    let b = node.tilt(node.signal("b"), node.float("amount"));
+    Ok(vec![node.upright(a[0] + b[0], a[1] + b[1])])
 }

@@ -21,9 +21,5 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (sides, radius) = (node.count("sides"), node.float("radius").abs());
     let to_side = radius * (std::f32::consts::PI / sides as f32).cos();
-    shape::outputs(
-        node,
-        shape::star_distance(node, sides, [radius, to_side], true),
-        node.pixel_extent(),
-    )
+    shape::star(node, sides, [radius, to_side], true)
 }

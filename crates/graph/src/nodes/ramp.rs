@@ -56,7 +56,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let (low, high) = (stops[0].position, stops[1].position);
         let t = match stops[0].easing.unwrap_or(node.keyword("interpolation")) {
             "linear" => node.rise(value, 0, low, high),
-            "smooth" => node.rise(value, 0, low, high).eased(Curve::Smooth),
+            "smooth" => node.eased_rise(value.part(0), low, high, Curve::Smooth),
             _ => node.rise(value, 0, high, high),
         };
         sum = sum
@@ -65,7 +65,9 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let part_of_each =
         |part: usize| colors.iter().map(|color| color.part(part)).collect::<Vec<_>>();
     if !is_oklab {
-        return Ok(vec![Signal::from_fn(width, |part| sum.part(part).among(&part_of_each(part)))]);
+        return Ok(vec![Signal::from_fn(width, |part| {
+            node.among(sum.part(part), &part_of_each(part))
+        })]);
     }
     // A straight line in OKLab can leave the gamut by a little.
     let mut gamut: Vec<Traced> = (0..3).flat_map(part_of_each).collect();

@@ -30,9 +30,5 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         let rise = node.rise(value, part, start.min(end), start.max(end));
         end.if_less(start, high, low).mix(end.if_less(start, low, high), rise)
     };
-    let lost = value
-        .lost_deviation()
-        .filter(|_| !node.flag("clamp"))
-        .map(|lost| lost * (slope * (high - low)).abs());
-    Ok(vec![Signal::from_fn(value.width(), part).with_lost(lost)])
+    Ok(vec![Signal::from_fn(value.width(), part)])
 }

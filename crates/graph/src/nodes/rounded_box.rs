@@ -1,7 +1,9 @@
 //! A rectangle or a block.
 
+use std::f32::consts::{PI, TAU};
+
 use super::prelude::*;
-use super::shared::shape::{self, CENTER, SOFTNESS};
+use super::shared::shape::{self, CENTER, Outline, SOFTNESS};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "rounded_box",
@@ -25,5 +27,16 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let roundness = half[..node.axes()]
         .iter()
         .fold(node.float("roundness").at_least(0.0), |most, &half| most.min(half));
-    shape::outputs(node, shape::box_distance(&beyond, roundness), node.pixel_extent())
+    shape::outputs(node, shape::box_distance(&beyond, roundness), || Outline {
+        area: half[0] * half[1] * 4.0 - roundness * roundness * (4.0 - PI),
+        perimeter: (half[0] + half[1]) * 4.0 - roundness * (8.0 - TAU),
+        reach: [half[0], half[1]],
+        widest_filter: widest_filter(node, half),
+    })
+}
+
+/// A whole side can run along a border: a box that fills its cell has no edge to smooth.
+fn widest_filter<'a>(node: &Instance<'a, '_>, half: [Traced<'a>; 3]) -> Traced<'a> {
+    let gaps = shape::gaps_to_borders(node, [half[0], half[1]]).into_iter().map(|gap| gap * 2.0);
+    gaps.chain(half[1..node.axes()].iter().copied()).fold(half[0], Traced::min)
 }

@@ -4,7 +4,7 @@ use std::f32::consts::SQRT_2;
 
 use super::prelude::*;
 use super::shared::noise::SEED;
-use crate::lower::{Cells, Context, Waiting};
+use crate::lower::{Alone, Cells, Context, Waiting};
 use matgraph_ir::noise::UNIT;
 use matgraph_ir::number::Interval;
 
@@ -117,10 +117,10 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let position = [local[0] + 0.5, local[1] + 0.5, node.context.seen()[2]];
     let copy = node.context.placed(position).reseeded((id * UNIT).to_word());
     let copy = Context { wraps: false, scope: Some(columns), ..copy };
-    let (source, mask) = (node.sample("source", copy)?, node.sample("mask", copy)?.part(0));
+    let (source, given_mask) = (node.sample("source", copy)?, node.sample("mask", copy)?.part(0));
     let zero = node.constant(0.0);
     let mask =
-        local[0].abs().max(local[1].abs()).if_less(node.constant(0.5), mask.saturate(), zero);
+        local[0].abs().max(local[1].abs()).if_less(node.constant(0.5), given_mask.saturate(), zero);
     let mask = random(5).if_less(size.if_zero(zero, read("density")?), mask, zero);
     let tone = 1.0 - random(6) * read("random_value")?.saturate();
     let value = source.map(|part| part * tone);
@@ -138,14 +138,31 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         zero.if_less(mask, -(value.part(0) + 1e-6) * mask, node.constant(1e30))
     };
     let pick = winner(key);
+    let loops = [columns, rows];
+    let coverage = node.smooth_where_alone(coverage, loops, || Alone {
+        presence: mask,
+        share: mask,
+        base: zero,
+    });
     let value = value.zip(node.signal("background"), |part, background| {
-        let (copies, cover) = match mode {
-            "max" => (pick(part * mask), pick(mask)),
-            "add" => ((part * mask).sum_over(columns).sum_over(rows), coverage),
-            _ if node.flag("fade") => (pick(part) * coverage, coverage),
-            _ => return zero.if_less(coverage, pick(part), background),
+        let is_switched = mode == "over" && !node.flag("fade");
+        let over_background = |copies, cover: Traced<'a>| (1.0 - cover).mul_add(background, copies);
+        let exact = match mode {
+            "max" => over_background(pick(part * mask), pick(mask)),
+            "add" => over_background((part * mask).sum_over(columns).sum_over(rows), coverage),
+            _ if is_switched => zero.if_less(coverage, pick(part), background),
+            _ => over_background(pick(part) * coverage, coverage),
         };
-        (1.0 - cover).mul_add(background, copies)
+        // A sum is antialiased as it is, and only a hard mask weighs a copy that is switched on.
+        if mode == "add" || is_switched && !node.is_hard_mask(given_mask) {
+            return exact;
+        }
+        node.smooth_where_alone(exact, loops, || {
+            // In `max` mode a copy's zeros hide nothing, unless something lies below zero.
+            let is_level = mode == "max" && value.width() == 1 && background == zero;
+            let presence = if is_level && part.bounds().low >= 0.0 { part * mask } else { mask };
+            Alone { presence, share: (part - background) * mask, base: background }
+        })
     });
     let covered = |part: Traced<'a>| zero.if_less(coverage, pick(part), zero);
     let local = local.map(|part| covered((part + 0.5).saturate()));

@@ -18,6 +18,6 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let cells = node.cells(node.vector("frequency"), [node.constant(1.0), node.constant(2.0)]);
     let seeding = node.animated(Algorithm::Integer);
     let value = noise::shifted(node, cells, seeding).call(Function::Simplex, seeding, &[])[0];
-    let (cycles, deviation) = if node.axes() == 2 { (0.85, 0.193) } else { (1.0, 0.138) };
-    Ok(vec![node.faded(value, node.kept(&cells, cycles), 0.5, deviation)])
+    let cycles = if node.axes() == 2 { 0.85 } else { 1.0 };
+    Ok(vec![node.faded_noise(value, &cells, cycles).into()])
 }

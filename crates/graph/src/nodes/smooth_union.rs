@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use super::shared::shape::{self, SOFTNESS};
+use crate::lower::{Edge, linear_step};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "smooth_union",
@@ -37,5 +38,9 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         "intersection" => -union(-a, -b),
         _ => -union(-a, b),
     };
-    shape::outputs(node, distance, node.pixel_size(distance))
+    let mask = shape::mask(node, distance, |inside, softness| {
+        let width = softness.max(node.filter_width(inside, node.constant(0.0)));
+        Edge { distance: inside, width, mean: linear_step(inside, width) }
+    });
+    Ok(vec![distance.into(), mask.into()])
 }

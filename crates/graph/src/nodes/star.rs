@@ -22,6 +22,5 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let radius = node.float("radius").abs();
     let radii = [radius, radius * node.float("inner").saturate()];
-    let distance = shape::star_distance(node, node.count("points"), radii, false);
-    shape::outputs(node, distance, node.pixel_extent())
+    shape::star(node, node.count("points"), radii, false)
 }

@@ -1,7 +1,7 @@
 //! Steps.
 
 use super::prelude::*;
-use crate::lower::widened_edge;
+use crate::lower::linear_step;
 use matgraph_ir::noise::Curve;
 
 pub(super) const NODE: NodeType = NodeType {
@@ -22,9 +22,15 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (steps, softness) = (node.float("steps"), node.float("softness").saturate());
     Ok(vec![node.signal("value").map(|value| {
         let level = value * steps;
-        let pixel = node.pixel_size(level).min(node.constant(1.0));
-        let stepped =
-            level.floor() + widened_edge(level.fract() - 0.5, softness, pixel).eased(Curve::Smooth);
+        let (floor, distance) = (level.floor(), level.fract() - 0.5);
+        let step = linear_step(distance, softness);
+        let exact = softness.if_zero(step.frozen(), step).eased(Curve::Smooth);
+        let riser = node.with_edges(exact, &[level], || {
+            let pixel = node.filter_width(level, floor + 0.5).min(node.constant(1.0));
+            let coverage = linear_step(distance, softness.max(pixel));
+            softness.if_zero(coverage, coverage.eased(Curve::Smooth))
+        });
+        let stepped = floor + riser;
         steps.if_zero(value, stepped * node.constant(1.0).div_or_zero(steps))
     })])
 }

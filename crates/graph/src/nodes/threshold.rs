@@ -1,7 +1,6 @@
 //! A mask from a level.
 
 use super::prelude::*;
-use crate::lower::length;
 
 pub(super) const NODE: NodeType = NodeType {
     name: "threshold",
@@ -23,13 +22,8 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (value, level) = (node.signal("value"), node.signal("level"));
-    let lost = value
-        .lost_deviation()
-        .into_iter()
-        .chain(level.lost_deviation())
-        .reduce(|a, b| length(&[a, b]));
     // With the level taken off first, the edge's width is known even where the level is not.
-    let above = value.zip(level, |value, level| value - level).with_lost(lost);
+    let above = value.zip(level, |value, level| value - level);
     let half = node.float("softness").at_least(0.0) * 0.5;
     Ok(vec![Signal::from_fn(above.width(), |part| node.rise(above, part, -half, half))])
 }

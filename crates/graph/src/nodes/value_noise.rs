@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use super::shared::noise::{self, ALGORITHM, FREQUENCY, SEED, SPEED};
+use crate::lower::FadeRange;
 use matgraph_ir::noise::{Curve, Function, Interpolation};
 
 pub(super) const NODE: NodeType = NodeType {
@@ -34,21 +35,18 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let algorithm = noise::algorithm(node);
     let value =
         cells.call(Function::Value(algorithm, interpolation), node.animated(algorithm), &[])[0];
-    // Along each axis, interpolating keeps a part of the lattice values' deviation.
-    let fades = [
-        (0.0, 1.0),
-        (0.42, 0.817),
-        (0.45, 0.863),
-        (0.46, 0.885),
-        (0.42, 0.902),
-        (0.28, 0.691),
-        (0.41, 0.951),
-    ];
-    let (cycles, part): (f32, f32) = node.choice("interpolation", &fades);
-    Ok(vec![node.faded(
-        value,
-        node.kept(&cells, cycles),
-        0.5,
-        0.289 * part.powi(node.axes() as i32),
-    )])
+    // For each interpolation: see `FadeRange::waves`. The first, `step`, does not come here.
+    let waves =
+        FadeRange::waves(node.choice("interpolation", &[0.0, 0.42, 0.45, 0.46, 0.42, 0.28, 0.41]));
+    // Where a pixel just fits a cell, the value at its centre is its mean, so nothing may fade yet.
+    // So is the slope, if it is linear.
+    let late = FadeRange { start: FadeRange::CELLS.start, ..waves };
+    let slope = if interpolation == Interpolation::Corners(Curve::Linear) { late } else { waves };
+    // A spline's slope at a lattice point is its mean over the cells on either side, so it fades only
+    // if the pixel averages along another axis too.
+    let slope_kept = || match interpolation {
+        Interpolation::Corners(_) => node.kept(&cells, slope),
+        _ => node.kept_on_two_axes(&cells, slope),
+    };
+    Ok(vec![noise::faded_cells(node, value, &cells, late, slope_kept).into()])
 }

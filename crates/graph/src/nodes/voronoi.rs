@@ -1,8 +1,8 @@
 //! Cells around random points.
 
 use super::prelude::*;
-use super::shared::noise::{FREQUENCY, SEED, SPEED};
-use crate::lower::{dot, length};
+use super::shared::noise::{self, FREQUENCY, SEED, SPEED};
+use crate::lower::{Fade, FadeRange, Pattern, dot, length};
 use matgraph_ir::noise::{Algorithm, Function, Metric, Search, Slot};
 
 pub(super) const NODE: NodeType = NodeType {
@@ -83,27 +83,36 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let cell = [0, 1, 2].map(|axis| cells.position[axis].seamless_floor() + nearest[axis].floor());
     let id = cells.id(&cell[..axes], node.still());
 
-    let [near, next, border] = node.choice("metric", &STATISTICS[3 * (axes - 2)..]);
-    let faded = |value, cycles, [none, half, full, deviation]: [f32; 4]| {
+    let [near, next, border] = node.choice("metric", &MEANS[3 * (axes - 2)..]);
+    let faded = |exact, cycles, [none, half, full]: [f32; 3]| {
         let parabola = [2.0 * (none + full) - 4.0 * half, 4.0 * half - 3.0 * none - full, none];
-        node.faded_to(value, node.kept(&cells, cycles), jitter.1.polynomial(parabola), deviation)
+        // With no jitter and four pixels to a cell, a distance can be a plane across each pixel.
+        let range = FadeRange { start: 0.25, ..FadeRange::waves(cycles) };
+        node.faded(exact, || Fade {
+            pattern: Pattern::Jittered,
+            mean: jitter.1.polynomial(parabola),
+            kept: node.unless_repeated(&cells, node.kept_on_all_axes(&cells, range)),
+            slope_kept: node
+                .kept_on_two_axes(&cells, FadeRange { start: FadeRange::PIECES.start, ..range }),
+        })
     };
     Ok(vec![
-        faded(first, 0.8, near),
-        faded(second, 0.8, next),
-        faded(edge.at_least(0.0), 1.3, border),
-        node.faded(id, node.kept(&cells, 0.5), 0.5, 0.29),
+        faded(first, 0.8, near).into(),
+        faded(second, 0.8, next).into(),
+        faded(edge.at_least(0.0), 1.3, border).into(),
+        noise::faded_cells(node, id, &cells, FadeRange::CELLS, || node.constant(1.0)).into(),
         local,
     ])
 }
 
 /// For the three metrics in 2D and then in 3D, and for `distance`, `second` and `edge`: the mean at
-/// jitter 0, ½ and 1, and the standard deviation at jitter 1.
-const STATISTICS: [[[f32; 4]; 3]; 6] = [
-    [[0.383, 0.396, 0.43, 0.189], [0.7, 0.702, 0.699, 0.176], [0.167, 0.169, 0.166, 0.119]],
-    [[0.5, 0.506, 0.541, 0.241], [0.833, 0.858, 0.876, 0.223], [0.167, 0.176, 0.168, 0.125]],
-    [[0.333, 0.35, 0.382, 0.169], [0.667, 0.644, 0.621, 0.159], [0.167, 0.147, 0.12, 0.09]],
-    [[0.48, 0.492, 0.521, 0.172], [0.703, 0.712, 0.717, 0.143], [0.125, 0.129, 0.127, 0.098]],
-    [[0.75, 0.742, 0.765, 0.255], [1.0, 1.031, 1.052, 0.213], [0.125, 0.145, 0.143, 0.116]],
-    [[0.375, 0.395, 0.421, 0.14], [0.625, 0.597, 0.579, 0.117], [0.125, 0.101, 0.079, 0.064]],
+/// jitter 0, ½ and 1, measured at random points. A parabola joins them, and the test
+/// `a_generator_far_finer_than_a_pixel_is_its_mean` holds it to exact samples in between.
+const MEANS: [[[f32; 3]; 3]; 6] = [
+    [[0.383, 0.396, 0.43], [0.7, 0.702, 0.699], [0.167, 0.169, 0.166]],
+    [[0.5, 0.506, 0.541], [0.833, 0.858, 0.876], [0.167, 0.176, 0.168]],
+    [[0.333, 0.35, 0.382], [0.667, 0.644, 0.621], [0.167, 0.147, 0.12]],
+    [[0.48, 0.492, 0.521], [0.703, 0.712, 0.717], [0.125, 0.129, 0.127]],
+    [[0.75, 0.742, 0.765], [1.0, 1.031, 1.052], [0.125, 0.145, 0.143]],
+    [[0.375, 0.395, 0.421], [0.625, 0.597, 0.579], [0.125, 0.101, 0.079]],
 ];

@@ -1,7 +1,7 @@
 //! Stripes.
 
 use super::prelude::*;
-use crate::lower::{dot, edge, fade};
+use crate::lower::{Fade, FadeRange, Pattern, dot, linear_step};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "wave",
@@ -21,7 +21,7 @@ pub(super) const NODE: NodeType = NodeType {
             "shape",
             "sine",
             &["sine", "triangle", "saw", "square"],
-            "`triangle` and `square` are high where `sine` is. `saw` rises from 0 at each whole turn. Antialiasing softens the drop of `saw`, which then passes through every value, so feed a ramp a skewed `triangle` instead.",
+            "`triangle` and `square` are high where `sine` is. `saw` rises from 0 at each whole turn.",
         ),
         InputType::number(
             "skew",
@@ -48,35 +48,38 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     });
     let turns =
         dot(&context.position, &frequency) + (node.float("phase") + node.steps(1.0).0.fract());
-    let pixel = node.pixel_size(turns);
-    Ok(vec![match node.keyword("shape") {
-        "sine" => node.faded(
-            turns.sin_turns().affine(0.5, 0.5),
-            fade(pixel, node.constant(1.0)),
-            0.5,
-            0.35,
-        ),
-        "triangle" => node.faded(
-            triangle(turns, node.float("skew")),
-            fade(pixel, node.constant(1.0)),
-            0.5,
-            0.29,
-        ),
-        "saw" => {
-            // Within half a pixel of the drop, the mean falls along a straight line.
-            let centred = turns.fract() - 0.5;
-            let drop = (0.5 - centred.abs()) * (1.0 - pixel).at_least(0.0).div_or_zero(pixel);
-            let soft = centred.abs().min(drop).mul_add(centred.side(), node.constant(0.5));
-            // The drop adds no slope, and the rise keeps its own until the wave fades.
-            let slope = (turns - turns.frozen()) * fade(pixel, node.constant(1.0));
-            pixel.if_zero(turns.fract(), (soft.frozen() + slope).assume(0.0, 1.0)).into()
+    let (zero, half, one) = (node.constant(0.0), node.constant(0.5), node.constant(1.0));
+    // In turns. A box filter one turn wide leaves just the mean.
+    let pixel = || node.periodic_filter_width(turns).min(one);
+    let fade = |mean, kept, slope_kept| Fade { pattern: Pattern::Regular, mean, kept, slope_kept };
+    let value = match node.keyword("shape") {
+        "sine" => node.faded(turns.sin_turns().affine(0.5, 0.5), || {
+            let kept = |pixel| FadeRange::waves(1.0).kept(pixel, one);
+            fade(half, kept(pixel()), kept(node.pixel_size(turns)))
+        }),
+        "triangle" => {
+            let skew = node.float("skew");
+            let exact = triangle(turns, skew);
+            node.faded(exact, || {
+                // The mean normal of a skewed wave is not flat, so its slopes stay.
+                let slope_kept =
+                    skew.if_zero(FadeRange::PIECES.kept(node.pixel_size(turns), one), one);
+                fade(filtered_triangle(exact, turns, skew, pixel()), zero, slope_kept)
+            })
         }
+        "saw" => node.with_edges(turns.fract(), &[turns], || {
+            let from_drop = turns - turns.round();
+            (from_drop + 1.0 - linear_step(from_drop, pixel())).saturate()
+        }),
         _ => {
-            let soft = edge(turns.zigzag(), pixel.min(node.constant(0.5))).frozen();
-            let square = pixel.if_zero(turns.fract().pick(0.5, 1.0, 0.0), soft);
-            node.faded(square, pixel.affine(-2.0, 2.0).saturate(), 0.5, 0.5)
+            let exact = turns.fract().pick(0.5, 1.0, 0.0);
+            let smooth = node.with_edges(exact, &[turns], || {
+                pixel().if_zero(exact, linear_step(turns.zigzag(), pixel().min(half)))
+            });
+            node.faded(smooth, || fade(half, FadeRange::PIECES.kept(pixel(), one), one))
         }
-    }])
+    };
+    Ok(vec![value.into()])
 }
 
 /// The troughs stay where those of `sine` are, whatever the skew.
@@ -84,7 +87,30 @@ fn triangle<'a>(turns: Traced<'a>, skew: Traced<'a>) -> Traced<'a> {
     if skew.known() == Some(0.0) {
         return turns.zigzag().affine(2.0, 0.5);
     }
-    let crest = skew.affine(0.5, 0.5).clamp(skew.constant(0.01), skew.constant(0.99));
+    let crest = crest(skew);
     let along = (turns + 0.25).fract();
     (along * (1.0 / crest)).min((1.0 - along) * (1.0 / (1.0 - crest))).assume(0.0, 1.0)
+}
+
+/// The turns from a triangle's trough to its crest.
+fn crest(skew: Traced<'_>) -> Traced<'_> {
+    skew.affine(0.5, 0.5).clamp(skew.constant(0.01), skew.constant(0.99))
+}
+
+/// The `exact` triangle under a box filter, `width` turns wide. At a distance d from a corner where
+/// the slope changes by k, the filter adds k·(width/2 − d)² / (2·width), until d is width/2.
+fn filtered_triangle<'a>(
+    exact: Traced<'a>,
+    turns: Traced<'a>,
+    skew: Traced<'a>,
+    width: Traced<'a>,
+) -> Traced<'a> {
+    let crest = crest(skew);
+    let distances = match skew.known() {
+        Some(0.0) => [exact * 0.5, exact.affine(-0.5, 0.5)],
+        _ => [turns + 0.25, turns + 0.25 - crest].map(|offset| (offset - offset.round()).abs()),
+    };
+    let [trough, peak] = distances.map(|distance| (width * 0.5 - distance).at_least(0.0));
+    let gain = 0.5 / (crest * (1.0 - crest)) / width.at_least(1e-30);
+    (trough * trough - peak * peak).mul_add(gain, exact).saturate()
 }

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::shared::noise::SEED;
-use crate::lower::edge;
+use crate::lower::{Fade, FadeRange, Pattern};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "weave",
@@ -70,25 +70,25 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     );
     let [down, across] = threads;
     let upper = |part: usize| across[0].if_less(down[0], down[part], across[part]);
-    // The lead changes by about 2.5 in a cell where threads cross. Its exact gradient would cost
-    // as much as the weave.
-    let pixel = node.cells_in_pixel(&cells, 0).max(node.cells_in_pixel(&cells, 1));
-    let (lead, kept) = (down[0] - across[0], node.kept(&cells, 1.2));
-    // Two threads that never met would have a mean height of 26/15 × half. The rest is fitted.
+    let lead = down[0] - across[0];
+    // `cycles` is as in `FadeRange::waves`.
+    let faded = |exact, mean: &dyn Fn() -> Traced<'a>, cycles| {
+        node.faded(exact, || {
+            let kept = node.kept_on_all_axes(&cells, FadeRange::waves(cycles));
+            Fade { pattern: Pattern::Regular, mean: mean(), kept, slope_kept: kept }
+        })
+    };
+    // Two threads that never met would have a mean height of 26/15 × half. The other terms, for what
+    // the upper one hides, are fitted to the mean of exact samples over the widths 0..1.
     let fit = node.choice("pattern", &[[-0.38, -0.745, 26.0 / 15.0], [-0.01, -0.982, 26.0 / 15.0]]);
-    let mean = half * half.polynomial(fit);
-    // The gaps count as running across.
-    let running_down = half * (1.0 - half) * 2.0;
+    let mean_height = || half * half.polynomial(fit);
+    // Each way has half of what the threads cover, and the gaps count as running across.
+    let running_down = || half * (1.0 - half) * 2.0;
     Ok(vec![
-        mean.mix(down[0].max(across[0]), kept).assume(0.0, 1.0).into(),
+        faded(down[0].max(across[0]).assume(0.0, 1.0), &mean_height, 1.2).into(),
         upper(1).into(),
         upper(2).into(),
         Signal::from_parts(&[upper(3), upper(4)]),
-        node.faded_to(
-            1.0 - edge(-lead, pixel * 2.5).frozen(),
-            node.kept(&cells, 0.7),
-            running_down,
-            0.5,
-        ),
+        faded(1.0 - (-lead).pick(0.0, 0.0, 1.0).frozen(), &running_down, 0.7).into(),
     ])
 }

@@ -1,6 +1,7 @@
-//! An antialiased bake is near the mean over each pixel.
+//! What analytic antialiasing smooths, and what it must leave exact. That it makes nothing worse is
+//! tested in `crates/conformance/tests/antialiasing.rs`.
 
-use matgraph::{Graph, Grid, Options, Sampler};
+use matgraph::{Grid, Sampler};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -49,20 +50,29 @@ fn the_normal_of_ten_octaves_has_under_half_the_error() {
 }
 
 #[test]
-fn twelve_octaves_are_near_the_supersample_in_every_mode() {
+fn twelve_octaves_are_near_the_supersample() {
     for kind in ["gradient_noise", "value_noise", "simplex_noise"] {
-        for mode in ["fbm", "ridged", "billow"] {
-            let mut file = octaves(kind, 12);
-            file["nodes"]["out"]["mode"] = mode.into();
-            // A lacunarity of 2 would put the finest octaves' corners on the supersample's points.
-            file["nodes"]["out"]["lacunarity"] = 1.93.into();
-            let [with, without, shift] = errors(&file, 64);
-            println!("{kind} {mode}: {with:.5} against {without:.5}, shifted by {shift:.5}");
-            assert!(
-                with < without && shift.abs() < 0.006,
-                "{kind} {mode}: {with}, {without}, {shift}"
-            );
-        }
+        let mut file = octaves(kind, 12);
+        // A lacunarity of 2 would put the finest octaves' corners on the supersample's points.
+        file["nodes"]["out"]["lacunarity"] = 1.93.into();
+        let [with, without, shift] = errors(&file, 64);
+        assert!(with < without && shift.abs() < 0.002, "{kind}: {with}, {without}, {shift}");
+    }
+}
+
+#[test]
+fn slopes_fade_through_curves_and_blended_normals() {
+    let mut file = octaves("gradient_noise", 10);
+    let more = json!({
+        "ridges": { "type": "fractal", "source": "@noise", "octaves": 10, "mode": "ridged" },
+        "peaks": { "type": "levels", "value": "@ridges", "black": 0.3, "gamma": 0.6 },
+        "crags": { "type": "normal", "height": "@peaks", "strength": 0.003 },
+        "both": { "type": "normal_blend", "a": "@bumps", "b": "@crags" },
+    });
+    file["nodes"].as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    for wire in ["@crags", "@both"] {
+        let [with, without, _] = errors(&showing(file.clone(), wire), 97);
+        assert!(with < without / 2.0, "{wire}: {with} against {without}");
     }
 }
 
@@ -88,15 +98,113 @@ fn hairlines_are_near_the_supersample_and_no_darker() {
 }
 
 #[test]
-fn hairlines_made_by_a_power_keep_their_brightness() {
+fn curves_ids_and_hashes_get_exact_values() {
+    let sources = [
+        json!({ "type": "hash", "frequency": 10 }),
+        json!({ "type": "wave", "frequency": [5, 2], "shape": "saw" }),
+        json!({ "type": "wave", "frequency": [50, 0] }),
+        json!({ "type": "gradient_noise", "frequency": 57 }),
+        json!({ "type": "bricks" }),
+    ];
+    let users = [
+        json!({ "type": "random", "id": "@in", "max": [1, 1, 1] }),
+        json!({ "type": "ramp", "value": "@in", "stops": [[0, "#000"], [0.5, "#fff"], [1, "#000"]] }),
+        json!({ "type": "hsv", "hue": "@in" }),
+        json!({ "type": "reseed", "source": "@plain", "id": "@in" }),
+        json!({ "type": "levels", "value": "@in", "black": 0.6, "white": 0.8 }),
+        json!({ "type": "math", "op": "pow", "a": "@in", "b": 20 }),
+        json!({ "type": "math", "op": "multiply", "a": "@in", "b": "@in" }),
+        json!({ "type": "warp", "source": "@plain", "offset": "@in" }),
+    ];
+    for (source, user) in sources.iter().flat_map(|it| users.iter().map(move |user| (it, user))) {
+        let plain = json!({ "type": "value_noise", "frequency": 2 });
+        let file = file("tile", json!({ "in": source, "plain": plain, "out": user }));
+        let error = mean_error(&image(&filtered(&file), 61), &image(&exact(&file), 61));
+        assert!(error < 1e-6, "{source} into {user}: {error}");
+    }
+}
+
+#[test]
+fn a_hard_mask_through_a_curve_mixes_its_two_sides() {
+    let stops = json!([[0, [0, 0, 1]], [0.5, [1, 1, 0]], [1, [1, 0, 0]]]);
+    let ramp = json!({ "type": "ramp", "value": "@disc.mask", "stops": stops });
+    let file = file("tile", json!({ "disc": { "type": "circle" }, "out": ramp }));
+    let colors = image(&filtered(&file), 64);
+    let [red, green, blue] = [0, 1, 2].map(|part| &colors[part * 64 * 64..][..64 * 64]);
+    assert!(green.iter().all(|&green| green == 0.0), "the middle stop shows");
+    assert_near(&blue.iter().map(|blue| 1.0 - blue).collect::<Vec<_>>(), red, 1e-6);
+    let [with, without, _] = errors(&file, 64);
+    assert!(with < without / 4.0, "{with} against {without}");
+}
+
+#[test]
+fn edges_stay_smooth_through_mixes_and_sums() {
+    let cases = [
+        json!({ "type": "blend", "a": "@noise", "b": "#c04020", "t": "@disc.mask" }),
+        json!({ "type": "blend", "a": "@noise", "b": 1, "t": "@high" }),
+        json!({ "type": "blend", "a": 0, "b": "@wall.id", "t": "@wall.mask" }),
+        json!({ "type": "blend", "a": "@wall.mask", "b": "@disc.mask", "mode": "screen" }),
+        // Two levels of one height, and one mask twice.
+        json!({ "type": "blend", "a": "@low", "b": 0.3, "t": "@high" }),
+        json!({ "type": "blend", "a": 1, "b": "@cut", "t": "@disc.mask" }),
+        json!({ "type": "math", "op": "max", "a": "@disc.mask", "b": "@high" }),
+        json!({ "type": "remap", "value": "@cut", "to": [1, 0] }),
+        json!({ "type": "ramp", "value": "@noise", "stops": [[0, 0], [0.4, 1], [0.6, 0.2]], "interpolation": "constant" }),
+        json!({ "type": "transform", "source": "@cut", "rotate": 90 }),
+        json!({ "type": "scatter", "source": "@disc.mask", "frequency": 3, "size": 0.7, "random_value": 0.5 }),
+        json!({ "type": "scatter", "source": "@cut", "mask": "@disc.mask", "frequency": 3, "size": 0.7, "mode": "over" }),
+    ];
+    for out in cases {
+        let nodes = json!({
+            "noise": { "type": "gradient_noise", "frequency": 3 },
+            "low": { "type": "threshold", "value": "@noise", "level": 0.4 },
+            "high": { "type": "threshold", "value": "@noise", "level": 0.6 },
+            "disc": { "type": "circle" },
+            "wall": { "type": "bricks", "mortar": 0.02 },
+            "cut": { "type": "math", "op": "multiply", "a": "@noise", "b": "@disc.mask" },
+            "out": out,
+        });
+        let [with, without, _] = errors(&file("tile", nodes), 75);
+        assert!(with < without / 3.0, "{out}: {with} against {without}");
+    }
+}
+
+#[test]
+fn edges_that_coincide_leave_no_outline() {
     let nodes = json!({
-        "wave": { "type": "wave", "frequency": [50, 0] },
-        "out": { "type": "math", "op": "pow", "a": "@wave", "b": 20 },
+        "disc": { "type": "circle" },
+        "outside": { "type": "threshold", "value": "@disc.distance", "level": 0 },
+        "out": { "type": "math", "op": "multiply", "a": "@disc.mask", "b": "@outside" },
     });
-    // The mean of sin⁴⁰ is C(40, 20) / 2⁴⁰.
-    for size in [16, 64, 128, 512] {
-        let found = mean(&image(&filtered(&file("tile", nodes.clone())), size));
-        assert!((found / 0.1254 - 1.0).abs() < 0.2, "{found} at {size}");
+    assert_eq!(mean(&image(&filtered(&file("tile", nodes)), 64)), 0.0);
+}
+
+#[test]
+fn repeated_discs_keep_their_area_at_any_size() {
+    let nodes = json!({
+        "disc": { "type": "circle", "radius": 0.2 },
+        "out": { "type": "repeat", "source": "@disc.mask", "count": 128 },
+    });
+    let sampler = filtered(&file("tile", nodes));
+    for size in [16, 64, 128, 333, 1024] {
+        let found = mean(&image(&sampler, size));
+        assert!((found - 0.04 * std::f64::consts::PI).abs() < 0.002, "{found} at {size}");
+    }
+}
+
+#[test]
+fn cracks_keep_their_width() {
+    let cracks = |level: f64| {
+        let out = json!({ "type": "threshold", "value": "@cells.edge", "level": level });
+        file("tile", json!({ "cells": { "type": "voronoi" }, "out": out }))
+    };
+    let truth = 1.0 - mean(&image(&exact(&cracks(0.01)), 1024));
+    for size in [64, 256] {
+        let found = 1.0 - mean(&image(&filtered(&cracks(0.01)), size));
+        // Three standard errors of as many independent samples.
+        let noise = 3.0 * truth.sqrt() / size as f64;
+        assert!((found - truth).abs() < noise, "{found}, not {truth}, at {size}");
+        assert_eq!(mean(&image(&filtered(&cracks(0.0)), size)), 1.0);
     }
 }
 
@@ -128,8 +236,7 @@ fn hard_edges_soften_over_one_pixel() {
         });
         let row = bake(&filtered(&file("plane", nodes)), &Grid::image(8, 1));
         assert_eq!((&row[..4], &row[5..]), (&[0.0; 4][..], &[1.0; 3][..]), "{out}");
-        // A terrace eases its riser.
-        assert_near(&row[4..5], &[0.75], if out["type"] == "terrace" { 0.1 } else { 1e-5 });
+        assert_near(&row[4..5], &[0.75], 1e-5);
     }
 }
 
@@ -180,11 +287,11 @@ fn the_footprint_follows_transforms_and_warps() {
         json!({ "type": "warp", "source": "@noise", "offset": "@at", "amount": 7 }),
     ];
     let noise = |frequency: u8| json!({ "type": "gradient_noise", "frequency": frequency });
-    let fine = file("plane", json!({ "out": noise(40) }));
+    let fine = file("plane", json!({ "out": noise(64) }));
     let expected = image(&filtered(&fine), 64);
     assert!(mean_error(&expected, &image(&exact(&fine), 64)) > 0.02, "nothing is filtered");
     for out in shrinking {
-        let nodes = json!({ "at": { "type": "position" }, "noise": noise(5), "out": out });
+        let nodes = json!({ "at": { "type": "position" }, "noise": noise(8), "out": out });
         assert_near(&image(&filtered(&file("plane", nodes)), 64), &expected, 1e-4);
     }
 }
@@ -242,30 +349,6 @@ fn a_generator_far_finer_than_a_pixel_is_its_mean() {
                 if (found - truth).abs() > 0.005 || deviation(&faded) > 0.001 {
                     faults.push(format!("{node}.{output} in {domain}: {found}, not {truth}"));
                 }
-            }
-        }
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-}
-
-#[test]
-fn no_example_is_made_worse() {
-    const SIZE: usize = 100;
-    let mut faults = Vec::new();
-    for (path, text) in examples() {
-        let graph: Graph = text.parse().unwrap();
-        let [exact, filtered] = [false, true].map(|antialias| {
-            Sampler::new(&graph.compile(&Options { antialias, ..Options::default() }).unwrap())
-        });
-        let truth = supersampled(&exact, SIZE, 8);
-        let images = [image(&filtered, SIZE), image(&exact, SIZE)];
-        for output in exact.program().outputs() {
-            let values = output.channels.start * SIZE * SIZE..output.channels.end * SIZE * SIZE;
-            let [with, without] =
-                images.each_ref().map(|it| mean_error(&it[values.clone()], &truth[values.clone()]));
-            // A tenth of an 8-bit step is not to be seen.
-            if with > without + 0.1 / 255.0 {
-                faults.push(format!("{path:?}, `{}`: {with} against {without}", output.name));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The inputs of the noises, and value noise itself, which `hash` uses for its soft edges.
 
-use crate::lower::{Cells, Seeding, edge};
+use crate::lower::{Cells, Fade, FadeRange, Pattern, Seeding, linear_step};
 use crate::nodes::prelude::*;
 use matgraph_ir::noise::{Algorithm, Curve, Function, Interpolation};
 
@@ -51,25 +51,44 @@ pub(crate) fn algorithm(node: &Instance) -> Algorithm {
     algorithm
 }
 
-/// The value of the cell that holds `cells`' position plus `shift`, blended with its neighbours'
-/// where a pixel straddles an edge.
+/// The value of the cell that holds `cells`' position plus `shift`, which is 0 or ½.
 pub(crate) fn stepped<'a>(node: &Instance<'a, '_>, cells: Cells<'a>, shift: f32) -> Signal<'a> {
     let algorithm = algorithm(node);
     let seeding = node.animated(algorithm);
-    let widths = [0, 1, 2].map(|axis| node.cells_in_pixel(&cells, axis).min(node.constant(1.0)));
-    let position = [0, 1, 2].map(|axis| {
+    // The cell's index, ramping from one to the next over `width`.
+    let index = |axis: usize, width: Traced<'a>| {
         let (cell, within) = (cells.position[axis].floor(), cells.position[axis].fract() + shift);
-        let crossed =
-            if shift == 0.0 { edge(within, widths[axis]) - 1.0 } else { node.constant(0.0) };
-        cell + (crossed + edge(within - 1.0, widths[axis])).frozen()
+        let entered =
+            if shift == 0.0 { linear_step(within, width) - 1.0 } else { node.constant(0.0) };
+        cell + (entered + linear_step(within - 1.0, width)).frozen()
+    };
+    let cell = [0, 1, 2].map(|axis| match shift {
+        0.0 => cells.position[axis].floor(),
+        _ => index(axis, node.constant(0.0)),
     });
-    if widths.iter().all(|width| width.known() == Some(0.0)) {
-        let position = if shift == 0.0 { cells.position.map(Number::floor) } else { position };
-        return cells.at(&position).hash(algorithm, seeding).into();
-    }
-    let function = Function::Value(algorithm, Interpolation::Corners(Curve::Linear));
-    let value = cells.at(&position).call(function, seeding, &[])[0];
-    // Until cells are smaller than pixels, the soft edges are all the filter that is needed.
-    let kept = (node.kept(&cells, 0.4) * (4.0 / 3.0)).saturate();
-    node.faded(value, kept, 0.5, 0.29)
+    let exact = cells.at(&cell).hash(algorithm, seeding);
+    // Interpolating linearly between the cells, at such an index, is a box filter.
+    let smooth = node.with_edges(exact, &cells.position, || {
+        let width = |axis| node.cells_in_pixel(&cells, axis).min(node.constant(1.0));
+        let function = Function::Value(algorithm, Interpolation::Corners(Curve::Linear));
+        cells.at(&[0, 1, 2].map(|axis| index(axis, width(axis)))).call(function, seeding, &[])[0]
+    });
+    faded_cells(node, smooth, &cells, FadeRange::CELLS, || node.constant(1.0)).into()
+}
+
+/// `exact`, which is made of an even spread of random numbers in 0..1, one for each of `cells`. Its
+/// value fades to 0.5 over `range`.
+pub(crate) fn faded_cells<'a>(
+    node: &Instance<'a, '_>,
+    exact: Traced<'a>,
+    cells: &Cells<'a>,
+    range: FadeRange,
+    slope_kept: impl FnOnce() -> Traced<'a>,
+) -> Traced<'a> {
+    node.faded(exact, || Fade {
+        pattern: Pattern::Random,
+        mean: node.constant(0.5),
+        kept: node.unless_repeated(cells, node.kept(cells, range)),
+        slope_kept: slope_kept(),
+    })
 }

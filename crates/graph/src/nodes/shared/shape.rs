@@ -1,6 +1,8 @@
 //! What the shapes have in common.
 
-use crate::lower::{length, widened_edge};
+use std::f32::consts::PI;
+
+use crate::lower::{Edge, Fade, FadeRange, Pattern, length, linear_step, narrowed};
 use crate::nodes::prelude::*;
 
 pub(crate) const CENTER: InputType =
@@ -59,14 +61,93 @@ pub(crate) fn nearest_copy<'a>(
     offsets.map(|(x, y)| distance([x, y, zs[0]])).reduce(Traced::min).expect("there is a copy")
 }
 
-/// The values of [`OUTPUTS`]. `pixel` is how much the distance changes across a pixel.
+/// The mask of a shape with this `distance`. `edge` is asked for its antialiasing, given the distance
+/// inside the middle of the mask's rise, and the `softness`.
+pub(crate) fn mask<'a>(
+    node: &Instance<'a, '_>,
+    distance: Traced<'a>,
+    edge: impl FnOnce(Traced<'a>, Traced<'a>) -> Edge<'a>,
+) -> Traced<'a> {
+    let softness = node.float("softness").at_least(0.0);
+    let inside = -distance - softness * 0.5;
+    let step = linear_step(inside, softness);
+    node.with_edge(softness.if_zero(step.frozen(), step), || edge(inside, softness))
+}
+
+/// The measures of a closed outline about the input `center`, which antialiasing needs.
+pub(crate) struct Outline<'a> {
+    pub(crate) area: Traced<'a>,
+    pub(crate) perimeter: Traced<'a>,
+    /// How far it reaches from its middle, along x and y.
+    pub(crate) reach: [Traced<'a>; 2],
+    /// The widest filter that meets only one side of it at a time.
+    pub(crate) widest_filter: Traced<'a>,
+}
+
+/// The values of [`OUTPUTS`]. The closure runs only when antialiasing.
 pub(crate) fn outputs<'a>(
     node: &Instance<'a, '_>,
     distance: Traced<'a>,
-    pixel: Traced<'a>,
+    outline: impl Fn() -> Outline<'a>,
 ) -> Lowered<'a> {
-    let softness = node.float("softness").at_least(0.0);
-    Ok(vec![distance.into(), widened_edge(-distance - softness * 0.5, softness, pixel).into()])
+    let smooth = mask(node, distance, |inside, softness| {
+        let Outline { perimeter, widest_filter, reach, .. } = outline();
+        // Where an outline only touches a border, little of a narrow filter is cut off.
+        let at_borders = gaps_to_borders(node, reach).into_iter();
+        let widest =
+            at_borders.fold(widest_filter, |most, gap| most.min(gap * 2.0 + widest_filter * 0.25));
+        let width = softness.max(narrowed(node.pixel_size(inside), widest - softness * 0.5));
+        // The filter's outer half is longer than its inner half, which adds π·width²/12 to the area
+        // of any closed outline. Moving the outline inward takes that off again.
+        let growth = width.mul_add(width, -(softness * softness));
+        let inside_less = growth.mul_add(node.constant(-PI / 12.0).div_or_zero(perimeter), inside);
+        Edge { distance: inside, width, mean: linear_step(inside_less, width) }
+    });
+    Ok(vec![distance.into(), faded_in_grid(node, smooth, outline).into()])
+}
+
+/// How far from each border of its tile or cell a shape ends, on either side. A filter must not
+/// reach across a border, since another copy lies there.
+pub(crate) fn gaps_to_borders<'a>(
+    node: &Instance<'a, '_>,
+    reach: [Traced<'a>; 2],
+) -> Vec<Traced<'a>> {
+    let (context, center) = (&node.context, node.vector("center"));
+    let to_borders = |axis: usize| match (context.wraps, context.is_placed) {
+        (true, _) => vec![context.scale[axis].abs() * 0.5],
+        (false, true) => vec![center[axis], 1.0 - center[axis]],
+        (false, false) => vec![],
+    };
+    let gaps = |axis: usize| to_borders(axis).into_iter().map(move |it| (it - reach[axis]).abs());
+    (0..2).flat_map(gaps).collect()
+}
+
+/// Under `repeat`, a hard shape that fits its cell fades to its area as the cells shrink to a pixel.
+fn faded_in_grid<'a>(
+    node: &Instance<'a, '_>,
+    mask: Traced<'a>,
+    outline: impl FnOnce() -> Outline<'a>,
+) -> Traced<'a> {
+    let (context, one) = (&node.context, node.constant(1.0));
+    let sweeps_unit_square = (0..2).all(|axis| {
+        let bounds = context.position[axis].bounds();
+        context.scale[axis] == one && bounds.low.abs().max((bounds.high - 1.0).abs()) < 1e-4
+    });
+    let is_fixed = || !node.vector("center").iter().any(|part| part.varies());
+    if !(sweeps_unit_square
+        && node.axes() == 2
+        && node.float("softness").known() == Some(0.0)
+        && is_fixed())
+    {
+        return mask;
+    }
+    node.faded(mask, || {
+        let (Outline { area, reach, .. }, center) = (outline(), node.vector("center"));
+        let [x, y] = [0, 1].map(|axis| reach[axis] + (center[axis] - 0.5).abs());
+        let pixel = node.pixel_size(context.position[0]).min(node.pixel_size(context.position[1]));
+        let kept = node.constant(0.5).if_less(x.max(y), one, FadeRange::PIECES.kept(pixel, one));
+        Fade { pattern: Pattern::Regular, mean: area.saturate(), kept, slope_kept: one }
+    })
 }
 
 /// The distance to a box about the origin, with corners of radius `roundness`.
@@ -84,9 +165,28 @@ pub(crate) fn from_segment<'a>(point: &[Traced<'a>], span: &[Traced<'a>]) -> Vec
     point.iter().zip(span).map(|(&point, &span)| point - span * along).collect()
 }
 
-/// The distance to an outline with `points` tips at `outer` from the middle, the first one up,
-/// and corners at `inner` between them. In a tile it is that of the nearest copy.
-pub(crate) fn star_distance<'a>(
+/// The values of [`OUTPUTS`] for an outline with `points` tips at `outer` from the middle, the first
+/// one up, and corners at `inner` between them.
+pub(crate) fn star<'a>(
+    node: &Instance<'a, '_>,
+    points: u32,
+    [outer, inner]: [Traced<'a>; 2],
+    is_convex: bool,
+) -> Lowered<'a> {
+    outputs(node, star_distance(node, points, [outer, inner], is_convex), || {
+        let (sin, cos) = (PI / points as f32).sin_cos();
+        Outline {
+            area: outer * inner * (sin * points as f32),
+            perimeter: length(&[inner * cos - outer, inner * sin]) * (2.0 * points as f32),
+            reach: [outer; 2],
+            // Half of what a disc allows, since the tips are thinner than the middle.
+            widest_filter: inner * 0.5,
+        }
+    })
+}
+
+/// The distance to that outline. In a tile it is that of the nearest copy.
+fn star_distance<'a>(
     node: &Instance<'a, '_>,
     points: u32,
     [outer, inner]: [Traced<'a>; 2],

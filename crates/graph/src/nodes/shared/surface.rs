@@ -12,12 +12,6 @@ pub(crate) fn normalized<'a>(vector: &[Traced<'a>]) -> Signal<'a> {
     Signal::from_fn(vector.len(), |part| (vector[part] * inverse).assume(-1.0, 1.0))
 }
 
-/// The unit vector along (`x`, `y`, 1).
-pub(crate) fn upright<'a>(x: Traced<'a>, y: Traced<'a>) -> Signal<'a> {
-    let z = 1.0 / x.mul_add(x, y.mul_add(y, x.constant(1.0))).sqrt();
-    Signal::from_parts(&[(x * z).assume(-1.0, 1.0), (y * z).assume(-1.0, 1.0), z.assume(0.0, 1.0)])
-}
-
 /// The normal in tangent space, with green up.
 pub(crate) fn normal<'a>(
     node: &Instance<'a, '_>,
@@ -25,5 +19,5 @@ pub(crate) fn normal<'a>(
     strength: Traced<'a>,
 ) -> Signal<'a> {
     let [x, y] = node.slopes(height);
-    upright(x * -strength, y * strength)
+    node.upright(x * -strength, y * strength)
 }
