@@ -21,7 +21,7 @@ impl Graph {
 
     /// Every error or, if there are none, every warning.
     pub fn problems(&self) -> Vec<Problem> {
-        // The limit on a sample's cost applies to the costliest program that a bake asks for.
+        // The limit on a sample's cost applies to the antialiased program, which shaders use.
         let options = Options { antialias: true, ..Options::default() };
         let check = |flat: &FlatGraph| {
             lower(flat, &options, None)?;

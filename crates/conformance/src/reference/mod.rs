@@ -226,7 +226,8 @@ impl<'a> Node<'a> {
 
     fn description(&self, name: &str) -> &'static matgraph::nodes::InputType {
         let inputs = matgraph::nodes::find(self.kind()).expect("a node type").inputs;
-        inputs.iter().find(|input| input.name == name).expect("an input of the node")
+        let found = inputs.iter().find(|input| input.name == name);
+        found.unwrap_or_else(|| panic!("`{}` has no input `{name}`", self.kind()))
     }
 
     fn setting(&self, name: &str) -> Value {
