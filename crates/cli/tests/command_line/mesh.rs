@@ -184,6 +184,20 @@ fn a_height_alone_gives_the_previews_relief() {
 }
 
 #[test]
+fn a_height_in_metres_has_the_normals_of_its_texture_set() {
+    let scratch = Scratch::with(json!({ "height": "@scaled" }), json!({}));
+    scratch.run("bake a.json --size 96 --out . --preset gltf --set gain=100");
+    let baked = scratch.image("a_normal.png");
+    let glb = Glb::export(&scratch, "--subdivisions 8 --texture-size 96 --set gain=100");
+    for (corners, normal) in glb.shading(&scratch) {
+        let texel = corners.iter().map(|corner| corner.uv).sum::<Vec2>() / 3.0 * 96.0;
+        let bump = Vec3::from_slice(baked.pixel(texel.x as usize, texel.y as usize)) / 127.5 - 1.0;
+        assert!(degrees(normal, Vec3::new(bump.x, bump.z, -bump.y)) < 1.5);
+        assert!((0.0..0.052).contains(&corners[0].position.y));
+    }
+}
+
+#[test]
 fn the_material_has_the_graphs_values() {
     let outputs = json!({
         "albedo": [0.5, 0, 1], "opacity": 0.25, "roughness": 0.4, "emission": [8, 4, 0]

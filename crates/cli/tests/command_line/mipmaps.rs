@@ -86,6 +86,21 @@ fn white_discs_stay_white_in_every_texel_of_every_level() {
 }
 
 #[test]
+fn scattered_white_discs_are_white_at_any_alpha_by_default() {
+    let nodes = json!({
+        "disc": { "type": "circle", "radius": 0.3 },
+        "discs": { "type": "scatter", "source": 1, "mask": "@disc.mask", "mode": "over" }
+    });
+    let scratch = tile(nodes, json!({ "albedo": "@discs", "opacity": "@discs.mask" }));
+    scratch.run("bake a.json --size 128 --out . --preset gltf");
+    let image = scratch.image("a_albedo.png").values;
+    assert!(image.chunks(4).any(|texel| (100.0..156.0).contains(&texel[3])));
+    assert!(image.chunks(4).all(|texel| texel[..3] == [255.0; 3]));
+    scratch.run("bake a.json --size 128 --out . --preset gltf --format ktx2");
+    assert!(levels(&scratch, "albedo").concat().iter().all(|texel| texel[0] > 250.0));
+}
+
+#[test]
 fn clear_texels_take_the_colour_nearby_and_regions_agree() {
     // Red discs on the left, and yellow ones on the right.
     let scratch = discs(json!([1, "@half", 0]));
