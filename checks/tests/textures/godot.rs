@@ -3,7 +3,7 @@
 use matgraph::{Graph, Settings};
 use matgraph_checks::godot::{Project, Renderer};
 use matgraph_codegen::{ShaderOptions, Target, shader};
-use matgraph_export::{BakeOptions, Format, Preset};
+use matgraph_export::{Antialias, BakeOptions, Format, Preset};
 use serde_json::json;
 
 use crate::{bake, difference, example};
@@ -38,7 +38,9 @@ fn project(title: &str, graphs: &[(&str, Graph)]) -> Project {
     for (name, graph) in graphs {
         for (format, folder) in FORMATS {
             let preset = Some(Preset::Godot);
-            let options = BakeOptions { preset, format, ..BakeOptions::new([SIZE; 2]) };
+            // Filtered as the shader is, so that any difference is the export's.
+            let antialias = Antialias::Analytic;
+            let options = BakeOptions { preset, format, antialias, ..BakeOptions::new([SIZE; 2]) };
             bake(graph, name, &options, &project.folder.join(folder));
         }
         let text = shader(graph, &Settings::default(), &ShaderOptions::new(Target::Godot));

@@ -5,7 +5,7 @@ use matgraph_bevy::{GraphMaterial, Method};
 use serde_json::json;
 
 use crate::game::{Game, example, floor, unlit};
-use crate::graphs::plain;
+use crate::graphs::{hills, plain};
 use crate::picture::assert_near;
 
 fn maps(game: &mut Game, entity: Entity) -> StandardMaterial {
@@ -19,7 +19,8 @@ fn live_and_baked_look_alike() {
     game.sun(Vec3::new(1.0, 1.0, -0.6), false);
     game.app.insert_resource(GlobalAmbientLight { brightness: 200.0, ..default() });
     let sphere = Sphere::new(1.0).mesh().uv(96, 48);
-    // On the plane a texel is a pixel. On the sphere the two are filtered differently.
+    // On the plane a texel is a pixel. On the sphere the two are filtered differently. A bake keeps
+    // grain that a live material fades, so they are compared by blocks.
     let cases =
         [("bricks", floor(1), 0.04), ("lava", floor(1), 0.04), ("cobblestone", sphere, 0.15)];
     for (name, mesh, share) in cases {
@@ -28,11 +29,25 @@ fn live_and_baked_look_alike() {
         let live = game.picture().keep(&format!("{name}_live"));
         game.change(&material, |material| material.method = Method::Baked(512));
         let distance =
-            game.sharp_picture().keep(&format!("{name}_baked")).distance(|at| live.at(at));
+            game.sharp_picture().keep(&format!("{name}_baked")).blurred_distance(&live, 16);
         assert!(maps(&mut game, entity).normal_map_texture.is_some());
         assert!(distance < share * live.contrast(), "{name}: {distance} of {}", live.contrast());
         game.entity(entity).despawn();
     }
+}
+
+#[test]
+fn a_smooth_bake_is_the_live_material_to_within_rounding() {
+    let mut game = Game::new();
+    game.sun(Vec3::new(1.0, 1.0, -0.6), false);
+    game.app.insert_resource(GlobalAmbientLight { brightness: 200.0, ..default() });
+    let live = GraphMaterial::live(game.graph(hills("tile")));
+    let (_, material) = game.show(floor(1), GraphMaterial { size: 4.0, ..live });
+    let live = game.picture();
+    assert!(live.contrast() > 0.03);
+    game.change(&material, |material| material.method = Method::Baked(512));
+    let [live, baked] = [live, game.sharp_picture()].map(|picture| picture.0.data.unwrap());
+    assert!(live.iter().zip(&baked).all(|(a, b)| a.abs_diff(*b) <= 1));
 }
 
 #[test]

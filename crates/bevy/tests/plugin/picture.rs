@@ -39,6 +39,17 @@ impl Picture {
         Self::places().map(distance).sum::<f32>() / (SIDE * SIDE) as f32
     }
 
+    /// [`Self::distance`] from another picture, between their means over blocks of `side` pixels.
+    pub(crate) fn blurred_distance(&self, other: &Self, side: usize) -> f32 {
+        let across = SIDE / side;
+        let mut sums = vec![Vec3::ZERO; across * across];
+        for (pixel, place) in Self::places().enumerate() {
+            sums[pixel / SIDE / side * across + pixel % SIDE / side] +=
+                self.at(place) - other.at(place);
+        }
+        sums.iter().map(|sum| sum.abs().max_element()).sum::<f32>() / (SIDE * SIDE) as f32
+    }
+
     /// [`Self::distance`] from its own mean.
     pub(crate) fn contrast(&self) -> f32 {
         let sum: Vec3 = Self::places().map(|place| self.at(place)).sum();

@@ -141,8 +141,9 @@ impl<'a> Stream<'a> {
 /// The rows of a bake's image that these threads should evaluate `program` for at once.
 pub(super) fn band_rows(bake: &Bake, program: &Program, threads: usize) -> usize {
     let (width, channels) = (bake.image_size()[0], filter::planes(program));
-    // Supersampling keeps sums beside the band, each as large as two floats.
-    let row_floats = width * channels * if bake.antialias.samples() > 1 { 2 } else { 1 };
+    // Supersampling keeps sums beside the band, and mipmaps their own rows.
+    let copies = if bake.antialias.samples() > 1 || bake.has_mipmaps { 2 } else { 1 };
+    let row_floats = width * channels * copies;
     let row_work = program.cost().max(1) * (width * bake.antialias.samples()) as u64;
     let by_memory = (threads * BAND_FLOATS).min(MOST_BAND_FLOATS) / row_floats;
     (threads as u64 * BAND_WORK / row_work).min(by_memory as u64).max(1) as usize
