@@ -74,20 +74,23 @@ fn auto_goes_on_with_the_cpu() {
     assert!(scratch.read("auto/slow_ao.png") == scratch.read("cpu/slow_ao.png"));
 }
 
-/// Adds frames until the first is in the recovery folder. It then deletes every node and loses the
-/// GPU at once, before the next copy is due.
+/// Deletes every node, undoes that and does it again, each time waiting for the window's title to
+/// show it. The GPU is then lost at once, while the next copy is not yet due.
 #[cfg(feature = "editor")]
 const EDIT: &str = r#"
 timeout 120 "$0" edit a.json &
-xdotool mousemove 800 400
-until grep -qs frames home/matgraph/recovery/*.json; do
+until xdotool search --onlyvisible --name '^a.*matgraph' windowfocus --sync; do
   kill -0 $! || exit 9
-  xdotool search --onlyvisible --name matgraph windowfocus key Escape c
-  sleep 0.2
+  sleep 0.1
 done
-xdotool key Escape sleep 0.2 key ctrl+a sleep 0.2 key Delete
+xdotool mousemove 400 300
+saved=$(xdotool getwindowfocus getwindowname)
+is_saved() { kill -0 $! || exit 9; [ "$(xdotool getwindowfocus getwindowname)" = "$saved" ]; }
+while is_saved; do xdotool key ctrl+a sleep 0.1 key Delete sleep 0.1; done
+until is_saved; do xdotool key ctrl+z sleep 0.05; done
+while is_saved; do xdotool key ctrl+y sleep 0.05; done
 touch lose
-while kill -0 $! 2>/dev/null; do xdotool mousemove_relative 1 0 sleep 0.1; done
+while kill -0 $! 2>/dev/null; do xdotool mousemove_relative 1 0 sleep 0.02; done
 wait $!
 "#;
 
@@ -97,7 +100,9 @@ wait $!
 fn the_editor_keeps_the_work() {
     let scratch = scratch();
     let mut command = Command::new("xvfb-run");
-    command.args(["--auto-servernum", "sh", "-c", EDIT, env!("CARGO_BIN_EXE_matgraph")]);
+    // Otherwise the server starts again when the first xdotool leaves, and refuses the editor.
+    command.args(["--auto-servernum", "--server-args=-screen 0 1280x1024x24 -noreset"]);
+    command.args(["sh", "-c", EDIT, env!("CARGO_BIN_EXE_matgraph")]);
     command.current_dir(scratch.path("")).env("XDG_DATA_HOME", scratch.path("home"));
     command.env_remove("WAYLAND_DISPLAY");
     let (status, messages) = losing(&scratch, command, "vkQueueSubmit");
