@@ -172,6 +172,12 @@ fn what_lies_between_samples_is_found() {
 }
 
 #[test]
+fn a_rare_edge_at_an_angle_that_suits_3_by_3_keeps_the_bounds() {
+    let nodes = json!({ "o": { "type": "line", "start": 0.3005891, "end": 0.1398216 } });
+    require(faults("a line", &graph(nodes, json!({ "value": "@o.mask" })), [329, 519], usize::MAX));
+}
+
+#[test]
 fn a_hairline_is_found_through_several_gentle_clamps() {
     let nodes = json!({
         "w": { "type": "wave", "frequency": [32, 0], "shape": "triangle", "phase": 0.03125 },

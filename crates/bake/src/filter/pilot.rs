@@ -27,6 +27,10 @@ const ERROR_SHARE: f64 = 0.9;
 /// Fewer pixels than this, counted by their weight in the error, are too few to judge by.
 const FEW: f64 = 32.0;
 
+/// The error of a 3×3, as a part of an output's range, above which edges that are too rare for the
+/// pilot to meet cannot outweigh what it did meet.
+const ROUGH: f32 = 1.0 / 512.0;
+
 /// A pixel is refined if its estimated error is over this part of the RMS error of a 3×3. The
 /// estimate errs on the high side: on the examples, the bound first fails at 2.5 times this.
 const TOLERATED_SHARE: f32 = 0.8;
@@ -240,12 +244,15 @@ impl Trial {
         ((usual / squares.len() as f64).sqrt() as f32).max(self.rounding())
     }
 
-    fn tolerance(&self) -> f32 {
+    fn range(&self) -> f32 {
         let extreme = |pick: fn(f32, f32) -> f32| {
             self.truth.iter().flatten().copied().reduce(pick).unwrap_or(0.0)
         };
-        let range = extreme(f32::max) - extreme(f32::min);
-        (TOLERATED_SHARE * self.usual_error()).min(COARSEST * range).max(self.rounding())
+        extreme(f32::max) - extreme(f32::min)
+    }
+
+    fn tolerance(&self) -> f32 {
+        (TOLERATED_SHARE * self.usual_error()).min(COARSEST * self.range()).max(self.rounding())
     }
 
     /// Whether a method's means are clearly better than those of a 3×3. A few pixels with an edge
@@ -260,15 +267,14 @@ impl Trial {
         if is_sparse { suits_edges && total <= 2.0 * noise } else { total <= -noise }
     }
 
-    /// The fewest samples that beat a 3×3. One round has up to 1.7 times its squared error on
-    /// edges at some angles, and detail of about a pixel's size may happen to suit a 3×3.
+    /// The fewest samples that beat a 3×3. Detail of about a pixel's size may happen to suit one,
+    /// and so does a straight edge at some angles: one round then has 1.7 times its squared error.
     fn samples(&self) -> usize {
-        let enough = self
-            .patterns
-            .iter()
-            .zip(COUNTS)
-            .find(|&(planes, count)| self.is_better(planes, count > ROUND));
-        enough.map_or(FULL, |(_, count)| count)
+        let is_rough = self.usual_error() > (ROUGH * self.range()).max(self.rounding());
+        let is_enough = |&(planes, count): &(&Planes, usize)| {
+            (is_rough || count > ROUND) && self.is_better(planes, count > ROUND)
+        };
+        self.patterns.iter().zip(COUNTS).find(is_enough).map_or(FULL, |(_, count)| count)
     }
 
     /// Samples that lie alike in every pixel can also move a mean, where a pattern does too.
