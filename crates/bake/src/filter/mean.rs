@@ -13,7 +13,8 @@ pub(super) fn weight(alpha: f32) -> f32 {
 #[derive(Default)]
 pub(super) struct Means {
     firsts: Vec<f32>,
-    sums: Vec<f32>,
+    /// In double precision, since hundreds of samples would otherwise lose the last bits.
+    sums: Vec<f64>,
     /// For a colour: the sum weighted by alpha, and the sum of the weights.
     weighted: Vec<[f32; 2]>,
 }
@@ -31,7 +32,7 @@ impl Means {
             .map(|(value, first)| (value * 0.5 - first * 0.5) * share);
         dispatch!(Level::new(), _ => {
             for (sum, rise) in self.sums.iter_mut().zip(rises.clone()) {
-                *sum += rise;
+                *sum += f64::from(rise);
             }
             let weighted = self.weighted.iter_mut().zip(alphas.unwrap_or_default());
             for (([sum, total], &alpha), rise) in weighted.zip(rises) {
@@ -44,8 +45,10 @@ impl Means {
     pub(super) fn finish(mut self) -> Vec<f32> {
         let visible =
             self.sums.iter_mut().zip(self.weighted).filter(|(_, [_, total])| *total > 0.0);
-        visible.for_each(|(sum, [weighted, total])| *sum = weighted / total);
-        self.sums.iter_mut().zip(self.firsts).for_each(|(sum, first)| *sum = (first + *sum) + *sum);
-        self.sums
+        visible.for_each(|(sum, [weighted, total])| *sum = (weighted / total).into());
+        for (first, sum) in self.firsts.iter_mut().zip(self.sums) {
+            *first = (f64::from(*first) + 2.0 * sum) as f32;
+        }
+        self.firsts
     }
 }

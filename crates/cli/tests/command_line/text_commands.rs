@@ -216,7 +216,7 @@ fn every_command_that_compiles_a_graph_shows_its_warnings() {
     scratch.write("a.json", graph.to_string());
     for command in [
         "bake a.json --size 4 --out .",
-        "eval a.json",
+        "eval a.json --output height",
         "shader a.json --target wgsl",
         "bench a.json --size 1",
         "mesh a.json --out a.glb --subdivisions 1 --texture-size 4",
@@ -224,5 +224,5 @@ fn every_command_that_compiles_a_graph_shows_its_warnings() {
     ] {
         scratch.expect(&format!("{command} --set cells=0.01"), 0, "a frequency of 0.01 becomes 1");
     }
-    assert_eq!(scratch.feed("eval a.json", "").messages, "");
+    assert_eq!(scratch.feed("eval a.json --output height", "").messages, "");
 }
