@@ -53,7 +53,9 @@ fn cases() -> Vec<Case> {
 
 impl Case {
     fn new(name: String, graph: Graph, settings: Settings, is_example: bool) -> Self {
-        let program = graph.compile(&Options { antialias: true, ..Options::default() }).unwrap();
+        let program = graph
+            .compile(&Options { antialias: true, unit_normal: true, ..Options::default() })
+            .unwrap();
         let axes = graph.domain.dimensions();
         let points = match is_example {
             true => scattered(EXAMPLE_POINTS, axes)

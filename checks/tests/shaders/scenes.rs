@@ -1,14 +1,19 @@
 //! Pictures that Godot and three.js must both take, and what must be in them.
 
+use std::borrow::Cow;
+use std::error::Error;
 use std::f32::consts::TAU;
 
-use matgraph::{Graph, Options, Sampler, Settings, Uniforms};
+use matgraph::{Graph, Options, Sampler, Settings, Uniforms, material};
 use matgraph_checks::Picture;
 use matgraph_conformance::unusual;
 use serde_json::{Value, json};
 
 /// The pixels across a picture.
 pub(crate) const SIZE: usize = 64;
+
+/// About how far rounding can move a place in the square.
+const ROUNDING: f32 = 1e-6;
 
 /// A graph, how to photograph it, and what to find.
 pub(crate) struct Scene {
@@ -106,11 +111,13 @@ fn pixels() -> impl Iterator<Item = [f32; 2]> {
         .map(|index| [index % SIZE, index / SIZE].map(|at| (at as f32 + 0.5) / SIZE as f32))
 }
 
-/// The albedo, or else the first output, over the square. A volume's square is centred, with y up.
+/// The albedo, or what stands in for it, over the square. A volume's square is centred, with y up.
+///
+/// A pixel is unknown if it lies on a crease, where rounding picks the side that sets its softness.
 fn colors_on_cpu(graph: &Graph, settings: &Settings) -> Vec<Option<[f32; 3]>> {
-    let mut names = graph.main.outputs().keys();
-    let name = names.clone().find(|name| *name == "albedo").or(names.next()).unwrap();
-    let options = Options { antialias: true, on_surface: true, ..Options::output(name) };
+    let graph =
+        material::with_color::<Box<dyn Error>>(Cow::Borrowed(graph), &self::settings()).unwrap();
+    let options = Options { antialias: true, on_surface: true, ..Options::output("albedo") };
     let program = graph.compile(&options).unwrap();
     let mut sampler = Sampler::new(&program);
     let footprint = [1.0 / SIZE as f32, 1.0 / SIZE as f32, 0.0];
@@ -121,13 +128,20 @@ fn colors_on_cpu(graph: &Graph, settings: &Settings) -> Vec<Option<[f32; 3]>> {
             2 => sampler.point(&[x, y], &mut parts),
             _ => sampler.point(&[x - 0.5, 0.5 - y, 0.0, 1.0, 0.0, 0.0, 0.0, -1.0, 0.0], &mut parts),
         }
-        Some(
-            [0, 1, 2].map(|part| {
+        [0, 1, 2].map(
+            |part| {
                 if parts.len() == 1 { parts[0] } else { *parts.get(part).unwrap_or(&0.0) }
-            }),
+            },
         )
     };
-    pixels().map(color).collect()
+    let known = |[x, y]: [f32; 2]| {
+        let [left, right] =
+            [-1.0, 1.0].map(|side| color([x + side * ROUNDING, y + side * 0.5 * ROUNDING]));
+        let is_tie =
+            (0..3).any(|part| (encoded(left[part]) - encoded(right[part])).abs() > 1.0 / 255.0);
+        (!is_tie).then(|| color([x, y]))
+    };
+    pixels().map(known).collect()
 }
 
 pub(crate) fn graph(mut file: Value) -> Graph {
