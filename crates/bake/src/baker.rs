@@ -118,8 +118,9 @@ impl<'a> Baker<'a> {
             self.mipmaps = Some(Mipmaps::new(evaluator.program(), pixels.size()));
         }
         // A band ends where a row of frames does.
-        let (row, rows) = (top % height, band_rows.min(height - top % height));
+        let (row, rows) = (top % height, band_rows.clamp(1, height - top % height));
         let part = pixels.part([0, row as i64], [width, rows]);
+        bands.retain(|band| band.level == 0 && band.has_shape(columns, self.planes));
         bands.resize(1, Band::new(columns, self.planes));
         bands[0].reset(top, rows, width);
         bands[0].first_pixel = [part.grid.x.first, part.grid.y.first];

@@ -32,6 +32,10 @@ impl Band {
         }
     }
 
+    pub(crate) fn has_shape(&self, cells: usize, channels: usize) -> bool {
+        (self.cells, self.channels) == (cells, channels)
+    }
+
     /// Makes it stand for other rows, whose values are yet to be written.
     pub fn reset(&mut self, top: usize, rows: usize, cell_width: usize) {
         (self.top, self.rows, self.cell_width) = (top, rows, cell_width);

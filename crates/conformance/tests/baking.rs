@@ -2,8 +2,8 @@
 //!
 //! `MATGRAPH_RANDOM_ROUNDS=10` tries ten times as many random graphs.
 
-use matgraph::{Graph, Grid};
-use matgraph_bake::{Antialias, Threads};
+use matgraph::{Graph, Grid, Uniforms};
+use matgraph_bake::{Antialias, Baker, Evaluator, Picture, Threads};
 use matgraph_conformance::area::{Areas, Planes, Reference, bake, cpu, cut, mean, pieces, rms};
 use matgraph_conformance::random;
 use matgraph_gpu::{Adapters, Gpu, GpuSampler};
@@ -315,6 +315,19 @@ fn regions_and_threads_change_nothing() {
     // The first is sampled adaptively, and the second by a uniform rule.
     for (name, height) in [("hash_noise", 300), ("cobblestone", 400)] {
         regions_are_the_same(&example(name), Grid::image(300, height));
+    }
+}
+
+#[test]
+fn a_baker_takes_at_least_a_row_and_the_bands_of_any_other() {
+    let mut bands = Vec::new();
+    for outputs in [json!({ "ao": 0.2 }), json!({ "albedo": [0.1, 0.2, 0.3] })] {
+        let mut cpu = cpu(&graph(json!({}), outputs), Antialias::Off);
+        let frames = [Uniforms::defaults(cpu.program())];
+        let picture = Picture::new(Grid::image(8, 8).into(), Antialias::Off, &frames);
+        let mut baker = Baker::new(Picture { band_rows: 0, ..picture }, cpu.program());
+        assert!(baker.step(&mut cpu, &mut bands).unwrap());
+        assert_eq!(bands[0].rows, 1);
     }
 }
 

@@ -32,6 +32,7 @@ mod compile;
 mod description;
 pub mod file;
 mod graph;
+mod known_outputs;
 pub mod limits;
 mod lower;
 pub mod material;

@@ -10,8 +10,8 @@ mod values;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::expand::{self, Expander, Outputs};
+use crate::known_outputs::{self, KnownOutput};
 use crate::lower::flat::{Expression, FlatGraph, FlatNode, FlatOutput, path};
-use crate::material::{self, KnownOutput};
 use crate::nodes;
 use crate::problem::Report;
 use crate::{
@@ -35,7 +35,7 @@ pub(crate) fn output_warnings(graph: &FlatGraph) -> impl Iterator<Item = Problem
 
 /// Warnings of outputs such as `Albedo`, which would be stored and drawn as plain data.
 fn misspelt_outputs(graph: &FlatGraph) -> impl Iterator<Item = Problem> {
-    material::OUTPUTS.iter().filter_map(|&KnownOutput { name: known, .. }| {
+    known_outputs::OUTPUTS.iter().filter_map(|&KnownOutput { name: known, .. }| {
         let mut names = graph.outputs.iter().map(|output| output.0);
         let name = names.find(|&name| name != known && name.trim().eq_ignore_ascii_case(known))?;
         let problem = Problem::error(&["outputs", name], "this name makes it your own data")
@@ -154,7 +154,7 @@ impl<'g> Resolver<'g> {
     /// An output of the graph with its width, which a known output's name fixes.
     fn graph_output(&mut self, name: &'g str, value: Expression) -> Option<FlatOutput<'g>> {
         let given = value.width();
-        let width = match material::known(name).map(KnownOutput::width) {
+        let width = match known_outputs::known(name).map(KnownOutput::width) {
             // A colour may keep its alpha.
             Some(_) if name == "albedo" && given == 4 => given,
             Some(width) => self.fit(&["outputs", name], &value, width).then_some(width)?,

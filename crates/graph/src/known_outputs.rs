@@ -1,14 +1,4 @@
-//! The outputs that engines and the renderer know, their defaults, and the fallbacks for those that
-//! a graph lacks.
-//!
-//! Previews, shaders, texture sets and meshes all ask here, so a graph is the same material in each.
-
-mod fallback;
-
-pub use fallback::{
-    RELIEF, color_output, relief_output, sampled_range, shown_range, with_color, with_defaults,
-    with_relief,
-};
+//! The outputs that engines and the renderer know, and their defaults.
 
 /// What an output's values mean, which decides how they are filtered and stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,12 +1,12 @@
-//! What takes the place of an output that a lit material needs and its graph lacks.
+//! The outputs that engines and the renderer know, their defaults, and the fallbacks for those that
+//! a graph lacks.
 //!
-//! Each rule adds nodes to a copy of the graph, so a fallback is compiled, filtered and
-//! differentiated as any output is. A graph that needs none is not copied.
+//! Previews, shaders, texture sets and meshes all ask here, so a graph is the same material in each.
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::OUTPUTS;
+pub use crate::known_outputs::*;
 use crate::{
     Graph, Grid, Input, NodeId, Options, Problems, Sampler, Settings, SettingsError, Wire,
 };
