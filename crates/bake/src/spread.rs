@@ -6,6 +6,7 @@
 
 use matgraph::{Program, Uniforms};
 
+use crate::filter::mean::weight;
 use crate::{Cpu, DeviceError, Evaluator, Pixels, Roles, Threads};
 
 /// How many texels a colour spreads.
@@ -32,7 +33,7 @@ impl Spread {
         let Some(alpha) = roles.alpha.filter(|_| !roles.colors.is_empty()) else { return Ok(None) };
         let results = survey(evaluator, whole)?;
         let plane = |channel: usize| results[channel * SURVEY..][..SURVEY].iter().copied();
-        let weights = || plane(alpha).map(|alpha| f64::from(alpha.clamp(0.0, 1.0)));
+        let weights = || plane(alpha).map(|alpha| f64::from(weight(alpha)));
         let total: f64 = weights().sum();
         let mean = |&channel: &usize| {
             let sum: f64 = plane(channel).zip(weights()).map(|(a, b)| f64::from(a) * b).sum();
@@ -83,9 +84,9 @@ fn fill(
     for near in row.saturating_sub(REACH)..height.min(row + REACH + 1) {
         let texels = colors[near * width..][..width].iter().zip(&alphas[near * width..]);
         let columns = sums[REACH..].iter_mut().zip(&mut weights[REACH..]);
-        for ((sum, weight), (color, alpha)) in columns.zip(texels) {
-            *sum += color * alpha.clamp(0.0, 1.0);
-            *weight += alpha.clamp(0.0, 1.0);
+        for ((sum, total), (color, &alpha)) in columns.zip(texels) {
+            *sum += color * weight(alpha);
+            *total += weight(alpha);
         }
     }
     let boxes = sums[left..].windows(2 * REACH + 1).zip(weights[left..].windows(2 * REACH + 1));

@@ -205,7 +205,7 @@ fn no_example_is_made_worse() {
 #[test]
 fn no_random_graph_is_made_worse() {
     let mut tally = Tally::default();
-    for batch in (0..150).map(random::graph) {
+    for batch in (0..std::env::var("N").map_or(150, |n| n.parse().unwrap())).map(random::graph) {
         let before = tally.faults.len();
         tally.add(&batch.name, &batch.graph(), &batch.settings, &[[16, 16], [29, 23], [4, 64]]);
         if tally.faults.len() > before {
@@ -271,6 +271,19 @@ fn no_generator_is_made_worse_at_any_frequency() {
             tally.add(&node.to_string(), &graph, &Settings::default(), &[[16, 16], [50, 6]]);
         }
     }
+    tally.finish();
+}
+
+#[test]
+fn a_plateau_that_a_hard_mask_makes_is_no_edge() {
+    let mut tally = Tally::default();
+    let nodes = json!({
+        "box": { "type": "rounded_box", "size": 0.45 },
+        "dot": { "type": "circle", "center": 0.4, "radius": 0.07 },
+        "both": { "type": "smooth_union", "a": "@dot.distance", "b": "@box.mask", "radius": 0.45 },
+    });
+    let graph = graph("plane", &nodes, &["both.mask", "box.mask"]);
+    tally.add("a union with a mask", &graph, &Settings::default(), &[[16, 16], [29, 23]]);
     tally.finish();
 }
 

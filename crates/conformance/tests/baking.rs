@@ -129,7 +129,8 @@ fn large_bakes_keep_the_bounds() {
 #[test]
 fn random_graphs_keep_the_bounds() {
     let rounds = std::env::var("MATGRAPH_RANDOM_ROUNDS").map_or(1, |text| text.parse().unwrap());
-    require((0..rounds * matgraph::nodes::ALL.len() as u64).flat_map(|seed| {
+    let seeds: Vec<u64> = std::env::var("SEEDS").map_or((0..rounds * matgraph::nodes::ALL.len() as u64).collect(), |s| s.split(',').flat_map(|r| { let (a,b)=r.split_once('-').unwrap_or((r,r)); a.parse::<u64>().unwrap()..=b.parse().unwrap()}).collect());
+    require(seeds.into_iter().flat_map(|seed| {
         let file = random::graph(seed).file.to_string();
         let graph = file.parse().unwrap();
         let mut random = fastrand::Rng::with_seed(seed);
@@ -187,6 +188,16 @@ fn a_hairline_is_found_through_several_gentle_clamps() {
     });
     let graph = graph(nodes, json!({ "value": "@o" }));
     require(faults("two levels", &graph, [256, 256], 1 << 13));
+}
+
+#[test]
+fn a_hairline_on_a_plateau_is_found_through_a_power() {
+    let nodes = json!({
+        "w": { "type": "wave", "frequency": [32, 0], "shape": "triangle", "phase": 0.03125 },
+        "a": { "type": "levels", "value": "@w", "black": 0.97 },
+        "o": { "type": "levels", "value": "@a", "gamma": 0.7 }
+    });
+    require(faults("a gamma", &graph(nodes, json!({ "value": "@o" })), [256, 256], 1 << 13));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 /// How much a sample counts towards a colour, given its alpha.
 #[inline(always)]
-pub(super) fn weight(alpha: f32) -> f32 {
+pub(crate) fn weight(alpha: f32) -> f32 {
     alpha.clamp(0.0, 1.0)
 }
 

@@ -8,7 +8,8 @@
 //! 2. `coarse` samples each pixel's centre and corners, which costs two samples a pixel. It takes
 //!    their mean by Simpson's rule, and estimates its error from the neighbouring samples and from
 //!    the compiler's [detail channels](Program::detail).
-//! 3. `refine` gives the pixels that are over the tolerance 16 or more samples in a `pattern`.
+//! 3. `refine` gives the pixels that are over the tolerance 16 or more samples in a `pattern`,
+//!    and all 256 to the few whose `unevenness` then shows a spike.
 //!
 //! Where creases are so dense that this would cost more, and the pilot shows that it keeps the same
 //! promises, every pixel gets the same 12 or 16 samples of a `uniform` rule instead, and only
@@ -19,12 +20,13 @@
 
 mod adaptive;
 mod coarse;
-mod mean;
+pub(crate) mod mean;
 mod pattern;
 mod pilot;
 mod refine;
 mod samples;
 mod tiles;
+mod unevenness;
 mod uniform;
 
 use matgraph::{Options, Program, Sampler};

@@ -20,12 +20,20 @@ const SPARSENESS: usize = 2048;
 /// The worst pixels, which are left out so that hitting a rare feature does not lower the bar.
 const OUTLIERS: usize = 2;
 
-/// A method must have less than this part of the squared error of a 3×3, by a standard error.
+/// A method must have less than this part of the squared error of a 3×3, by [`MARGIN`].
 /// On white noise 16 samples have 9/16 of it, and on edges about a half.
 const ERROR_SHARE: f64 = 0.9;
 
+/// The standard errors by which a method must pass. One that is really no better than a 3×3 is
+/// further off still, and passes about once in a thousand trials.
+const MARGIN: f64 = 2.0;
+
 /// Fewer pixels than this, counted by their weight in the error, are too few to judge by.
 const FEW: f64 = 32.0;
+
+/// The part of the pixels below which those with an edge stand out under a uniform rule, and are
+/// refined. Above it the rule must prove itself, since it loses to a 3×3 at some angles.
+const RARE: f64 = 0.01;
 
 /// The error of a 3×3, as a part of an output's range, above which edges that are too rare for the
 /// pilot to meet cannot outweigh what it did meet.
@@ -255,16 +263,16 @@ impl Trial {
         (TOLERATED_SHARE * self.usual_error()).min(COARSEST * self.range()).max(self.rounding())
     }
 
-    /// Whether a method's means are clearly better than those of a 3×3. A few pixels with an edge
-    /// prove nothing either way, and then only a method that `suits_edges` at every angle passes.
-    fn is_better(&self, planes: &Planes, suits_edges: bool) -> bool {
+    /// Whether a method's means are clearly better than those of a 3×3. Under `few` pixels with an
+    /// edge prove nothing either way, and then a method passes unless it is clearly worse.
+    fn is_better(&self, planes: &Planes, few: f64) -> bool {
         let [own, bar] = [planes, &self.uniform].map(|planes| self.squared_errors(planes));
         let rounding = f64::from(self.rounding()).powi(2);
         let excess = own.iter().zip(bar).map(|(own, bar)| own - ERROR_SHARE * bar - rounding);
         let total: f64 = excess.clone().sum();
         let noise = excess.clone().map(|each| each * each).sum::<f64>().sqrt();
-        let is_sparse = excess.map(f64::abs).sum::<f64>() < FEW.sqrt() * noise;
-        if is_sparse { suits_edges && total <= 2.0 * noise } else { total <= -noise }
+        let is_sparse = excess.map(f64::abs).sum::<f64>() < few.sqrt() * noise;
+        total <= if is_sparse { MARGIN * noise } else { -MARGIN * noise }
     }
 
     /// The fewest samples that beat a 3×3. Detail of about a pixel's size may happen to suit one,
@@ -272,7 +280,7 @@ impl Trial {
     fn samples(&self) -> usize {
         let is_rough = self.usual_error() > (ROUGH * self.range()).max(self.rounding());
         let is_enough = |&(planes, count): &(&Planes, usize)| {
-            (is_rough || count > ROUND) && self.is_better(planes, count > ROUND)
+            if count > ROUND { self.is_better(planes, FEW) } else { is_rough && self.is_better(planes, 0.0) }
         };
         self.patterns.iter().zip(COUNTS).find(is_enough).map_or(FULL, |(_, count)| count)
     }
@@ -280,7 +288,7 @@ impl Trial {
     /// Samples that lie alike in every pixel can also move a mean, where a pattern does too.
     fn is_suited_by(&self, rule: usize) -> bool {
         let mut parts = self.fitted[rule].iter().zip(&self.truth);
-        self.is_better(&self.fitted[rule], true)
+        self.is_better(&self.fitted[rule], RARE * self.truth[0].len() as f64)
             && parts.all(|(own, truth)| Change::new(own, truth).shift < 0.25)
     }
 }

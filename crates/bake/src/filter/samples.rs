@@ -1,7 +1,8 @@
 //! Scattered samples in a list of pixels.
 
 use super::mean::Means;
-use super::pattern;
+use super::pattern::{self, ROUND};
+use super::unevenness::Unevenness;
 use crate::{DeviceError, Evaluator, Pixels, Roles};
 
 /// Samples of some pixels: for each channel and each of a pixel's samples, a value for each pixel.
@@ -45,6 +46,16 @@ impl Samples {
     /// The samples in each pixel.
     pub(super) fn each(&self) -> usize {
         self.each
+    }
+
+    /// That of each pixel's first `count` samples of a channel, which must be whole rounds.
+    pub(super) fn unevenness(&self, channel: usize, count: usize) -> Unevenness {
+        let row = |sample| &self.values[(channel * self.each + sample) * self.pixels..][..self.pixels];
+        let mut unevenness = Unevenness::default();
+        for sample in (0..count).step_by(2) {
+            unevenness.add(row(sample), row(sample ^ (ROUND - 1)));
+        }
+        unevenness
     }
 
     /// Each pixel's mean of its first `count` samples of a channel.

@@ -1,12 +1,12 @@
 //! The same samples in every pixel.
 
-use fearless_simd::{Level, dispatch};
 use matgraph::{Axis, Grid};
 
 use super::mean::Means;
 use super::pilot::Budget;
 use super::refine;
 use super::tiles::Tile;
+use super::unevenness::Unevenness;
 use crate::{DeviceError, Evaluator, Pixels, Roles};
 
 /// Half of the offsets of 12 and of 16 samples, whose other half lies opposite. None is on a diagonal.
@@ -38,7 +38,7 @@ pub(super) const FITTED: [&[[f64; 2]]; 2] = [
     ],
 ];
 
-/// The [`Spread`] from which a pixel is refined, over the usual error of a 3×3. Plain curvature
+/// The [`Unevenness`] from which a pixel is refined, over the usual error of a 3×3. Plain curvature
 /// gives about 25. Edges give more than this where fewer than about one pixel in 50 has one, and
 /// those are the cases in which a 3×3 could be right by luck without the pilot seeing it.
 const OUTSTANDING: f32 = 75.0;
@@ -72,7 +72,7 @@ impl Rule {
         let Tile { pixels, mut lines } = tile;
         let ([width, height], roles) = (pixels.size(), Roles::new(evaluator.program()));
         let (count, share) = (width * height, 1.0 / self.0.len() as f32);
-        let mut channels: Vec<(Means, Spread)> =
+        let mut channels: Vec<(Means, Unevenness)> =
             lines.chunks(height).map(|_| <_>::default()).collect();
         let mut samples = [(); 2].map(|()| vec![0.0; lines.len() * width]);
         for pair in self.0.chunks(2) {
@@ -104,36 +104,13 @@ impl Rule {
         let Some(budget) = budget else { return Ok(()) };
         let doubts = budget.outputs.iter().map(|output| {
             let mut doubts = vec![false; count];
-            for Spread { least, greatest } in &spreads[output.channels.clone()] {
-                for ((is_doubtful, least), greatest) in doubts.iter_mut().zip(least).zip(greatest) {
-                    *is_doubtful |= greatest - least > OUTSTANDING * output.usual_error;
-                }
+            for spread in &spreads[output.channels.clone()] {
+                let uneven = spread.exceeds(OUTSTANDING * output.usual_error);
+                doubts.iter_mut().zip(uneven).for_each(|(doubt, is_uneven)| *doubt |= is_uneven);
             }
             doubts
         });
         refine::pixels(evaluator, budget, doubts.collect(), Tile { pixels, lines })
-    }
-}
-
-/// For each pixel, the extremes of the means of opposite samples. A slope leaves those all equal,
-/// and an edge sets them at least half its height apart.
-#[derive(Default)]
-struct Spread {
-    least: Vec<f32>,
-    greatest: Vec<f32>,
-}
-
-impl Spread {
-    fn add(&mut self, values: &[f32], opposites: &[f32]) {
-        self.least.resize(values.len(), f32::MAX);
-        self.greatest.resize(values.len(), f32::MIN);
-        let extremes = self.least.iter_mut().zip(&mut self.greatest);
-        dispatch!(Level::new(), _ => {
-            for ((least, greatest), (value, opposite)) in extremes.zip(values.iter().zip(opposites)) {
-                let mean = 0.5 * value + 0.5 * opposite;
-                (*least, *greatest) = (least.min(mean), greatest.max(mean));
-            }
-        });
     }
 }
 

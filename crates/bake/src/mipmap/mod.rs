@@ -13,6 +13,7 @@ use matgraph::material::Content;
 use reduce::Reducer;
 
 use crate::spread::{REACH, Spread};
+use crate::filter::mean::weight;
 use crate::{Band, Roles, Threads, filter};
 
 /// A mipmap's bands, but for its last, hold whole rows of compressed blocks.
@@ -62,14 +63,14 @@ impl Mipmaps {
         threads.for_each(
             self.channels.iter_mut().enumerate(),
             |(channel, ([low, high], levels))| {
-                let alpha = roles.alpha.filter(|_| roles.colors.contains(&channel));
+                let alpha = roles.alpha_of(channel);
                 let (low, high, mut values) = (*low, *high, Vec::with_capacity(width));
                 for row in 0..rows {
                     values.clear();
                     values.extend(row_of(channel, row).iter().map(|value| value.clamp(low, high)));
                     if let Some(alpha) = alpha {
                         for (value, alpha) in values.iter_mut().zip(row_of(alpha, row)) {
-                            *value *= alpha.clamp(0.0, 1.0) + CLEAR_WEIGHT;
+                            *value *= weight(*alpha) + CLEAR_WEIGHT;
                         }
                     }
                     reduce::push(levels, &values);

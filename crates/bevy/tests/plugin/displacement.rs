@@ -51,7 +51,8 @@ fn the_drawn_surface_has_the_heights_of_the_cpu() {
     // Half of the land is below the plane, and a prepass that left it flat would hide that half.
     let camera = game.camera;
     game.entity(camera).insert(DepthPrepass);
-    game.change(&material, |material| material.vertex_spacing = 0.2);
+    // The second octave's waves are about 0.6 long.
+    game.change(&material, |material| material.vertex_spacing = 0.6);
     let filtered = game.output(&material, "ground");
     assert!(Picture::places().any(|at| (filtered.value(at) - ground.value(at)).abs() > 0.01));
     assert_shorelines(&mut game, |place| filtered.value(place));

@@ -239,7 +239,9 @@ impl<'a> Analysis<'a> {
                 either(inner, either(of_b, of_c))
             }
             IfLess if b.known().is_some_and(|limit| 0.0 < limit && limit < GUARD) => {
-                choose(a, b, of_c, of_d)
+                // On a plateau at zero, the guarded function is not known, so it may be anything.
+                let leaves = of_a.map(|of_a| zero.if_less(of_a, a.constant(range(result)), zero));
+                choose(a, b, either(of_c, leaves), of_d)
             }
             IfLess => {
                 let chosen = choose(a, b, of_c, of_d);

@@ -101,7 +101,8 @@ pub(super) struct Facts<'a> {
     /// Whether it depends on a noise that has slopes.
     pub(super) is_noisy: bool,
     /// Whether it turns back at the same few heights everywhere, of which its bounds say nothing: as
-    /// a pattern's slope or its sum over a loop does, or the lesser of two functions of one value.
+    /// a pattern's slope or its sum over a loop does, the lesser of two functions of one value, or
+    /// the lesser of a value and a hard mask.
     pub(super) has_hidden_ends: bool,
     /// Its bounds, with each noise taken as lying in 0..1 and its slope within ±1.5 a cell, about
     /// three standard deviations. The proven bounds of those are far looser. A parameter, which has
@@ -236,7 +237,9 @@ impl<'a> Analysis<'a> {
                 !is_noisy && details.any(|&detail| detail == Detail::Regular)
             }
             (Op::Primitive(Primitive::Min | Primitive::Max), _) => {
-                operands.iter().all(|it| it.varies()) && self.common_field(operands).is_some()
+                let has_mask = all().any(|facts| facts.sides.is_some());
+                operands.iter().all(|it| it.varies())
+                    && (has_mask || self.common_field(operands).is_some())
             }
             _ => false,
         };
