@@ -1,8 +1,8 @@
 //! Times shaders on the GPU by timestamp queries.
 //!
 //! Usage: `gpu-timing [FILE…]`. With no graph it times six octaves of value noise and their normal
-//! at 4096², eight bytes a texel: the bake kernel, the exported `material()` unrolled and with its
-//! loop, the hand-written baseline, and any `.wgsl` file given, which has one storage binding and
+//! at 4096², eight bytes a texel: the bake kernel, the exported `material()`,
+//! the hand-written baseline, and any `.wgsl` file given, which has one storage binding and
 //! workgroups of 32 × 4. For a graph it times the driver's compile and the bake kernel.
 
 use std::error::Error;
@@ -20,7 +20,7 @@ const SIZE: u32 = 4096;
 const REPEATS: u32 = 50;
 
 const NOISE: &str = r#"{
-  "matgraph": 1,
+  "matgraph": 2,
   "domain": "plane",
   "nodes": {
     "grain": { "type": "value_noise", "frequency": 8 },
@@ -52,18 +52,13 @@ fn main() -> Result<()> {
     println!("| shader | compile, s | run, ms |\n|---|--:|--:|");
     let (shaders, graphs): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|file| file.ends_with(".wgsl"));
-    let filtered = Options { antialias: true, flat_pixels: true, ..Options::default() };
     if graphs.is_empty() {
         let graph: Graph = NOISE.parse()?;
         let exact = graph.compile(&Options::default())?;
         verify(&gpu, &exact, &bake(&gpu, "bake kernel", &exact)?)?;
-        for (name, unroll) in
-            [("exported material(), unrolled", true), ("exported material(), looped", false)]
-        {
-            let options = ShaderOptions { unroll, ..ShaderOptions::new(Target::Wgsl) };
-            let text = shader(&graph, &Settings::default(), &options)? + POINTWISE;
-            verify(&gpu, &exact, &pointwise(&gpu, name, &text)?)?;
-        }
+        let text =
+            shader(&graph, &Settings::default(), &ShaderOptions::new(Target::Wgsl))? + POINTWISE;
+        verify(&gpu, &exact, &pointwise(&gpu, "exported material()", &text)?)?;
         // It has a hash of its own, so its values are not the CPU's.
         pointwise(&gpu, "hand-written", include_str!("../../handwritten_fbm.wgsl"))?;
     }
@@ -71,7 +66,7 @@ fn main() -> Result<()> {
         pointwise(&gpu, &file, &std::fs::read_to_string(&file)?)?;
     }
     for file in graphs {
-        bake(&gpu, &file, &Graph::open(&file)?.compile(&filtered)?)?;
+        bake(&gpu, &file, &Graph::open(&file)?.compile(&Options::default())?)?;
     }
     Ok(())
 }
@@ -104,7 +99,7 @@ fn bake(gpu: &Gpu, name: &str, program: &Program) -> Result<wgpu::Buffer> {
         gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: None,
             contents,
-            usage: Usage::STORAGE,
+            usage: Usage::STORAGE | Usage::UNIFORM,
         })
     };
     let settings = compute.settings(

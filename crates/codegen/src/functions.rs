@@ -1,6 +1,6 @@
 //! The functions that a shader calls.
 
-use matgraph::program::{Kernel, Source};
+use matgraph::program::{Function, Kernel, Source};
 
 use crate::expression::Expression;
 use crate::names::Locals;
@@ -75,14 +75,27 @@ impl Shader for Functions<'_> {
                 Source::Argument(index, _) => function.arguments[usize::from(index)].0.clone(),
                 _ => unreachable!("a kernel has only its arguments"),
             };
-            let printer = Printer::new(&function.code, functions, &argument, &|_| "t");
-            let (body, results) = printer.with_locals(locals).finish(&function.results);
-            let body =
-                format!("{body}    return {};\n", Expression::vector(language, &results).text);
+            let kind = language.float_type(function.results.len());
+            let mut print = |code, results, depth, locals| {
+                let mut printer = Printer::new(code, functions, &argument, &|_| "t").with_locals(locals);
+                let (body, results) = printer.whole(results, depth);
+                (body, Expression::vector(language, &results).text, printer.into_locals())
+            };
+            let body = if let Some((code, results)) = &function.shortcut {
+                let found = locals.next("found");
+                let (quick, first, locals) = print(code, results, 1, locals);
+                let (full, second, _) = print(&function.code, &function.results, 2, locals);
+                let (declaration, unsettled) = (language.variable(&found, kind, &first), Expression::float(language, Function::UNSETTLED));
+                let test = language.conditional(&format!("{found}.x >= {}", unsettled.text));
+                format!("{quick}    {declaration}\n    {test}\n{full}        {found} = {second};\n    }}\n    return {found};\n")
+            } else {
+                let (body, result, _) = print(&function.code, &function.results, 1, locals);
+                format!("{body}    return {result};\n")
+            };
             let arguments: Vec<_> = (function.arguments.iter())
                 .map(|(name, is_word)| (name.as_str(), language.scalar_type(*is_word)))
                 .collect();
-            language.function(name, &arguments, language.float_type(results.len()), &body)
+            language.function(name, &arguments, kind, &body)
         })
     }
 }

@@ -32,6 +32,7 @@ mod language;
 mod library;
 mod lighting;
 mod limits;
+mod loops;
 mod module;
 mod names;
 mod printer;

@@ -21,12 +21,21 @@ pub(crate) trait Shader {
     fn kernel(&mut self, kernel: Kernel) -> String;
 }
 
+/// A value that the statements do not compute.
+pub(crate) enum Given {
+    /// This text reads it.
+    As(String),
+    /// Only other given values use it.
+    Unused,
+}
+
 pub(crate) struct Printer<'a> {
     code: &'a Code,
     shader: &'a mut dyn Shader,
     source: &'a dyn Fn(Source) -> String,
     /// What to name a value after.
     label: &'a dyn Fn(Value) -> &'a str,
+    given: &'a dyn Fn(Value) -> Option<Given>,
     locals: Locals,
     uses: Vec<u32>,
     /// Whether a value has a user in a loop that it is itself outside of.
@@ -61,6 +70,7 @@ impl<'a> Printer<'a> {
             shader,
             source,
             label,
+            given: &|_| None,
             locals,
             uses: Vec::new(),
             is_used_deeper,
@@ -74,6 +84,11 @@ impl<'a> Printer<'a> {
     /// Continues a function in which `locals` has already given out names.
     pub(crate) fn with_locals(self, locals: Locals) -> Self {
         Self { locals, ..self }
+    }
+
+    /// Leaves out the values that are `given`.
+    pub(crate) fn with_given(self, given: &'a dyn Fn(Value) -> Option<Given>) -> Self {
+        Self { given, ..self }
     }
 
     /// Prepares to print loop-free code in parts. `is_shared` picks the values that must be named
@@ -100,10 +115,20 @@ impl<'a> Printer<'a> {
 
     /// The statements that compute `roots`, and an expression for each.
     pub(crate) fn finish(mut self, roots: &[Value]) -> (String, Vec<Expression>) {
-        self.uses = self.code.use_counts(roots);
+        self.whole(roots, 1)
+    }
+
+    /// [`Self::finish`], indented by `depth` levels.
+    pub(crate) fn whole(&mut self, roots: &[Value], depth: usize) -> (String, Vec<Expression>) {
+        (self.uses, self.depth) = (self.code.use_counts(roots), depth);
         self.block(&self.code.structure(roots), "");
         let roots = roots.iter().map(|&root| self.expression(root)).collect();
-        (self.text, roots)
+        (std::mem::take(&mut self.text), roots)
+    }
+
+    /// The names that have been given out.
+    pub(crate) fn into_locals(self) -> Locals {
+        self.locals
     }
 
     fn line(&mut self, line: &str) {
@@ -131,6 +156,14 @@ impl<'a> Printer<'a> {
     }
 
     fn value(&mut self, value: Value, counter: &str) {
+        match (self.given)(value) {
+            Some(Given::As(text)) => self.expressions[value.index()] = Some(Expression::atom(text)),
+            Some(Given::Unused) => {}
+            None => self.compute(value, counter),
+        }
+    }
+
+    fn compute(&mut self, value: Value, counter: &str) {
         let (instruction, language) = (&self.code[value], self.shader.language());
         let counter_as =
             |is_word| Expression::call(language.scalar_type(is_word), &[Expression::atom(counter)]);

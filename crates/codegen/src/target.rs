@@ -2,6 +2,7 @@
 
 use matgraph::{Graph, Options, Settings};
 
+use crate::loops::unrolled_if_short;
 use crate::{Error, Language, Prefix, Surface, SurfaceOptions, engines, exceeded_limit, library};
 
 /// A kind of shader file: a library to call from one's own shader, or a complete shader.
@@ -86,12 +87,13 @@ pub struct ShaderOptions {
     pub target: Target,
     /// Goes before a library's top-level names. A complete shader stands alone, and ignores it.
     pub prefix: Prefix,
-    /// Write loops out turn by turn. That can run faster, but is longer and slower to compile.
+    /// Write loops out turn by turn even where that makes the shader much longer. It runs faster, but
+    /// is slower to compile.
     pub unroll: bool,
 }
 
 impl ShaderOptions {
-    /// With no prefix, and with loops as loops.
+    /// With no prefix, and with loops written out only if the shader stays short.
     pub fn new(target: Target) -> Self {
         Self { target, prefix: Prefix::default(), unroll: false }
     }
@@ -117,7 +119,7 @@ impl Shader {
             })?;
             let uniforms = program.uniforms(settings)?;
             let program = program.specialized(uniforms.seed);
-            let program = if options.unroll { program.unrolled() } else { program };
+            let program = unrolled_if_short(program, options.unroll);
             let text = library::annotated(&program, &uniforms, language, &options.prefix, graph);
             Ok(Self { text, exceeded_limit: exceeded_limit(&program) })
         };

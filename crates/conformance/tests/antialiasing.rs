@@ -205,7 +205,7 @@ fn no_example_is_made_worse() {
 #[test]
 fn no_random_graph_is_made_worse() {
     let mut tally = Tally::default();
-    for batch in (0..std::env::var("N").map_or(150, |n| n.parse().unwrap())).map(random::graph) {
+    for batch in (0..150).map(random::graph) {
         let before = tally.faults.len();
         tally.add(&batch.name, &batch.graph(), &batch.settings, &[[16, 16], [29, 23], [4, 64]]);
         if tally.faults.len() > before {

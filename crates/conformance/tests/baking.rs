@@ -129,8 +129,7 @@ fn large_bakes_keep_the_bounds() {
 #[test]
 fn random_graphs_keep_the_bounds() {
     let rounds = std::env::var("MATGRAPH_RANDOM_ROUNDS").map_or(1, |text| text.parse().unwrap());
-    let seeds: Vec<u64> = std::env::var("SEEDS").map_or((0..rounds * matgraph::nodes::ALL.len() as u64).collect(), |s| s.split(',').flat_map(|r| { let (a,b)=r.split_once('-').unwrap_or((r,r)); a.parse::<u64>().unwrap()..=b.parse().unwrap()}).collect());
-    require(seeds.into_iter().flat_map(|seed| {
+    require((0..rounds * matgraph::nodes::ALL.len() as u64).flat_map(|seed| {
         let file = random::graph(seed).file.to_string();
         let graph = file.parse().unwrap();
         let mut random = fastrand::Rng::with_seed(seed);

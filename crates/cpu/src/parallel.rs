@@ -44,8 +44,7 @@ impl Job<'_> {
     }
 
     fn grid_parallel(self, grid: &Grid, results: &mut [f32]) {
-        let (width, lanes, threads) =
-            (grid.x.count, self.plan.strip_width(), rayon::current_num_threads());
+        let (width, lanes, threads) = (grid.x.count, self.plan.lanes, rayon::current_num_threads());
         if threads == 1 {
             return self.grid(grid, results);
         }

@@ -1,6 +1,6 @@
 //! A sampling profiler: where the interpreter's time goes, by step and by node.
 //!
-//! A step takes some tens of nanoseconds, about as long as reading a clock. So the interpreter only
+//! A step can take less time than reading a clock. So the interpreter only
 //! notes which step it is on, and another thread looks at that now and then.
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,7 +11,9 @@ use matgraph_ir::code::{Code, Op, Rates, Value};
 use matgraph_ir::noise::Function;
 use matgraph_ir::passes::Stage;
 use matgraph_ir::program::ProgramNode;
+use rustc_hash::FxHashMap;
 
+use crate::plan::{Plan, Step};
 use crate::run::{Activity, Chore, Job};
 use crate::{Grid, Sampler};
 
@@ -45,9 +47,14 @@ impl Sampler {
     pub fn profile_grid(&self, grid: &Grid, duration: Duration) -> Profile {
         let mut results = vec![0.0; grid.samples() * self.program().channels().len()];
         let job = self.grid_job(grid, &results);
-        self.profile(Stage::CpuGrid, grid.samples(), duration, |activity| {
-            job.inspect(|&job| Job { activity, ..job }.grid(grid, &mut results));
-        })
+        self.profile(
+            (Stage::CpuGrid, job.map(|job| job.plan)),
+            grid.samples(),
+            duration,
+            |activity| {
+                job.inspect(|&job| Job { activity, ..job }.grid(grid, &mut results));
+            },
+        )
     }
 
     /// Repeats [`Self::points`] for at least `duration`, while a second thread watches.
@@ -58,14 +65,14 @@ impl Sampler {
         let count = coordinates.first().map_or(0, |part| part.len());
         let mut results = vec![0.0; count * self.program().channels().len()];
         let job = self.point_job(coordinates, &results);
-        self.profile(Stage::CpuPoints, count, duration, |activity| {
+        self.profile((Stage::CpuPoints, Some(job.plan)), count, duration, |activity| {
             Job { activity, ..job }.points(coordinates, &mut results);
         })
     }
 
     fn profile(
         &self,
-        stage: Stage,
+        (stage, plan): (Stage, Option<&Plan>),
         samples: usize,
         duration: Duration,
         mut run: impl FnMut(Option<&Activity>),
@@ -74,12 +81,16 @@ impl Sampler {
         let code = self.program().code_for(stage).0;
         let mut counts = vec![0u32; Chore::ALL.len() + code.values().len()];
         let (activity, is_done) = (Activity::default(), AtomicBool::new(false));
+        let labels = plan.map(link_labels).unwrap_or_default();
         // The first run pays for touching the memory.
         run(None);
         let seconds = thread::scope(|scope| {
             scope.spawn(|| {
                 loop {
-                    counts[activity.number()] += 1;
+                    let number = activity.number();
+                    counts[labels
+                        .get(&number)
+                        .map_or(number, |label| Chore::ALL.len() + label.index())] += 1;
                     thread::sleep(INTERVAL);
                     if is_done.load(Ordering::Relaxed) {
                         break;
@@ -113,10 +124,28 @@ impl Sampler {
     }
 }
 
+/// The label of the link at each address.
+fn link_labels(plan: &Plan) -> FxHashMap<usize, Value> {
+    let stages = [&plan.column_steps, &plan.row_steps, &plan.sample_steps].into_iter();
+    let mut pending: Vec<&Step> =
+        stages.chain(plan.held.iter().map(|held| &held.steps)).flatten().collect();
+    let mut labels = FxHashMap::default();
+    while let Some(step) = pending.pop() {
+        match step {
+            Step::Chain(links) => {
+                labels
+                    .extend(links.iter().map(|link| (std::ptr::from_ref(link).addr(), link.label)));
+            }
+            Step::Guarded { steps, .. } => pending.extend(steps),
+            Step::Call(..) | Step::Corners { .. } | Step::Searches(..) => {}
+        }
+    }
+    labels
+}
+
 fn chore_name(chore: Chore) -> &'static str {
     match chore {
         Chore::SetUp => "setting up",
-        Chore::Packing => "packing rows",
         Chore::Output => "writing results",
     }
 }

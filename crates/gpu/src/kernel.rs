@@ -103,7 +103,9 @@ impl Kernel {
         results: &wgpu::Buffer,
     ) -> Result<wgpu::CommandEncoder, DeviceError> {
         let size = [piece.columns.len() as u32, piece.rows.len() as u32];
-        let settings = readable(device, &self.compute.settings(uniforms, size))?;
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
+        let settings =
+            upload(device, bytemuck::cast_slice(&self.compute.settings(uniforms, size)), usage)?;
         let buffers = [&settings, &readable(device, bytemuck::cast_slice(inputs))?, results];
         let groups = [0, 1].map(|axis| size[axis].div_ceil(self.compute.coverage[axis]));
         let mut commands = device.create_command_encoder(&Default::default());

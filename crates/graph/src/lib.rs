@@ -48,7 +48,7 @@ pub mod program {
         Block, Code, Instruction, Loop, Mark, Op, Origin, Rate, Source, Statement, Value,
     };
     pub use matgraph_ir::noise::Kernel;
-    pub use matgraph_ir::number::Primitive;
+    pub use matgraph_ir::number::{Primitive, Scalar};
     pub use matgraph_ir::passes::{Pass, Stage};
     pub use matgraph_ir::program::{
         Function, Program, ProgramNode, ProgramOutput, ProgramParameter, Schedule,

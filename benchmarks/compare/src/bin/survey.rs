@@ -127,7 +127,7 @@ fn each_node() -> Result<()> {
                 .collect();
             let nodes = json!({ "first": { "type": "gradient_noise" }, "second": { "type": "gradient_noise", "seed": 1 }, "it": subject });
             let graph: Graph =
-                json!({ "matgraph": 1, "nodes": nodes, "outputs": outputs }).to_string().parse()?;
+                json!({ "matgraph": 2, "nodes": nodes, "outputs": outputs }).to_string().parse()?;
             let sampler = Sampler::new(&graph.compile(&Options::default())?);
             Ok([grid_speed(&sampler, 1024, Sampler::grid), point_speed(&sampler)])
         };
@@ -167,7 +167,7 @@ fn sizes() -> Result<()> {
                 .map(|index| (format!("n{index}"), node(index, format!("@n{}", index - 1))))
                 .collect();
             nodes["n0"] = json!({ "type": "value_noise" });
-            first_sample(&json!({ "matgraph": 1, "nodes": nodes, "outputs": { "sum": format!("@n{count}") } }).to_string())
+            first_sample(&json!({ "matgraph": 2, "nodes": nodes, "outputs": { "sum": format!("@n{count}") } }).to_string())
         };
         println!("| {count} | {:.1} | {:.1} |", time(&chain)?, time(&fan)?);
     }

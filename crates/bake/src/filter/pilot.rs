@@ -280,7 +280,11 @@ impl Trial {
     fn samples(&self) -> usize {
         let is_rough = self.usual_error() > (ROUGH * self.range()).max(self.rounding());
         let is_enough = |&(planes, count): &(&Planes, usize)| {
-            if count > ROUND { self.is_better(planes, FEW) } else { is_rough && self.is_better(planes, 0.0) }
+            if count > ROUND {
+                self.is_better(planes, FEW)
+            } else {
+                is_rough && self.is_better(planes, 0.0)
+            }
         };
         self.patterns.iter().zip(COUNTS).find(is_enough).map_or(FULL, |(_, count)| count)
     }

@@ -65,7 +65,8 @@ fn resample(
     let mut counts: Vec<usize> = budget.outputs.iter().map(|output| output.samples).collect();
     counts.sort_unstable();
     counts.dedup();
-    let (mut samples, mut spikes) = (Samples::default(), vec![vec![false; needs.len()]; doubts.len()]);
+    let (mut samples, mut spikes) =
+        (Samples::default(), vec![vec![false; needs.len()]; doubts.len()]);
     for count in counts {
         let mut places = Vec::new();
         for (row, needs) in needs.chunks(width).enumerate() {

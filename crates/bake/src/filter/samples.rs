@@ -50,7 +50,8 @@ impl Samples {
 
     /// That of each pixel's first `count` samples of a channel, which must be whole rounds.
     pub(super) fn unevenness(&self, channel: usize, count: usize) -> Unevenness {
-        let row = |sample| &self.values[(channel * self.each + sample) * self.pixels..][..self.pixels];
+        let row =
+            |sample| &self.values[(channel * self.each + sample) * self.pixels..][..self.pixels];
         let mut unevenness = Unevenness::default();
         for sample in (0..count).step_by(2) {
             unevenness.add(row(sample), row(sample ^ (ROUND - 1)));

@@ -12,8 +12,8 @@ use matgraph::Program;
 use matgraph::material::Content;
 use reduce::Reducer;
 
-use crate::spread::{REACH, Spread};
 use crate::filter::mean::weight;
+use crate::spread::{REACH, Spread};
 use crate::{Band, Roles, Threads, filter};
 
 /// A mipmap's bands, but for its last, hold whole rows of compressed blocks.

@@ -27,7 +27,7 @@ pub(crate) struct Shader {
     /// Put this before every top-level name of a library
     #[arg(long, value_name = "P")]
     prefix: Option<Prefix>,
-    /// Write loops out turn by turn: often faster to run, but longer and slower to compile
+    /// Write loops out even where that makes the shader much longer: faster to run, slower to compile
     #[arg(long)]
     unroll: bool,
     #[command(flatten)]

@@ -3,6 +3,7 @@
 use matgraph::Program;
 use matgraph::program::Source;
 
+use super::settings::Settings;
 use crate::expression::Expression;
 use crate::language::PARTS;
 
@@ -35,17 +36,12 @@ pub(super) struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// The order of the settings is that of `Compute::settings`.
+    /// How to read a source that differs from sample to sample.
     pub(super) fn source(&self, source: Source) -> String {
-        let float = |index: usize| format!("bitcast<f32>(settings[{index}])");
         let part = self.program.point_sources().iter().position(|&part| part == source);
-        match (source, part) {
-            (Source::Seed, _) => "settings[2]".to_owned(),
-            (Source::Time, _) => float(3),
-            (Source::Footprint(axis), _) => float(4 + usize::from(axis)),
-            (Source::Parameter(index), _) => float(7 + index as usize),
-            (Source::Position(axis), _) => PARTS[usize::from(axis)].to_owned(),
-            (_, part) => format!("inputs[{}u * width + column]", part.unwrap_or(0)),
+        match source {
+            Source::Position(axis) => PARTS[usize::from(axis)].to_owned(),
+            _ => format!("inputs[{}u * width + column]", part.expect("the others are settings")),
         }
     }
 
@@ -81,6 +77,7 @@ impl Frame<'_> {
 
 /// The parts of a shader that depend on how its threads share the work.
 pub(super) struct Main {
+    pub(super) settings: Settings,
     pub(super) declarations: String,
     pub(super) body: String,
     pub(super) threads: [u32; 2],

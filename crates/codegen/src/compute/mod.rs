@@ -2,24 +2,27 @@
 
 mod frame;
 mod pointwise;
+mod settings;
 mod walk;
 
 use frame::{Frame, Main};
 pub use frame::{Samples, Storage};
 use matgraph::{Program, Uniforms};
+use settings::Settings;
 
 use crate::functions::Functions;
 use crate::{Language, Prefix};
 
 /// A WGSL compute shader with the entry point `main`.
 ///
-/// Its bindings in group 0 are all storage buffers: 0 holds [`Self::settings`], 1 the inputs, and
-/// 2 receives the results.
+/// Its bindings in group 0 are buffers: 0 holds [`Self::settings`], 1 the inputs, and 2 receives the
+/// results. All need the usage `STORAGE`, and 0 `UNIFORM` too.
 pub struct Compute {
     /// The source.
     pub text: String,
     /// The samples that one workgroup covers, across and down.
     pub coverage: [u32; 2],
+    settings: Settings,
 }
 
 impl Compute {
@@ -29,31 +32,28 @@ impl Compute {
         let mut functions = Functions::new(Language::Wgsl, &prefix);
         let frame = Frame { program, samples, storage, finite: functions.finite() };
         let walk = (samples == Samples::Grid).then(|| walk::main(&frame, &mut functions)).flatten();
-        let Main { declarations, body, threads: [across, down], coverage } =
+        let Main { settings, declarations, body, threads: [across, down], coverage } =
             walk.unwrap_or_else(|| pointwise::main(&frame, &mut functions));
         let result = if storage == Storage::Floats { "f32" } else { "vec2u" };
         let text = format!(
-            "@group(0) @binding(0) var<storage, read> settings: array<u32>;\n\
+            "{}\n\
              @group(0) @binding(1) var<storage, read> inputs: array<f32>;\n\
              @group(0) @binding(2) var<storage, read_write> results: array<{result}>;\n\n\
              {declarations}{}\
              @compute @workgroup_size({across}, {down})\n\
              fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {{\n    \
-             let width = settings[0];\n    \
-             let height = settings[1];\n    \
+             let width = settings[0][0];\n    \
+             let height = settings[0][1];\n    \
              let column = id.x;\n\
              {body}}}\n",
+            settings.declaration(),
             functions.text,
         );
-        Self { text, coverage }
+        Self { text, coverage, settings }
     }
 
     /// The words of binding 0, for a dispatch of `size` samples across and down.
     pub fn settings(&self, uniforms: &Uniforms, size: [u32; 2]) -> Vec<u32> {
-        let floats = [uniforms.time]
-            .into_iter()
-            .chain(uniforms.footprint)
-            .chain(uniforms.parameters.iter().copied());
-        size.into_iter().chain([uniforms.seed]).chain(floats.map(f32::to_bits)).collect()
+        self.settings.words(uniforms, size)
     }
 }

@@ -7,6 +7,7 @@ use std::fmt::Write;
 use matgraph::program::{Op, Rate, Schedule, Value};
 
 use super::frame::{Frame, Main};
+use super::settings::Settings;
 use crate::Language::Wgsl;
 use crate::functions::Functions;
 use crate::printer::Printer;
@@ -61,7 +62,11 @@ pub(super) fn main(frame: &Frame, functions: &mut Functions) -> Option<Main> {
         (|source| frame.source(source), |value| program.node_name(code, value).unwrap_or("value"));
     let is_named =
         |value: Value| is_shared[value.index()] && !matches!(code[value].op, Op::Source(_));
-    let mut printer = Printer::new(code, functions, &source, &label).in_parts(channels, is_named);
+    let settings = Settings::new(code, channels);
+    let given = |value| settings.given(value);
+    let mut printer = Printer::new(code, functions, &source, &label)
+        .with_given(&given)
+        .in_parts(channels, is_named);
     let part = |printer: &mut Printer, rate: Rate, depth| {
         printer.part(stages.get(&rate).map_or(&[], Vec::as_slice), depth)
     };
@@ -123,5 +128,5 @@ pub(super) fn main(frame: &Frame, functions: &mut Functions) -> Option<Main> {
     walk += &part(&mut printer, Rate::SAMPLE, 2);
     let channels: Vec<_> = channels.iter().map(|&channel| printer.expression(channel)).collect();
     body = body + &walk + &frame.store(&channels, "        ") + "    }\n";
-    Some(Main { declarations, body, threads: [THREADS, 1], coverage: [THREADS, ROWS] })
+    Some(Main { settings, declarations, body, threads: [THREADS, 1], coverage: [THREADS, ROWS] })
 }

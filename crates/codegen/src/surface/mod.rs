@@ -10,6 +10,7 @@ use matgraph::program::{Op, Source};
 use matgraph::{Domain, Graph, Options, Program, Settings, material};
 
 use crate::expression::Expression;
+use crate::loops::unrolled_if_short;
 use crate::module::{Inputs, Module, parameter_values};
 use crate::{Error, Language, Prefix, exceeded_limit};
 
@@ -20,7 +21,7 @@ pub struct SurfaceOptions {
     pub language: Language,
     /// Goes before its top-level names.
     pub prefix: Prefix,
-    /// Write loops out turn by turn.
+    /// Write loops out turn by turn, even where that makes the source much longer.
     pub unroll: bool,
     /// Give `Material` every field, and declare `displacement_at`, whatever the graph has. The code
     /// that calls them can then be the same for all graphs.
@@ -85,7 +86,7 @@ impl Surface {
                 unit_normal: true,
                 ..Options::default()
             })?;
-            Ok(if options.unroll { program.unrolled() } else { program })
+            Ok(unrolled_if_short(program, options.unroll))
         };
         let shading = compile(&material::shading_outputs().collect::<Vec<_>>())?;
         let displacement = has("displacement").then(|| compile(&["displacement"])).transpose()?;

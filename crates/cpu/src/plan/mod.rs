@@ -3,40 +3,58 @@
 //! Every value that a plan computes lies in one buffer of floats, and is named by its offset:
 //!
 //! ```text
-//! │ scalars │ registers │ site batches │ site table │ each lattice's cached rows │ packed rows │
+//! │ scalars │ site table │ registers │ site batches │ row of sites │ each lattice's cached rows │
 //! ```
 //!
-//! `select` chooses the steps, `stages` sorts them by rate, `allocate` gives their values
-//! registers, and `places` turns those into offsets. `point` does the same for a single point.
+//! `select` chooses the steps, `stages` sorts them by rate, `group` gathers them into chains and
+//! under each `guard`, `allocate` gives their values registers, and `places` and `chain` turn those
+//! into offsets and `link`s. `point` does the same for a single point.
 
 mod allocate;
+mod chain;
+mod group;
+mod guard;
 mod lattice;
-mod packed_rows;
+pub(crate) mod link;
 mod places;
 mod point;
 mod scalars;
+mod searches;
 mod select;
+mod site_table;
 mod stages;
 mod step;
+mod taps;
 
-use matgraph_ir::code::Value;
+use matgraph_ir::code::{Rate, Rates};
 
-pub(crate) use lattice::{Lattice, LatticeShape, SiteBatch, WINDOWS};
-pub(crate) use packed_rows::PackedRows;
+pub(crate) use lattice::{Lattice, LatticeShape, SiteBatch, Tap, WINDOWS};
+pub(crate) use link::Link;
 pub(crate) use scalars::Change;
 use scalars::Scalars;
+pub(crate) use searches::Searches;
+pub(crate) use site_table::SiteTable;
 pub(crate) use step::{
-    Call, HeldSteps, Operand, Operation, PointStep, RowScalar, Step, Term, Weighted, WeightedRows,
+    Call, HeldSteps, Operand, Placement, PointStep, RowScalar, Step, Term, Triggers, Weighted,
+    WeightedRows,
 };
 
-/// The most samples in a register.
+/// The most samples in a register, or in each row of a block.
 pub(crate) const MOST_LANES: usize = 512;
 
-/// The rows of a grid whose sums and searches are worked out together, to share their work.
+/// The floats that can be read from the start of any cached row: the most lanes, and one more pass.
+pub(crate) const ROW_WINDOW: usize = MOST_LANES + 64;
+
+/// The rows of a grid that are worked out together.
 pub(crate) const BLOCK: usize = 4;
 
 /// The floats between registers, so that they do not all fall in the same cache sets.
 pub(crate) const PADDING: usize = 16;
+
+/// Whether values of this rate are worked out for a block of a grid's rows at once.
+fn is_block(rates: &Rates, rate: Rate) -> bool {
+    rates.is_on_grid() && rate.along_row && rate != Rate::COLUMN
+}
 
 #[derive(Default)]
 pub(crate) struct Plan {
@@ -47,37 +65,22 @@ pub(crate) struct Plan {
     pub(crate) scalars: Scalars,
     /// The register for each part of a point, if it is used.
     pub(crate) inputs: Vec<Option<u32>>,
+    /// Each scalar that is a weight in a sum or a row function, and the register to fill with it.
+    pub(crate) even_weights: Vec<[u32; 2]>,
     /// Run once for a band, with a lane for each row.
     pub(crate) row_steps: Vec<Step>,
     /// Run once for a strip of columns.
     pub(crate) column_steps: Vec<Step>,
     /// Run once for a block of rows.
-    pub(crate) block_sums: Vec<WeightedRows>,
-    /// Voronoi searches, likewise, each with its label.
-    pub(crate) block_searches: Vec<(Call, Value)>,
-    /// Run for a row whose cell has changed.
+    pub(crate) sums: Vec<WeightedRows>,
+    /// Run for a block whose cell has changed.
     pub(crate) held: Vec<HeldSteps>,
-    /// Run for each row, or for each register of points.
+    /// Run for each block, or for each register of points.
     pub(crate) sample_steps: Vec<Step>,
-    /// The sample steps for a narrow strip.
-    pub(crate) packed_rows: Option<PackedRows>,
     /// In a plan for one point, these are the only steps.
     pub(crate) point_steps: Vec<PointStep>,
     /// The lattices of the separable noises.
     pub(crate) lattices: Vec<Lattice>,
     /// `None` for a channel that its sum writes.
     pub(crate) channels: Vec<Option<Operand>>,
-}
-
-impl Plan {
-    /// The columns in a grid's strip. A power of two divides the usual sizes evenly.
-    pub(crate) fn strip_width(&self) -> usize {
-        1 << self.lanes.ilog2()
-    }
-
-    /// From one register to the next.
-    #[inline(always)]
-    pub(crate) fn stride(&self) -> usize {
-        self.lanes + PADDING
-    }
 }

@@ -13,7 +13,7 @@ use matgraph_ir::program::Program;
 use super::places::{Places, arguments, padded};
 use super::scalars::{ScalarStep, Scalars};
 use super::select::{Outcome, Selection, Task};
-use super::{Call, Operand, Plan, PointStep, Weighted};
+use super::{Call, Operand, Placement, Plan, PointStep, Weighted};
 
 /// The most calls in one step, which is the widest vector.
 const LANES: usize = 16;
@@ -35,6 +35,7 @@ enum Scalar<'a> {
 struct Member<'a> {
     operands: &'a [Value],
     scale: [Option<Value>; 3],
+    shift: [Option<Value>; 3],
     results: [Option<Outcome>; 4],
 }
 
@@ -50,7 +51,7 @@ impl Plan {
         let rates = Rates::new(&code, false);
         let selection = Selection::new(&code, &rates, &channels);
         let mut planner = PointPlanner {
-            places: Places::new(&code, &rates, code.table(0), 1),
+            places: Places::new(&code, &rates, &channels, code.table(0), 1),
             steps: Vec::new(),
             uses: code.use_counts(&channels),
         };
@@ -98,11 +99,11 @@ fn rounds<'a>(selection: &'a Selection, mut depths: Vec<usize>) -> Vec<Round<'a>
                     .push(Scalar::Primitive(*primitive, operands, *result));
                 depths[result.index()] = depth;
             }
-            Task::Call { kernel, operands, scale, results, .. } => {
+            Task::Call { kernel, operands, scale, shift, results, .. } => {
                 // Scales and weights are uniform here.
                 let depth =
                     operands.iter().map(|operand| depths[operand.index()]).max().unwrap_or(0);
-                let member = Member { operands, scale: *scale, results: *results };
+                let member = Member { operands, scale: *scale, shift: *shift, results: *results };
                 at(&mut rounds, depth).calls.entry(*kernel).or_default().push(member);
                 for &Outcome { value, addend, .. } in results.iter().flatten() {
                     depths[value.index()] =
@@ -114,7 +115,7 @@ fn rounds<'a>(selection: &'a Selection, mut depths: Vec<usize>) -> Vec<Round<'a>
                     }
                 }
             }
-            Task::WeightedRows { .. } => unreachable!("sums are for grids"),
+            Task::WeightedRows { .. } | Task::Searches(_) => unreachable!("these are for grids"),
         }
     }
     rounds
@@ -164,14 +165,14 @@ impl PointPlanner<'_> {
         self.steps.push(step);
     }
 
-    /// A vector with these values in its first lanes, where `None` is 1.
-    fn vector(&mut self, values: &[Option<Value>]) -> u32 {
+    /// A vector with these values in its first lanes, and `absent` for `None` and in the rest.
+    fn vector(&mut self, values: &[Option<Value>], absent: f32) -> u32 {
         while !(Operand::RESERVED + self.places.scalar_steps.len()).is_multiple_of(LANES) {
             self.push(ScalarStep::Bits(0));
         }
         let places: [u32; LANES] =
             std::array::from_fn(|lane| match values.get(lane).copied().flatten() {
-                None => self.push(ScalarStep::Bits(1.0f32.to_bits())),
+                None => self.push(ScalarStep::Bits(absent.to_bits())),
                 Some(value) if self.places.rates.of(value) == Rate::UNIFORM => {
                     self.push(ScalarStep::Copy(self.place(value)))
                 }
@@ -184,24 +185,33 @@ impl PointPlanner<'_> {
         places[0]
     }
 
-    /// One operand for all members, given each one's own.
-    fn gather(&mut self, members: &[Member], of: impl Fn(&Member) -> Option<Value>) -> Operand {
+    /// One operand for all members, given each one's own. Where that is `absent`, it is 0 or 1.
+    fn gather(
+        &mut self,
+        members: &[Member],
+        absent: f32,
+        of: impl Fn(&Member) -> Option<Value>,
+    ) -> Operand {
         let values: Vec<Option<Value>> = members.iter().map(of).collect();
         if values.iter().any(|value| *value != values[0]) {
-            return Operand::Register(self.vector(&values));
+            return Operand::Register(self.vector(&values, absent));
         }
-        values[0].map_or(Operand::ONE, |value| Operand::Scalar(self.place(value)))
+        let absent = if absent == 0.0 { Operand::ZERO } else { Operand::ONE };
+        values[0].map_or(absent, |value| Operand::Scalar(self.place(value)))
     }
 
     fn calls(&mut self, kernel: Kernel, members: &[Member]) {
         let operands = (0..members[0].operands.len())
-            .map(|index| self.gather(members, |member| Some(member.operands[index])));
+            .map(|index| self.gather(members, 1.0, |member| Some(member.operands[index])));
         let arguments = arguments(kernel, operands);
-        let scale = [0, 1, 2].map(|axis| self.gather(members, |member| member.scale[axis]));
+        let placement = Placement {
+            scale: [0, 1, 2].map(|axis| self.gather(members, 1.0, |member| member.scale[axis])),
+            shift: [0, 1, 2].map(|axis| self.gather(members, 0.0, |member| member.shift[axis])),
+        };
         let results = [0, 1, 2, 3].map(|index| {
             members.iter().find_map(|member| member.results[index])?;
-            let weight = self.gather(members, |member| member.results[index]?.weight);
-            let register = self.vector(&[]);
+            let weight = self.gather(members, 1.0, |member| member.results[index]?.weight);
+            let register = self.vector(&[], 0.0);
             for (member, lane) in members.iter().zip(register..) {
                 if let Some(outcome) = member.results[index] {
                     self.places.numbers[outcome.value.index()] = lane;
@@ -210,7 +220,7 @@ impl PointPlanner<'_> {
             Some(Weighted { weight, addend: Operand::ZERO, register: Operand::Register(register) })
         });
         self.steps.push(PointStep::Calls(
-            Box::new(Call::new(kernel, arguments, scale, results)),
+            Box::new(Call::new(kernel, arguments, placement, results)),
             members.len(),
         ));
     }

@@ -1,14 +1,17 @@
 //! Instruction selection: which values each step of the interpreter computes, and from what.
 
-use indexmap::{IndexMap, IndexSet};
+use std::cmp::Reverse;
+
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use matgraph_ir::code::{Code, LatticeKey, Op, Rate, Rates, Value};
-use matgraph_ir::noise::{Kernel, Slot};
+use matgraph_ir::code::{Code, Op, Rate, Rates, Value};
+use matgraph_ir::noise::Kernel;
 use matgraph_ir::number::Primitive;
 
-use super::BLOCK;
+use super::searches;
+use super::taps::{FoundLattice, Lattices, TaskRow};
 
 /// A step whose values have no places yet.
 pub(crate) enum Task {
@@ -21,9 +24,13 @@ pub(crate) enum Task {
         call: Value,
         kernel: Kernel,
         operands: SmallVec<[Value; 4]>,
+        /// The kernel is given `operand × scale + shift` as its position.
         scale: [Option<Value>; 3],
+        shift: [Option<Value>; 3],
         results: [Option<Outcome>; 4],
     },
+    /// The call for a Voronoi node's nearest point, and then those that follow from it.
+    Searches(Vec<Task>),
     WeightedRows {
         constant: Option<Value>,
         terms: Vec<(Value, TaskRow)>,
@@ -39,35 +46,29 @@ pub(crate) struct Outcome {
     pub(crate) addend: Option<Value>,
 }
 
-/// Indices into the lattices, and into that lattice's rows and functions.
-#[derive(Clone, Copy)]
-pub(crate) struct TaskRow {
-    pub(crate) lattice: usize,
-    pub(crate) row: usize,
-    pub(crate) function: usize,
-}
-
 impl Task {
     /// The instruction that it stands for.
     pub(crate) fn label(&self) -> Value {
-        let (Self::Primitive { result: label, .. }
-        | Self::WeightedRows { result: label, .. }
-        | Self::Call { call: label, .. }) = self;
-        *label
+        match self {
+            Self::Primitive { result, .. } | Self::WeightedRows { result, .. } => *result,
+            Self::Call { call, .. } => *call,
+            Self::Searches(calls) => calls[0].label(),
+        }
     }
 
     pub(crate) fn operands(&self) -> SmallVec<[Value; 8]> {
         match self {
             Self::Primitive { operands, .. } => SmallVec::from_slice(operands),
-            Self::Call { operands, scale, results, .. } => {
+            Self::Call { operands, scale, shift, results, .. } => {
                 let around =
                     results.iter().flatten().flat_map(|outcome| [outcome.weight, outcome.addend]);
                 operands
                     .iter()
                     .copied()
-                    .chain(scale.iter().copied().chain(around).flatten())
+                    .chain(scale.iter().chain(shift).copied().chain(around).flatten())
                     .collect()
             }
+            Self::Searches(calls) => calls[0].operands(),
             Self::WeightedRows { constant, terms, .. } => {
                 terms.iter().map(|(weight, _)| *weight).chain(*constant).collect()
             }
@@ -82,48 +83,8 @@ impl Task {
             Self::Call { results, .. } => {
                 results.iter().flatten().map(|outcome| outcome.value).collect()
             }
+            Self::Searches(calls) => calls.iter().flat_map(Self::results).collect(),
         }
-    }
-}
-
-/// For each tap: its offset along x, the site's result that it takes, and its weight.
-type RowFunction = SmallVec<[(i8, u8, Value); 4]>;
-
-/// All that the sums read of one lattice.
-pub(crate) struct FoundLattice {
-    pub(crate) key: LatticeKey,
-    /// The call for one of its sites.
-    pub(crate) label: Value,
-    /// Rows that differ only in how far down they are share one of these.
-    pub(crate) functions: IndexSet<RowFunction, FxBuildHasher>,
-    /// The offsets, down and in depth, of the rows that sums use.
-    pub(crate) rows: IndexSet<[i8; 2], FxBuildHasher>,
-    /// Those rows' weights in the sums.
-    pub(crate) weights: Vec<Value>,
-    /// The least and greatest offsets of its taps on each axis.
-    reach: [(i8, i8); 3],
-}
-
-impl FoundLattice {
-    pub(crate) fn operands(&self) -> impl Iterator<Item = Value> {
-        self.key
-            .1
-            .iter()
-            .copied()
-            .chain(self.functions.iter().flatten().map(|&(.., weight)| weight))
-    }
-
-    /// The least offset along an axis, and the number of offsets from there.
-    pub(crate) fn extent(&self, axis: usize) -> (i8, usize) {
-        let (least, greatest) = self.reach[axis];
-        (least, (greatest - least + 1) as usize)
-    }
-
-    /// The rows to keep, down and in depth, for a block of a grid's rows.
-    pub(crate) fn ring(&self) -> [usize; 2] {
-        [1, 2].map(|axis| {
-            (self.extent(axis).1 + if axis == 1 { BLOCK - 1 } else { 0 }).next_power_of_two()
-        })
     }
 }
 
@@ -143,11 +104,13 @@ enum Pending {
 struct Selector<'a> {
     code: &'a Code,
     rates: &'a Rates<'a>,
-    lattices: IndexMap<LatticeKey, FoundLattice, FxBuildHasher>,
+    lattices: Lattices,
     /// For each call, what becomes of its results.
     outcomes: FxHashMap<Value, [Option<Outcome>; 4]>,
     /// For each value that a call computes, that call.
     makers: Vec<Option<Value>>,
+    /// For each call that leads [`Task::Searches`], all of those calls.
+    searches: FxHashMap<Value, IndexSet<Value, FxBuildHasher>>,
 }
 
 impl Selection {
@@ -155,9 +118,10 @@ impl Selection {
         let mut selector = Selector {
             code,
             rates,
-            lattices: IndexMap::default(),
+            lattices: Lattices::default(),
             outcomes: FxHashMap::default(),
             makers: code.table(None),
+            searches: FxHashMap::default(),
         };
         selector.find_outcomes(roots);
 
@@ -179,13 +143,20 @@ impl Selection {
                 && let Some((task, mut needed)) = selector.task(value)
             {
                 needed.extend(task.operands());
-                // The oldest first: it is the running sum of a long chain.
-                needed.sort_unstable_by(|a, b| b.cmp(a));
+                // The oldest first: it is the running sum of a long chain. But a select's test
+                // comes before its sides, which may then be skipped.
+                let test = match &task {
+                    Task::Primitive { primitive: Primitive::IfLess, operands, .. } => {
+                        &operands[..2]
+                    }
+                    _ => &[],
+                };
+                needed.sort_unstable_by_key(|value| Reverse((!test.contains(value), *value)));
                 pending.push(Pending::Ready(Box::new(task)));
                 pending.extend(needed.into_iter().map(Pending::Value));
             }
         }
-        Self { tasks, lattices: selector.lattices.into_values().collect() }
+        Self { tasks, lattices: selector.lattices.0.into_values().collect() }
     }
 }
 
@@ -210,30 +181,33 @@ impl Selector<'_> {
         for result in code.values() {
             let Op::Result(index) = code[result].op else { continue };
             let call = code[result].operands[0];
-            let absorbed = only_user[result.index()].and_then(|user| {
-                let (
-                    Op::Primitive(Primitive::Multiply | Primitive::MultiplyAdd),
-                    [a, b, addend @ ..],
-                ) = (code[user].op, &code[user].operands[..])
-                else {
-                    return None;
-                };
-                let weight = if *a == result { *b } else { *a };
-                // What the call now needs must not itself need the call.
-                let is_ready = |value: Value| value < call || self.rates.of(value) == Rate::UNIFORM;
-                let fits = (*a == result || *b == result)
-                    && !is_search(code, self.rates, call)
-                    && self.rates.of(user) == self.rates.of(call)
-                    && self.is_scalar(weight, call)
-                    && addend.iter().copied().chain([weight]).all(is_ready);
-                fits.then(|| Outcome {
-                    value: user,
-                    weight: Some(weight),
-                    addend: addend.first().copied(),
-                })
-            });
+            let leader = searches::leader(code, self.rates, call);
+            leader.inspect(|&leader| _ = self.searches.entry(leader).or_default().insert(call));
+            let absorbed =
+                only_user[result.index()].filter(|_| leader.is_none()).and_then(|user| {
+                    let (
+                        Op::Primitive(Primitive::Multiply | Primitive::MultiplyAdd),
+                        [a, b, addend @ ..],
+                    ) = (code[user].op, &code[user].operands[..])
+                    else {
+                        return None;
+                    };
+                    let weight = if *a == result { *b } else { *a };
+                    // What the call now needs must not itself need the call.
+                    let is_ready =
+                        |value: Value| value < call || self.rates.of(value) == Rate::UNIFORM;
+                    let fits = (*a == result || *b == result)
+                        && self.rates.of(user) == self.rates.of(call)
+                        && self.is_scalar(weight, call)
+                        && addend.iter().copied().chain([weight]).all(is_ready);
+                    fits.then(|| Outcome {
+                        value: user,
+                        weight: Some(weight),
+                        addend: addend.first().copied(),
+                    })
+                });
             let outcome = absorbed.unwrap_or(Outcome { value: result, weight: None, addend: None });
-            self.makers[outcome.value.index()] = Some(call);
+            self.makers[outcome.value.index()] = leader.or(Some(call));
             self.outcomes.entry(call).or_default()[usize::from(index)] = Some(outcome);
         }
     }
@@ -241,32 +215,28 @@ impl Selector<'_> {
     /// The task for a value, and what it needs besides its operands. A source has none.
     fn task(&mut self, value: Value) -> Option<(Task, Vec<Value>)> {
         let code = self.code;
-        let mut operands = code[value].operands.clone();
+        let operands = code[value].operands.clone();
         let mut needed = Vec::new();
         let task = match code[value].op {
             Op::Source(_) => return None,
             Op::Primitive(primitive) => Task::Primitive { primitive, operands, result: value },
-            Op::Call(kernel) => {
-                let mut scale = [None; 3];
-                for axis in 0..kernel.domain.dimensions() {
-                    let product = &code[operands[axis]];
-                    if let (Op::Primitive(Primitive::Multiply), &[a, b]) =
-                        (product.op, &product.operands[..])
-                        && let Some((position, factor)) = [(a, b), (b, a)]
-                            .into_iter()
-                            .find(|&(_, factor)| self.is_scalar(factor, value))
-                    {
-                        (operands[axis], scale[axis]) = (position, Some(factor));
-                    }
+            Op::Call(kernel) => match self.searches.get(&value) {
+                Some(calls) => {
+                    Task::Searches(calls.iter().map(|&call| self.call(call, 0)).collect())
                 }
-                Task::Call { call: value, kernel, operands, scale, results: self.outcomes[&value] }
-            }
+                None => self.call(value, kernel.domain.dimensions()),
+            },
             Op::Dot => {
                 let (constant, terms): (Vec<_>, Vec<_>) =
                     operands.chunks(2).partition(|pair| code.constant(pair[1]) == Some(1.0));
                 let terms = terms
                     .iter()
-                    .map(|pair| (pair[0], self.row(pair[0], pair[1], &mut needed)))
+                    .map(|pair| {
+                        (
+                            pair[0],
+                            self.lattices.term(code, self.rates, [pair[0], pair[1]], &mut needed),
+                        )
+                    })
                     .collect();
                 Task::WeightedRows {
                     constant: constant.first().map(|pair| pair[0]),
@@ -279,58 +249,23 @@ impl Selector<'_> {
         Some((task, needed))
     }
 
-    /// A term of an outer sum, which is a sum of taps.
-    fn row(&mut self, weight: Value, value: Value, needed: &mut Vec<Value>) -> TaskRow {
-        let tap = |pair: &[Value]| {
-            (pair[0], self.rates.tap(pair[1]).expect("an inner sum has only taps"))
-        };
-        let taps: Vec<_> = self.code[value].operands.chunks(2).map(tap).collect();
-        let first = &taps[0].1;
-        let entry = self.lattices.entry(first.lattice.clone());
-        let index = entry.index();
-        let reach = first.offset.map(|offset| (offset, offset));
-        let lattice = entry.or_insert_with(|| FoundLattice {
-            key: first.lattice.clone(),
-            label: self.code[self.code[value].operands[1]].operands[0],
-            functions: IndexSet::default(),
-            rows: IndexSet::default(),
-            weights: Vec::new(),
-            reach,
-        });
-        for (weight, tap) in &taps {
-            for (reach, offset) in lattice.reach.iter_mut().zip(tap.offset) {
-                *reach = (reach.0.min(offset), reach.1.max(offset));
+    /// The task for a call, which also does the multiply-adds that make its first `axes` operands.
+    fn call(&self, value: Value, axes: usize) -> Task {
+        let (code, mut operands) = (self.code, self.code[value].operands.clone());
+        let Op::Call(kernel) = code[value].op else { unreachable!("a result follows a call") };
+        let (mut scale, mut shift) = ([None; 3], [None; 3]);
+        for axis in 0..axes {
+            let product = &code[operands[axis]];
+            if let Op::Primitive(Primitive::Multiply | Primitive::MultiplyAdd) = product.op
+                && let [a, b, ref addend @ ..] = product.operands[..]
+                && addend.iter().all(|&addend| self.is_scalar(addend, value))
+                && let Some((position, factor)) =
+                    [(a, b), (b, a)].into_iter().find(|&(_, factor)| self.is_scalar(factor, value))
+            {
+                (operands[axis], scale[axis]) = (position, Some(factor));
+                shift[axis] = addend.first().copied();
             }
-            needed.push(*weight);
         }
-        needed.extend(&first.lattice.1);
-        let function =
-            taps.iter().map(|(weight, tap)| (tap.offset[0], tap.result, *weight)).collect();
-        lattice.weights.push(weight);
-        let row = lattice.rows.insert_full([first.offset[1], first.offset[2]]).0;
-        TaskRow { lattice: index, row, function: lattice.functions.insert_full(function).0 }
+        Task::Call { call: value, kernel, operands, scale, shift, results: self.outcomes[&value] }
     }
-}
-
-/// Whether a value is worked out for a block of rows at once.
-pub(super) fn is_block(code: &Code, rates: &Rates, value: Value) -> bool {
-    match code[value].op {
-        Op::Dot => rates.of(value) == Rate::SAMPLE,
-        Op::Result(_) => is_search(code, rates, code[value].operands[0]),
-        _ => false,
-    }
-}
-
-/// Whether a call is a Voronoi search that runs on a block of rows at once.
-fn is_search(code: &Code, rates: &Rates, call: Value) -> bool {
-    let (Op::Call(kernel), [x, y, others @ ..]) = (code[call].op, &code[call].operands[..]) else {
-        return false;
-    };
-    let fits = |(slot, &operand): (&Slot, &Value)| match slot {
-        Slot::NearestX | Slot::NearestY => is_block(code, rates, operand),
-        _ => rates.of(operand) == Rate::UNIFORM,
-    };
-    [rates.of(*x), rates.of(*y)] == [Rate::COLUMN, Rate::ROW]
-        && kernel.shares_rows()
-        && kernel.slots()[2..].iter().zip(others).all(fits)
 }

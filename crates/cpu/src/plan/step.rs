@@ -1,20 +1,22 @@
 //! The steps of a plan, and where they find their operands.
 
 use matgraph_ir::code::Value;
-use matgraph_ir::noise::{Function, Kernel, Slot};
+use matgraph_ir::noise::{Function, Kernel, Site, Slot};
 use matgraph_ir::number::Primitive;
 use smallvec::SmallVec;
+
+use super::{Link, Searches, SiteTable};
 
 /// Where a step finds an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
-    /// A float for each sample.
+    /// A float for each lane. In a block, all rows share it.
     Register(u32),
     /// One float for all.
     Scalar(u32),
     /// A float for each row of a grid, of which the current row's serves all its samples.
     PerRow(u32),
-    /// A register for each row of the current block, one after another.
+    /// A float for each sample of the current block, row after row with no gap.
     Block(u32),
 }
 
@@ -35,45 +37,49 @@ impl Operand {
 }
 
 /// One pass over registers.
-pub(crate) struct Step {
-    pub(crate) operation: Operation,
-    /// The instruction that a profile charges it to.
-    pub(crate) label: Value,
+pub(crate) enum Step {
+    /// Primitives, which all run on one grain before they move on to the next.
+    Chain(Vec<Link>),
+    /// With the instruction that a profile charges it to.
+    Call(Box<Call>, Value),
+    /// A call on a grid that takes its sites from a table. `has_boxes` if the last such step of its
+    /// list had the same position before placement, as the octaves of a fractal do.
+    Corners { call: Box<Call>, label: Value, table: Box<SiteTable>, has_boxes: bool },
+    /// With the instruction that a profile charges it to.
+    Searches(Box<Searches>, Value),
+    /// Steps for only those grains in which some sample has `sides[0] < sides[1]`, or its opposite.
+    Guarded { sides: [Operand; 2], is_less: bool, steps: Vec<Step> },
 }
 
-pub(crate) enum Operation {
-    Primitive {
-        primitive: Primitive,
-        operands: [Operand; 4],
-        result: u32,
-    },
-    /// The sine or cosine of an angle that is known to be within a quarter turn, as a wave's is.
-    NearSine {
-        is_cosine: bool,
-        angle: Operand,
-        result: u32,
-    },
-    Call(Box<Call>),
-    WeightedRows(Box<WeightedRows>),
+/// A kernel is given `argument × scale + shift` as each part of its position.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    pub(crate) scale: [Operand; 3],
+    pub(crate) shift: [Operand; 3],
 }
 
-/// A fused kernel, with the multiplications on either side of it.
+impl Placement {
+    pub(crate) const NONE: Self = Self { scale: [Operand::ONE; 3], shift: [Operand::ZERO; 3] };
+}
+
+/// A fused kernel, with the multiply-adds on either side of it.
 pub(crate) struct Call {
     pub(crate) kernel: Kernel,
     pub(crate) arguments: [Operand; Slot::COUNT],
-    /// Multiplies the position.
-    pub(crate) scale: [Operand; 3],
+    pub(crate) placement: Placement,
     pub(crate) results: [Option<Weighted>; 4],
     /// Whether the position is in registers, or for a row of sites just x, and of the rest only
     /// addends are. That is the usual case, and leaves the CPU's registers free for more vectors.
     pub(crate) is_plain: bool,
+    /// Whether it has only blocks and scalars, so that a block's rows can run as one long row.
+    pub(crate) joins_rows: bool,
 }
 
 impl Call {
     pub(crate) fn new(
         kernel: Kernel,
         arguments: [Operand; Slot::COUNT],
-        scale: [Operand; 3],
+        placement: Placement,
         results: [Option<Weighted>; 4],
     ) -> Self {
         let is_scalar =
@@ -82,9 +88,20 @@ impl Call {
         let (position, others) =
             arguments.split_at(if is_site { 1 } else { kernel.domain.dimensions() });
         let weights = results.iter().flatten().map(|result| &result.weight);
-        let is_plain = !position.iter().any(is_scalar)
-            && others.iter().chain(&scale).chain(weights).all(is_scalar);
-        Self { kernel, arguments, scale, results, is_plain }
+        let mut others =
+            others.iter().chain(&placement.scale).chain(&placement.shift).chain(weights);
+        let addends = results.iter().flatten().map(|result| &result.addend);
+        let joins_rows = (others.clone().chain(position).chain(addends))
+            .all(|operand| matches!(operand, Operand::Block(_) | Operand::Scalar(_)));
+        let is_plain = !position.iter().any(is_scalar) && others.all(is_scalar);
+        Self { kernel, arguments, placement, results, is_plain, joins_rows }
+    }
+
+    /// The kind of site that it reads, if it can be [`Step::Corners`]: its position is in blocks, and of
+    /// the rest only addends are.
+    pub(super) fn corner_site(&self) -> Option<Site> {
+        let fits = self.kernel.domain.dimensions() == 2 && self.joins_rows && self.is_plain;
+        self.kernel.corner_site().filter(|_| fits)
     }
 }
 
@@ -122,24 +139,31 @@ pub(crate) struct WeightedRows {
     /// The channel that it is and nothing else uses, whose results it can write itself.
     pub(crate) channel: Option<usize>,
     pub(crate) label: Value,
+    pub(crate) triggers: Triggers,
     pub(crate) constant: RowScalar,
     pub(crate) terms: Vec<Term>,
+    /// Where the first lattice's part of the buffer starts.
+    pub(crate) cache: usize,
     pub(crate) result: u32,
 }
 
 /// `weight × row`
 #[derive(Clone, Copy)]
 pub(crate) struct Term {
-    pub(crate) weight: RowScalar,
-    /// Which lattice row, as an index into the machine's `row_starts`.
+    /// The register with a weight for each row of the band.
+    pub(crate) weight: u32,
+    /// Which lattice row, as an index into the machine's `cached_rows`.
     pub(crate) row: u32,
-    /// From that row's start to the values of one of the lattice's row functions.
+    /// From that row's start to the values of one of its row functions.
     pub(crate) offset: u32,
 }
 
-/// Steps that run again only when one of `triggers`, which are per row, has changed.
+/// The values of the row whose change calls for some work again. With none, every block does.
+pub(crate) struct Triggers(pub(crate) SmallVec<[u32; 3]>);
+
+/// Steps whose results serve many blocks.
 pub(crate) struct HeldSteps {
-    pub(crate) triggers: SmallVec<[u32; 3]>,
+    pub(crate) triggers: Triggers,
     pub(crate) steps: Vec<Step>,
 }
 

@@ -1,5 +1,7 @@
 //! A kernel as one step of the interpreter.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
 use matgraph_ir::noise::{self, Arguments, Formula, Layout, Slot, Visitor};
@@ -9,16 +11,16 @@ use super::{Fetched, Machine};
 use crate::plan::Call;
 use crate::simd::Lanes;
 
-/// Runs a call on at least `count` lanes.
+/// Runs a call on some lanes, and perhaps on the rest of their last two vectors.
 #[inline(never)]
-pub(crate) fn call<S: Simd>(machine: &mut Machine<S>, call: &Call, count: usize) {
-    call.kernel.dispatch(Run { machine, call, count });
+pub(crate) fn call<S: Simd>(machine: &mut Machine<S>, call: &Call, lanes: Range<usize>) {
+    call.kernel.dispatch(Run { machine, call, lanes });
 }
 
 struct Run<'a, 'b, S> {
     machine: &'a mut Machine<'b, S>,
     call: &'a Call,
-    count: usize,
+    lanes: Range<usize>,
 }
 
 impl<S: Simd> Visitor for Run<'_, '_, S> {
@@ -42,7 +44,19 @@ impl<S: Simd> Visitor for Run<'_, '_, S> {
                 && (F::IS_SITE || L::AXES == 2 && !L::ANIMATED)
                 && Lanes::<S, 1>::VECTOR >= 8
         } {
-            if self.call.is_plain && self.count > Lanes::<S, 1>::VECTOR { run!(2) } else { run!(1) }
+            let (lanes, vector) = (self.lanes.len(), Lanes::<S, 1>::VECTOR);
+            // AVX-512 has twice the registers. A row of sites is too short to gain from them.
+            if const { Lanes::<S, 1>::VECTOR == 16 && !F::IS_SITE } {
+                if self.call.is_plain && lanes.is_multiple_of(4 * vector) {
+                    run!(4)
+                } else {
+                    run!(1)
+                }
+            } else if self.call.is_plain && lanes > vector {
+                run!(2)
+            } else {
+                run!(1)
+            }
         } else {
             run!(1);
         }
@@ -82,7 +96,7 @@ impl<S: Simd> Run<'_, '_, S> {
         self,
         formula: F,
     ) {
-        let Self { machine, call, count } = self;
+        let Self { machine, call, lanes } = self;
         let simd = machine.simd;
         macro_rules! fetch {
             ($operand:expr) => {
@@ -93,10 +107,11 @@ impl<S: Simd> Run<'_, '_, S> {
                 }
             };
         }
-        let (mut fetched, mut scale) =
-            ([Fetched::Scalar(0.0); Slot::COUNT], [Fetched::Scalar(0.0); 3]);
+        let mut fetched = [Fetched::Scalar(0.0); Slot::COUNT];
+        let [mut scale, mut shift] = [[Fetched::Scalar(0.0); 3]; 2];
         unrolled!(axis in L::AXES => {
-            scale[axis] = fetch!(call.scale[axis]);
+            scale[axis] = fetch!(call.placement.scale[axis]);
+            shift[axis] = fetch!(call.placement.shift[axis]);
             fetched[axis] = match call.arguments[axis] {
                 operand if F::IS_SITE && axis > 0 => fetch!(operand),
                 operand if COUNT > 1 => Fetched::Register(machine.register(operand)),
@@ -111,11 +126,12 @@ impl<S: Simd> Run<'_, '_, S> {
             }
         });
 
-        let (memory, mut lane) = (&mut *machine.memory, 0);
-        while lane < count as u32 as usize {
+        let (memory, mut lane) = (&mut *machine.memory, lanes.start as u32 as usize);
+        while lane < lanes.end as u32 as usize {
             let mut arguments = Arguments::filled(Lanes::<S, COUNT>::splat(simd, 0.0));
             unrolled!(axis in L::AXES => {
-                arguments.0[axis] = fetched[axis].load(simd, memory, lane) * scale[axis].load(simd, memory, lane);
+                let (scale, shift) = (scale[axis].load(simd, memory, lane), shift[axis].load(simd, memory, lane));
+                arguments.0[axis] = fetched[axis].load(simd, memory, lane).mul_add(scale, shift);
             });
             each_slot!(slot => arguments.0[slot] = fetched[slot].load(simd, memory, lane));
             let values = noise::evaluate::<_, F, L, WITH_GRADIENT>(formula, &arguments);

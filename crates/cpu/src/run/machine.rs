@@ -2,15 +2,13 @@
 
 use std::cell::RefCell;
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
-use matgraph_ir::number::WithPrimitive;
-
-use super::primitive::Map;
-use super::{Activity, Chore, kernel, weighted_rows};
-use crate::plan::{BLOCK, Operand, Operation, Plan, Step};
-use crate::simd::transcendental::{near_cosine, near_sine};
-use crate::simd::{GRAIN, InstructionSet, Lanes};
+use super::chain::Slots;
+use super::{Activity, Chore, Destination, Grain, Grains, Rows, chain, corners, kernel, voronoi};
+use crate::plan::link::Shape;
+use crate::plan::{BLOCK, Call, Operand, Plan, SiteTable, Step};
+use crate::simd::{InstructionSet, Lanes};
 
 /// A cache line of floats.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -35,19 +33,42 @@ pub(crate) struct Job<'a> {
 /// A job in progress on one thread.
 pub(crate) struct Machine<'a, S> {
     pub(crate) simd: S,
-    pub(crate) plan: &'a Plan,
     pub(crate) memory: &'a mut [f32],
-    /// For each lattice row that a sum uses, and each row of the block, where it is cached.
-    pub(crate) row_starts: &'a mut [[u32; BLOCK]],
+    pub(super) slots: &'a mut Slots,
+    /// One for each lattice row that a sum uses.
+    pub(crate) cached_rows: &'a mut [CachedRow],
     pub(crate) activity: &'a Activity,
-    /// The lanes in use, a multiple of [`GRAIN`].
+    pub(crate) destination: Destination,
+    /// The lanes in use in a row, which fill whole grains.
     pub(crate) count: usize,
+    /// Whether steps work on a block of rows.
+    is_block: bool,
     /// How many of them are samples rather than padding.
     pub(crate) samples: usize,
     /// The current row of a grid's band.
     pub(crate) row: usize,
     /// The same, counted from the start of its block.
     pub(crate) row_in_block: usize,
+}
+
+/// Where a lattice row is cached.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct CachedRow {
+    /// Its start for each row of the block, counted from the lattices' part of the buffer.
+    pub(crate) starts: [u32; BLOCK],
+    pub(crate) motion: Motion,
+}
+
+/// What a lattice does within a block.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Motion {
+    /// All the block's rows are in one row of cells.
+    #[default]
+    Still,
+    /// They are not.
+    Moving,
+    /// No sum gives it any weight, as when antialiasing has faded it out, so it is never filled.
+    Unused,
 }
 
 /// An operand with its scalar fetched, so that a loop need not look again.
@@ -79,30 +100,33 @@ pub(crate) fn reserve(plan: &Plan) {
 
 #[inline(always)]
 fn grow(scratch: &mut Vec<Line>, plan: &Plan) {
-    let lines = plan.size.div_ceil(16);
+    let lines = (size_of::<Slots>() / 4 + plan.size).div_ceil(16);
     if scratch.len() < lines {
         scratch.resize(lines, Line([0.0; 16]));
     }
 }
 
 impl Job<'_> {
-    /// Runs `work` on this thread's scratch buffer. Only a grid needs any `row_starts`.
+    /// Runs `work` on this thread's scratch buffer. Only a grid needs any `cached_rows`.
     #[inline(always)]
     pub(crate) fn with_machine<S: Simd>(
         self,
         simd: S,
-        row_starts: &mut [[u32; BLOCK]],
+        cached_rows: &mut [CachedRow],
         work: impl FnOnce(&mut Machine<S>),
     ) {
         SCRATCH.with_borrow_mut(|scratch| {
             grow(scratch, self.plan);
-            let memory: &mut [f32] = bytemuck::cast_slice_mut(scratch);
+            let (slots, memory) =
+                bytemuck::cast_slice_mut(scratch).split_first_chunk_mut().expect("it has grown");
             memory[..self.scalars.len()].copy_from_slice(self.scalars);
             work(&mut Machine {
                 simd,
-                plan: self.plan,
                 memory,
-                row_starts,
+                slots,
+                is_block: false,
+                destination: Destination::default(),
+                cached_rows,
                 activity: self.activity.unwrap_or(&Activity::default()),
                 count: 0,
                 samples: 0,
@@ -117,7 +141,15 @@ impl<S: Simd> Machine<'_, S> {
     /// Makes the steps that follow work on this many samples.
     #[inline(always)]
     pub(crate) fn set_count(&mut self, samples: usize) {
-        (self.samples, self.count) = (samples, samples.next_multiple_of(GRAIN));
+        let count = samples.next_multiple_of(Grain::<S>::LANES);
+        (self.samples, self.count, self.is_block) = (samples, count, false);
+    }
+
+    /// Makes them work on blocks of rows with this many columns.
+    #[inline(always)]
+    pub(crate) fn set_columns(&mut self, columns: usize) {
+        let count = columns.next_multiple_of(Grain::<S>::COLUMNS);
+        (self.samples, self.count, self.is_block) = (columns, count, true);
     }
 
     #[inline]
@@ -132,7 +164,7 @@ impl<S: Simd> Machine<'_, S> {
     #[inline]
     pub(crate) fn register(&self, operand: Operand) -> u32 {
         match operand {
-            Operand::Block(offset) => offset + (self.row_in_block * self.plan.stride()) as u32,
+            Operand::Block(offset) => offset + (self.row_in_block * self.count) as u32,
             Operand::Register(offset) | Operand::Scalar(offset) | Operand::PerRow(offset) => offset,
         }
     }
@@ -148,45 +180,134 @@ impl<S: Simd> Machine<'_, S> {
         }
     }
 
+    /// Where the current block's rows are.
+    #[inline(always)]
+    pub(crate) fn rows(&self) -> Rows {
+        Rows { first: self.row as u32, stride: self.count as u32 }
+    }
+
+    /// The lanes of a row that one grain covers.
+    #[inline(always)]
+    fn grain_width(&self) -> usize {
+        if self.is_block { Grain::<S>::COLUMNS } else { Grain::<S>::LANES }
+    }
+
+    /// All the grains in use.
+    #[inline(always)]
+    fn grains(&self) -> Grains {
+        Grains::first(self.count >> self.grain_width().trailing_zeros())
+    }
+
     /// Runs steps on the lanes in use.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn run(&mut self, steps: &[Step]) {
+        if !steps.is_empty() {
+            self.run_on(steps, self.grains());
+        }
+    }
+
+    #[inline(never)]
+    fn run_on(&mut self, steps: &[Step], grains: Grains) {
+        let mut boxes = corners::Boxes::new();
+        for step in steps {
+            match step {
+                Step::Chain(links) => chain::run(self, links, grains),
+                Step::Call(call, label) => {
+                    self.activity.instruction(*label);
+                    self.call(call, grains);
+                }
+                Step::Corners { call, label, table, has_boxes } => {
+                    self.activity.instruction(*label);
+                    if !has_boxes {
+                        corners::find_boxes(self, call, grains, &mut boxes);
+                    }
+                    let done = corners::run(self, call, table, &boxes);
+                    self.call(call, grains.without(done));
+                }
+                Step::Searches(searches, label) => {
+                    self.activity.instruction(*label);
+                    voronoi::run(self, searches, grains);
+                }
+                Step::Guarded { sides, is_less, steps } => {
+                    let needed = self.where_any(*sides, *is_less, grains);
+                    if !needed.is_empty() {
+                        self.run_on(steps, needed);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Runs a call on some grains.
+    pub(crate) fn call(&mut self, call: &Call, mut grains: Grains) {
+        let (first, width) = (self.row, self.grain_width());
+        if self.is_block && call.joins_rows && grains == self.grains() {
+            return kernel::call(self, call, 0..BLOCK * self.count);
+        }
+        while let Some(run) = grains.take_run() {
+            let lanes = run.start * width..run.end * width;
+            for row in 0..if self.is_block { BLOCK } else { 1 } {
+                (self.row, self.row_in_block) = (first + row, row);
+                kernel::call(self, call, lanes.clone());
+            }
+        }
+        (self.row, self.row_in_block) = (first, 0);
+    }
+
+    /// Hashes a table's first `count` sites. `step` gives each one's cell, counted from `origin`.
+    #[inline(always)]
+    pub(crate) fn hash_table(
+        &mut self,
+        table: &SiteTable,
+        origin: [f32; 2],
+        count: usize,
+        step: impl Fn(usize) -> [usize; 2],
+    ) {
+        let cells = &mut self.memory[table.start..][..2 * SiteTable::SITES];
+        for site in 0..count {
+            cells[site] = origin[0] + step(site)[0] as f32;
+            cells[SiteTable::SITES + site] = origin[1] + step(site)[1] as f32;
+        }
+        kernel::call(self, &table.sites, 0..count);
+    }
+
+    /// One grain of any operand.
+    #[inline(always)]
+    pub(crate) fn grain(&self, operand: Operand, grain: usize) -> Grain<S> {
+        let (simd, memory, rows) = (self.simd, &*self.memory, self.rows());
+        match operand {
+            Operand::Scalar(at) => Grain::splat(simd, memory[at as usize]),
+            Operand::PerRow(at) => Grain::load(simd, memory, (Shape::Rows, at), rows, grain),
+            Operand::Block(at) => Grain::load(simd, memory, (Shape::Block, at), rows, grain),
+            Operand::Register(at) if self.is_block => {
+                Grain::load(simd, memory, (Shape::Columns, at), rows, grain)
+            }
+            Operand::Register(at) => Grain::load(simd, memory, (Shape::Flat, at), rows, grain),
+        }
+    }
+
+    /// Those of `grains` in which some lane has `a < b`, or else in which some lane has not.
+    fn where_any(&self, [a, b]: [Operand; 2], is_less: bool, grains: Grains) -> Grains {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                for step in steps {
-                    self.activity.instruction(step.label);
-                    match &step.operation {
-                        Operation::Primitive { primitive, operands, result } => primitive
-                            .apply(Map { machine: self, operands, result: *result as usize }),
-                        Operation::NearSine { is_cosine, angle, result } => {
-                            let map = Map {
-                                machine: self,
-                                operands: &[*angle; 4],
-                                result: *result as usize,
-                            };
-                            match is_cosine {
-                                true => map.with::<1>(
-                                    #[inline(always)]
-                                    |[angle, ..]| near_cosine(angle),
-                                ),
-                                false => map.with::<1>(
-                                    #[inline(always)]
-                                    |[angle, ..]| near_sine(angle),
-                                ),
-                            }
-                        }
-                        Operation::Call(call) => kernel::call(self, call, self.count),
-                        Operation::WeightedRows(sum) => {
-                            weighted_rows::sum::<S, 1>(self, sum, self.count, &mut None)
-                        }
+                let mut found = Grains::default();
+                for grain in grains {
+                    let (a, b) = (self.grain(a, grain).0, self.grain(b, grain).0);
+                    let mut any = S::mask32s::splat(self.simd, false);
+                    for index in 0..2 * BLOCK {
+                        let less = a[index / 2].0[index % 2].simd_lt(b[index / 2].0[index % 2]);
+                        any |= if is_less { less } else { !less };
                     }
+                    found.insert_if(grain, any.any_true());
                 }
+                found
             },
-        );
+        )
     }
 
     /// Has `fill` write the first lanes of a part of the points, if the plan uses that part.
+    /// The padding repeats the last, so it needs no further lattice sites.
     #[inline(always)]
     pub(crate) fn input(
         &mut self,
@@ -199,18 +320,7 @@ impl<S: Simd> Machine<'_, S> {
             let (used, padding) =
                 self.memory[register as usize..][..self.count].split_at_mut(length);
             fill(used);
-            padding.fill(used[0]);
-        }
-    }
-
-    /// Writes a channel's first lanes to `results`.
-    #[inline(always)]
-    pub(crate) fn output(&self, channel: Operand, results: &mut [f32]) {
-        self.activity.chore(Chore::Output);
-        let (simd, memory, channel, mut lane) = (self.simd, &*self.memory, self.fetch(channel), 0);
-        while lane < results.len() {
-            channel.load::<S, 4>(simd, memory, lane).output(results, lane);
-            lane += Lanes::<S, 4>::WIDTH;
+            padding.fill(used[length - 1]);
         }
     }
 }

@@ -1,16 +1,22 @@
 //! Runs a plan's steps, and evaluates points.
 //!
-//! [`Machine`] holds the buffer and dispatches each step to `primitive`, `kernel` or
-//! `weighted_rows`. `point`, `points` and `interleaved` feed it.
+//! [`Machine`] holds the buffer and dispatches each step to `chain`, `kernel`, `corners` or `voronoi`, a
+//! `grain` at a time. `point`, `points` and `interleaved` feed it.
 
 mod activity;
+mod chain;
+mod corners;
+mod destination;
+mod grain;
 mod interleaved;
 pub(crate) mod kernel;
 mod machine;
+pub(crate) mod output;
 mod point;
 pub(crate) mod points;
-mod primitive;
-pub(crate) mod weighted_rows;
+mod voronoi;
 
 pub(crate) use activity::{Activity, Chore};
-pub(crate) use machine::{Fetched, Job, Machine, reserve};
+pub(crate) use destination::Destination;
+pub(crate) use grain::{Grain, Grains, Rows};
+pub(crate) use machine::{CachedRow, Fetched, Job, Machine, Motion, reserve};

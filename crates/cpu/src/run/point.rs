@@ -48,7 +48,9 @@ impl Vectorized for &mut Point<'_> {
                             PointStep::Copy { from, to } => {
                                 memory[to as usize] = memory[from as usize]
                             }
-                            PointStep::Calls(ref call, count) => kernel::call(machine, call, count),
+                            PointStep::Calls(ref call, count) => {
+                                kernel::call(machine, call, 0..count)
+                            }
                         }
                     }
                     for (result, channel) in self.results.iter_mut().zip(&plan.channels) {

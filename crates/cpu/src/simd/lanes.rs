@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use matgraph_ir::number::{Number, methods, operators, unrolled};
 
-use super::{GRAIN, transcendental};
+use super::transcendental;
 
 /// `COUNT` vectors, worked on side by side so that the CPU has independent instructions to overlap.
 #[derive(Clone, Copy)]
@@ -56,6 +56,11 @@ impl<S: Simd, const COUNT: usize> Lanes<S, COUNT> {
     }
 
     #[inline(always)]
+    pub(crate) fn simd(self) -> S {
+        self.0[0].token()
+    }
+
+    #[inline(always)]
     pub(crate) fn load(simd: S, memory: &[f32], at: usize) -> Self {
         simd.vectorize(
             #[inline(always)]
@@ -82,19 +87,6 @@ impl<S: Simd, const COUNT: usize> Lanes<S, COUNT> {
                 });
             },
         );
-    }
-
-    /// Writes as many lanes as `results` has room for from `at` on. NaN and infinity become 0.
-    #[inline(always)]
-    pub(crate) fn output(self, results: &mut [f32], at: usize) {
-        let finite = self.abs().if_less(self.constant(f32::INFINITY), self, self.constant(0.0));
-        if at + Self::WIDTH <= results.len() {
-            finite.store(results, at);
-        } else if let Some(rest) = results.get_mut(at..) {
-            let mut last = [0.0; GRAIN];
-            finite.store(&mut last, 0);
-            rest.copy_from_slice(&last[..rest.len()]);
-        }
     }
 }
 
@@ -152,24 +144,4 @@ impl<S: Simd, const COUNT: usize> Number for Lanes<S, COUNT> {
         word_multiply(a, b) => each_word!(a, b => a * b),
         xor(a, b) => each_word!(a, b => a ^ b),
     }
-}
-
-/// Asks for floats to be brought into the cache while other work goes on.
-#[inline(always)]
-pub(crate) fn prefetch<S: Simd>(simd: S, floats: &[f32]) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline]
-            fn lines(_token: Sse2, floats: &[f32]) {
-                for line in floats.as_chunks::<16>().0 {
-                    _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast());
-                }
-            }
-        );
-        lines(sse2, floats);
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, floats);
 }

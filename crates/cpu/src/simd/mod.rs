@@ -5,11 +5,14 @@
 
 mod instruction_set;
 mod lanes;
+mod prefetch;
+pub(crate) mod shuffle;
 pub(crate) mod transcendental;
 
 pub use instruction_set::InstructionSet;
 pub(crate) use instruction_set::Vectorized;
-pub(crate) use lanes::{Lanes, prefetch};
+pub(crate) use lanes::Lanes;
+pub(crate) use prefetch::{prefetch, prefetch_line};
 
-/// Every run of samples is padded to a multiple of this: four of the widest vectors.
-pub(crate) const GRAIN: usize = 64;
+/// The lanes in a grain of the widest vectors. A register's are a multiple of this.
+pub(crate) const WIDEST_GRAIN: usize = 128;

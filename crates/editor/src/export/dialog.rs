@@ -149,7 +149,9 @@ impl Choices {
         if target.is_library() {
             labelled(ui, "prefix", |ui| text_field(ui, "prefix", &mut self.prefix));
         }
-        labelled(ui, "loops", |ui| ui.checkbox(&mut self.unroll, "write out: faster, but longer"));
+        labelled(ui, "loops", |ui| {
+            ui.checkbox(&mut self.unroll, "always write out: faster, but longer")
+        });
     }
 
     fn show_mesh(&mut self, ui: &mut Ui) {

@@ -280,7 +280,7 @@ impl<'a> Lowering<'a> {
         std::array::from_fn(|axis| match axis < self.graph.domain.dimensions() {
             true => {
                 let by = variables[axis];
-                let exact = self.tracer.derivative(value.value, by.value, limits::INSTRUCTIONS);
+                let exact = self.tracer.slope(value.value, by.value, false, limits::INSTRUCTIONS);
                 self.noted_derivative(exact, value, by)
             }
             false => self.tracer.constant(0.0),

@@ -147,11 +147,15 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let value = value.zip(node.signal("background"), |part, background| {
         let is_switched = mode == "over" && !node.flag("fade");
         let over_background = |copies, cover: Traced<'a>| (1.0 - cover).mul_add(background, copies);
+        // An absent copy wins only where it does not show, so its source need not be sampled.
+        let top = || pick(zero.if_less(mask, part, zero));
         let exact = match mode {
-            "max" => over_background(pick(part * mask), pick(mask)),
-            "add" => over_background((part * mask).sum_over(columns).sum_over(rows), coverage),
-            _ if is_switched => zero.if_less(coverage, pick(part), background),
-            _ => over_background(pick(part) * coverage, coverage),
+            "max" => over_background(pick(node.masked(part, mask)), pick(mask)),
+            "add" => {
+                over_background(node.masked(part, mask).sum_over(columns).sum_over(rows), coverage)
+            }
+            _ if is_switched => zero.if_less(coverage, top(), background),
+            _ => over_background(top() * coverage, coverage),
         };
         // A sum is antialiased as it is, and only a hard mask weighs a copy that is switched on.
         if mode == "add" || is_switched && !node.is_hard_mask(given_mask) {
@@ -165,7 +169,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         })
     });
     let covered = |part: Traced<'a>| zero.if_less(coverage, pick(part), zero);
-    let local = local.map(|part| covered((part + 0.5).saturate()));
+    let local = local.map(|part| covered(part + 0.5).saturate());
     Ok(vec![value, coverage.into(), covered(id).into(), Signal::from_parts(&local)])
 }
 

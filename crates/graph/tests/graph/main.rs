@@ -14,6 +14,7 @@ mod parts;
 mod pitfalls;
 mod same_bits;
 mod schema;
+mod shortcuts;
 mod snapshots;
 mod support;
 mod typing;

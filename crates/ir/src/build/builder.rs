@@ -112,6 +112,8 @@ impl Builder {
             varies: operands().any(|operand| code.varies(operand)),
             is_word: false,
             origin: self.origin,
+            root: code.root_of(Value(code.instructions.len() as u32), instruction),
+            is_unguarded: code.is_unguarded(instruction),
         };
         match instruction.op {
             Op::Word(_) => facts.is_word = true,

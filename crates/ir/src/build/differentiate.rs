@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
+use super::partials::differentiable;
 use super::{Traced, Tracer};
 use crate::code::{Instruction, Mark, Op, Value};
 use crate::noise::Kernel;
-use crate::number::{Dual, Number, Primitive};
+use crate::number::{Dual, Number};
 
 /// A value's derivative, or another value whose derivative must be found first.
 enum Step {
@@ -18,7 +19,39 @@ impl Tracer {
     ///
     /// Gives up, with a meaningless result, once the builder's size passes `limit`.
     pub fn derivative(&self, value: Value, variable: Value, limit: u64) -> Traced<'_> {
-        self.0.borrow_mut().is_differentiating = true;
+        self.differentiating(false, || {
+            self.noted_slope(value, self.forward(value, variable, limit))
+        })
+    }
+
+    /// [`Self::derivative`], with each term of the chain rule that passes through a
+    /// [`Mark::Faded`] scaled down. Every other factor of the term is exact.
+    pub fn faded_derivative(&self, value: Value, variable: Value, limit: u64) -> Traced<'_> {
+        self.differentiating(true, || self.noted_slope(value, self.forward(value, variable, limit)))
+    }
+
+    pub(super) fn differentiating<T>(&self, is_fading: bool, work: impl FnOnce() -> T) -> T {
+        let set = |modes| {
+            let builder = &mut *self.0.borrow_mut();
+            (builder.is_differentiating, builder.is_fading) = modes;
+        };
+        set((true, is_fading));
+        let result = work();
+        set((false, false));
+        result
+    }
+
+    /// Records that `slope` is a derivative of `value`, for [`Self::slope_of`].
+    pub(super) fn noted_slope<'a>(&'a self, value: Value, slope: Option<Traced<'a>>) -> Traced<'a> {
+        // One that came before the value is an ordinary value that happens to equal it.
+        if let Some(slope) = slope.filter(|slope| value < slope.value) {
+            self.0.borrow_mut().slopes.entry(slope.value).or_insert(value);
+        }
+        slope.unwrap_or_else(|| self.constant(0.0))
+    }
+
+    /// The derivative in forward mode, or `None` for zero.
+    pub(super) fn forward(&self, value: Value, variable: Value, limit: u64) -> Option<Traced<'_>> {
         let mut pending = vec![(value, variable, None)];
         while let Some(&(current, variable, same_as)) = pending.last() {
             if self.0.borrow().size() > limit {
@@ -54,26 +87,7 @@ impl Tracer {
                 Step::SameAs(other) => pending[waiting - 1].2 = Some(other),
             }
         }
-        self.0.borrow_mut().is_differentiating = false;
-        match self.known_derivative(value, variable).flatten() {
-            Some(derivative) => {
-                // One that came before the value is an ordinary value that happens to equal it.
-                if value < derivative {
-                    self.0.borrow_mut().slopes.entry(derivative).or_insert(value);
-                }
-                self.traced(derivative)
-            }
-            None => self.constant(0.0),
-        }
-    }
-
-    /// [`Self::derivative`], with each term of the chain rule that passes through a
-    /// [`Mark::Faded`] scaled down. Every other factor of the term is exact.
-    pub fn faded_derivative(&self, value: Value, variable: Value, limit: u64) -> Traced<'_> {
-        self.0.borrow_mut().is_fading = true;
-        let derivative = self.derivative(value, variable, limit);
-        self.0.borrow_mut().is_fading = false;
-        derivative
+        Some(self.traced(self.known_derivative(value, variable)??))
     }
 
     /// `Some(None)` is a derivative known to be zero.
@@ -84,7 +98,10 @@ impl Tracer {
         let builder = self.0.borrow();
         let code = &builder.code;
         // Only what came after a variable can depend on it.
-        if value < variable || code.varies(variable) && !code.varies(value) {
+        if value < variable
+            || code.root(value).is_none()
+            || code.varies(variable) && !code.varies(value)
+        {
             return Some(None);
         }
         builder.derivatives.get(&(variable, value, builder.is_fading)).copied()
@@ -92,12 +109,18 @@ impl Tracer {
 
     /// The derivatives that an instruction's derivative is made of, each a value and a variable.
     fn needed(&self, instruction: &Instruction, variable: Value) -> SmallVec<[(Value, Value); 8]> {
-        use Primitive::{Floor, IfLess};
         let (operands, builder) = (&instruction.operands[..], self.0.borrow());
         let values = match instruction.op {
-            Op::Primitive(Floor) | Op::Mark(Mark::Frozen | Mark::Seamless) => &[],
-            Op::Primitive(primitive) if primitive.makes_word() => &[],
-            Op::Primitive(IfLess) => &operands[2..],
+            Op::Mark(Mark::Frozen | Mark::Seamless) => &[],
+            Op::Primitive(primitive) => {
+                let operands = differentiable(primitive, operands);
+                if let Some(roots) = builder.code.roots_to_share(instruction, variable) {
+                    let by_root = |&operand: &Value| Some((operand, builder.code.root(operand)?));
+                    let roots = roots.iter().map(|&root| (root, variable));
+                    return roots.chain(operands.iter().filter_map(by_root)).collect();
+                }
+                operands
+            }
             Op::Least(_) => &operands[1..],
             Op::Result(_) => &builder.code[operands[0]].operands,
             Op::Mark(Mark::Through) if variable < operands[1] => {
@@ -113,8 +136,9 @@ impl Tracer {
     }
 
     fn differentiate(&self, value: Value, instruction: &Instruction, variable: Value) -> Step {
-        let slope =
-            |value| self.known_derivative(value, variable).flatten().map(|d| self.traced(d));
+        let known = |value, by| self.known_derivative(value, by).flatten().map(|d| self.traced(d));
+        let slope = |value| known(value, variable);
+        let roots = self.code().roots_to_share(instruction, variable);
         let dual = |&value: &Value| Dual { value: self.traced(value), slopes: [slope(value)] };
         let operands = &instruction.operands;
         // The derivative belongs to the same node as the value, whichever node asks for it.
@@ -144,6 +168,9 @@ impl Tracer {
                 let (kept, is_fading) = (self.traced(operands[1]), self.0.borrow().is_fading);
                 if is_fading { slope * kept } else { self.push(instruction.op, &[slope, kept]) }
             })),
+            Op::Primitive(primitive) if let Some(roots) = roots => {
+                found(self.through_roots((primitive, operands), &roots, variable, known))
+            }
             Op::Primitive(_) if operands.iter().all(|&operand| slope(operand).is_none()) => {
                 found(None)
             }

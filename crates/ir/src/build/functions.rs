@@ -7,7 +7,7 @@ use crate::noise::Curve;
 use crate::number::Number;
 
 /// Below this a divisor counts as zero. Many GPUs read smaller floats as zero anyway.
-const TINY: f32 = f32::MIN_POSITIVE;
+pub(super) const TINY: f32 = f32::MIN_POSITIVE;
 
 /// The dot product.
 pub fn dot<'a>(a: &[Traced<'a>], b: &[Traced<'a>]) -> Traced<'a> {

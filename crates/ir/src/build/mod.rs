@@ -4,9 +4,11 @@
 //! bounds each value as it is made. Derivatives are written into the same code, so they can be
 //! differentiated again.
 
+mod adjoint;
 mod builder;
 mod differentiate;
 mod functions;
+mod partials;
 mod simplify;
 mod traced;
 

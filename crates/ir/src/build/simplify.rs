@@ -53,8 +53,7 @@ impl Builder {
 
     /// Operands that commute go in the order they were made, with a constant last.
     fn order(&self, primitive: Primitive, operands: &mut [Value]) {
-        use Primitive::*;
-        if matches!(primitive, Add | Multiply | MultiplyAdd | WordAdd | WordMultiply | Xor) {
+        if primitive.commutes() {
             operands[..2].sort_by_key(|&operand| (self.scalar(operand).is_some(), operand));
         }
     }
@@ -89,6 +88,15 @@ impl Builder {
                 let (value, factor) = (code[a].operands[0], self.constant(outer * inner));
                 self.primitive(primitive, &[value, factor, c][..operands.len()])
             }
+            // The slope of a square.
+            MultiplyAdd
+                if self.is_differentiating
+                    && made_by(c, Multiply)
+                    && code[c].operands[..] == [a, b] =>
+            {
+                let two = self.constant(2.0);
+                self.primitive(Multiply, &[c, two])
+            }
             Divide if is(a, 0.0) => a,
             // A shader compiler rejects this even where a guard hides the result.
             Divide if is(b, 0.0) => b,
@@ -106,6 +114,9 @@ impl Builder {
             Mix if is(c, 1.0) => b,
             Mix if is(a, 0.0) => self.primitive(Multiply, &[b, c]),
             Negate if made_by(a, Negate) => code[a].operands[0],
+            Negate if made_by(a, Subtract) => {
+                self.primitive(Subtract, &[code[a].operands[1], code[a].operands[0]])
+            }
             Abs if code.bounds(a).low >= 0.0 => a,
             Min if a == b || at_most(a, b) => a,
             Min if at_most(b, a) => b,
@@ -116,6 +127,13 @@ impl Builder {
             Floor if made_by(a, Floor) => a,
             IfLess if c == d || code.bounds(a).high < code.bounds(b).low => c,
             IfLess if a == b || at_most(b, a) => d,
+            IfLess
+                if made_by(a, Max)
+                    && code.bounds(code[a].operands[1]).high < code.bounds(b).low =>
+            {
+                self.primitive(IfLess, &[code[a].operands[0], b, c, d])
+            }
+            IfLess if (c, d) == (a, b) && !code.is_word(a) => self.primitive(Min, &[a, b]),
             WordAdd | Xor if code[b].op == Op::Word(0) => a,
             _ => return None,
         })

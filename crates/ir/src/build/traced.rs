@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::builder::Builder;
 use crate::code::{Code, Instruction, Loop, Mark, Op, Origin, Source, Value};
-use crate::noise::{Arguments, Kernel, Results};
+use crate::noise::{Arguments, Kernel, Part, Results};
 use crate::number::{Interval, Number, Primitive, methods, operators};
 
 /// A builder that many [`Traced`]s share.
@@ -123,17 +123,22 @@ impl Tracer {
     }
 
     /// Inlines a call to `kernel`. Its lattice sites stay calls, unless `sites_too`.
-    pub(crate) fn trace<'a>(
+    pub(crate) fn trace(&self, kernel: Kernel, operands: &[Value], sites_too: bool) -> [Value; 4] {
+        self.trace_part(kernel, operands, sites_too, Part::Whole)
+    }
+
+    pub(crate) fn trace_part<'a>(
         &'a self,
         kernel: Kernel,
         operands: &[Value],
         sites_too: bool,
+        part: Part,
     ) -> [Value; 4] {
         let scope = operands.iter().filter_map(|&value| self.0.borrow().code.scope(value)).max();
         self.0.borrow_mut().scope = scope;
         let arguments = kernel.arguments(operands.iter().map(|&value| self.traced(value)));
         let record = |site, arguments: &Arguments<Traced<'a>>| self.call(site, arguments);
-        let results = kernel.trace(&arguments, if sites_too { None } else { Some(&record) });
+        let results = kernel.trace(&arguments, if sites_too { None } else { Some(&record) }, part);
         results.map(|result| result.value)
     }
 }

@@ -146,6 +146,10 @@ pub(crate) struct Facts {
     pub(crate) varies: bool,
     pub(crate) is_word: bool,
     pub(crate) origin: Origin,
+    /// The earliest value through which alone it depends on the position. See `build/partials.rs`.
+    pub(crate) root: Option<Value>,
+    /// Whether it may come of a division by zero, which a later select will hide.
+    pub(crate) is_unguarded: bool,
 }
 
 /// Instructions, and what is known of each.
@@ -237,6 +241,7 @@ impl Code {
             images[old.index()] = Value(new as u32);
             self.instructions.swap(new, old.index());
             self.facts.swap(new, old.index());
+            self.facts[new].root = self.facts[new].root.map(|root| images[root.index()]);
             self.instructions[new]
                 .operands
                 .iter_mut()

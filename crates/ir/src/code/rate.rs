@@ -105,6 +105,7 @@ pub struct Tap {
 pub struct Rates<'a> {
     code: &'a Code,
     rates: Vec<Rate>,
+    on_grid: bool,
 }
 
 impl<'a> Rates<'a> {
@@ -133,7 +134,18 @@ impl<'a> Rates<'a> {
                 _ => joined,
             });
         }
-        Self { code, rates }
+        Self { code, rates, on_grid }
+    }
+
+    /// Whether values of this rate depend on a grid's z and on nothing else.
+    pub fn is_of_slice(&self, rate: Rate) -> bool {
+        !rate.along_row
+            && matches!(rate.triggers(), &[z] if matches!(self.code[z].op, Op::Source(_)))
+    }
+
+    /// Whether they are those of a grid.
+    pub fn is_on_grid(&self) -> bool {
+        self.on_grid
     }
 
     /// How often a value changes.

@@ -1,6 +1,6 @@
 //! From a [`Kernel`] to code that is compiled for exactly that variant, which is how the CPU runs it.
 
-use super::lattice::{Lattice, Plane, Tile, Volume};
+use super::lattice::{CornerSites, KnownCorners, Lattice, Plane, Tile, Volume};
 use super::value::{Corners, Spline};
 use super::{
     Algorithm, Arguments, Curve, Formula, Function, Interpolation, Kernel, Layout, Metric, Results,
@@ -30,18 +30,6 @@ impl Kernel {
         self.dispatch(IsFused)
     }
 
-    /// Whether a grid's rows can share the work on their cells: see [`evaluate_in_row`].
-    pub fn shares_rows(self) -> bool {
-        struct SharesRows;
-        impl Visitor for SharesRows {
-            type Output = bool;
-            fn visit<F: Formula, L: Layout, const GRADIENT: bool>(self, _: F) -> bool {
-                shares_rows::<F, L>()
-            }
-        }
-        self.dispatch(SharesRows)
-    }
-
     /// Calls `visitor` with the types that this kernel stands for.
     pub fn dispatch<V: Visitor>(self, visitor: V) -> V::Output {
         match self.function {
@@ -51,15 +39,18 @@ impl Kernel {
             Function::Site(Site::Value(algorithm)) => {
                 self.with_layout::<_, _, false>(visitor, hash::FloatHash(algorithm))
             }
+            Function::Site(Site::Centered) => {
+                self.with_layout::<_, _, false>(visitor, hash::CenteredHash)
+            }
             Function::Site(Site::Gradient) => {
                 self.with_layout::<_, _, false>(visitor, gradient::Direction)
             }
             Function::Site(Site::Point) => self.with_layout::<_, _, false>(visitor, voronoi::Point),
             Function::Value(Algorithm::Integer, Interpolation::Corners(Curve::Smoother)) => {
-                self.with_slope(visitor, Corners::<_, true>(hash::IntegerHash, Curve::Smoother))
+                self.with_slope(visitor, Corners::<_, true>(hash::CenteredHash, Curve::Smoother))
             }
             Function::Value(Algorithm::Integer, Interpolation::Corners(curve)) => {
-                self.with_slope(visitor, Corners::<_, false>(hash::IntegerHash, curve))
+                self.with_slope(visitor, Corners::<_, false>(hash::CenteredHash, curve))
             }
             Function::Value(algorithm, Interpolation::Corners(curve)) => {
                 self.with_slope(visitor, Corners::<_, false>(hash::FloatHash(algorithm), curve))
@@ -116,29 +107,25 @@ pub const fn is_fused<F: Formula, L: Layout>() -> bool {
     L::AXES <= F::FUSED_AXES && (F::FUSED_ANIMATED || !L::ANIMATED)
 }
 
-/// See [`Kernel::shares_rows`].
-pub const fn shares_rows<F: Formula, L: Layout>() -> bool {
-    F::SHARES_ROWS && L::AXES == 2 && !L::ANIMATED
-}
-
-/// [`evaluate`] without a gradient, for positions whose y rounds down to `row`.
-#[inline(always)]
-pub fn evaluate_in_row<N: Number, F: Formula, L: Layout>(
-    formula: F,
-    arguments: &Arguments<N>,
-    row: N,
-) -> [N; 3] {
-    let position = [arguments[Slot::X], arguments[Slot::Y], arguments[Slot::Z]];
-    formula.evaluate(&Lattice::<N, L>::new(arguments, Some(row)), position)
-}
-
 /// Runs a kernel. With a gradient, the slopes follow the value.
 #[inline(always)]
 pub fn evaluate<N: Number, F: Formula, L: Layout, const WITH_GRADIENT: bool>(
     formula: F,
     arguments: &Arguments<N>,
 ) -> Results<N> {
-    evaluate_on::<N, F, L, WITH_GRADIENT>(formula, &Lattice::new(arguments, None))
+    evaluate_on::<N, F, L, WITH_GRADIENT>(formula, &Lattice::new(arguments))
+}
+
+/// [`evaluate`] for a 2D kernel that [reads only corners](Formula::READS_CORNERS), given their sites.
+#[inline(always)]
+pub fn evaluate_between<N: Number, F: Formula, const WITH_GRADIENT: bool>(
+    formula: F,
+    arguments: &Arguments<N>,
+    corners: &CornerSites<N>,
+) -> Results<N> {
+    let mut lattice = Lattice::<N, KnownCorners>::new(arguments);
+    lattice.corner_sites = Some(corners);
+    evaluate_on::<N, F, KnownCorners, WITH_GRADIENT>(formula, &lattice)
 }
 
 #[inline(always)]

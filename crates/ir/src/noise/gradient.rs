@@ -47,6 +47,7 @@ pub(super) struct GradientNoise;
 
 impl Formula for GradientNoise {
     const INTERLEAVES: bool = true;
+    const READS_CORNERS: bool = true;
 
     #[inline(always)]
     fn evaluate<N: Number, L: Layout, T: Lifted<N>>(
@@ -64,7 +65,7 @@ impl Formula for GradientNoise {
             Curve::Smoother.on_each::<T, L>(within),
             #[inline(always)]
             |x, y, z| {
-                let slope = lattice.at(Direction, [ends[x][0], ends[y][1], ends[z][2]]);
+                let slope = lattice.corner(Direction, &ends, [x, y, z]);
                 rise::<N, L, T>(slope, [offsets[x][0], offsets[y][1], offsets[z][2]])
             },
         );

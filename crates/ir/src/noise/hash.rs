@@ -61,7 +61,12 @@ pub(super) struct PointKey<N>(N);
 impl<N: Number> PointKey<N> {
     #[inline(always)]
     pub(super) fn new<L: Layout>(point: &LatticePoint<N>, seed: N) -> Self {
-        Self(point[0].mixed.xor(key::<N, 1>(point[1].mixed, layer::<N, L>(point, seed))))
+        Self::in_layer(point, layer::<N, L>(point, seed))
+    }
+
+    #[inline(always)]
+    fn in_layer(point: &LatticePoint<N>, layer: N) -> Self {
+        Self(point[0].mixed.xor(key::<N, 1>(point[1].mixed, layer)))
     }
 
     /// One of the point's random words. The high bits are the good ones.
@@ -82,6 +87,24 @@ impl SiteHash for IntegerHash {
     #[inline(always)]
     fn hash_site<N: Number, L: Layout>(self, point: &LatticePoint<N>, seed: N) -> [N; 3] {
         [PointKey::new::<L>(point, seed).random::<0>().shift_right(8).to_float(); 3]
+    }
+}
+
+/// See [`Site::Centered`].
+#[derive(Clone, Copy)]
+pub(super) struct CenteredHash;
+
+impl SiteHash for CenteredHash {
+    fn site(self) -> Site {
+        Site::Centered
+    }
+
+    /// A word with its top bit flipped, read as signed, is the word less 2³¹. All the multipliers are
+    /// odd, so flipping that bit of the layer's seed flips it in every corner's word.
+    #[inline(always)]
+    fn hash_site<N: Number, L: Layout>(self, point: &LatticePoint<N>, seed: N) -> [N; 3] {
+        let flipped = layer::<N, L>(point, seed).xor(seed.word(1 << 31));
+        [PointKey::in_layer(point, flipped).random::<0>().to_float(); 3]
     }
 }
 

@@ -17,7 +17,21 @@ pub trait Layout {
     const AXES: usize = Self::DOMAIN.dimensions();
     /// Whether it wraps.
     const TILED: bool = matches!(Self::DOMAIN, Domain::Tile);
+    /// Whether the caller has the sites at the corners of each sample's cell.
+    const KNOWS_CORNERS: bool = false;
 }
+
+/// Any 2D lattice, whose sites are given and so neither wrapped nor animated here.
+pub(super) struct KnownCorners;
+
+impl Layout for KnownCorners {
+    const DOMAIN: Domain = Domain::Plane;
+    const ANIMATED: bool = false;
+    const KNOWS_CORNERS: bool = true;
+}
+
+/// The numbers of the sites at a 2D cell's corners, row by row.
+pub type CornerSites<N> = [[N; 2]; 4];
 
 macro_rules! layouts {
     ($($domain:ident),*) => {$(
@@ -43,8 +57,8 @@ pub trait Formula: Copy {
     /// Whether it is common and small enough to work on several vectors at once.
     const INTERLEAVES: bool = false;
 
-    /// Whether it is costly enough, and not a sum, for a grid's rows to run it together.
-    const SHARES_ROWS: bool = false;
+    /// Whether it reads only the sites at its cell's corners.
+    const READS_CORNERS: bool = false;
 
     /// Whether it is one lattice point's numbers.
     const IS_SITE: bool = false;
@@ -68,6 +82,8 @@ pub trait Formula: Copy {
 pub enum Site {
     /// A number from 0 to [`UNIT`](super::UNIT).
     Value(Algorithm),
+    /// The integer hash's [`Self::Value`] to within rounding, scaled to ±2³¹. It is quicker to make.
+    Centered,
     /// A direction, whose parts' sizes sum to 2³¹.
     Gradient,
     /// A number within ±2³¹ for each axis.
@@ -83,6 +99,17 @@ pub(super) trait SiteHash: Copy {
     const PARTS: usize = 1;
 
     fn site(self) -> Site;
+
+    /// Takes a value that is interpolated from such sites to 0..1.
+    #[inline(always)]
+    fn to_unit<T: Number>(self, value: T) -> T {
+        match self.site() {
+            Site::Centered => value.affine(0.5 / hash::SIGNED_UNIT, 0.5),
+            Site::Value(_) | Site::Gradient | Site::Point => {
+                value * value.constant(1.0 / hash::UNIT)
+            }
+        }
+    }
 
     /// The random numbers of `point` under `seed`.
     fn hash_site<N: Number, L: Layout>(self, point: &LatticePoint<N>, seed: N) -> [N; 3];
@@ -129,20 +156,20 @@ pub(super) trait TracedSites<N> {
 /// A kernel's view of its lattice.
 pub struct Lattice<'a, N, L> {
     pub(super) arguments: &'a Arguments<N>,
-    /// The row of cells that the position is in, if the caller knows it.
-    pub(super) row: Option<N>,
+    /// See [`Layout::KNOWS_CORNERS`].
+    pub(super) corner_sites: Option<&'a CornerSites<N>>,
     traced_sites: Option<&'a dyn TracedSites<N>>,
     layout: PhantomData<L>,
 }
 
 impl<'a, N: Number, L: Layout> Lattice<'a, N, L> {
     #[inline(always)]
-    pub(super) fn new(arguments: &'a Arguments<N>, row: Option<N>) -> Self {
-        Self { arguments, row, traced_sites: None, layout: PhantomData }
+    pub(super) fn new(arguments: &'a Arguments<N>) -> Self {
+        Self { arguments, corner_sites: None, traced_sites: None, layout: PhantomData }
     }
 
     pub(super) fn traced(arguments: &'a Arguments<N>, sites: &'a dyn TracedSites<N>) -> Self {
-        Self { traced_sites: Some(sites), ..Self::new(arguments, None) }
+        Self { traced_sites: Some(sites), ..Self::new(arguments) }
     }
 
     /// The lattice point at a whole position.
@@ -158,6 +185,22 @@ impl<'a, N: Number, L: Layout> Lattice<'a, N, L> {
         let first = self.point(cell);
         let (x, y) = (self.next::<0>(first[0]), self.next::<1>(first[1]));
         [first, [x, y, if const { L::AXES == 3 } { self.next::<2>(first[2]) } else { y }]]
+    }
+
+    /// The site at one corner, given the first and the last, and 0 or 1 for each axis.
+    #[inline(always)]
+    pub(super) fn corner<H: SiteHash>(
+        &self,
+        hash: H,
+        ends: &[LatticePoint<N>; 2],
+        [x, y, z]: [usize; 3],
+    ) -> [N; 3] {
+        if const { L::KNOWS_CORNERS } {
+            let [first, second] = self.corner_sites.expect("the layout promises them")[x + 2 * y];
+            [first, second, second]
+        } else {
+            self.at(hash, [ends[x][0], ends[y][1], ends[z][2]])
+        }
     }
 
     #[inline(always)]

@@ -19,12 +19,13 @@ use smallvec::SmallVec;
 
 pub use arguments::{Arguments, Slot};
 pub use curve::Curve;
-pub use dispatch::{Visitor, evaluate, evaluate_in_row, is_fused, shares_rows};
+pub use dispatch::{Visitor, evaluate, evaluate_between, is_fused};
 pub use hash::{Algorithm, UNIT, scramble};
-pub use lattice::{Formula, Lattice, Layout, Site};
+pub use lattice::{CornerSites, Formula, Lattice, Layout, Site};
 pub use smoothness::Smoothness;
+pub(crate) use trace::Part;
 pub use value::{Basis, Interpolation};
-pub use voronoi::{Metric, Search};
+pub use voronoi::{Listed, Metric, Search, UNSETTLED, point_spread, search_list};
 
 use crate::Domain;
 use crate::number::{Interval, Number};
@@ -86,7 +87,7 @@ impl Kernel {
     pub fn result_count(self) -> usize {
         let axes = self.domain.dimensions();
         match self.function {
-            Function::Site(Site::Value(_)) => 1,
+            Function::Site(Site::Value(_) | Site::Centered) => 1,
             Function::Site(Site::Gradient | Site::Point) | Function::Voronoi(..) => axes,
             Function::Value(..) | Function::Gradient | Function::Simplex => {
                 1 + if self.with_gradient { axes } else { 0 }
@@ -131,11 +132,22 @@ impl Kernel {
         }
     }
 
+    /// The kind of site at its cell's corners, if the kernel [reads only those](Formula::READS_CORNERS).
+    pub fn corner_site(self) -> Option<Site> {
+        match self.function {
+            Function::Gradient => Some(Site::Gradient),
+            Function::Value(Algorithm::Integer, Interpolation::Corners(_)) => Some(Site::Centered),
+            Function::Value(..) | Function::Site(_) | Function::Simplex | Function::Voronoi(..) => {
+                None
+            }
+        }
+    }
+
     /// The range of one result.
     pub fn bounds(self, result: usize) -> Interval {
         match self.function {
             Function::Site(Site::Value(_)) => Interval::new(0.0, UNIT),
-            Function::Site(Site::Gradient | Site::Point) => {
+            Function::Site(Site::Centered | Site::Gradient | Site::Point) => {
                 Interval::about(-hash::SIGNED_UNIT, hash::SIGNED_UNIT)
             }
             Function::Voronoi(..) => Interval::new(-2.0, 3.0),

@@ -5,13 +5,13 @@
 
 use super::dispatch::evaluate_on;
 use super::gradient::{Direction, GradientNoise};
-use super::hash::{FloatHash, IntegerHash};
+use super::hash::{CenteredHash, FloatHash, IntegerHash};
 use super::lattice::{
     Coordinate, Lattice, LatticePoint, Plane, SiteHash, Tile, TracedSites, Volume,
 };
 use super::simplex::SimplexNoise;
 use super::value::{Corners, Spline};
-use super::voronoi::{Point, Voronoi};
+use super::voronoi::{Neighbours, Point, Voronoi};
 use super::{
     Algorithm, Arguments, Formula, Function, Interpolation, Kernel, Layout, Results, Site,
 };
@@ -21,16 +21,25 @@ use crate::number::Number;
 /// Records a call to a kernel, instead of its body.
 pub(crate) type RecordCall<'a, N> = &'a dyn Fn(Kernel, &Arguments<N>) -> Results<N>;
 
+/// How much of a kernel to trace.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Whole,
+    /// Its [shortcut](crate::program::Function::shortcut), which only Voronoi has.
+    Shortcut,
+}
+
 impl Kernel {
     /// Runs the kernel on traced numbers. Its lattice sites become calls if there is `record_site`.
     pub(crate) fn trace<N: Number>(
         self,
         arguments: &Arguments<N>,
         record_site: Option<RecordCall<N>>,
+        part: Part,
     ) -> Results<N> {
         macro_rules! hashed {
             ($layout:ty) => {
-                &Lattice::<N, $layout>::new(arguments, None)
+                &Lattice::<N, $layout>::new(arguments)
             };
         }
         let is_site = matches!(self.function, Function::Site(_));
@@ -45,8 +54,10 @@ impl Kernel {
         };
         // Apart from its sites, a kernel knows nothing of wrapping or time.
         match self.domain {
-            Domain::Tile | Domain::Plane => self.trace_body::<N, Plane<false>>(arguments, sites),
-            Domain::Volume => self.trace_body::<N, Volume<false>>(arguments, sites),
+            Domain::Tile | Domain::Plane => {
+                self.trace_body::<N, Plane<false>>(arguments, sites, part)
+            }
+            Domain::Volume => self.trace_body::<N, Volume<false>>(arguments, sites, part),
         }
     }
 
@@ -54,18 +65,31 @@ impl Kernel {
         self,
         arguments: &Arguments<N>,
         sites: &dyn TracedSites<N>,
+        part: Part,
     ) -> Results<N> {
         let lattice = &Lattice::<N, L>::traced(arguments, sites);
         match self.function {
             Function::Site(site) => evaluate_on::<N, _, L, false>(site, lattice),
             Function::Value(algorithm, Interpolation::Corners(curve)) => {
-                self.trace_noise(Corners::<_, false>(Site::Value(algorithm), curve), lattice)
+                let site = if algorithm == Algorithm::Integer {
+                    Site::Centered
+                } else {
+                    Site::Value(algorithm)
+                };
+                self.trace_noise(Corners::<_, false>(site, curve), lattice)
             }
             Function::Value(algorithm, Interpolation::Spline(basis)) => {
                 self.trace_noise(Spline(Site::Value(algorithm), basis), lattice)
             }
             Function::Gradient => self.trace_noise(GradientNoise, lattice),
             Function::Simplex => self.trace_noise(SimplexNoise, lattice),
+            Function::Voronoi(metric, search) if part == Part::Shortcut => {
+                let in_loops = self.animated || L::AXES == 3;
+                evaluate_on::<N, _, L, false>(
+                    Neighbours { query: Voronoi(metric, search), in_loops },
+                    lattice,
+                )
+            }
             Function::Voronoi(metric, search) => {
                 evaluate_on::<N, _, L, false>(Voronoi(metric, search), lattice)
             }
@@ -138,6 +162,7 @@ impl SiteHash for Site {
         match self {
             Self::Value(Algorithm::Integer) => IntegerHash.hash_site::<N, L>(point, seed),
             Self::Value(algorithm) => FloatHash(algorithm).hash_site::<N, L>(point, seed),
+            Self::Centered => CenteredHash.hash_site::<N, L>(point, seed),
             Self::Gradient => Direction.hash_site::<N, L>(point, seed),
             Self::Point => Point.hash_site::<N, L>(point, seed),
         }

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::Curve;
-use super::hash::UNIT;
 use super::lattice::{Coordinate, Formula, Lattice, Layout, SiteHash, locate, mix_corners};
 use crate::number::{Lifted, Number};
 
@@ -97,6 +96,7 @@ impl<H: SiteHash, const IS_SMOOTHER: bool> Formula for Corners<H, IS_SMOOTHER> {
     const FUSED_AXES: usize = H::NOISE_AXES;
     const FUSED_ANIMATED: bool = IS_SMOOTHER;
     const INTERLEAVES: bool = IS_SMOOTHER;
+    const READS_CORNERS: bool = H::NOISE_AXES > 0;
 
     #[inline(always)]
     fn evaluate<N: Number, L: Layout, T: Lifted<N>>(
@@ -113,9 +113,9 @@ impl<H: SiteHash, const IS_SMOOTHER: bool> Formula for Corners<H, IS_SMOOTHER> {
                 self.1.on_each::<T, L>(within)
             },
             #[inline(always)]
-            |x, y, z| T::lift(lattice.at(self.0, [ends[x][0], ends[y][1], ends[z][2]])[0]),
+            |x, y, z| T::lift(lattice.corner(self.0, &ends, [x, y, z])[0]),
         );
-        [value * value.constant(1.0 / UNIT); 3]
+        [self.0.to_unit(value); 3]
     }
 }
 
@@ -158,7 +158,7 @@ impl<H: SiteHash> Formula for Spline<H> {
         } else {
             along!(self.1.weights(w), taps::<N, L, 2>(lattice, cell[2]), |z| face!(z))
         };
-        [value * value.constant(1.0 / UNIT); 3]
+        [self.0.to_unit(value); 3]
     }
 }
 

@@ -1,11 +1,11 @@
 //! Voronoi searches. They return points, which change only in steps, so the distances that a node
 //! works out from them have derivatives of every order without a second search.
 
-use super::Slot;
 use super::hash::{PointKey, SIGNED_UNIT};
 use super::lattice::{
-    Coordinate, Formula, Lattice, LatticePoint, Layout, Site, SiteHash, dot, locate,
+    Coordinate, Formula, Lattice, LatticePoint, Layout, Plane, Site, SiteHash, dot, locate,
 };
+use super::{Arguments, Slot};
 use crate::number::{Lifted, Number, lesser, unrolled};
 
 /// How distance is measured.
@@ -103,7 +103,6 @@ impl<const SEARCH: usize> Query for Euclidean<SEARCH> {
 
 impl<const SEARCH: usize> Formula for Euclidean<SEARCH> {
     const EXTRA_SLOTS: usize = if Self::IS_NEAREST { 1 } else { 4 };
-    const SHARES_ROWS: bool = true;
     const RESULTS: usize = 3;
 
     #[inline(always)]
@@ -146,39 +145,53 @@ impl Formula for Voronoi {
     }
 }
 
+/// A search of only the neighbouring cells, for a shader to try first. Where they do not settle it,
+/// its x is [`UNSETTLED`].
+#[derive(Clone, Copy)]
+pub(super) struct Neighbours {
+    pub(super) query: Voronoi,
+    /// Whether the cells are too many or too costly to write out.
+    pub(super) in_loops: bool,
+}
+
+/// Further than any point that a search finds.
+pub const UNSETTLED: f32 = 8.0;
+
+impl Formula for Neighbours {
+    fn evaluate<N: Number, L: Layout, T: Lifted<N>>(
+        self,
+        lattice: &Lattice<'_, N, L>,
+        position: [T; 3],
+    ) -> [T; 3] {
+        let scan = Scan::new(self.query, lattice, position.map(T::plain));
+        let [key, x, y, z] =
+            if self.in_loops { scan.neighbours() } else { scan.nearer_rows_first() };
+        [key.if_less(scan.least_key_outside(), x, x.constant(UNSETTLED)), y, z].map(T::lift)
+    }
+}
+
 #[inline(always)]
 fn find<Q: Query, N: Number, L: Layout, T: Lifted<N>>(
     query: Q,
     lattice: &Lattice<'_, N, L>,
     [x, y, z]: [T; 3],
 ) -> [T; 3] {
-    let (mut cell, mut within) = locate::<N, L, N>([x.plain(), y.plain(), z.plain()]);
-    if let Some(row) = lattice.row {
-        (cell[1], within[1]) = (row, y.plain() - row);
-    }
-    let (zero, half) = (cell[0].constant(0.0), cell[0].constant(0.5));
-    // Just under half a cell, so that a point always rounds down to its own cell.
-    let spread = lattice.arguments[Slot::Jitter] * half.constant(0.499_99 / SIGNED_UNIT);
-    let scan = Scan { query, lattice, cell, within, spread };
-
-    // The neighbouring cells nearly always settle it: all other points are at least this far.
-    let mut clearance = half;
-    unrolled!(axis in L::AXES => {
-        clearance = clearance.min(half - (within[axis] - half).abs());
-    });
-    let clearance = clearance + half.constant(1.0);
+    let scan = Scan::new(query, lattice, [x.plain(), y.plain(), z.plain()]);
+    let (within, half) = (scan.within, scan.spread.constant(0.5));
     let mut best = if const { Q::KNOWN.is_some() && L::AXES == 2 && !L::ANIMATED } {
         scan.nearer_rows_first()
     } else {
-        scan.around::<3>([zero; 3], -1.0)
+        scan.neighbours()
     };
-    if !best[0].is_surely_less(scan.least_key_beyond(clearance)) {
+    if !best[0].is_surely_less(scan.least_key_outside()) {
         let wider = if is!(query, IS_NEAREST, Nearest) {
             // Exact: the sample's own cell holds a point nearer than any outside these.
             let [u, v, w] = within;
             scan.around::<4>([(u + half).floor(), (v + half).floor(), (w + half).floor()], -2.0)
+        } else if const { Q::KNOWN.is_some() && L::AXES == 2 } {
+            scan.toward_open_sides(best[0])
         } else {
-            scan.around::<5>([zero; 3], -2.0)
+            scan.around::<5>([half.constant(0.0); 3], -2.0)
         };
         // Using the first result on both paths keeps the optimiser from putting off its
         // selections until after the branch, with every key held in memory meanwhile.
@@ -187,17 +200,62 @@ fn find<Q: Query, N: Number, L: Layout, T: Lifted<N>>(
     [T::lift(best[1]), T::lift(best[2]), T::lift(best[3])]
 }
 
+/// From a site's numbers to its point's offset from the middle of its cell.
+#[inline(always)]
+pub fn point_spread<N: Number>(jitter: N) -> N {
+    // Just under half a cell, so that a point always rounds down to its own cell.
+    jitter * jitter.constant(0.499_99 / SIGNED_UNIT)
+}
+
+/// A cell of a plane whose point a search must consider.
+#[derive(Clone, Copy, Default)]
+pub struct Listed {
+    /// Its x and y.
+    pub cell: [f32; 2],
+    /// The numbers of its [`Site::Point`].
+    pub random: [f32; 2],
+}
+
+/// The Euclidean [`Search`] with the number `SEARCH`, in a plane, among only the cells in `list`.
+///
+/// It gives the same bits as the kernel, if the list has the right point and goes row by row. Cells
+/// that were not considered for the list must be at least `clearance` away. `None` if one of those
+/// could be the answer.
+#[inline(always)]
+pub fn search_list<N: Number, const SEARCH: usize>(
+    arguments: &Arguments<N>,
+    list: &[Listed],
+    clearance: f32,
+) -> Option<[N; 2]> {
+    let (lattice, x, y) =
+        (Lattice::<N, Plane<false>>::new(arguments), arguments[Slot::X], arguments[Slot::Y]);
+    let scan = Scan::new(Euclidean::<SEARCH>, &lattice, [x, y, y]);
+    let (first, rest) = list.split_first()?;
+    let mut best = scan.listed(first);
+    for listed in rest {
+        best = lesser(best, scan.listed(listed));
+    }
+    let is_settled = best[0].is_surely_less(scan.least_key_beyond(x.constant(clearance)));
+    is_settled.then_some([best[1], best[2]])
+}
+
 /// One search for one sample. It compares points by a *key*: the least is the one sought.
 struct Scan<'a, Q, N, L> {
     query: Q,
     lattice: &'a Lattice<'a, N, L>,
     cell: [N; 3],
     within: [N; 3],
-    /// From a site's numbers to its point's offset from the middle of its cell.
+    /// See [`point_spread`].
     spread: N,
 }
 
-impl<Q: Query, N: Number, L: Layout> Scan<'_, Q, N, L> {
+impl<'a, Q: Query, N: Number, L: Layout> Scan<'a, Q, N, L> {
+    #[inline(always)]
+    fn new(query: Q, lattice: &'a Lattice<'a, N, L>, position: [N; 3]) -> Self {
+        let (cell, within) = locate::<N, L, N>(position);
+        Self { query, lattice, cell, within, spread: point_spread(lattice.arguments[Slot::Jitter]) }
+    }
+
     /// The best key and its point, among `WIDTH` cells an axis from `origin + first`.
     #[inline(always)]
     fn around<const WIDTH: usize>(&self, origin: [N; 3], first: f32) -> [N; 4] {
@@ -218,6 +276,52 @@ impl<Q: Query, N: Number, L: Layout> Scan<'_, Q, N, L> {
         } else {
             along!(2, |z| along!(1, |y| along!(0, |x| self.candidate_at([x, y, z]))))
         }
+    }
+
+    /// The best of the sample's cell and those that touch it. That nearly always settles it.
+    #[inline(always)]
+    fn neighbours(&self) -> [N; 4] {
+        self.around::<3>([self.spread.constant(0.0); 3], -1.0)
+    }
+
+    /// The least key that a point outside those cells can have.
+    #[inline(always)]
+    fn least_key_outside(&self) -> N {
+        let half = self.spread.constant(0.5);
+        let mut clearance = half;
+        unrolled!(axis in L::AXES => {
+            clearance = clearance.min(half - (self.within[axis] - half).abs());
+        });
+        self.least_key_beyond(clearance + half.constant(1.0))
+    }
+
+    /// [`Self::around`] for 5 × 5 cells, without the sides that are too far off to beat `key`.
+    #[inline(always)]
+    fn toward_open_sides(&self, key: N) -> [N; 4] {
+        let (mut first, mut last) = ([1; 2], [3; 2]);
+        unrolled!(axis in 2 => {
+            let [before, after] = [self.within[axis] + key.constant(1.0), key.constant(2.0) - self.within[axis]];
+            first[axis] = usize::from(key.is_surely_less(self.least_key_beyond(before)));
+            last[axis] = 4 - usize::from(key.is_surely_less(self.least_key_beyond(after)));
+        });
+        const STEPS: [f32; 5] = [-2.0, -1.0, 0.0, 1.0, 2.0];
+        let mut columns = [self.lattice.coordinate::<0>(self.cell[0]); 5];
+        for column in first[0]..last[0] + 1 {
+            columns[column] =
+                self.lattice.coordinate::<0>(self.cell[0] + key.constant(STEPS[column]));
+        }
+        let mut best = [key.constant(f32::MAX); 4];
+        for &y in &STEPS[first[1]..last[1] + 1] {
+            let y = key.constant(y);
+            let row = self.lattice.coordinate::<1>(self.cell[1] + y);
+            for column in first[0]..last[0] + 1 {
+                best = lesser(
+                    best,
+                    self.candidate([columns[column], row, row], [y.constant(STEPS[column]), y, y]),
+                );
+            }
+        }
+        best
     }
 
     /// [`Self::around`] for 3 × 3 cells, without the rows that are too far off to matter.
@@ -268,8 +372,23 @@ impl<Q: Query, N: Number, L: Layout> Scan<'_, Q, N, L> {
     /// [`Self::candidate_at`] for a cell whose lattice point is known.
     #[inline(always)]
     fn candidate(&self, cell: LatticePoint<N>, step: [N; 3]) -> [N; 4] {
-        let (half, random) = (step[0].constant(0.5), self.lattice.at(Point, cell));
-        let mut point = step;
+        self.judged(self.lattice.at(Point, cell), step)
+    }
+
+    /// [`Self::candidate_at`] for a cell whose numbers are known.
+    #[inline(always)]
+    fn listed(&self, Listed { cell, random }: &Listed) -> [N; 4] {
+        let [x, y, _] = self.cell;
+        self.judged(
+            [x.constant(random[0]), y.constant(random[1]), y],
+            [x.constant(cell[0]) - x, y.constant(cell[1]) - y, y],
+        )
+    }
+
+    /// The key and the point of the cell at `step`, whose site has the numbers `random`.
+    #[inline(always)]
+    fn judged(&self, random: [N; 3], step: [N; 3]) -> [N; 4] {
+        let (half, mut point) = (step[0].constant(0.5), step);
         unrolled!(axis in L::AXES => {
             point[axis] = random[axis].mul_add(self.spread, step[axis] + half);
         });

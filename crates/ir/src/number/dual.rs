@@ -170,7 +170,12 @@ impl<N: Number, const AXES: usize> Number for Dual<N, AXES> {
             term(a.slopes[axis], b.value, term(b.slopes[axis], a.value, c.slopes[axis]))
         }),
         mix(a, b, t) => dual!(a.value.mix(b.value, t.value), |axis| {
-            let ends = term(difference(b.slopes[axis], a.slopes[axis]), t.value, a.slopes[axis]);
+            // As a mix, a noise's slope has the weights of its value, which a grid then shares.
+            let ends = match (a.slopes[axis], b.slopes[axis]) {
+                (Some(from), Some(to)) => Some(from.mix(to, t.value)),
+                (Some(from), None) => Some(from * (t.value.constant(1.0) - t.value)),
+                (None, to) => term(to, t.value, None),
+            };
             term(t.slopes[axis], b.value - a.value, ends)
         }),
         abs(a) => Self::choose(a.value.abs(), (a.value, a.value.constant(0.0)), -a, a),

@@ -65,6 +65,8 @@ pub enum Primitive {
 pub trait WithPrimitive<N> {
     /// What comes of it.
     type Output;
+    /// The one primitive that it is ever given, if there is one. No other is then compiled.
+    const ONLY: Option<Primitive> = None;
     /// `function` uses its first `ARITY` operands.
     fn with<const ARITY: usize>(self, function: impl Fn([N; 4]) -> N) -> Self::Output;
 }
@@ -81,15 +83,18 @@ impl Primitive {
     /// Applies the primitive to four operands, of which it uses as many as it takes, or hands it to
     /// any other [`WithPrimitive`].
     #[inline(always)]
+    #[allow(unused_variables, reason = "a pattern is also used as a test")]
     pub fn apply<N: Number, W: WithPrimitive<N>>(self, user: W) -> W::Output {
         macro_rules! table {
             ($($name:pat => |$($operand:ident),*| $body:expr,)*) => {
                 match self {$(
-                    $name => user.with::<{ [$(stringify!($operand)),*].len() }>(
-                        #[inline(always)]
-                        |[$($operand,)* ..]| $body,
-                    ),
-                )*}
+                    $name if const { W::ONLY.is_none() || matches!(W::ONLY, Some($name)) } => {
+                        user.with::<{ [$(stringify!($operand)),*].len() }>(
+                            #[inline(always)]
+                            |[$($operand,)* ..]| $body,
+                        )
+                    }
+                )* _ => unreachable!("a user that names its primitive gets no other") }
             };
         }
         table! {
@@ -130,6 +135,12 @@ impl Primitive {
             name.push(letter.to_ascii_lowercase());
         }
         name
+    }
+
+    /// Whether its first two operands can change places.
+    pub const fn commutes(self) -> bool {
+        use Primitive::*;
+        matches!(self, Add | Multiply | MultiplyAdd | WordAdd | WordMultiply | Xor)
     }
 
     /// Whether the result is always a word.

@@ -43,6 +43,24 @@ pub(super) fn fuse(code: &Code, roots: &[Value], on_grid: bool) -> (Code, Vec<Va
             (Op::Primitive(Primitive::MultiplyAdd), &[a, b, c]) => {
                 scaled(a, b).map(|(result, weight)| result.mul_add(weight, traced(c)))
             }
+            // A blend that adds or subtracts by some amount.
+            (Op::Primitive(Primitive::Mix), &[a, b, t])
+                if uses[b.index()] == 1 && rates.of(b) == rates.of(value) =>
+            {
+                match (code[b].op, &code[b].operands[..]) {
+                    (Op::Primitive(Primitive::Add), &[base, other] | &[other, base])
+                        if base == a =>
+                    {
+                        Some(traced(other).mul_add(traced(t), traced(a)))
+                    }
+                    (Op::Primitive(Primitive::Subtract), &[base, other])
+                        if base == a && !code.varies(t) =>
+                    {
+                        Some(traced(other).mul_add(-traced(t), traced(a)))
+                    }
+                    _ => None,
+                }
+            }
             _ => None,
         };
         match fused.map(|traced| traced.value) {

@@ -7,9 +7,10 @@ mod fuse;
 mod rewrite;
 mod separate;
 mod substitute;
+mod terms;
 mod unroll;
 
-pub use separate::MOST_ROWS;
+pub use terms::MOST_ROWS;
 
 use crate::code::{Code, Value};
 

@@ -5,6 +5,9 @@
 //! alone and each y on the row alone. That is written as Σ y·(Σ x·tap), with [`Op::Dot`]s. An inner
 //! sum holds the taps of one lattice row, so it changes only on entering a new cell, and a sample
 //! costs one multiply-add for each.
+//!
+//! In a volume, the factors that depend on the slice alone make a sum between those two. It blends a
+//! lattice's layers once for each of its rows, after which a slice costs what a plane does.
 
 use std::rc::Rc;
 
@@ -12,32 +15,13 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::rewrite::Rewriter;
-use crate::build::{Traced, Tracer};
+use super::terms::{TapPlace, Term, X, Y, Z, merged, negated, times, write_sum};
 use crate::code::{Code, LatticeKey, Op, Rate, Rates, Value};
 use crate::noise::Function;
-use crate::number::{Number, Primitive};
-
-/// The most terms in an outer sum. Each is a lattice's row, but the first may be the constant 1.
-pub const MOST_ROWS: usize = 48;
+use crate::number::Primitive;
 
 /// The terms at which a sum over several lattices is closed, since each step copies it.
 const MOST_TERMS: usize = 400;
-
-/// `±y × x × atom`, in the new code.
-#[derive(Clone, Copy)]
-struct Term {
-    /// A tap, any other value that changes along a row, or the constant 1.
-    atom: Value,
-    /// For a tap: its lattice, its offsets down and in depth, and its place in that row.
-    tap: Option<(Row, (i8, u8))>,
-    /// 1 for all but taps.
-    x: Value,
-    y: Value,
-    /// Kept out of `x` and `y`, so that a row and its negative are the same inner sum.
-    is_negative: bool,
-}
-
-type Row = (usize, i8, i8);
 
 /// A sum of terms.
 type Form = Rc<[Term]>;
@@ -98,8 +82,10 @@ impl Separation<'_> {
 
     fn is_of_one_lattice(&self, terms: &[Term]) -> bool {
         let one = self.one();
-        let mut lattices =
-            terms.iter().filter(|term| term.atom != one).map(|term| term.tap.map(|(row, _)| row.0));
+        let mut lattices = terms
+            .iter()
+            .filter(|term| term.atom != one)
+            .map(|term| term.tap.map(|tap| tap.lattice));
         let first = lattices.next().flatten();
         first.is_some() && lattices.all(|lattice| lattice == first)
     }
@@ -112,14 +98,14 @@ impl Separation<'_> {
     fn expand(&mut self, value: Value) -> Option<Vec<Term>> {
         if let Some(tap) = self.rates.tap(value) {
             self.rewriter.copy(value);
-            let ([column, down, depth], one) = (tap.offset, self.one());
-            let place =
-                ((self.lattices.insert_full(tap.lattice).0, down, depth), (column, tap.result));
+            let (kernel, operands) = &tap.lattice;
+            let is_layered = kernel.domain.dimensions() == 3
+                && self.rates.is_of_slice(self.rates.of(operands[Z]));
+            let lattice = self.lattices.insert_full(tap.lattice).0;
             return Some(vec![Term {
                 atom: self.rewriter.image(value),
-                tap: Some(place),
-                x: one,
-                y: one,
+                tap: Some(TapPlace { lattice, is_layered, offset: tap.offset, result: tap.result }),
+                factors: [self.one(); 3],
                 is_negative: false,
             }]);
         }
@@ -150,7 +136,7 @@ impl Separation<'_> {
         }
         let (one, plain) = (self.one(), self.plain(value));
         let (atom, y) = if self.rates.of(value).along_row { (plain, one) } else { (one, plain) };
-        vec![Term { atom, tap: None, x: one, y, is_negative: false }]
+        vec![Term { atom, tap: None, factors: [one, y, one], is_negative: false }]
     }
 
     fn can_scale(&self, value: Value, factor: Value) -> bool {
@@ -173,8 +159,16 @@ impl Separation<'_> {
         let mut terms = self.terms(value);
         let new = &self.rewriter.new;
         for term in &mut terms {
-            let part = if rate.along_row { &mut term.x } else { &mut term.y };
-            *part = (new.traced(*part) * new.traced(factor)).value;
+            let is_of_slice =
+                self.rates.is_of_slice(rate) && term.tap.is_some_and(|tap| tap.is_layered);
+            let part = &mut term.factors[if rate.along_row {
+                X
+            } else if is_of_slice {
+                Z
+            } else {
+                Y
+            }];
+            *part = times(new.traced(*part), new.traced(factor)).value;
         }
         terms
     }
@@ -189,70 +183,4 @@ impl Separation<'_> {
         }
         self.rewriter.image(value)
     }
-}
-
-fn negated(mut terms: Vec<Term>) -> Vec<Term> {
-    terms.iter_mut().for_each(|term| term.is_negative ^= true);
-    terms
-}
-
-fn signed(new: &Tracer, value: Value, is_negative: bool) -> Traced<'_> {
-    if is_negative { -new.traced(value) } else { new.traced(value) }
-}
-
-/// Both sums in one, with like terms gathered.
-fn merged(new: &Tracer, mut terms: Vec<Term>, more: Vec<Term>) -> Vec<Term> {
-    for term in more {
-        match terms
-            .iter_mut()
-            .find(|like| like.atom == term.atom && (like.x == term.x || like.y == term.y))
-        {
-            Some(like) => {
-                let (sum, part) =
-                    if like.x == term.x { (&mut like.y, term.y) } else { (&mut like.x, term.x) };
-                let (so_far, part) = (new.traced(*sum), new.traced(part));
-                *sum = if like.is_negative == term.is_negative {
-                    so_far + part
-                } else {
-                    so_far - part
-                }
-                .value;
-            }
-            None => terms.push(term),
-        }
-    }
-    terms
-}
-
-fn write_sum(new: &Tracer, terms: &[Term]) -> Value {
-    let mut groups: Vec<Vec<Term>> = Vec::new();
-    for &term in terms.iter().filter(|term| term.tap.is_some()) {
-        let row = |term: &Term| (term.tap.map(|(row, _)| row), term.y);
-        match groups.iter_mut().find(|group| row(&group[0]) == row(&term)) {
-            Some(group) => group.push(term),
-            None => groups.push(vec![term]),
-        }
-    }
-    let row = |mut group: Vec<Term>| {
-        group.sort_by_key(|term| term.tap);
-        let first = group[0];
-        let pair = |term: &Term| {
-            [signed(new, term.x, term.is_negative != first.is_negative), new.traced(term.atom)]
-        };
-        [
-            signed(new, first.y, first.is_negative),
-            new.push(Op::Dot, &group.iter().flat_map(pair).collect::<Vec<_>>()),
-        ]
-    };
-    let mut pairs: Vec<[Traced; 2]> = groups.into_iter().map(row).collect();
-    let rest = terms
-        .iter()
-        .filter(|term| term.tap.is_none())
-        .map(|term| [signed(new, term.y, term.is_negative), new.traced(term.atom)]);
-    let (constant, others): (Vec<_>, Vec<_>) =
-        rest.partition(|[_, atom]| atom.known() == Some(1.0));
-    pairs.splice(0..0, constant);
-    let sums = pairs.chunks(MOST_ROWS).map(|pairs| new.push(Op::Dot, pairs.as_flattened()));
-    let sum = sums.reduce(|sum, more| sum + more).unwrap_or_else(|| new.constant(0.0));
-    others.into_iter().fold(sum, |sum, [y, atom]| atom.mul_add(y, sum)).value
 }

@@ -3,43 +3,48 @@
 use fearless_simd::prelude::*;
 use matgraph_ir::number::Number;
 
-use super::LatticeState;
+use super::{LatticeState, ring_place};
 use crate::plan::{BLOCK, Lattice, RowScalar};
-use crate::run::Machine;
+use crate::run::{Machine, Motion};
 use crate::simd::Lanes;
 
 /// The rows in one word of [`LatticeState::changes`].
 const WORD_ROWS: usize = u32::BITS as usize;
 
-/// The y and z of the cell that a row of the band is in.
+/// The y of the cell that a row of the band is in, and its [slice](crate::plan::LatticeShape::slice).
 #[inline(always)]
 fn cell(lattice: &Lattice, memory: &[f32], row: usize) -> [f32; 2] {
-    [memory[lattice.cell[0].at(row)], memory[lattice.cell[1].at(row)]]
+    [memory[lattice.cell[0].at(row)], memory[lattice.shape.slice.at(row)]]
 }
 
 impl LatticeState {
     /// Notes the rows of a band after which the cell changes. It gives whether [`Self::fits_block`]
-    /// is sure to hold throughout: from row to row, z's cell stays and y's moves by one at most.
+    /// is sure to hold throughout: from row to row, the slice stays and y's cell moves by one at most.
     #[inline(always)]
     pub(in crate::grid) fn start_band<S: Simd>(
         &mut self,
         lattice: &Lattice,
-        machine: &Machine<S>,
+        machine: &mut Machine<S>,
         rows: usize,
     ) -> bool {
         machine.activity.instruction(lattice.shape.label);
         let (simd, memory) = (machine.simd, &*machine.memory);
-        // A lattice that no sum gives any weight, such as a faded octave's, is never advanced.
         let counts = |weight: &RowScalar| {
             memory[weight.at(0)..=weight.at(rows - 1)].iter().any(|&weight| weight != 0.0)
         };
-        self.next_change = if lattice.shape.weights.iter().any(counts) { 0 } else { rows };
-        self.band_rows = rows;
+        (self.next_change, self.band_rows) = (0, rows);
+        if !lattice.shape.weights.iter().any(counts) {
+            self.next_change = rows;
+            let cached =
+                &mut machine.cached_rows[lattice.shape.first_row..][..lattice.shape.rows.len()];
+            cached.iter_mut().for_each(|row| row.motion = Motion::Unused);
+            return true;
+        }
 
         let (vector, mut fits) = (Lanes::<S, 1>::VECTOR, true);
         for first in (0..rows).step_by(WORD_ROWS) {
             let (mut changes, mut jumps) = (0, 0);
-            for (cell, limit) in [(lattice.cell[0], 1.0), (lattice.cell[1], 0.0)] {
+            for (cell, limit) in [(lattice.cell[0], 1.0), (lattice.shape.slice, 0.0)] {
                 if cell.at(1) == cell.at(0) {
                     continue;
                 }
@@ -81,7 +86,7 @@ impl LatticeState {
     }
 
     /// Caches the lattice rows that a block of `rows` from the current one needs, and points the
-    /// machine's `row_starts` at them.
+    /// machine's `cached_rows` at them.
     #[inline(always)]
     pub(in crate::grid) fn advance_rows<S: Simd>(
         &mut self,
@@ -119,22 +124,40 @@ impl LatticeState {
     #[inline(always)]
     fn enter_cell<S: Simd>(&mut self, lattice: &Lattice, machine: &mut Machine<S>, row: usize) {
         let (shape, first) = (&lattice.shape, row - machine.row);
-        let (cell, depth) = (cell(lattice, machine.memory, row), shape.ring[1]);
-        let whole = [cell[0] as i32, cell[1] as i32];
+        let [y, z] = lattice.cell.map(|cell| machine.memory[cell.at(row)]);
         for (index, offset) in shape.rows.iter().enumerate() {
-            let site = [cell[0] + f32::from(offset[0]), cell[1] + f32::from(offset[1])];
-            let place = |axis: usize| whole[axis].wrapping_add(offset[axis].into()) as usize;
-            let slot = (place(0) & self.ring_mask) * depth + (place(1) & (depth - 1));
-            let start = lattice.cache + slot * shape.functions.len() * lattice.function_stride;
+            let site = [y + f32::from(offset[0]), z + f32::from(offset[1])];
+            let start = match shape.blends.is_empty() {
+                true => self.cached_row(lattice, machine, site),
+                false => self.blended_row(lattice, machine, site, row),
+            };
             // Writing all four, unlike a slice of them, takes no branch.
-            for (row, place) in machine.row_starts[shape.first_row + index].iter_mut().enumerate() {
-                *place = if row < first { *place } else { start as u32 };
-            }
-            let tag = [site[0].to_bits(), site[1].to_bits()];
-            if std::mem::replace(&mut self.tags[slot], tag) != tag {
-                self.fill_row(lattice, machine, site, start);
+            let cached = &mut machine.cached_rows[shape.first_row + index];
+            cached.motion = if first == 0 { Motion::Still } else { Motion::Moving };
+            for (row, place) in cached.starts.iter_mut().enumerate() {
+                *place = if row < first { *place } else { (start - lattice.first_cache) as u32 };
             }
         }
+    }
+
+    /// Where the row functions of the sites at this y and z are, after filling them if need be.
+    #[inline(always)]
+    pub(super) fn cached_row<S: Simd>(
+        &mut self,
+        lattice: &Lattice,
+        machine: &mut Machine<S>,
+        site: [f32; 2],
+    ) -> usize {
+        let (shape, [y, z]) = (&lattice.shape, site.map(ring_place));
+        let slot = (y & self.ring_mask) * shape.ring[1] + (z & (shape.ring[1] - 1));
+        let (start, tag) = (
+            lattice.cache + slot * shape.functions.len() * lattice.function_stride,
+            site.map(f32::to_bits),
+        );
+        if std::mem::replace(&mut self.tags[slot], tag) != tag {
+            self.fill_row(lattice, machine, site, start);
+        }
+        start
     }
 
     /// The first row after `row` that is in another cell, or one past the band.

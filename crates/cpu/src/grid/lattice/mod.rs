@@ -6,8 +6,10 @@
 //! - Here, a strip starts: which sites do its columns read?
 //! - `advance` follows the walk down, and finds the rows that are not cached yet.
 //! - `fill` hashes and spreads one, with the help of `site_batch` for short rows.
+//! - `blend` mixes the layers of a volume's lattice into the rows of one slice.
 
 mod advance;
+mod blend;
 mod fill;
 mod site_batch;
 
@@ -16,7 +18,7 @@ use matgraph_ir::number::Number;
 
 use crate::plan::{Lattice, LatticeShape, MOST_LANES};
 use crate::run::Machine;
-use crate::simd::Lanes;
+use crate::simd::{Lanes, shuffle};
 use site_batch::BatchState;
 
 /// Beyond about 2²³ cells from the origin, adding to a coordinate could round.
@@ -31,10 +33,21 @@ type Tag = [u32; 2];
 /// A NaN that no coordinate has, so it matches no row.
 const NO_ROW: Tag = [u32::MAX; 2];
 
+/// The largest ring along y: taps reach three cells either way, and a block three more.
+const MOST_BLENDED_ROWS: usize = 16;
+
+/// A whole number, whose low bits choose its slot in a ring buffer.
+#[inline(always)]
+fn ring_place(whole: f32) -> usize {
+    // Adding 1.5 × 2⁵² moves them to the end of the mantissa, which is quicker than a cast.
+    const SHIFT: f64 = 6_755_399_441_055_744.0;
+    (f64::from(whole) + SHIFT).to_bits() as usize
+}
+
 /// What changes from strip to strip or from band to band.
 #[repr(C, align(64))]
 pub(super) struct LatticeState {
-    /// For each column, the four bytes of its site within its window, as a shuffle takes them.
+    /// For each column, the place of its site within its window, as a shuffle takes them.
     shuffles: [u32; MOST_LANES],
     /// For each vector of columns, the first site of its window.
     windows: [i32; MOST_LANES / NARROWEST],
@@ -52,6 +65,8 @@ pub(super) struct LatticeState {
     ring_mask: usize,
     /// The row in each slot of the ring buffer.
     tags: Vec<Tag>,
+    /// The same for the blends, with the slice's z.
+    blend_tags: [Tag; MOST_BLENDED_ROWS],
     batch: BatchState,
 }
 
@@ -67,6 +82,7 @@ impl LatticeState {
             tap_stride: 0,
             ring_mask: 0,
             tags: Vec::new(),
+            blend_tags: [NO_ROW; _],
             batch: BatchState::UNUSED,
         }
     }
@@ -97,6 +113,7 @@ impl LatticeState {
         self.ring_mask = ring_rows - 1;
         self.tags.clear();
         self.tags.resize(ring_rows * ring[1], NO_ROW);
+        self.blend_tags = [NO_ROW; _];
 
         let (mut least, mut greatest, mut is_dense) = (f32::INFINITY, f32::NEG_INFINITY, true);
         for lane in (0..count).step_by(vector) {
@@ -136,8 +153,6 @@ impl LatticeState {
     /// Has the vector of columns from `lane` on take the sites at these places in its window.
     #[inline(always)]
     fn set_shuffle<S: Simd>(&mut self, lane: usize, index: Lanes<S, 1>) {
-        let first_bytes = index.to_word().word_multiply(index.word(0x0404_0404));
-        let bytes: S::u32s = first_bytes.word_add(index.word(0x0302_0100)).0[0].bitcast();
-        bytes.store_slice(&mut self.shuffles[lane..][..Lanes::<S, 1>::VECTOR]);
+        shuffle::new(index).store_slice(&mut self.shuffles[lane..][..Lanes::<S, 1>::VECTOR]);
     }
 }

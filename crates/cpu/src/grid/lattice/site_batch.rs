@@ -64,7 +64,7 @@ impl BatchState {
             index = index + index.constant(Lanes::<S, 1>::VECTOR as f32);
         }
         self.first_y = y;
-        kernel::call(machine, &batch.sites, count);
+        kernel::call(machine, &batch.sites, 0..count);
         Some(0)
     }
 }

@@ -253,7 +253,7 @@ impl<'a> Averager<'a> {
                 Mean { sampled: inner.sampled.union(&own), ..inner }
             }
             Note::Derivative { value: of, variable } if allowed.fades => Mean {
-                value: of.tracer.faded_derivative(of.value, variable.value, limits::INSTRUCTIONS),
+                value: of.tracer.slope(of.value, variable.value, true, limits::INSTRUCTIONS),
                 removed: self.analysis.facts(of).details.only(|detail| {
                     matches!(detail, Detail::Random(_) | Detail::Regular | Detail::FadeOf { .. })
                 }),

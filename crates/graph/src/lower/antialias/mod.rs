@@ -92,6 +92,13 @@ impl<'a> Instance<'a, '_> {
         self.lowering.noted(blend.among(values), || Note::Equals(blend))
     }
 
+    /// `value × mask`, for a mask that is never negative. As a select, it lets the CPU skip the work
+    /// for `value` where the mask is 0.
+    pub(crate) fn masked(&self, value: Traced<'a>, mask: Traced<'a>) -> Traced<'a> {
+        let (zero, product) = (self.constant(0.0), value * mask);
+        self.lowering.noted(zero.if_less(mask, product, zero), || Note::Equals(product))
+    }
+
     /// `value`, which antialiasing may take to lie within ±`reach`, where its bounds are looser.
     pub(crate) fn reaching(
         &self,
