@@ -7,8 +7,8 @@
 // To set parameters, change default_parameters() and pass it to material_with.
 // Colours are linear. Normals are unit vectors in tangent space, with green up.
 
-#ifndef MATGRAPH_7FD9B966019767D8
-#define MATGRAPH_7FD9B966019767D8
+#ifndef MATGRAPH_1F7BD2703F006464
+#define MATGRAPH_1F7BD2703F006464
 
 struct Material {
     float height;
@@ -33,28 +33,29 @@ float3 value_noise_smoother_tiled_with_gradient(float x, float y, float period_x
     float t_5 = floor(y);
     float t_6 = period_y * -floor(inverse_period_y * (t_5 + 0.5f)) + t_5;
     uint t_7 = uint(int(t_6)) * 0x85ebca6bu;
-    uint t_8 = (seed ^ (t_7 ^ (t_7 >> 16u))) * 0x735a2d97u;
-    float t_9 = float(int(((t_4 ^ t_8) * 0x546c4dd3u) >> 8u));
-    uint t_10 = t_2 + 1.0f < period_x ? t_3 + 0x9e3779b1u : 0u;
-    uint t_11 = (seed ^ (t_10 ^ (t_10 >> 16u))) * 0x21f0aaadu;
-    float t_12 = float(int(((t_11 ^ t_8) * 0x546c4dd3u) >> 8u));
-    float t_13 = x - t_1;
-    float t_14 = t_13 * t_13;
-    float t_15 = t_13 * t_14 * (t_13 * (t_13 * 6.0f - 15.0f) + 10.0f);
-    float t_16 = lerp(t_9, t_12, t_15);
-    uint t_17 = t_6 + 1.0f < period_y ? t_7 + 0x85ebca6bu : 0u;
-    uint t_18 = (seed ^ (t_17 ^ (t_17 >> 16u))) * 0x735a2d97u;
-    float t_19 = float(int(((t_4 ^ t_18) * 0x546c4dd3u) >> 8u));
-    float t_20 = float(int(((t_11 ^ t_18) * 0x546c4dd3u) >> 8u));
-    float t_21 = lerp(t_19, t_20, t_15);
-    float t_22 = y - t_5;
-    float t_23 = t_22 * t_22;
-    float t_24 = t_22 * t_23 * (t_22 * (t_22 * 6.0f - 15.0f) + 10.0f);
-    float t_25 = t_14 * (t_13 * (t_13 * 30.0f - 60.0f) + 30.0f);
-    float t_26 = t_25 * (t_12 - t_9);
-    float t_27 = (t_24 * (t_25 * (t_20 - t_19) - t_26) + t_26) * 5.9604645e-8f;
-    float t_28 = t_23 * (t_22 * (t_22 * 30.0f - 60.0f) + 30.0f);
-    return float3(lerp(t_16, t_21, t_24) * 5.9604645e-8f, t_27, t_28 * (t_21 - t_16) * 5.9604645e-8f);
+    uint t_8 = seed ^ 0x80000000u;
+    uint t_9 = ((t_7 ^ (t_7 >> 16u)) ^ t_8) * 0x735a2d97u;
+    float t_10 = float(int((t_4 ^ t_9) * 0x546c4dd3u));
+    uint t_11 = t_2 + 1.0f < period_x ? t_3 + 0x9e3779b1u : 0u;
+    uint t_12 = (seed ^ (t_11 ^ (t_11 >> 16u))) * 0x21f0aaadu;
+    float t_13 = float(int((t_12 ^ t_9) * 0x546c4dd3u));
+    float t_14 = x - t_1;
+    float t_15 = t_14 * t_14;
+    float t_16 = t_14 * t_15 * (t_14 * (t_14 * 6.0f - 15.0f) + 10.0f);
+    float t_17 = lerp(t_10, t_13, t_16);
+    uint t_18 = t_6 + 1.0f < period_y ? t_7 + 0x85ebca6bu : 0u;
+    uint t_19 = ((t_18 ^ (t_18 >> 16u)) ^ t_8) * 0x735a2d97u;
+    float t_20 = float(int((t_4 ^ t_19) * 0x546c4dd3u));
+    float t_21 = float(int((t_12 ^ t_19) * 0x546c4dd3u));
+    float t_22 = lerp(t_20, t_21, t_16);
+    float t_23 = y - t_5;
+    float t_24 = t_23 * t_23;
+    float t_25 = t_23 * t_24 * (t_23 * (t_23 * 6.0f - 15.0f) + 10.0f);
+    float t_26 = lerp(t_17, t_22, t_25) * 2.3283064e-10f + 0.5f;
+    float t_27 = t_15 * (t_14 * (t_14 * 30.0f - 60.0f) + 30.0f);
+    float t_28 = lerp(t_27 * (t_13 - t_10), t_27 * (t_21 - t_20), t_25);
+    float t_29 = t_24 * (t_23 * (t_23 * 30.0f - 60.0f) + 30.0f);
+    return float3(t_26, t_28 * 2.3283064e-10f, t_29 * (t_22 - t_17) * 2.3283064e-10f);
 }
 
 float finite_or_zero(float value) {
@@ -64,34 +65,26 @@ float finite_or_zero(float value) {
 Material material_with(float2 position, float time, float footprint, Parameters parameters) {
     float hills_1 = parameters.gain * (parameters.gain + 1.0f) + 1.0f;
     float hills_2 = abs(hills_1) < 1.1754944e-38f ? 0.0f : 1.0f / hills_1;
-    float grain_1 = (footprint + footprint) * 0.5f;
-    float hills_3 = 1.0f;
-    float hills_4 = 1.0f;
-    float hills_5 = 0.0f;
-    float hills_6 = 0.0f;
-    float hills_7 = 0.0f;
-    for (int turn_1 = 0; turn_1 < 3; turn_1++) {
-        float hills_8 = hills_3 * hills_2;
-        float grain_2 = floor(hills_4 * 4.0f + 0.5005f);
-        float grain_3 = 1.0f / grain_2;
-        uint hills_9 = uint(turn_1);
-        uint hills_10 = hills_9 * 0x9fb21c65u + hills_9 * 0xd6e8feb9u;
-        uint grain_4 = hills_10 + 0x68e31da4u;
-        uint grain_5 = (grain_4 ^ (grain_4 >> 16u)) * 0x7feb352du;
-        uint grain_6 = (grain_5 ^ (grain_5 >> 15u)) * 0x846ca68bu;
-        float3 grain_7 = value_noise_smoother_tiled_with_gradient(position.x * grain_2, position.y * grain_2, grain_2, grain_2, grain_3, grain_3, grain_6 ^ (grain_6 >> 16u));
-        float grain_8 = grain_1 * (grain_2 * -0.8518519f) + 1.8518518f;
-        float hills_11 = lerp(0.5f, grain_7.x, clamp(grain_8, 0.0f, 1.0f));
-        float grain_9 = grain_1 * (grain_2 * -0.57500005f) + 1.2500001f;
-        float grain_10 = clamp(grain_9, 0.0f, 1.0f);
-        hills_5 += hills_8 * hills_11;
-        hills_6 += hills_8 * (grain_10 * (grain_2 * grain_7.y));
-        hills_7 += hills_8 * (grain_10 * (grain_2 * grain_7.z));
-        hills_3 *= parameters.gain;
-        hills_4 *= 2.0f;
-    }
-    float bumps_1 = hills_6 * -0.1f;
-    float bumps_2 = hills_7 * 0.1f;
+    float3 grain_1 = value_noise_smoother_tiled_with_gradient(position.x * 4.0f, position.y * 4.0f, 4.0f, 4.0f, 0.25f, 0.25f, 0xd5de83f7u);
+    float grain_2 = (footprint + footprint) * 0.5f;
+    float grain_3 = clamp(grain_2 * -3.4074075f + 1.8518518f, 0.0f, 1.0f);
+    float hills_3 = parameters.gain * hills_2;
+    float3 grain_4 = value_noise_smoother_tiled_with_gradient(position.x * 8.0f, position.y * 8.0f, 8.0f, 8.0f, 0.125f, 0.125f, 0x89f652b1u);
+    float grain_5 = clamp(grain_2 * -6.814815f + 1.8518518f, 0.0f, 1.0f);
+    float hills_4 = hills_2 * lerp(0.5f, grain_1.x, grain_3) + hills_3 * lerp(0.5f, grain_4.x, grain_5);
+    float hills_5 = hills_2 * (parameters.gain * parameters.gain);
+    float3 grain_6 = value_noise_smoother_tiled_with_gradient(position.x * 16.0f, position.y * 16.0f, 16.0f, 16.0f, 0.0625f, 0.0625f, 0x4a9c2de6u);
+    float grain_7 = clamp(grain_2 * -13.62963f + 1.8518518f, 0.0f, 1.0f);
+    float hills_6 = hills_4 + hills_5 * lerp(0.5f, grain_6.x, grain_7);
+    float grain_8 = clamp(grain_2 * -2.3000002f + 1.2500001f, 0.0f, 1.0f);
+    float grain_9 = clamp(grain_2 * -4.6000004f + 1.2500001f, 0.0f, 1.0f);
+    float hills_7 = hills_2 * (grain_8 * (grain_1.y * 4.0f)) + hills_3 * (grain_9 * (grain_4.y * 8.0f));
+    float grain_10 = clamp(grain_2 * -9.200001f + 1.2500001f, 0.0f, 1.0f);
+    float hills_8 = hills_7 + hills_5 * (grain_10 * (grain_6.y * 16.0f));
+    float bumps_1 = hills_8 * -0.1f;
+    float hills_9 = hills_2 * (grain_8 * (grain_1.z * 4.0f)) + hills_3 * (grain_9 * (grain_4.z * 8.0f));
+    float hills_10 = hills_9 + hills_5 * (grain_10 * (grain_6.z * 16.0f));
+    float bumps_2 = hills_10 * 0.1f;
     float bumps_3 = bumps_1 * bumps_1 + (bumps_2 * bumps_2 + 1.0f);
     float bumps_4 = 1.0f / sqrt(bumps_3);
     float bumps_5 = bumps_2 * bumps_4;
@@ -99,7 +92,7 @@ Material material_with(float2 position, float time, float footprint, Parameters 
     float bumps_7 = bumps_4 * bumps_4 + (bumps_5 * bumps_5 + bumps_6 * bumps_6);
     float bumps_8 = 1e-30f < bumps_7 ? 1.0f / sqrt(bumps_7) : 0.0f;
     Material result;
-    result.height = finite_or_zero(hills_5);
+    result.height = finite_or_zero(hills_6);
     result.normal = float3(finite_or_zero(0.0f < bumps_8 ? bumps_6 * bumps_8 : 0.0f), finite_or_zero(0.0f < bumps_8 ? bumps_5 * bumps_8 : 0.0f), finite_or_zero(0.0f < bumps_8 ? bumps_4 * bumps_8 : 1.0f));
     return result;
 }
