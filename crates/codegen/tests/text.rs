@@ -19,7 +19,7 @@ fn export(graph: &Graph, target: Target) -> String {
 }
 
 #[test]
-fn every_target_keeps_names_and_loops_and_repeats_its_bytes() {
+fn every_target_keeps_names_and_repeats_its_bytes() {
     let graph = HILLS.parse().unwrap();
     for target in Target::ALL {
         let text = export(&graph, target);
@@ -27,10 +27,23 @@ fn every_target_keeps_names_and_loops_and_repeats_its_bytes() {
         for part in ["value_noise_smoother_tiled", "hills_1", "\"rough ness\" Of the slopes."] {
             assert!(text.contains(part), "{target:?} lacks {part}");
         }
-        let options = ShaderOptions { unroll: true, ..ShaderOptions::new(target) };
-        let unrolled = shader(&graph, &Settings::default(), &options).unwrap();
-        assert!(text.contains("turn_1 < 6") && !unrolled.contains("turn_1"), "{target:?}");
         assert!(text.is_ascii() || matches!(target, Target::Three | Target::Html), "{target:?}");
+    }
+}
+
+#[test]
+fn loops_are_written_out_where_that_stays_short_or_is_asked_for() {
+    let short = HILLS.replace(r#""octaves": 6"#, r#""octaves": 2"#).parse().unwrap();
+    let long = HILLS
+        .replace(r#""octaves": 6"#, r#""octaves": 16"#)
+        .replace(r#""value_noise""#, r#""bricks""#);
+    let long = long.parse().unwrap();
+    for target in Target::ALL {
+        let options = ShaderOptions { unroll: true, ..ShaderOptions::new(target) };
+        let unrolled = shader(&long, &Settings::default(), &options).unwrap();
+        assert!(!export(&short, target).contains("turn_1"), "{target:?}");
+        assert!(export(&long, target).contains("turn_1 < 16"), "{target:?}");
+        assert!(!unrolled.contains("turn_1"), "{target:?}");
     }
 }
 

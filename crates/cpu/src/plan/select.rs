@@ -257,6 +257,7 @@ impl Selector<'_> {
         for axis in 0..axes {
             let product = &code[operands[axis]];
             if let Op::Primitive(Primitive::Multiply | Primitive::MultiplyAdd) = product.op
+                && self.makers[operands[axis].index()].is_none()
                 && let [a, b, ref addend @ ..] = product.operands[..]
                 && addend.iter().all(|&addend| self.is_scalar(addend, value))
                 && let Some((position, factor)) =

@@ -40,10 +40,14 @@ impl<S: Simd> Grain<S> {
         self.0[0].simd()
     }
 
-    /// Its least and its greatest float.
+    /// Its least and its greatest float, or NaN if any is not finite.
     #[inline(always)]
     pub(crate) fn extremes(self) -> [f32; 2] {
         let [a, b, c, d] = self.0;
+        // `min` and `max` would drop a NaN, and with it the float that it was compared to.
+        if !((a + b) + (c + d)).abs().is_surely_less(a.constant(f32::INFINITY)) {
+            return [f32::NAN; 2];
+        }
         let ([low, other_low], [high, other_high]) =
             (a.min(b).min(c.min(d)).0, a.max(b).max(c.max(d)).0);
         [low.min(other_low).reduce_min(), high.max(other_high).reduce_max()]

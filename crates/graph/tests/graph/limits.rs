@@ -232,3 +232,42 @@ fn a_long_chain_is_built_from_either_end_and_cannot_be_closed() {
         assert_eq!(point(&sampler, &[0.0, 0.0]), [9999.0]);
     }
 }
+
+#[test]
+fn factors_of_two_axes_do_not_multiply_a_volumes_terms() {
+    let mut nodes = json!({ "at": { "type": "position" }, "v0": { "type": "value_noise" } });
+    for step in 1..=40 {
+        let before = format!("@v{}", step - 1);
+        for axis in ["y", "z"] {
+            let factor = json!({ "type": "remap", "value": format!("@at.{axis}"), "to": [0.5, 0.5 + 0.001 * f64::from(step)] });
+            nodes[format!("{axis}{step}")] = factor;
+            nodes[format!("by_{axis}{step}")] = json!({ "type": "math", "op": "multiply", "a": before, "b": format!("@{axis}{step}") });
+        }
+        nodes[format!("v{step}")] =
+            json!({ "type": "math", "a": format!("@by_y{step}"), "b": format!("@by_z{step}") });
+    }
+    let sampler = exact(
+        &json!({ "matgraph": 2, "domain": "volume", "nodes": nodes, "outputs": { "v": "@v40" } }),
+    );
+    let (on_grid, alone) = (image(&sampler, 1)[0], point(&sampler, &[0.5, 0.5, 0.0])[0]);
+    assert!((on_grid - alone).abs() < 1e-4, "{on_grid} and {alone}");
+}
+
+#[test]
+fn a_slope_that_overflows_on_the_hidden_side_of_a_min_does_not_show() {
+    let file = json!({
+        "matgraph": 2, "domain": "plane",
+        "nodes": {
+            "at": { "type": "position" },
+            "power": { "type": "math", "op": "multiply", "a": "@at.x", "b": 100 },
+            "steep": { "type": "math", "op": "exp", "a": "@power" },
+            "noise": { "type": "value_noise" },
+            "least": { "type": "math", "op": "min", "a": "@steep", "b": "@noise" },
+        },
+        "outputs": { "least": "@least", "noise": "@noise" },
+    });
+    let sampler = graph(&file).sampler(&matgraph::Options::default().with_gradient()).unwrap();
+    let found = point(&sampler, &[0.86, 0.3]);
+    assert_eq!(found[..3], found[3..]);
+    assert_ne!(found[1], 0.0);
+}

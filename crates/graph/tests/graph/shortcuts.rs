@@ -139,3 +139,29 @@ fn a_wide_graph_has_the_values_of_its_formula() {
         assert_eq!(found, expected);
     }
 }
+
+#[test]
+fn a_noise_can_warp_another_along_one_axis() {
+    let nodes = json!({
+        "noise": { "type": "value_noise", "frequency": 1 },
+        "bend": { "type": "simplex_noise" },
+        "it": { "type": "warp", "source": "@noise", "offset": [0, "@bend"], "amount": 0.1 },
+    });
+    assert_density_changes_nothing("plane", &nodes, &["it"]);
+}
+
+#[test]
+fn a_sample_that_overflows_leaves_its_neighbours_alone() {
+    let nodes = json!({
+        "specks": { "type": "hash", "frequency": 512 },
+        "rare": { "type": "threshold", "value": "@specks", "level": 0.97 },
+        "large": { "type": "math", "op": "multiply", "a": "@rare", "b": 3e38 },
+        "infinite": { "type": "math", "op": "multiply", "a": "@large", "b": "@large" },
+        "undefined": { "type": "math", "op": "multiply", "a": "@infinite", "b": "@specks" },
+        "offset": { "type": "math", "op": "subtract", "a": "@infinite", "b": "@undefined" },
+        "noise": { "type": "gradient_noise", "frequency": 60 },
+        "it": { "type": "warp", "source": "@noise", "offset": "@offset" },
+        "cells": { "type": "voronoi", "frequency": 40, "offset": "@offset" },
+    });
+    assert_density_changes_nothing("plane", &nodes, &["it", "cells"]);
+}

@@ -57,7 +57,8 @@ impl Code {
         }
     }
 
-    /// Whether an instruction may follow from a division by zero that no select has hidden yet.
+    /// Whether an instruction may follow from a division by zero, or from a power so great that its
+    /// slope overflows, and no select has hidden that yet.
     pub(super) fn is_unguarded(&self, instruction: &Instruction) -> bool {
         match (instruction.op, &instruction.operands[..]) {
             (Op::Primitive(Primitive::Divide), &[_, divisor])
@@ -65,6 +66,7 @@ impl Code {
             {
                 true
             }
+            (Op::Primitive(Primitive::Exp2), &[power]) if self.bounds(power).high > 64.0 => true,
             (Op::Primitive(Primitive::IfLess), &[_, limit, ..])
                 if self.constant(limit) == Some(TINY) =>
             {

@@ -129,6 +129,7 @@ impl Builder {
             IfLess if a == b || at_most(b, a) => d,
             IfLess
                 if made_by(a, Max)
+                    && !made_by(code[a].operands[0], Max)
                     && code.bounds(code[a].operands[1]).high < code.bounds(b).low =>
             {
                 self.primitive(IfLess, &[code[a].operands[0], b, c, d])

@@ -148,7 +148,7 @@ pub(crate) struct Facts {
     pub(crate) origin: Origin,
     /// The earliest value through which alone it depends on the position. See `build/partials.rs`.
     pub(crate) root: Option<Value>,
-    /// Whether it may come of a division by zero, which a later select will hide.
+    /// Whether it or its slope may be infinite where a later select hides that.
     pub(crate) is_unguarded: bool,
 }
 

@@ -20,7 +20,7 @@ use crate::code::{Code, LatticeKey, Op, Rate, Rates, Value};
 use crate::noise::Function;
 use crate::number::Primitive;
 
-/// The terms at which a sum over several lattices is closed, since each step copies it.
+/// The terms at which a sum is closed, since each step copies it.
 const MOST_TERMS: usize = 400;
 
 /// A sum of terms.
@@ -72,7 +72,7 @@ impl Separation<'_> {
             return;
         };
         // A long sum is worked out once, rather than again in each sum that uses it.
-        let is_closed = !self.is_of_one_lattice(&terms) && (uses > 1 || terms.len() > MOST_TERMS);
+        let is_closed = terms.len() > MOST_TERMS || uses > 1 && !self.is_of_one_lattice(&terms);
         self.forms[value.index()] = Some(terms.into());
         if is_closed {
             self.plain(value);

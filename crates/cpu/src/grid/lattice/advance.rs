@@ -77,10 +77,9 @@ impl LatticeState {
         let (mut least, mut greatest, mut is_level) = (first[0], first[0], true);
         for row in machine.row + 1..machine.row + BLOCK {
             let [y, z] = cell(lattice, machine.memory, row);
-            // A NaN ends up in `greatest`, and so fails the test below.
             (least, greatest) =
                 (if y < least { y } else { least }, if y <= greatest { greatest } else { y });
-            is_level &= z == first[1];
+            is_level &= z == first[1] && !y.is_nan();
         }
         is_level && greatest - least < BLOCK as f32
     }
