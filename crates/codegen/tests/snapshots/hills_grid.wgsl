@@ -1,20 +1,20 @@
-@group(0) @binding(0) var<uniform> settings: array<vec4u, 3>;
+@group(0) @binding(0) var<uniform> settings: array<vec4u, 2>;
 @group(0) @binding(1) var<storage, read> inputs: array<f32>;
 @group(0) @binding(2) var<storage, read_write> results: array<f32>;
 
 struct Row {
     value34: f32,
     value37: f32,
+    value63: f32,
     value64: f32,
-    value65: f32,
-    value84: f32,
-    value87: f32,
-    value110: f32,
-    value111: f32,
-    value133: f32,
-    value136: f32,
-    value160: f32,
-    value161: f32,
+    value82: f32,
+    value85: f32,
+    value108: f32,
+    value109: f32,
+    value129: f32,
+    value132: f32,
+    value156: f32,
+    value157: f32,
 }
 
 var<workgroup> rows: array<Row, 32>;
@@ -23,14 +23,13 @@ fn finite_or_zero(value: f32) -> f32 {
     return select(value, 0.0, (bitcast<u32>(value) & 0x7f800000u) == 0x7f800000u);
 }
 
-fn lattice_centered_tiled(x: f32, y: f32, period_x: f32, period_y: f32, inverse_period_x: f32, inverse_period_y: f32, seed: u32) -> f32 {
+fn lattice_integer_hash_tiled(x: f32, y: f32, period_x: f32, period_y: f32, inverse_period_x: f32, inverse_period_y: f32, seed: u32) -> f32 {
     let t_1 = period_x * -floor(inverse_period_x * (x + 0.5)) + x;
     let t_2 = u32(i32(t_1)) * 0x9e3779b1u;
     let t_3 = period_y * -floor(inverse_period_y * (y + 0.5)) + y;
     let t_4 = u32(i32(t_3)) * 0x85ebca6bu;
-    let t_5 = ((t_4 ^ (t_4 >> 16u)) ^ (seed ^ 0x80000000u)) * 0x735a2d97u;
-    let t_6 = ((seed ^ (t_2 ^ (t_2 >> 16u))) * 0x21f0aaadu) ^ t_5;
-    return f32(i32(t_6 * 0x546c4dd3u));
+    let t_5 = ((seed ^ (t_2 ^ (t_2 >> 16u))) * 0x21f0aaadu) ^ ((seed ^ (t_4 ^ (t_4 >> 16u))) * 0x735a2d97u);
+    return f32(i32((t_5 * 0x546c4dd3u) >> 8u));
 }
 
 @compute @workgroup_size(128, 1)
@@ -65,16 +64,16 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
         let hills_4 = grain_17 * bitcast<f32>(settings[1][3]);
         rows[lane].value34 = grain_2;
         rows[lane].value37 = grain_4;
-        rows[lane].value64 = grain_6;
-        rows[lane].value65 = grain_7;
-        rows[lane].value84 = grain_9;
-        rows[lane].value87 = grain_11;
-        rows[lane].value110 = hills_1;
-        rows[lane].value111 = hills_2;
-        rows[lane].value133 = grain_14;
-        rows[lane].value136 = grain_16;
-        rows[lane].value160 = hills_3;
-        rows[lane].value161 = hills_4;
+        rows[lane].value63 = grain_6;
+        rows[lane].value64 = grain_7;
+        rows[lane].value82 = grain_9;
+        rows[lane].value85 = grain_11;
+        rows[lane].value108 = hills_1;
+        rows[lane].value109 = hills_2;
+        rows[lane].value129 = grain_14;
+        rows[lane].value132 = grain_16;
+        rows[lane].value156 = hills_3;
+        rows[lane].value157 = hills_4;
     }
     workgroupBarrier();
     if column >= width {
@@ -100,51 +99,51 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
     let grain_34 = grain_32 * (grain_32 * grain_32) * (grain_32 * (grain_32 * 6.0 - 15.0) + 10.0);
     let grain_35 = 1.0 - grain_34;
     var seen0x0: f32;
-    var kept164: f32;
-    var kept165: f32;
+    var kept158: f32;
+    var kept159: f32;
     var seen1x0: f32;
-    var kept166: f32;
-    var kept167: f32;
+    var kept160: f32;
+    var kept161: f32;
     var seen2x0: f32;
-    var kept168: f32;
-    var kept169: f32;
+    var kept162: f32;
+    var kept163: f32;
     for (var walked = 0u; walked < min(32u, height - top); walked++) {
         let row = top + walked;
         let current = rows[walked];
         if walked == 0u || current.value34 != seen0x0 {
             seen0x0 = current.value34;
-            let grain_36 = lattice_centered_tiled(grain_19, current.value34, 4.0, 4.0, 0.25, 0.25, settings[0][2]);
-            let grain_37 = lattice_centered_tiled(grain_21, current.value34, 4.0, 4.0, 0.25, 0.25, settings[0][2]);
-            let grain_38 = lattice_centered_tiled(grain_19, current.value37, 4.0, 4.0, 0.25, 0.25, settings[0][2]);
-            let grain_39 = lattice_centered_tiled(grain_21, current.value37, 4.0, 4.0, 0.25, 0.25, settings[0][2]);
+            let grain_36 = lattice_integer_hash_tiled(grain_19, current.value34, 4.0, 4.0, 0.25, 0.25, settings[0][2]);
+            let grain_37 = lattice_integer_hash_tiled(grain_21, current.value34, 4.0, 4.0, 0.25, 0.25, settings[0][2]);
+            let grain_38 = lattice_integer_hash_tiled(grain_19, current.value37, 4.0, 4.0, 0.25, 0.25, settings[0][2]);
+            let grain_39 = lattice_integer_hash_tiled(grain_21, current.value37, 4.0, 4.0, 0.25, 0.25, settings[0][2]);
             let hills_5 = grain_23 * grain_36 + grain_22 * grain_37;
             let hills_6 = grain_23 * grain_38 + grain_22 * grain_39;
-            kept164 = hills_5;
-            kept165 = hills_6;
+            kept158 = hills_5;
+            kept159 = hills_6;
         }
-        if walked == 0u || current.value84 != seen1x0 {
-            seen1x0 = current.value84;
-            let grain_40 = lattice_centered_tiled(grain_25, current.value84, 8.0, 8.0, 0.125, 0.125, settings[1][0]);
-            let grain_41 = lattice_centered_tiled(grain_27, current.value84, 8.0, 8.0, 0.125, 0.125, settings[1][0]);
-            let grain_42 = lattice_centered_tiled(grain_25, current.value87, 8.0, 8.0, 0.125, 0.125, settings[1][0]);
-            let grain_43 = lattice_centered_tiled(grain_27, current.value87, 8.0, 8.0, 0.125, 0.125, settings[1][0]);
+        if walked == 0u || current.value82 != seen1x0 {
+            seen1x0 = current.value82;
+            let grain_40 = lattice_integer_hash_tiled(grain_25, current.value82, 8.0, 8.0, 0.125, 0.125, settings[1][0]);
+            let grain_41 = lattice_integer_hash_tiled(grain_27, current.value82, 8.0, 8.0, 0.125, 0.125, settings[1][0]);
+            let grain_42 = lattice_integer_hash_tiled(grain_25, current.value85, 8.0, 8.0, 0.125, 0.125, settings[1][0]);
+            let grain_43 = lattice_integer_hash_tiled(grain_27, current.value85, 8.0, 8.0, 0.125, 0.125, settings[1][0]);
             let hills_7 = grain_29 * grain_40 + grain_28 * grain_41;
             let hills_8 = grain_29 * grain_42 + grain_28 * grain_43;
-            kept166 = hills_7;
-            kept167 = hills_8;
+            kept160 = hills_7;
+            kept161 = hills_8;
         }
-        if walked == 0u || current.value133 != seen2x0 {
-            seen2x0 = current.value133;
-            let grain_44 = lattice_centered_tiled(grain_31, current.value133, 16.0, 16.0, 0.0625, 0.0625, settings[1][2]);
-            let grain_45 = lattice_centered_tiled(grain_33, current.value133, 16.0, 16.0, 0.0625, 0.0625, settings[1][2]);
-            let grain_46 = lattice_centered_tiled(grain_31, current.value136, 16.0, 16.0, 0.0625, 0.0625, settings[1][2]);
-            let grain_47 = lattice_centered_tiled(grain_33, current.value136, 16.0, 16.0, 0.0625, 0.0625, settings[1][2]);
+        if walked == 0u || current.value129 != seen2x0 {
+            seen2x0 = current.value129;
+            let grain_44 = lattice_integer_hash_tiled(grain_31, current.value129, 16.0, 16.0, 0.0625, 0.0625, settings[1][2]);
+            let grain_45 = lattice_integer_hash_tiled(grain_33, current.value129, 16.0, 16.0, 0.0625, 0.0625, settings[1][2]);
+            let grain_46 = lattice_integer_hash_tiled(grain_31, current.value132, 16.0, 16.0, 0.0625, 0.0625, settings[1][2]);
+            let grain_47 = lattice_integer_hash_tiled(grain_33, current.value132, 16.0, 16.0, 0.0625, 0.0625, settings[1][2]);
             let hills_9 = grain_35 * grain_44 + grain_34 * grain_45;
             let hills_10 = grain_35 * grain_46 + grain_34 * grain_47;
-            kept168 = hills_9;
-            kept169 = hills_10;
+            kept162 = hills_9;
+            kept163 = hills_10;
         }
-        let hills_11 = bitcast<f32>(settings[2][0]) * 1.0 + current.value64 * kept164 + current.value65 * kept165 + current.value110 * kept166 + current.value111 * kept167 + current.value160 * kept168 + current.value161 * kept169;
+        let hills_11 = current.value63 * kept158 + current.value64 * kept159 + current.value108 * kept160 + current.value109 * kept161 + current.value156 * kept162 + current.value157 * kept163;
         results[(0u * height + row) * width + column] = finite_or_zero(hills_11);
     }
 }

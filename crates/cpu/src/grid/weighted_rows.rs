@@ -106,6 +106,9 @@ impl<'a, const ROWS: usize> Terms<'a, ROWS> {
     #[inline(always)]
     fn totals<S: Simd, const COUNT: usize>(&self, simd: S, lane: usize) -> [Lanes<S, COUNT>; ROWS] {
         let (mut totals, lane) = ([Lanes::splat(simd, 0.0); ROWS], lane % MOST_LANES);
+        unrolled!(row in ROWS => {
+            totals[row] = Lanes::splat(simd, self.constants[row]);
+        });
         let (mut done, mut moving) = (0, self.moving.iter());
         loop {
             let next = moving.next();
@@ -116,17 +119,12 @@ impl<'a, const ROWS: usize> Terms<'a, ROWS> {
                     totals[row] = values.mul_add(values.constant(weights[row]), totals[row]);
                 });
             }
-            let Some((_, weights, cached)) = next else { break };
+            let Some((_, weights, cached)) = next else { return totals };
             unrolled!(row in ROWS => {
                 let values = Lanes::load(simd, cached[row], lane);
                 totals[row] = values.mul_add(values.constant(weights[row]), totals[row]);
             });
             done = end;
         }
-        // A noise's terms are smaller than its mean of a half, so they round less without it.
-        unrolled!(row in ROWS => {
-            totals[row] = totals[row] + totals[row].constant(self.constants[row]);
-        });
-        totals
     }
 }

@@ -39,18 +39,16 @@ impl Kernel {
             Function::Site(Site::Value(algorithm)) => {
                 self.with_layout::<_, _, false>(visitor, hash::FloatHash(algorithm))
             }
-            Function::Site(Site::Centered) => {
-                self.with_layout::<_, _, false>(visitor, hash::CenteredHash)
-            }
+            Function::Site(Site::Centered) => unreachable!("these are only ever hashed in place"),
             Function::Site(Site::Gradient) => {
                 self.with_layout::<_, _, false>(visitor, gradient::Direction)
             }
             Function::Site(Site::Point) => self.with_layout::<_, _, false>(visitor, voronoi::Point),
             Function::Value(Algorithm::Integer, Interpolation::Corners(Curve::Smoother)) => {
-                self.with_slope(visitor, Corners::<_, true>(hash::CenteredHash, Curve::Smoother))
+                self.with_slope(visitor, Corners::<_, true>(hash::IntegerHash, Curve::Smoother))
             }
             Function::Value(Algorithm::Integer, Interpolation::Corners(curve)) => {
-                self.with_slope(visitor, Corners::<_, false>(hash::CenteredHash, curve))
+                self.with_slope(visitor, Corners::<_, false>(hash::IntegerHash, curve))
             }
             Function::Value(algorithm, Interpolation::Corners(curve)) => {
                 self.with_slope(visitor, Corners::<_, false>(hash::FloatHash(algorithm), curve))

@@ -82,7 +82,8 @@ pub trait Formula: Copy {
 pub enum Site {
     /// A number from 0 to [`UNIT`](super::UNIT).
     Value(Algorithm),
-    /// The integer hash's [`Self::Value`] to within rounding, scaled to ±2³¹. It is quicker to make.
+    /// The integer hash's [`Self::Value`] to within rounding, scaled to ±2³¹. It takes one
+    /// instruction fewer, which a shader gains from and the interpreter does not.
     Centered,
     /// A direction, whose parts' sizes sum to 2³¹.
     Gradient,
@@ -151,6 +152,8 @@ pub(super) trait TracedSites<N> {
     fn coordinate(&self, axis: usize, cell: N) -> Coordinate<N>;
     fn next(&self, axis: usize, before: Coordinate<N>) -> Coordinate<N>;
     fn at(&self, site: Site, point: LatticePoint<N>) -> [N; 3];
+    /// Whether the sites are hashed where they are used, rather than by calls.
+    fn are_in_place(&self) -> bool;
 }
 
 /// A kernel's view of its lattice.

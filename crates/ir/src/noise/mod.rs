@@ -136,7 +136,9 @@ impl Kernel {
     pub fn corner_site(self) -> Option<Site> {
         match self.function {
             Function::Gradient => Some(Site::Gradient),
-            Function::Value(Algorithm::Integer, Interpolation::Corners(_)) => Some(Site::Centered),
+            Function::Value(Algorithm::Integer, Interpolation::Corners(_)) => {
+                Some(Site::Value(Algorithm::Integer))
+            }
             Function::Value(..) | Function::Site(_) | Function::Simplex | Function::Voronoi(..) => {
                 None
             }

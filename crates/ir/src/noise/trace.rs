@@ -71,11 +71,8 @@ impl Kernel {
         match self.function {
             Function::Site(site) => evaluate_on::<N, _, L, false>(site, lattice),
             Function::Value(algorithm, Interpolation::Corners(curve)) => {
-                let site = if algorithm == Algorithm::Integer {
-                    Site::Centered
-                } else {
-                    Site::Value(algorithm)
-                };
+                let is_centered = algorithm == Algorithm::Integer && sites.are_in_place();
+                let site = if is_centered { Site::Centered } else { Site::Value(algorithm) };
                 self.trace_noise(Corners::<_, false>(site, curve), lattice)
             }
             Function::Value(algorithm, Interpolation::Spline(basis)) => {
@@ -123,6 +120,10 @@ impl<N: Number, L: Layout> TracedSites<N> for Lattice<'_, N, L> {
     fn at(&self, site: Site, point: LatticePoint<N>) -> [N; 3] {
         Self::at(self, site, point)
     }
+
+    fn are_in_place(&self) -> bool {
+        true
+    }
 }
 
 /// Sites that become calls, which do their own wrapping and hashing.
@@ -147,6 +148,10 @@ impl<N: Number> TracedSites<N> for RecordedSites<'_, N> {
         let kernel = Kernel { function: Function::Site(site), with_gradient: false, ..self.kernel };
         let [a, b, c, _] = (self.record)(kernel, &arguments);
         [a, b, c]
+    }
+
+    fn are_in_place(&self) -> bool {
+        false
     }
 }
 
