@@ -3,11 +3,13 @@
 //! A chain runs on one grain at a time. Its latest result stays in the CPU's vector registers, the
 //! *accumulator*, and results that it needs again wait in *slots*, which stay in the first-level cache.
 
+use std::array::from_fn;
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use matgraph_ir::code::Value;
 use matgraph_ir::number::Primitive;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 /// One instruction of a chain.
 #[derive(Clone, Copy)]
@@ -206,9 +208,16 @@ pub(crate) const ACTIONS: [Action; 136] = {
 impl Action {
     /// Its place in [`ACTIONS`], if it has one.
     fn code(self) -> Option<u8> {
-        static CODES: LazyLock<FxHashMap<Action, u8>> =
-            LazyLock::new(|| ACTIONS.into_iter().zip(0..).collect());
-        CODES.get(&self).copied()
+        // Sorted by hash. A map would stay on the heap, where a C program's leak checker reports it.
+        static CODES: LazyLock<[(u64, u8); ACTIONS.len()]> = LazyLock::new(|| {
+            let mut codes = from_fn(|code| (FxBuildHasher.hash_one(ACTIONS[code]), code as u8));
+            codes.sort_unstable();
+            codes
+        });
+        let hash = FxBuildHasher.hash_one(self);
+        let candidates = CODES[CODES.partition_point(|entry| entry.0 < hash)..].iter();
+        let mut codes = candidates.take_while(|entry| entry.0 == hash).map(|entry| entry.1);
+        codes.find(|&code| ACTIONS[usize::from(code)] == self)
     }
 }
 
