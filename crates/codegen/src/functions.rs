@@ -13,6 +13,8 @@ pub(crate) struct Functions<'a> {
     pub(crate) prefix: &'a Prefix,
     /// What each function starts naming its values from.
     pub(crate) locals: Locals,
+    /// Whether kernels may branch around work that they seldom need.
+    pub(crate) takes_shortcuts: bool,
     written: Vec<String>,
     pub(crate) text: String,
 }
@@ -23,6 +25,7 @@ impl<'a> Functions<'a> {
             language,
             prefix,
             locals: Locals::default(),
+            takes_shortcuts: true,
             written: Vec::new(),
             text: String::new(),
         }
@@ -67,6 +70,7 @@ impl Shader for Functions<'_> {
         self.once(&kernel.name(), |functions, name| {
             let (language, mut locals) = (functions.language, functions.locals.clone());
             let mut function = kernel.body();
+            function.shortcut.take_if(|_| !functions.takes_shortcuts);
             // Godot lets nothing share a uniform's name, and `seed` or `jitter` may be one.
             if language == Language::Godot {
                 function.arguments.iter_mut().for_each(|(name, _)| *name = locals.next(name));

@@ -93,6 +93,9 @@ impl<'a> Module<'a> {
             }
         }
         let mut functions = Functions::new(language, prefix);
+        // Among as many uniform buffers as Bevy binds, a branch that depends on one overruns an array
+        // in Mesa 22's lavapipe.
+        functions.takes_shortcuts = (language, inputs) != (Language::Wgsl, Inputs::Surface);
         if language == Language::Godot {
             // The parameters may become uniforms, whose names nothing else can have.
             functions.locals =

@@ -64,7 +64,9 @@ fn run_inline<S: Simd>(machine: &mut Machine<S>, links: &[Link], grains: Grains)
 }
 
 /// The accumulator after the action with this code.
-#[inline(always)]
+///
+/// Inlined with no optimiser, every action would have locals of its own, and overflow the stack.
+#[cfg_attr(optimised, inline(always))]
 fn act<S: Simd, const CODE: usize>(
     accumulator: Grain<S>,
     link: &Link,
