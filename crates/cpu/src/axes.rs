@@ -1,6 +1,7 @@
 //! Evenly spaced samples.
 
 use matgraph_ir::number::Interval;
+use matgraph_ir::pipeline::Frame;
 
 /// The sample positions along one axis: `origin + index × step`, for `count` indices from `first`.
 ///
@@ -72,6 +73,14 @@ pub struct Grid {
     pub y: Axis,
     /// From slice to slice. A 2D graph ignores the positions.
     pub z: Axis,
+}
+
+/// The centres of a buffer's texels.
+impl From<Frame> for Grid {
+    fn from(Frame { corner, texel: step, size }: Frame) -> Self {
+        let axis = |axis: usize| Axis { origin: corner[axis] + 0.5 * step, step, first: 0, count: size[axis] };
+        Self::from_axes([0, 1].map(axis))
+    }
 }
 
 impl Grid {

@@ -13,6 +13,7 @@
 //! | `run/` | runs steps; evaluates one point and batches of points |
 //! | `grid/` | walks a grid, and redoes only what has changed |
 //! | `bounds/` | the range of each channel over a box |
+//! | `buffers` | runs the passes that make a program's buffers |
 //!
 //! # The grid path
 //!
@@ -82,6 +83,7 @@
 
 mod axes;
 mod bounds;
+mod buffers;
 mod grid;
 #[cfg(feature = "threads")]
 mod parallel;
@@ -92,6 +94,7 @@ mod sampler;
 mod simd;
 
 pub use axes::{Axis, Grid};
+pub use buffers::{Cancelled, Passes};
 pub use profile::{Profile, ProfileEntry};
 pub use sampler::Sampler;
 pub use simd::InstructionSet;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::grid::{Target, Tile};
+use crate::grid::split;
 use crate::run::Job;
 use crate::run::points::{Batch, Planes};
 use crate::{Grid, Sampler};
@@ -54,34 +54,11 @@ impl Job<'_> {
         let bands = split(results.chunks_mut(grid.samples()), height * width);
         bands.into_par_iter().enumerate().for_each(|(band, planes)| {
             let rows = band * height..grid.rows().min((band + 1) * height);
-            let tiles = split(planes.into_iter().flat_map(|plane| plane.chunks_mut(width)), lanes);
-            tiles.into_par_iter().enumerate().for_each(|(strip, mut parts)| {
-                let columns = strip * lanes..width.min((strip + 1) * lanes);
-                let target = Target::Rows(&mut parts);
-                self.instruction_set.run(Tile {
-                    job: self,
-                    grid,
-                    columns,
-                    rows: rows.clone(),
-                    target,
-                });
+            let strips = self.strips(grid, planes);
+            strips.into_par_iter().enumerate().for_each(|(strip, mut parts)| {
+                self.tile(grid, strip, rows.clone(), &mut parts);
             });
         });
     }
 }
 
-/// Cuts each slice into pieces of `length`, and gathers the first pieces, the second, and so on.
-fn split<'a>(
-    slices: impl Iterator<Item = &'a mut [f32]>,
-    length: usize,
-) -> Vec<Vec<&'a mut [f32]>> {
-    let mut gathered: Vec<Vec<_>> = Vec::new();
-    for slice in slices {
-        gathered.resize_with(slice.len().div_ceil(length), Vec::new);
-        gathered
-            .iter_mut()
-            .zip(slice.chunks_mut(length))
-            .for_each(|(pieces, piece)| pieces.push(piece));
-    }
-    gathered
-}

@@ -137,7 +137,7 @@ fn link_labels(plan: &Plan) -> FxHashMap<usize, Value> {
                     .extend(links.iter().map(|link| (std::ptr::from_ref(link).addr(), link.label)));
             }
             Step::Guarded { steps, .. } => pending.extend(steps),
-            Step::Call(..) | Step::Corners { .. } | Step::Searches(..) => {}
+            Step::Call(..) | Step::Corners { .. } | Step::Searches(..) | Step::Read(..) => {}
         }
     }
     labels
@@ -159,6 +159,7 @@ fn operation_name(code: &Code, rates: &Rates, value: Value) -> String {
             format!("rows of {}", kernel.name())
         }
         Op::Call(kernel) => kernel.name(),
+        Op::Read(read) => read.name(),
         Op::Dot => "weighted rows".to_owned(),
         other => format!("{other:?}"),
     }

@@ -3,9 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use matgraph_ir::number::Interval;
+use matgraph_ir::pipeline::Plane;
 use matgraph_ir::program::{ParameterValue, Program, Settings, SettingsError, Uniforms};
 
 use crate::bounds::BoundsPlan;
+use crate::buffers::{Buffers, Cancelled};
 use crate::plan::{Change, Plan};
 use crate::run::Job;
 use crate::{Grid, InstructionSet, grid, run};
@@ -17,6 +19,9 @@ use crate::{Grid, InstructionSet, grid, run};
 ///
 /// It is `Send + Sync`. A clone shares the compiled code and has its own settings. After
 /// [`Self::prepare`], sampling, bounding and changing one setting neither allocate nor lock.
+///
+/// Images and filters are read from buffers, which the first sample builds. A change of a setting
+/// that a buffer depends on has it built again by the next sample, or by `prepare`.
 #[derive(Clone)]
 pub struct Sampler {
     shared: Arc<Shared>,
@@ -24,6 +29,7 @@ pub struct Sampler {
     instruction_set: InstructionSet,
     /// For each plan, the values that all samples share.
     scalars: [OnceLock<Vec<f32>>; 3],
+    buffers: Buffers,
 }
 
 /// Each part is made on its first use.
@@ -47,6 +53,7 @@ impl From<Program> for Sampler {
     fn from(program: Program) -> Self {
         Self {
             uniforms: Uniforms::defaults(&program),
+            buffers: Buffers::new(&program),
             shared: Arc::new(Shared { program, plans: <_>::default(), bounds: OnceLock::new() }),
             instruction_set: InstructionSet::best(),
             scalars: <_>::default(),
@@ -88,6 +95,29 @@ impl Sampler {
             }
         }
         self.bounds_plan().reserve();
+        self.planes().iter().for_each(|plane| _ = plane.range());
+    }
+
+    /// Builds the buffers now, unless `go_on`, which is asked before each pass, says to stop.
+    pub fn build_buffers(&self, go_on: &dyn Fn() -> bool) -> Result<(), Cancelled> {
+        self.buffers.build(self.program(), &self.uniforms, self.instruction_set, go_on).map(drop)
+    }
+
+    /// The texels of each of the program's [buffers](Program::buffers), at the present settings.
+    #[inline]
+    pub fn planes(&self) -> &[Arc<Plane>] {
+        let planes = self.buffers.build(self.program(), &self.uniforms, self.instruction_set, &|| true);
+        planes.expect("nothing stops it")
+    }
+
+    /// Reads these planes rather than building its own, until a setting that they depend on changes.
+    ///
+    /// # Panics
+    /// If they do not have the sizes of the program's buffers.
+    pub fn set_planes(&mut self, planes: Vec<Arc<Plane>>) {
+        let sizes = self.program().buffers().iter().map(|buffer| buffer.size());
+        assert!(sizes.eq(planes.iter().map(|plane| plane.size())), "a plane for each buffer");
+        self.buffers.set(planes, &self.uniforms);
     }
 
     /// Changes one parameter. An error changes nothing.
@@ -128,6 +158,7 @@ impl Sampler {
 
     /// Brings the scalars up to date in place, so that sampling need not.
     fn refresh(&mut self, change: Change) {
+        self.buffers.refresh(&self.uniforms);
         for (plan, scalars) in self.shared.plans.iter().zip(&mut self.scalars) {
             if let (Some(plan), Some(scalars)) = (plan.get(), scalars.get_mut()) {
                 plan.scalars.update(scalars, change, |source| self.uniforms.get(source));
@@ -219,7 +250,7 @@ impl Sampler {
         let region = [0, 1, 2].map(|axis| {
             *region.get(axis).filter(|range| range.low <= range.high).unwrap_or(&Interval::ALL)
         });
-        self.bounds_plan().bounds(&self.uniforms, region, self.instruction_set, results);
+        self.bounds_plan().bounds(&self.uniforms, self.planes(), region, self.instruction_set, results);
     }
 
     fn bounds_plan(&self) -> &BoundsPlan {
@@ -235,7 +266,7 @@ impl Sampler {
         });
         let scalars = self.scalars[which]
             .get_or_init(|| plan.scalars.values(|source| self.uniforms.get(source)));
-        Job { plan, scalars, instruction_set: self.instruction_set, activity: None }
+        Job { plan, scalars, planes: self.planes(), instruction_set: self.instruction_set, activity: None }
     }
 
     fn batch_job(&self, parts: usize, count: usize, results: &[f32]) -> Job<'_> {
@@ -250,6 +281,10 @@ impl Sampler {
         let count = coordinates.first().map_or(0, |part| part.len());
         assert!(coordinates.iter().all(|part| part.len() == count), "coordinates of equal length");
         self.batch_job(coordinates.len(), count, results)
+    }
+
+    pub(crate) fn job_for_grid(&self) -> Job<'_> {
+        self.job(Samples::Grid)
     }
 
     /// `None` if there is nothing to do.

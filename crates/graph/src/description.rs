@@ -9,7 +9,7 @@ pub(crate) const NODE_KEYS: [&str; 3] = ["type", "muted", "note"];
 /// A heading in the list of node types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
-    /// Position and time.
+    /// Position, time and images.
     Input,
     /// Random fields.
     Noise,
@@ -25,6 +25,8 @@ pub enum Category {
     Color,
     /// What follows from a height.
     Surface,
+    /// Nodes that look at a whole neighbourhood, through a buffer.
+    Filter,
 }
 
 /// An input of a node type.
@@ -76,6 +78,13 @@ pub enum Kind {
         /// Used where the input is left out.
         default: bool,
     },
+    /// Any text, as it is written.
+    Text {
+        /// Used where the input is left out.
+        default: &'static str,
+        /// What it stands for.
+        kind: TextKind,
+    },
     /// A list of `[position, value]`.
     Stops {
         /// Used where the input is left out.
@@ -85,6 +94,17 @@ pub enum Kind {
         /// The keywords that a stop may have as a third item.
         easings: &'static [&'static str],
     },
+}
+
+/// What a text input stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TextKind {
+    /// Itself.
+    Plain,
+    /// The path of an image.
+    Image,
+    /// The path of a font.
+    Font,
 }
 
 /// The number of parts in a value.
@@ -164,6 +184,14 @@ impl InputType {
         Self::new(name, Kind::Flag { default }, help)
     }
 
+    pub(crate) const fn text(name: &'static str, default: &'static str, kind: TextKind, help: &'static str) -> Self {
+        Self::new(name, Kind::Text { default, kind }, help)
+    }
+
+    pub(crate) const fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
     pub(crate) const fn stops(name: &'static str, kind: Kind, help: &'static str) -> Self {
         Self::new(name, kind, help)
     }
@@ -202,7 +230,7 @@ impl InputType {
         match self.kind {
             Kind::Number { default, .. } => numbers(default),
             Kind::Count { default, .. } => Some(default.into()),
-            Kind::Keyword { default, .. } => Some(default.into()),
+            Kind::Keyword { default, .. } | Kind::Text { default, .. } => Some(default.into()),
             Kind::Flag { default } => Some(default.into()),
             Kind::Stops { default, .. } => default
                 .iter()

@@ -24,13 +24,15 @@
 //! # Ok::<(), matgraph::Problems>(())
 //! ```
 //!
-//! The feature `threads` adds sampling on all cores, with rayon.
+//! The feature `threads` adds sampling on all cores, with rayon. `images` adds image files, and `svg`
+//! adds SVG files and text.
 
 // Each of these uses only those before it: description, problem, lower, nodes, graph, resolve,
 // compile, file.
 mod compile;
 mod description;
 pub mod file;
+mod files;
 mod graph;
 mod known_outputs;
 pub mod limits;
@@ -45,7 +47,7 @@ mod sources;
 /// The compiled form of a graph, which every back end starts from.
 pub mod program {
     pub use matgraph_ir::code::{
-        Block, Code, Instruction, Loop, Mark, Op, Origin, Rate, Source, Statement, Value,
+        Block, Code, Edge, Instruction, Loop, Mark, Op, Origin, Rate, Read, Source, Spline, Statement, Value,
     };
     pub use matgraph_ir::noise::Kernel;
     pub use matgraph_ir::number::{Primitive, Scalar};
@@ -55,6 +57,15 @@ pub mod program {
     };
 }
 
+/// The passes that make the buffers which images and filters are read from.
+pub mod pipeline {
+    pub use matgraph_cpu::{Cancelled, Passes};
+    pub use matgraph_ir::pipeline::{
+        Backend, Buffer, Cache, Filter, Frame, Operation, Pass, Plane, Schedule, Threads, sources, state,
+    };
+}
+
+pub use files::Files;
 pub use graph::{
     Color, Definition, EditError, Graph, Input, InputPort, Interface, Network, Node, NodeId,
     OutputPort, Parameter, UngroupError, Wire, free_name,

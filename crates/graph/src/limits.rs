@@ -22,3 +22,21 @@ pub const INSTRUCTIONS: u64 = 750_000;
 
 /// The stops of a ramp or the points of a curve.
 pub const STOPS: usize = 256;
+
+/// The texels across a buffer.
+pub const RESOLUTION: u32 = 16_384;
+
+/// The passes that make a graph's buffers.
+pub const PASSES: usize = 1024;
+
+/// The instructions of all those passes, counted as for [`INSTRUCTIONS`].
+pub const PIPELINE_INSTRUCTIONS: u64 = 4 * INSTRUCTIONS;
+
+/// The bytes of the buffers that are needed at once.
+pub const BUFFER_BYTES: u64 = 8 << 30;
+
+/// The bytes in an image or a font file.
+pub const IMAGE_FILE_BYTES: usize = 1 << 30;
+
+/// The bytes of all of a graph's images, once they are decoded.
+pub const IMAGE_BYTES: u64 = 4 << 30;

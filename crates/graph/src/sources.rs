@@ -11,6 +11,17 @@ pub trait Sources {
     /// The bytes called `name`. Those past the first `most` may be left out: the loader asks for
     /// one more than it accepts, so that a huge or endless file is refused without being read.
     fn read(&self, name: &Path, most: usize) -> io::Result<Vec<u8>>;
+
+    /// The bytes of an image or a font that a graph names, or an error if there are more than `most`.
+    fn read_linked(&self, name: &Path, most: usize) -> io::Result<Vec<u8>> {
+        let bytes = self.read(name, most + 1)?;
+        check_length(bytes.len() as u64, most).map(|()| bytes)
+    }
+}
+
+fn check_length(length: u64, most: usize) -> io::Result<()> {
+    let message = || format!("it is over the limit of {most} bytes");
+    if length > most as u64 { Err(io::Error::other(message())) } else { Ok(()) }
 }
 
 /// The file system. A relative name starts at the working directory.
@@ -22,6 +33,16 @@ impl Sources for DiskSources {
         let mut bytes = Vec::new();
         File::open(name)?.take(most as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    /// A graph can name any path, and a pipe or a device might never end.
+    fn read_linked(&self, name: &Path, most: usize) -> io::Result<Vec<u8>> {
+        let metadata = name.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        check_length(metadata.len(), most)?;
+        self.read(name, metadata.len() as usize)
     }
 }
 

@@ -1,7 +1,7 @@
 //! matgraph's intermediate representation (IR). It knows no node type and no file. Games use the
 //! `matgraph` crate, which re-exports what they need of this one.
 //!
-//! Each module uses only those above it.
+//! Each module uses only those above it, but for the last two, which hold each other.
 //!
 //! | module | holds |
 //! |---|---|
@@ -11,6 +11,7 @@
 //! | [`build`] | writes code by tracing arithmetic, with constant folding and differentiation |
 //! | [`passes`] | rewrites code; [`passes::Stage`] lists which pass runs when |
 //! | [`program`] | code with its parameters and outputs, their settings, and a readable dump |
+//! | [`pipeline`] | the programs and filters that make the buffers which a program reads |
 
 // Loops over axes index several arrays at once, and unroll more surely than iterator chains.
 #![expect(clippy::needless_range_loop)]
@@ -21,6 +22,7 @@ mod domain;
 pub mod noise;
 pub mod number;
 pub mod passes;
+pub mod pipeline;
 pub mod program;
 pub mod suggestion;
 

@@ -171,7 +171,7 @@ impl KernelBounds {
             z[start..][..xs.count].fill(zs.positions[row / ys.count]);
         }
         let results = &mut rest[..count * plan.channels.len()];
-        Job { plan, scalars, instruction_set, activity: None }
+        Job { plan, scalars, planes: &[], instruction_set, activity: None }
             .points(&[&*x, y, z][..plan.inputs.len()], results);
         results.chunks(count)
     }

@@ -4,6 +4,7 @@
 mod kernel;
 
 use std::cell::RefCell;
+use std::sync::Arc;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use indexmap::IndexSet;
@@ -13,6 +14,7 @@ use matgraph_ir::code::{Code, Op, Source, Value};
 use matgraph_ir::noise::{Kernel, Slot};
 use matgraph_ir::number::{Interval, Number, Primitive, Scalar};
 use matgraph_ir::passes::Stage;
+use matgraph_ir::pipeline::Plane;
 use matgraph_ir::program::{Program, Uniforms};
 
 use crate::{InstructionSet, run};
@@ -107,6 +109,7 @@ impl BoundsPlan {
     pub(crate) fn bounds(
         &self,
         uniforms: &Uniforms,
+        planes: &[Arc<Plane>],
         region: [Interval; 3],
         instruction_set: InstructionSet,
         results: &mut [Interval],
@@ -126,6 +129,11 @@ impl BoundsPlan {
                         let ranges = self.call(value, kernel, instruction_set, scratch);
                         scratch.calls.push(ranges.unwrap_or([Interval::ALL; 4]));
                         Known::Within(Interval::ALL)
+                    }
+                    Op::Read(read) => {
+                        let near = [0, 1].map(|axis| scratch.known[self.code[value].operands[axis].index()].range());
+                        let texels = planes[usize::from(read.buffer)].range_near(near, read.edge);
+                        Known::Within(read.bounds(texels).within(self.code.bounds(value)))
                     }
                     Op::Result(index) => {
                         let call = self.call_numbers[self.code[value].operands[0].index()];

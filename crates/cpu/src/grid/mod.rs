@@ -54,7 +54,6 @@ pub(crate) enum Target<'a, 'b> {
     /// The results of the whole grid.
     Planes(&'a mut [f32]),
     /// The tile's own part of each row, channel after channel.
-    #[cfg_attr(not(feature = "threads"), expect(dead_code))]
     Rows(&'a mut [&'b mut [f32]]),
 }
 
@@ -85,6 +84,38 @@ impl Job<'_> {
             });
         }
     }
+
+    /// For each strip, its part of each row of `planes`, which hold some rows of each channel.
+    pub(crate) fn strips<'a>(
+        self,
+        grid: &Grid,
+        planes: impl IntoIterator<Item = &'a mut [f32]>,
+    ) -> Vec<Vec<&'a mut [f32]>> {
+        split(planes.into_iter().flat_map(|plane| plane.chunks_mut(grid.x.count)), self.plan.lanes)
+    }
+
+    /// Evaluates some rows of one of [`Self::strips`].
+    pub(crate) fn tile(self, grid: &Grid, strip: usize, rows: Range<usize>, parts: &mut [&mut [f32]]) {
+        let columns = strip * self.plan.lanes..grid.x.count.min((strip + 1) * self.plan.lanes);
+        let target = Target::Rows(parts);
+        self.instruction_set.run(Tile { job: self, grid, columns, rows, target });
+    }
+}
+
+/// Cuts each slice into pieces of `length`, and gathers the first pieces, the second, and so on.
+pub(crate) fn split<'a>(
+    slices: impl Iterator<Item = &'a mut [f32]>,
+    length: usize,
+) -> Vec<Vec<&'a mut [f32]>> {
+    let mut gathered: Vec<Vec<_>> = Vec::new();
+    for slice in slices {
+        gathered.resize_with(slice.len().div_ceil(length), Vec::new);
+        gathered
+            .iter_mut()
+            .zip(slice.chunks_mut(length))
+            .for_each(|(pieces, piece)| pieces.push(piece));
+    }
+    gathered
 }
 
 impl Vectorized for Tile<'_, '_> {

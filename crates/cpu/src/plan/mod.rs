@@ -35,7 +35,7 @@ use scalars::Scalars;
 pub(crate) use searches::Searches;
 pub(crate) use site_table::SiteTable;
 pub(crate) use step::{
-    Call, HeldSteps, Operand, Placement, PointStep, RowScalar, Step, Term, Triggers, Weighted,
+    Call, HeldSteps, Operand, Placement, PointStep, ReadStep, RowScalar, Step, Term, Triggers, Weighted,
     WeightedRows,
 };
 

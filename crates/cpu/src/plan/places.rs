@@ -12,7 +12,7 @@ use super::scalars::ScalarStep;
 use super::select::{Selection, Task};
 use super::taps::{FoundLattice, TaskRow};
 use super::{
-    Call, Lattice, LatticeShape, Operand, PADDING, Placement, RowScalar, Searches, SiteBatch,
+    Call, Lattice, LatticeShape, Operand, PADDING, Placement, ReadStep, RowScalar, Searches, SiteBatch,
     SiteTable, Step, Tap, Triggers, WINDOWS, Weighted, WeightedRows, chain, is_block,
 };
 
@@ -96,6 +96,10 @@ impl<'a> Places<'a> {
             Group::Task(task @ Task::Searches(calls)) => {
                 let calls = calls.iter().map(|call| self.call(call, stage)).collect();
                 Step::Searches(Box::new(Searches::new(calls, table)), task.label())
+            }
+            &Group::Task(&Task::Read { read, position, result }) => {
+                let operand = |value| self.operand(value, stage);
+                Step::Read(ReadStep { read, position: position.map(operand), result: operand(result) }, result)
             }
             Group::Task(task) => {
                 let (call, label) = (Box::new(self.call(task, stage)), task.label());

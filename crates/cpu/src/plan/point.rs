@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use matgraph_ir::code::{Op, Rate, Rates, Value};
+use matgraph_ir::code::{Op, Rate, Rates, Read, Value};
 use matgraph_ir::noise::Kernel;
 use matgraph_ir::number::Primitive;
 use matgraph_ir::passes::Stage;
@@ -27,6 +27,7 @@ struct Round<'a> {
 
 enum Scalar<'a> {
     Primitive(Primitive, &'a [Value], Value),
+    Read(Read, [Value; 2], Value),
     /// Adds a call's addend, which is left out of the call so that octaves do not wait for each other.
     Finish(Value, Value),
 }
@@ -99,6 +100,11 @@ fn rounds<'a>(selection: &'a Selection, mut depths: Vec<usize>) -> Vec<Round<'a>
                     .push(Scalar::Primitive(*primitive, operands, *result));
                 depths[result.index()] = depth;
             }
+            &Task::Read { read, position, result } => {
+                let depth = depths[position[0].index()].max(depths[position[1].index()]);
+                at(&mut rounds, depth).scalars.push(Scalar::Read(read, position, result));
+                depths[result.index()] = depth;
+            }
             Task::Call { kernel, operands, scale, shift, results, .. } => {
                 // Scales and weights are uniform here.
                 let depth =
@@ -144,6 +150,9 @@ impl PointPlanner<'_> {
                 padded(operands).map(|operand| self.place(operand)),
                 self.define(result),
             ),
+            Scalar::Read(read, position, result) => {
+                PointStep::Read(read, position.map(|part| self.place(part)), self.define(result))
+            }
             Scalar::Finish(value, addend) => {
                 let (lane, before) = (self.place(value), self.place(addend));
                 let result = self.define(value);

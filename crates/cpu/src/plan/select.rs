@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use matgraph_ir::code::{Code, Op, Rate, Rates, Value};
+use matgraph_ir::code::{Code, Op, Rate, Rates, Read, Value};
 use matgraph_ir::noise::Kernel;
 use matgraph_ir::number::Primitive;
 
@@ -29,6 +29,11 @@ pub(crate) enum Task {
         shift: [Option<Value>; 3],
         results: [Option<Outcome>; 4],
     },
+    Read {
+        read: Read,
+        position: [Value; 2],
+        result: Value,
+    },
     /// The call for a Voronoi node's nearest point, and then those that follow from it.
     Searches(Vec<Task>),
     WeightedRows {
@@ -50,7 +55,7 @@ impl Task {
     /// The instruction that it stands for.
     pub(crate) fn label(&self) -> Value {
         match self {
-            Self::Primitive { result, .. } | Self::WeightedRows { result, .. } => *result,
+            Self::Primitive { result, .. } | Self::Read { result, .. } | Self::WeightedRows { result, .. } => *result,
             Self::Call { call, .. } => *call,
             Self::Searches(calls) => calls[0].label(),
         }
@@ -68,6 +73,7 @@ impl Task {
                     .chain(scale.iter().chain(shift).copied().chain(around).flatten())
                     .collect()
             }
+            Self::Read { position, .. } => SmallVec::from_slice(position),
             Self::Searches(calls) => calls[0].operands(),
             Self::WeightedRows { constant, terms, .. } => {
                 terms.iter().map(|(weight, _)| *weight).chain(*constant).collect()
@@ -77,7 +83,7 @@ impl Task {
 
     pub(crate) fn results(&self) -> SmallVec<[Value; 4]> {
         match self {
-            Self::Primitive { result, .. } | Self::WeightedRows { result, .. } => {
+            Self::Primitive { result, .. } | Self::Read { result, .. } | Self::WeightedRows { result, .. } => {
                 [*result].into_iter().collect()
             }
             Self::Call { results, .. } => {
@@ -226,6 +232,7 @@ impl Selector<'_> {
                 }
                 None => self.call(value, kernel.domain.dimensions()),
             },
+            Op::Read(read) => Task::Read { read, position: [operands[0], operands[1]], result: value },
             Op::Dot => {
                 let (constant, terms): (Vec<_>, Vec<_>) =
                     operands.chunks(2).partition(|pair| code.constant(pair[1]) == Some(1.0));

@@ -1,6 +1,6 @@
 //! The steps of a plan, and where they find their operands.
 
-use matgraph_ir::code::Value;
+use matgraph_ir::code::{Read, Value};
 use matgraph_ir::noise::{Function, Kernel, Site, Slot};
 use matgraph_ir::number::Primitive;
 use smallvec::SmallVec;
@@ -47,8 +47,17 @@ pub(crate) enum Step {
     Corners { call: Box<Call>, label: Value, table: Box<SiteTable>, has_boxes: bool },
     /// With the instruction that a profile charges it to.
     Searches(Box<Searches>, Value),
+    /// With the instruction that a profile charges it to.
+    Read(ReadStep, Value),
     /// Steps for only those grains in which some sample has `sides[0] < sides[1]`, or its opposite.
     Guarded { sides: [Operand; 2], is_less: bool, steps: Vec<Step> },
+}
+
+/// A read of a buffer.
+pub(crate) struct ReadStep {
+    pub(crate) read: Read,
+    pub(crate) position: [Operand; 2],
+    pub(crate) result: Operand,
 }
 
 /// A kernel is given `argument × scale + shift` as each part of its position.
@@ -170,6 +179,7 @@ pub(crate) struct HeldSteps {
 /// A step for one point, whose values are all scalars.
 pub(crate) enum PointStep {
     Primitive(Primitive, [u32; 4], u32),
+    Read(Read, [u32; 2], u32),
     Copy {
         from: u32,
         to: u32,

@@ -1,11 +1,14 @@
 //! The buffer that a plan runs in, and the loop over its steps.
 
 use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::prelude::*;
+use matgraph_ir::pipeline::Plane;
 
 use super::chain::Slots;
-use super::{Activity, Chore, Destination, Grain, Grains, Rows, chain, corners, kernel, voronoi};
+use super::{Activity, Chore, Destination, Grain, Grains, Rows, chain, corners, kernel, read, voronoi};
 use crate::plan::link::Shape;
 use crate::plan::{BLOCK, Call, Operand, Plan, SiteTable, Step};
 use crate::simd::{InstructionSet, Lanes};
@@ -25,6 +28,8 @@ pub(crate) struct Job<'a> {
     pub(crate) plan: &'a Plan,
     /// The start of the buffer, for the present settings.
     pub(crate) scalars: &'a [f32],
+    /// The program's buffers.
+    pub(crate) planes: &'a [Arc<Plane>],
     pub(crate) instruction_set: InstructionSet,
     /// Where a profiler is looking, if one is.
     pub(crate) activity: Option<&'a Activity>,
@@ -34,6 +39,7 @@ pub(crate) struct Job<'a> {
 pub(crate) struct Machine<'a, S> {
     pub(crate) simd: S,
     pub(crate) memory: &'a mut [f32],
+    pub(super) planes: &'a [Arc<Plane>],
     pub(super) slots: &'a mut Slots,
     /// One for each lattice row that a sum uses.
     pub(crate) cached_rows: &'a mut [CachedRow],
@@ -123,6 +129,7 @@ impl Job<'_> {
             work(&mut Machine {
                 simd,
                 memory,
+                planes: self.planes,
                 slots,
                 is_block: false,
                 destination: Destination::default(),
@@ -228,6 +235,10 @@ impl<S: Simd> Machine<'_, S> {
                     self.activity.instruction(*label);
                     voronoi::run(self, searches, grains);
                 }
+                Step::Read(step, label) => {
+                    self.activity.instruction(*label);
+                    self.each_row(grains, |machine, lanes| read::run(machine, step, lanes));
+                }
                 Step::Guarded { sides, is_less, steps } => {
                     let needed = self.where_any(*sides, *is_less, grains);
                     if !needed.is_empty() {
@@ -239,16 +250,22 @@ impl<S: Simd> Machine<'_, S> {
     }
 
     /// Runs a call on some grains.
-    pub(crate) fn call(&mut self, call: &Call, mut grains: Grains) {
-        let (first, width) = (self.row, self.grain_width());
+    pub(crate) fn call(&mut self, call: &Call, grains: Grains) {
         if self.is_block && call.joins_rows && grains == self.grains() {
             return kernel::call(self, call, 0..BLOCK * self.count);
         }
+        self.each_row(grains, |machine, lanes| kernel::call(machine, call, lanes));
+    }
+
+    /// Does `work` on the lanes of some grains, with each row of a block in turn as the current one.
+    #[inline(always)]
+    fn each_row(&mut self, mut grains: Grains, work: impl Fn(&mut Self, Range<usize>)) {
+        let (first, width) = (self.row, self.grain_width());
         while let Some(run) = grains.take_run() {
             let lanes = run.start * width..run.end * width;
             for row in 0..if self.is_block { BLOCK } else { 1 } {
                 (self.row, self.row_in_block) = (first + row, row);
-                kernel::call(self, call, lanes.clone());
+                work(self, lanes.clone());
             }
         }
         (self.row, self.row_in_block) = (first, 0);

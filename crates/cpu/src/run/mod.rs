@@ -1,6 +1,6 @@
 //! Runs a plan's steps, and evaluates points.
 //!
-//! [`Machine`] holds the buffer and dispatches each step to `chain`, `kernel`, `corners` or `voronoi`, a
+//! [`Machine`] holds the buffer and dispatches each step to `chain`, `kernel`, `corners`, `read` or `voronoi`, a
 //! `grain` at a time. `point`, `points` and `interleaved` feed it.
 
 mod activity;
@@ -14,6 +14,7 @@ mod machine;
 pub(crate) mod output;
 mod point;
 pub(crate) mod points;
+mod read;
 mod voronoi;
 
 pub(crate) use activity::{Activity, Chore};

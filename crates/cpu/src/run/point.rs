@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use matgraph_ir::number::{Scalar, WithPrimitive, unrolled};
 
-use super::{Job, kernel};
+use super::{Job, kernel, read};
 use crate::plan::PointStep;
 use crate::simd::Vectorized;
 
@@ -40,6 +40,10 @@ impl Vectorized for &mut Point<'_> {
                             PointStep::Primitive(primitive, ref operands, result) => {
                                 memory[result as usize] =
                                     primitive.apply(Operands { memory, operands }).0;
+                            }
+                            PointStep::Read(read, position, result) => {
+                                let position = position.map(|at| memory[at as usize]);
+                                memory[result as usize] = read::one(machine.planes, read, position);
                             }
                             PointStep::Total { first, count, result } => {
                                 memory[result as usize] =

@@ -4,6 +4,7 @@ mod read;
 mod schema;
 mod size;
 mod syntax;
+mod texts;
 mod upgrade;
 mod write;
 
@@ -46,7 +47,16 @@ pub fn read_text(path: &Path) -> Result<String, Problems> {
 
 /// Every error and warning in a file's text, in the order of their places.
 pub fn check(text: &str) -> Vec<Problem> {
-    let mut problems = match text.parse::<Graph>() {
+    problems(text, text.parse())
+}
+
+/// [`check`] for the text of the file `name`, with the images and fonts that it names.
+pub fn check_linked(text: &str, sources: &dyn Sources, name: &Path) -> Vec<Problem> {
+    problems(text, Graph::from_text(text, sources, name))
+}
+
+fn problems(text: &str, graph: Result<Graph, Problems>) -> Vec<Problem> {
+    let mut problems = match graph {
         Ok(graph) => graph.problems(),
         Err(Problems(problems)) => return problems,
     };
@@ -67,12 +77,12 @@ impl std::str::FromStr for Graph {
     }
 }
 
-fn parse(text: &str, check: fn(&Graph) -> Option<Problems>) -> Result<Graph, Problems> {
+fn parse(text: &str, check: impl FnOnce(&mut Graph) -> Option<Problems>) -> Result<Graph, Problems> {
     let text = unmarked(text);
     size::check_bytes(text.len())?;
     size::check_contents(text)?;
-    let (graph, mut problems) = read::read(text)?;
-    problems.extend(check(&graph).into_iter().flat_map(|more| more.0));
+    let (mut graph, mut problems) = read::read(text)?;
+    problems.extend(check(&mut graph).into_iter().flat_map(|more| more.0));
     if problems.is_empty() {
         return Ok(graph);
     }
@@ -87,18 +97,33 @@ impl Graph {
         parse(text, |_| None)
     }
 
-    /// Reads a graph from a file's bytes, and checks it.
+    /// Reads a graph from a file's bytes, and checks it. It touches no disk, so a graph with images
+    /// must then be [linked](Self::link).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problems> {
         decode(bytes)?.parse()
     }
 
-    /// Reads a graph from the disk, and checks it.
+    /// Reads a graph and its images from the disk, and checks them.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Problems> {
         Self::load(&DiskSources, path)
     }
 
-    /// Reads the graph that `sources` has under `name`, and checks it.
+    /// Reads the graph that `sources` has under `name` and its images, and checks them.
     pub fn load(sources: &dyn Sources, name: impl AsRef<Path>) -> Result<Self, Problems> {
-        load_text(sources, name.as_ref())?.parse()
+        Self::from_text(&load_text(sources, name.as_ref())?, sources, name.as_ref())
+    }
+
+    /// [`Self::load`], for a file whose `text` has been read already.
+    pub fn from_text(text: &str, sources: &dyn Sources, name: &Path) -> Result<Self, Problems> {
+        parse(text, |graph| graph.link(sources, name).err())
+    }
+
+    /// Reads the images and fonts that it names, from beside the graph file `name`, and checks the
+    /// graph. Those that it has from there already are not read again.
+    pub fn link(&mut self, sources: &dyn Sources, name: impl AsRef<Path>) -> Result<(), Problems> {
+        let (names, errors) = self.named_files();
+        let has_files = !names.is_empty() || self.files.paths().next().is_some();
+        self.files.read(sources, name.as_ref(), names);
+        if has_files { self.resolve().map(drop) } else { errors }
     }
 }

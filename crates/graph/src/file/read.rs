@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use jsonc_parser::ast::Value;
 
+use super::texts::Texts;
 use super::{VERSION, syntax, upgrade};
 use crate::graph::{find_built_in, unhidden};
 use crate::nodes::Kind;
@@ -17,6 +18,7 @@ const GRAPH_KEYS: &[&str] = &[
     "domain",
     "seed",
     "loop",
+    "resolution",
     "parameters",
     "groups",
     "nodes",
@@ -44,6 +46,7 @@ pub(super) fn read(text: &str) -> Result<(Graph, Vec<Problem>), Problems> {
 #[derive(Default)]
 struct Reader {
     report: Report,
+    texts: Texts,
 }
 
 /// `path` with `key` after it.
@@ -81,11 +84,13 @@ impl Reader {
             domain: self.optional(&[], &fields, "domain", Self::domain).unwrap_or_default(),
             seed: self.optional(&[], &fields, "seed", Self::seed).unwrap_or_default(),
             loop_seconds: self.optional(&[], &fields, "loop", Self::number),
+            resolution: self.optional(&[], &fields, "resolution", Self::resolution),
             editor: fields.get("editor").map(|editor| self.data(&["editor"], editor)),
             ..Graph::default()
         };
         let groups = fields.get("groups").and_then(|groups| self.object(&["groups"], groups));
         let groups = groups.unwrap_or_default();
+        self.texts = Texts::new(groups.iter().map(|(&name, &group)| (name, group)));
         for (&name, group) in &groups {
             let path = ["groups", name];
             let fields = self.object(&path, group).unwrap_or_default();
@@ -112,7 +117,12 @@ impl Reader {
         let place = at(path, parameters_key);
         let parameters = fields.get(parameters_key).and_then(|value| self.object(&place, value));
         for (name, value) in parameters.unwrap_or_default() {
-            let parameter = self.parameter(&at(&place, name), value);
+            let mut parameter = self.parameter(&at(&place, name), value);
+            if let Some(text) = value.as_object().and_then(|fields| fields.get_string("default"))
+                && path.last().is_some_and(|group| self.texts.is_text(group, name))
+            {
+                parameter.default = Input::Keyword(text.value.to_string());
+            }
             network.parameters.insert(name.to_owned(), parameter);
         }
 
@@ -140,7 +150,14 @@ impl Reader {
         let inputs = added.into_iter().map(|(id, place, fields)| {
             let inputs = fields.into_iter().filter(|(key, _)| !Node::KEYS.contains(key));
             let inputs = inputs.filter_map(|(key, value)| {
-                Some((key.to_owned(), self.input(&at(&place, key), value, &network)?))
+                let kind = network.node(id)?.kind();
+                // In a group, text can still be the name of one of its inputs.
+                let is_input = |text: &str| !path.is_empty() && text.strip_prefix('$').is_some_and(|name| network.parameters.contains_key(name));
+                let input = match value.as_string_lit().map(|text| &*text.value) {
+                    Some(text) if self.texts.is_text(kind, key) && !is_input(text) => Input::Keyword(text.to_owned()),
+                    _ => self.input(&at(&place, key), value, &network)?,
+                };
+                Some((key.to_owned(), input))
             });
             (id, inputs.collect())
         });
@@ -244,6 +261,11 @@ impl Reader {
             self.report.add(Problem::error(path, message));
         }
         Some(seed as u32)
+    }
+
+    fn resolution(&mut self, path: &[&str], value: &Value) -> Option<u32> {
+        // What is not whole becomes 0, which `resolve` refuses along with all else out of range.
+        self.number(path, value).map(|number| if number.fract() == 0.0 { number as u32 } else { 0 })
     }
 
     fn number(&mut self, path: &[&str], value: &Value) -> Option<f64> {

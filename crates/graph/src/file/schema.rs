@@ -32,6 +32,7 @@ pub fn schema() -> Value {
             "domain": { "enum": Domain::ALL.map(Domain::keyword), "default": Domain::default().keyword() },
             "seed": { "type": "integer", "minimum": 0, "maximum": u32::MAX, "description": "Varies the whole graph." },
             "loop": { "type": "number", "exclusiveMinimum": 0, "description": "The seconds after which all animation repeats." },
+            "resolution": { "type": "integer", "minimum": 1, "maximum": limits::RESOLUTION, "default": crate::Graph::RESOLUTION, "description": "The texels across a filter's buffer." },
             "parameters": map_of("parameter"),
             "groups": map_of("group"),
             "nodes": map_of("node"),
@@ -127,6 +128,7 @@ fn input_schema(input: &InputType) -> Value {
             fixed(json!({ "type": "integer", "minimum": min, "maximum": max }))
         }
         Kind::Keyword { choices, .. } => fixed(json!({ "enum": choices })),
+        Kind::Text { .. } => json!({ "type": "string" }),
         Kind::Flag { .. } => fixed(json!({ "type": "boolean" })),
         Kind::Stops { easings, .. } => {
             let mut parts =

@@ -28,6 +28,7 @@ fn format_1_inputs(graph: &Graph, node: &Node) -> Vec<(String, Input)> {
     };
     let mut old = match kind {
         Some("gradient_noise" | "simplex_noise") => vec![("shift", Input::Flag(false))],
+        Some("curvature" | "ambient_occlusion") => vec![("method", keyword("point"))],
         Some("blend") => vec![("alpha", keyword("channel"))],
         // A group's input can stand for the mode.
         Some("scatter") => match given.get("mode") {

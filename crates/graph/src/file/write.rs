@@ -23,6 +23,7 @@ impl Graph {
         add("domain", Some(self.domain.keyword().into()));
         add("seed", (self.seed != 0).then(|| self.seed.into()));
         add("loop", self.loop_seconds.map(number));
+        add("resolution", self.resolution.map(Value::from));
 
         let [parameters, nodes, outputs] = self.sections(&self.main, "parameters");
         entries.extend(parameters);

@@ -11,7 +11,7 @@ pub enum Input {
     Number(f64),
     /// `true` or `false`.
     Flag(bool),
-    /// One of an input's choices.
+    /// One of an input's choices, or text such as a file's name.
     Keyword(String),
     /// `"#rrggbb"`
     Color(Color),

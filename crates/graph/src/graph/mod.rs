@@ -9,8 +9,13 @@ mod names;
 mod network;
 mod ungroup;
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use matgraph_ir::Domain;
+use matgraph_ir::pipeline::{Cache, Plane};
+
+use crate::Files;
 
 pub use input::{Color, Input, Wire};
 pub(crate) use interface::{BUILT_IN, find_built_in, unhidden};
@@ -35,6 +40,8 @@ pub struct Graph {
     pub seed: u32,
     /// The seconds after which all animation repeats.
     pub loop_seconds: Option<f64>,
+    /// The texels across a filter's buffer, if not [`Self::RESOLUTION`].
+    pub resolution: Option<u32>,
     /// The parameters, nodes and outputs.
     pub main: Network,
     /// Networks that are used like node types, by name. Their parameters are their inputs. A
@@ -42,9 +49,16 @@ pub struct Graph {
     pub groups: IndexMap<String, Network>,
     /// An editor's own data, which never changes a result.
     pub editor: Option<serde_json::Value>,
+    /// The images and fonts that it names, once it is [linked](Self::link).
+    pub files: Files,
+    /// The buffers that have been built for it. Its clones and its programs share them.
+    pub cache: Arc<Cache<Plane>>,
 }
 
 impl Graph {
+    /// The texels across a filter's buffer, unless a graph says otherwise.
+    pub const RESOLUTION: u32 = 2048;
+
     /// A group's network, or for `None` the main one.
     pub fn network(&self, group: Option<&str>) -> Option<&Network> {
         group.map_or(Some(&self.main), |name| self.groups.get(name))

@@ -23,6 +23,9 @@ const HALF_PIXEL: f32 = 0.6;
 /// can then all fall on like places of different cells.
 const UNRESOLVED: f32 = 0.9 * HALF_PIXEL;
 
+/// The reach at which a texel can lie between a pixel's centre and its corners, and show in neither.
+const UNSEEN_TEXELS: f32 = 1.5 * HALF_PIXEL;
+
 /// A clamp is steep if it and those before it narrow a range this many times. What a gentler one
 /// hides in half a pixel needs an operand that crosses its whole range in four, which samples show.
 const STEEP: f32 = 8.0;
@@ -159,6 +162,12 @@ impl<'a> Analysis<'a> {
                 let moved = moved.map(|&float| self.of(float)).fold(None, sum);
                 let moved = moved.map(|moved| (moved * 2.0).min(moved.constant(1.0)));
                 either(unresolved(reach), either(changed, moved))
+            }
+            Op::Read(_) => {
+                let reach = operands.iter().map(|&part| self.reach(part)).fold(None, either);
+                let unseen = reach.map(|reach| reach.pick(UNSEEN_TEXELS, 0.0, 1.0));
+                let moved = all().map(|moved| moved.min(moved.constant(1.0)));
+                Some(either(unseen, moved)? * range(result))
             }
             Op::Result(_) => Some(self.of(operands[0])? * range(result)),
         }

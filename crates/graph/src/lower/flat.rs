@@ -1,10 +1,15 @@
 //! What lowering starts from: a graph that has been checked, with its groups expanded, its names
 //! turned into indices, and a value of known width for every input.
 
-use matgraph_ir::Domain;
-use matgraph_ir::program::ProgramParameter;
+use std::cell::OnceCell;
+use std::sync::Arc;
 
-use super::LowerNode;
+use matgraph_ir::Domain;
+use matgraph_ir::pipeline::{Cache, Plane};
+use matgraph_ir::program::{ProgramNode, ProgramParameter};
+
+use super::{LowerNode, LowerPasses};
+use crate::Files;
 use crate::description::InputType;
 
 /// A graph with no groups and no errors.
@@ -12,10 +17,29 @@ pub(crate) struct FlatGraph<'g> {
     pub(crate) domain: Domain,
     pub(crate) seed: u32,
     pub(crate) loop_seconds: Option<f64>,
+    pub(crate) resolution: u32,
     pub(crate) parameters: Vec<ProgramParameter>,
     /// Each after those that it has wires from.
     pub(crate) nodes: Vec<FlatNode<'g>>,
+    /// What all its programs know of those nodes.
+    pub(crate) names: OnceCell<Arc<[ProgramNode]>>,
     pub(crate) outputs: Vec<FlatOutput<'g>>,
+    pub(crate) files: &'g Files,
+    pub(crate) cache: &'g Arc<Cache<Plane>>,
+}
+
+impl FlatGraph<'_> {
+    /// For each node, whether any of `outputs` depends on it.
+    pub(crate) fn upstream_of(&self, outputs: &[&FlatOutput]) -> Vec<bool> {
+        let mut is_used = vec![false; self.nodes.len()];
+        outputs.iter().for_each(|output| output.1.visit_wires(&mut |node| is_used[node] = true));
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if is_used[index] {
+                node.arguments.iter().for_each(|it| it.visit_wires(&mut |node| is_used[node] = true));
+            }
+        }
+        is_used
+    }
 }
 
 /// An output's name, value and width.
@@ -32,6 +56,7 @@ pub(crate) struct FlatNode<'g> {
     /// One for each of `inputs`.
     pub(crate) arguments: Vec<Argument>,
     pub(crate) lower: LowerNode,
+    pub(crate) passes: Option<LowerPasses>,
 }
 
 impl FlatNode<'_> {
@@ -44,6 +69,16 @@ impl FlatNode<'_> {
     pub(crate) fn argument(&self, name: &str) -> (&'static InputType, &Argument) {
         let mut all = self.inputs.iter().zip(&self.arguments);
         all.find(|(input, _)| input.name == name).expect("a node asks only for its own inputs")
+    }
+
+    pub(crate) fn count(&self, name: &str) -> u32 {
+        let Argument::Count(count) = self.argument(name).1 else { unreachable!("{name} is a count") };
+        *count
+    }
+
+    pub(crate) fn keyword(&self, name: &str) -> &'static str {
+        let Argument::Keyword(keyword) = self.argument(name).1 else { unreachable!("{name} is a keyword") };
+        keyword
     }
 }
 
@@ -61,6 +96,7 @@ pub(crate) enum Argument {
     Count(u32),
     Keyword(&'static str),
     Flag(bool),
+    Text(Box<str>),
     /// In order of position, where all positions are constant.
     Stops(Vec<Stop>),
 }
@@ -83,7 +119,7 @@ impl Argument {
                     .flat_map(|stop| [&stop.position, &stop.value])
                     .for_each(|value| value.visit_wires(visit));
             }
-            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) => {}
+            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) | Self::Text(_) => {}
         }
     }
 
@@ -92,7 +128,7 @@ impl Argument {
         match self {
             Self::Number(value) => vec![value.width()],
             Self::Stops(stops) => stops.iter().map(|stop| stop.value.width()).collect(),
-            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) => Vec::new(),
+            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) | Self::Text(_) => Vec::new(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::flat::{Argument, Expression, FlatNode};
-use super::{Context, Lowering, Signal, Waiting, dot};
+use super::{Context, Lowering, Signal, Task, Waiting, dot};
 use matgraph_ir::build::Traced;
 use matgraph_ir::code::{Loop, Mark, Op, Source};
 use matgraph_ir::number::Number;
@@ -15,7 +15,10 @@ use matgraph_ir::number::Number;
 pub(crate) struct Instance<'a, 'b> {
     pub(super) lowering: &'b Lowering<'a>,
     pub(super) node: &'b FlatNode<'b>,
-    number: usize,
+    /// Its place among the graph's nodes.
+    pub(super) index: usize,
+    /// That of its context.
+    pub(super) number: usize,
     pub(crate) context: Context<'a>,
     loops: RefCell<Vec<Loop>>,
     loops_used: Cell<usize>,
@@ -32,14 +35,14 @@ pub(crate) struct Stop<'a> {
 impl<'a, 'b> Instance<'a, 'b> {
     pub(super) fn new(
         lowering: &'b Lowering<'a>,
-        node: &'b FlatNode,
-        number: usize,
+        (index, number): Task,
         loops: Vec<Loop>,
     ) -> Self {
         let context = lowering.contexts.borrow().get(number);
         Self {
             lowering,
-            node,
+            node: &lowering.graph.nodes[index],
+            index,
             number,
             context,
             loops: RefCell::new(loops),
@@ -54,7 +57,7 @@ impl<'a, 'b> Instance<'a, 'b> {
     /// The node with `offset` added to the position that it sees. Its inputs stay where they were.
     /// It is for generators: a loop started on it would be forgotten.
     pub(crate) fn moved(&self, offset: [Traced<'a>; 3]) -> Self {
-        let mut moved = Self::new(self.lowering, self.node, self.number, Vec::new());
+        let mut moved = Self::new(self.lowering, (self.index, self.number), Vec::new());
         if offset.iter().any(|part| part.known() != Some(0.0)) {
             moved.context = self.context.moved(offset, self.constant(1.0));
         }
@@ -106,17 +109,11 @@ impl<'a, 'b> Instance<'a, 'b> {
     }
 
     pub(crate) fn count(&self, name: &str) -> u32 {
-        let Argument::Count(count) = self.node.argument(name).1 else {
-            unreachable!("{name} is a count")
-        };
-        *count
+        self.node.count(name)
     }
 
     pub(crate) fn keyword(&self, name: &str) -> &'static str {
-        let Argument::Keyword(keyword) = self.node.argument(name).1 else {
-            unreachable!("{name} is a keyword")
-        };
-        keyword
+        self.node.keyword(name)
     }
 
     /// The entry of `table` at the place of a keyword among its input's choices.

@@ -2,7 +2,8 @@
 //!
 //! A node is a function of a [`Context`], and is lowered once for each context it is sampled in.
 //! No node calls another: one that needs an input in a new context says so and is run again once
-//! that is done, so the depth of a graph costs no stack.
+//! that is done, so the depth of a graph costs no stack. Filters first make their [`passes`], and are
+//! then functions of a context too, which read a [`texture`].
 
 mod antialias;
 mod cells;
@@ -10,19 +11,24 @@ mod context;
 mod detail;
 pub(crate) mod flat;
 mod instance;
+mod passes;
 mod signal;
+mod texture;
 mod warnings;
 
 use std::cell::{Cell, RefCell};
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use antialias::{Alone, Edge, Fade, FadeRange, Pattern, linear_step, narrowed};
 pub(crate) use cells::{Cells, Seeding, is_exact_seed};
 pub(crate) use context::Context;
 pub(crate) use instance::Instance;
 pub(crate) use matgraph_ir::build::{dot, length};
+pub(crate) use passes::{LowerPasses, Made, Passes};
 pub(crate) use signal::Signal;
+pub(crate) use texture::{Texture, Uv};
 
 use crate::problem::{Report, suggestion};
 use crate::{Problem, Problems, limits};
@@ -30,6 +36,7 @@ use flat::{Expression, FlatGraph, FlatNode, FlatOutput};
 use matgraph_ir::build::{Traced, Tracer};
 use matgraph_ir::code::{Loop, Origin, Source, Value};
 use matgraph_ir::number::Number;
+use matgraph_ir::pipeline::{Buffer, Schedule};
 use matgraph_ir::program::{Header, Program, ProgramNode, ProgramOutput};
 
 /// What to compile.
@@ -94,6 +101,12 @@ struct Lowering<'a> {
     has_inner_slopes: Cell<bool>,
     averager: RefCell<antialias::Averager<'a>>,
     warnings: RefCell<Report>,
+    /// What each node's passes made.
+    textures: &'a FxHashMap<usize, Vec<Texture>>,
+    /// The buffers that have been read, by signature.
+    buffers: RefCell<IndexMap<u64, Buffer, FxBuildHasher>>,
+    /// The values that are just a texture, in the root context.
+    plain_reads: RefCell<FxHashMap<Value, Texture>>,
 }
 
 /// The program for a graph, and the warnings that its nodes gave.
@@ -106,26 +119,12 @@ pub(crate) fn lower(
     fixed: Option<&[f32]>,
 ) -> Result<(Program, Vec<Problem>), Problems> {
     let wanted = select(graph, options)?;
+    let pipeline = passes::Pipeline::new(graph, &graph.upstream_of(&wanted), fixed)?;
     let tracer = Tracer::for_graph();
     if options.detail {
         tracer.mark_seamless_floors();
     }
-    let count = graph.parameters.iter().map(|parameter| parameter.default.len()).sum();
-    let parameters = (0..count).map(|index| match fixed {
-        Some(values) => tracer.constant(values[index]),
-        None => tracer.source(Source::Parameter(index as _)),
-    });
-    let mut lowering = Lowering {
-        graph,
-        options,
-        tracer: &tracer,
-        parameters: parameters.collect(),
-        contexts: RefCell::new(context::Contexts::new(Context::root(&tracer, graph.domain))),
-        done: FxHashMap::default(),
-        has_inner_slopes: Cell::new(false),
-        averager: RefCell::default(),
-        warnings: RefCell::default(),
-    };
+    let mut lowering = Lowering::new(graph, options, &tracer, fixed, &pipeline.textures);
 
     // Lowering in order of name makes the program the same whatever the file's order.
     let mut by_name: Vec<usize> = (0..wanted.len()).collect();
@@ -134,7 +133,8 @@ pub(crate) fn lower(
     for index in by_name {
         values[index] = lowering.output(wanted[index])?;
     }
-    let warnings = lowering.warnings.take().problems;
+    let (mut warnings, header) = (lowering.warnings.take(), lowering.header());
+    pipeline.warnings.iter().for_each(|warning| warnings.add(warning.clone()));
     drop(lowering);
 
     let (mut channels, mut outputs) = (Vec::new(), Vec::new());
@@ -143,23 +143,27 @@ pub(crate) fn lower(
         channels.extend(values);
         outputs.push(ProgramOutput { name: (*name).to_owned(), channels: first..channels.len() });
     }
-    let node = |node: &FlatNode| ProgramNode { name: node.name.to_owned(), owner: node.owner };
-    let header = Header {
-        outputs,
-        parameters: graph.parameters.clone(),
-        nodes: graph.nodes.iter().map(node).collect(),
-        domain: graph.domain,
-        seed: graph.seed,
-        loop_seconds: graph.loop_seconds,
-        on_surface: options.on_surface && graph.domain.dimensions() == 3,
-    };
+    let header = Header { outputs, ..header };
     let mut program = Program::new(&tracer, &channels, header.clone());
     let axes = if options.flat_pixels { 2 } else { graph.domain.dimensions() };
     if let Some(detail) = options.detail.then(|| detail::channels(&tracer, &values, axes)).flatten()
     {
         program = program.with_detail(Program::new(&tracer, &[channels, detail].concat(), header));
     }
-    Ok((program, warnings))
+    check_memory(graph, &program)?;
+    Ok((program, warnings.problems))
+}
+
+/// Refuses a program whose buffers would not fit, before any is made.
+fn check_memory(graph: &FlatGraph, program: &Program) -> Result<(), Problems> {
+    let Some((bytes @ limits::BUFFER_BYTES.., pass)) = Schedule::new(program.buffers(), |_| false).peak() else {
+        return Ok(());
+    };
+    let node = graph.nodes.iter().find(|node| node.name == pass.node && node.passes.is_some());
+    let [needed, limit] = [bytes, limits::BUFFER_BYTES].map(|bytes| bytes.div_ceil(1 << 30));
+    let message = format!("the buffers would take {needed} GiB here, and the limit on memory is {limit} GiB");
+    let problem = Problem::error(&node.map(FlatNode::path).unwrap_or_default(), message);
+    Err(problem.with_help("lower the resolution").into())
 }
 
 /// The outputs that `options` asks for.
@@ -182,6 +186,86 @@ fn select<'a>(
 }
 
 impl<'a> Lowering<'a> {
+    fn new(
+        graph: &'a FlatGraph<'a>,
+        options: &'a Options,
+        tracer: &'a Tracer,
+        fixed: Option<&[f32]>,
+        textures: &'a FxHashMap<usize, Vec<Texture>>,
+    ) -> Self {
+        let count = graph.parameters.iter().map(|parameter| parameter.default.len()).sum();
+        let parameters = (0..count).map(|index| match fixed {
+            Some(values) => tracer.constant(values[index]),
+            None => tracer.source(Source::Parameter(index as _)),
+        });
+        Self {
+            graph,
+            options,
+            tracer,
+            parameters: parameters.collect(),
+            contexts: RefCell::new(context::Contexts::new(Context::root(tracer, graph.domain))),
+            done: FxHashMap::default(),
+            has_inner_slopes: Cell::new(false),
+            averager: RefCell::default(),
+            warnings: RefCell::default(),
+            textures,
+            buffers: RefCell::default(),
+            plain_reads: RefCell::default(),
+        }
+    }
+
+    /// That of a program with no outputs yet.
+    fn header(&self) -> Header {
+        let (graph, name) = (self.graph, |node: &FlatNode| ProgramNode { name: node.name.to_owned(), owner: node.owner });
+        Header {
+            outputs: Vec::new(),
+            parameters: graph.parameters.clone(),
+            nodes: graph.names.get_or_init(|| graph.nodes.iter().map(name).collect()).clone(),
+            domain: graph.domain,
+            seed: graph.seed,
+            loop_seconds: graph.loop_seconds,
+            on_surface: self.options.on_surface && graph.domain.dimensions() == 3,
+            buffers: self.buffers.borrow().values().cloned().collect(),
+            cache: graph.cache.clone(),
+        }
+    }
+
+    /// The number by which a read names `buffer`.
+    fn buffer_number(&self, buffer: &Buffer) -> u16 {
+        let mut buffers = self.buffers.borrow_mut();
+        buffers.insert_full(buffer.signature(), buffer.clone()).0 as u16
+    }
+
+    /// Runs `lower` for a node in the root context, as often as it takes.
+    fn at_root<T>(&mut self, index: usize, lower: impl Fn(&Instance<'a, '_>) -> Result<T, Waiting>) -> Result<T, Problems> {
+        let mut loops = Vec::new();
+        loop {
+            match self.attempt((index, 0), &mut loops, &lower) {
+                _ if self.is_over_limit() => return Err(over_limit(&self.graph.nodes[index].path())),
+                Ok(found) => return Ok(found),
+                Err(Waiting(needed)) => self.run(needed)?,
+            }
+        }
+    }
+
+    /// Runs `lower` once, if the inputs that the node takes in its own context are ready. `loops` are
+    /// those that earlier attempts made.
+    fn attempt<T>(
+        &self,
+        task @ (index, context): Task,
+        loops: &mut Vec<Loop>,
+        lower: impl FnOnce(&Instance<'a, '_>) -> Result<T, Waiting>,
+    ) -> Result<T, Waiting> {
+        let node = &self.graph.nodes[index];
+        let direct = node.inputs.iter().zip(&node.arguments).filter(|(input, _)| !input.resampled);
+        self.require(|visit| direct.for_each(|(_, argument)| argument.visit_wires(visit)), context)?;
+        self.tracer.set_origin(Origin(index as u32));
+        let instance = Instance::new(self, task, std::mem::take(loops));
+        let lowered = lower(&instance);
+        *loops = instance.into_loops();
+        lowered
+    }
+
     fn output(&mut self, (name, expression, width): &FlatOutput) -> Result<Vec<Value>, Problems> {
         if let Err(Waiting(tasks)) = self.require(|visit| expression.visit_wires(visit), 0) {
             self.run(tasks)?;
@@ -208,21 +292,12 @@ impl<'a> Lowering<'a> {
         // With each task go the loops that it has made, which a second run must use again.
         let mut stack: Vec<(Task, Vec<Loop>)> =
             tasks.into_iter().rev().map(|task| (task, Vec::new())).collect();
-        while let Some((task @ (index, context), loops)) = stack.pop() {
+        while let Some((task @ (index, _), mut loops)) = stack.pop() {
             if self.done.contains_key(&task) {
                 continue;
             }
             let node = &self.graph.nodes[index];
-            let direct =
-                node.inputs.iter().zip(&node.arguments).filter(|(input, _)| !input.resampled);
-            let wires = |visit: &mut dyn FnMut(usize)| {
-                direct.for_each(|(_, argument)| argument.visit_wires(visit))
-            };
-            self.tracer.set_origin(Origin(index as u32));
-            let instance = Instance::new(self, node, context, loops);
-            let lowered = self.require(wires, context).and_then(|()| (node.lower)(&instance));
-            let loops = instance.into_loops();
-            match lowered {
+            match self.attempt(task, &mut loops, node.lower) {
                 Ok(outputs) => drop(self.done.insert(task, outputs)),
                 Err(Waiting(needed)) => {
                     stack.push((task, loops));

@@ -16,9 +16,17 @@ pub(crate) const STOCK: &str = r##"
     "disc": { "type": "circle", "center": [0.35, 0.38], "radius": 0.24 },
     "block": { "type": "rounded_box", "center": [0.66, 0.66], "size": 0.42, "roundness": 0.02 },
     "rainbow": { "type": "ramp", "value": "@across", "stops": [[0, "#d04030"], [0.5, "#e8c040"], [1, "#3070c0"]] },
+    "blobs": { "type": "threshold", "value": "@cells.edge", "level": 0.015 },
+    "land": { "type": "fractal", "source": "@hills" },
     "bumps": { "type": "normal", "height": "@wall", "strength": 0.04 },
     "swell": { "type": "normal", "height": "@hills", "strength": 0.3 }
 "##;
+
+/// The one file that an example may name, and its content.
+pub(crate) const LOGO: (&str, &str) = (
+    "logo.svg",
+    r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><path d="M0 0h8v8H0z" fill="#9cf"/><circle cx="6" cy="2" r="1" fill="#fd4"/><path d="M0 8V6l3-3 3 3 1-1 1 1v2z" fill="#374"/></svg>"##,
+);
 
 /// The example of one node type, in pieces of a graph file. Its node is called `node`.
 pub(crate) struct Example {

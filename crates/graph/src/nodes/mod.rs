@@ -1,11 +1,12 @@
 //! The node types. Each is one file: a description, and a function that writes its instructions.
+//! One that reads buffers also has a function that makes its passes, and says so in the registry.
 
 mod example;
 mod shared;
 
-pub use crate::description::{Category, InputType, Kind, OutputType, Width};
-use crate::lower::LowerNode;
-pub(crate) use example::{Example, STOCK};
+pub use crate::description::{Category, InputType, Kind, OutputType, TextKind, Width};
+use crate::lower::{LowerNode, LowerPasses};
+pub(crate) use example::{Example, LOGO, STOCK};
 
 /// A kind of node.
 pub struct NodeType {
@@ -25,27 +26,42 @@ pub struct NodeType {
     pub(crate) lower: LowerNode,
 }
 
+impl NodeType {
+    /// Whether it reads buffers, at least with some settings.
+    pub fn has_passes(&self) -> bool {
+        self.passes().is_some()
+    }
+
+    pub(crate) fn passes(&self) -> Option<LowerPasses> {
+        PASSES.iter().find(|(name, _)| *name == self.name).map(|&(_, passes)| passes)
+    }
+}
+
 /// What every node's file uses.
 mod prelude {
     pub(super) use super::example::Example;
     pub(super) use super::{Category, InputType, NodeType, OutputType, Width};
-    pub(super) use crate::lower::{Instance, Lowered, Signal};
+    pub(super) use crate::lower::{Instance, Lowered, Made, Passes, Signal, Texture};
+    pub(super) use matgraph_ir::code::{Edge, Spline};
     pub(super) use matgraph_ir::build::Traced;
     pub(super) use matgraph_ir::number::Number;
 }
 
 macro_rules! registry {
-    ($($name:ident,)*) => {
+    ($($name:ident $(with $passes:ident)?,)*) => {
         $(mod $name;)*
 
         /// Every node type, in the order of the reference.
         pub static ALL: &[&NodeType] = &[$(&$name::NODE),*];
+
+        static PASSES: &[(&str, LowerPasses)] = &[$($((stringify!($name), $name::$passes),)?)*];
     };
 }
 
 registry! {
     position,
     time,
+    image with passes,
     hash,
     value_noise,
     gradient_noise,
@@ -61,6 +77,7 @@ registry! {
     polygon,
     star,
     line,
+    text with passes,
     smooth_union,
     linear_gradient,
     radial_gradient,
@@ -92,8 +109,20 @@ registry! {
     displace,
     normal_blend,
     slope,
-    curvature,
-    ambient_occlusion,
+    curvature with passes,
+    ambient_occlusion with passes,
+    cache with passes,
+    blur with passes,
+    smear with passes,
+    slope_blur with passes,
+    grow with passes,
+    distance with passes,
+    bevel with passes,
+    islands with passes,
+    auto_levels with passes,
+    seamless with passes,
+    height_from_normal with passes,
+    erosion with passes,
 }
 
 /// The node type with this name.

@@ -4,7 +4,7 @@ use super::values::{Binding, describe_width};
 use super::{Ports, REPORTED, Resolver, Scope};
 use crate::description::Widths;
 use crate::lower::flat::{Argument, Expression, FlatNode, Stop, path};
-use crate::nodes::{Kind, NodeType, Width};
+use crate::nodes::{Kind, NodeType, TextKind, Width};
 use crate::{Input, Node, limits};
 
 /// A node, and the width of its shared inputs.
@@ -20,10 +20,7 @@ impl Widths for NodeWidths<'_> {
     }
 
     fn keyword(&self, input: &str) -> &'static str {
-        let Argument::Keyword(keyword) = self.0.argument(input).1 else {
-            unreachable!("{input} is a keyword")
-        };
-        keyword
+        self.0.keyword(input)
     }
 }
 
@@ -70,6 +67,7 @@ impl<'g> Resolver<'g> {
         let flat = FlatNode {
             inputs: kind.inputs,
             lower: kind.lower,
+            passes: kind.passes(),
             group: scope.group,
             name: node.name(),
             owner: self.owner.index(),
@@ -126,6 +124,7 @@ impl<'g> Resolver<'g> {
             Kind::Stops { width, easings, .. } => {
                 self.stops(scope, path, input, width, easings).map(Argument::Stops)
             }
+            Kind::Text { kind, .. } => self.text(scope, path, input, kind),
             Kind::Flag { .. } => match self.binding(scope, path, input)? {
                 Binding::Flag(flag) => Some(Argument::Flag(flag)),
                 _ => self.fail(path, "expected true or false, without quotes".to_owned(), None),
@@ -151,6 +150,19 @@ impl<'g> Resolver<'g> {
                 }
             },
         }
+    }
+
+    fn text(&mut self, scope: &Scope<'g>, path: &[&str], input: &'g Input, kind: TextKind) -> Option<Argument> {
+        let Binding::Keyword(text) = self.binding(scope, path, input)? else {
+            return self.fail(path, "expected text in quotes".to_owned(), None);
+        };
+        if kind != TextKind::Plain && !text.trim().is_empty() {
+            self.files.push((text.to_owned(), kind));
+            if let Some(Err(reason)) = self.graph.files.get(text, kind) {
+                return self.fail(path, format!("cannot read `{text}`: {reason}"), None);
+            }
+        }
+        Some(Argument::Text(text.into()))
     }
 
     /// A value that must be a float or have this width.
@@ -252,6 +264,7 @@ fn default(kind: Kind, axes: usize) -> Argument {
         Kind::Number { default, .. } => Argument::Number(Expression::of(default.iter().copied())),
         Kind::Count { default, .. } => Argument::Count(default),
         Kind::Keyword { default, .. } => Argument::Keyword(default),
+        Kind::Text { default, .. } => Argument::Text(default.into()),
         Kind::Flag { default } => Argument::Flag(default),
         Kind::Stops { default, .. } => Argument::Stops(
             (default.iter())

@@ -7,12 +7,14 @@ mod arguments;
 mod size;
 mod values;
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::expand::{self, Expander, Outputs};
 use crate::known_outputs::{self, KnownOutput};
 use crate::lower::flat::{Expression, FlatGraph, FlatNode, FlatOutput, path};
-use crate::nodes;
+use crate::nodes::{self, TextKind};
 use crate::problem::Report;
 use crate::{
     Definition, Graph, Input, Interface, Network, Node, NodeId, Problem, Problems, Severity, Wire,
@@ -68,6 +70,8 @@ struct Resolver<'g> {
     owner: NodeId,
     /// The outputs of the main network's nodes.
     main_ports: FxHashMap<NodeId, Ports<'g>>,
+    /// The files that nodes name.
+    files: Vec<(String, TextKind)>,
 }
 
 /// What can be told of a graph without compiling it. See [`Graph::outline`].
@@ -95,6 +99,20 @@ impl Graph {
         Outline { widths: widths.collect(), errors: resolver.report.problems }
     }
 
+    /// The images and fonts that its nodes name, and its errors.
+    pub(crate) fn named_files(&self) -> (Vec<(String, TextKind)>, Result<(), Problems>) {
+        let Resolver { files, report, .. } = Resolver::run(self).0;
+        (files, if report.problems.is_empty() { Ok(()) } else { Err(Problems(report.problems)) })
+    }
+
+    /// The names of the images and fonts that its nodes use, as they are written.
+    pub fn file_names(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.named_files().0.into_iter().map(|(name, _)| name).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
     /// The flat graph, or all the errors.
     pub(crate) fn resolve(&self) -> Result<FlatGraph<'_>, Problems> {
         match Resolver::run(self) {
@@ -117,11 +135,17 @@ impl<'g> Resolver<'g> {
             size: 0,
             owner: NodeId::default(),
             main_ports: FxHashMap::default(),
+            files: Vec::new(),
         };
         if graph.loop_seconds.is_some_and(|span| !(span > 0.0 && (span as f32).is_normal())) {
             resolver
                 .report
                 .add(Problem::error(&["loop"], "`loop` must be a positive number of seconds"));
+        }
+        let resolution = graph.resolution.unwrap_or(Graph::RESOLUTION);
+        if !(1..=limits::RESOLUTION).contains(&resolution) {
+            let message = format!("`resolution` must be a whole number from 1 to {}", limits::RESOLUTION);
+            resolver.report.add(Problem::error(&["resolution"], message));
         }
         let parameters = resolver.declare_parameters();
         let ports = resolver.network(Scope::main(&graph.main));
@@ -134,8 +158,9 @@ impl<'g> Resolver<'g> {
             resolver.check_group(name, group);
         }
         let nodes = std::mem::take(&mut resolver.nodes);
-        let Graph { domain, seed, loop_seconds, .. } = *graph;
-        (resolver, FlatGraph { domain, seed, loop_seconds, parameters, nodes, outputs })
+        let Graph { domain, seed, loop_seconds, ref files, ref cache, .. } = *graph;
+        let names = OnceCell::new();
+        (resolver, FlatGraph { domain, seed, loop_seconds, resolution, parameters, nodes, names, outputs, files, cache })
     }
 
     fn declare_parameters(&mut self) -> Vec<ProgramParameter> {

@@ -30,6 +30,8 @@ pub(crate) struct Builder {
     pub(super) is_differentiating: bool,
     /// Whether a fold that overflows gives [`Self::infinity`], rather than the largest float.
     pub(super) keeps_overflow: bool,
+    /// What stands for every [`Source::Footprint`], if it is known.
+    pub(super) footprint: Option<f32>,
     /// The instructions so far, each counted as often as its loops repeat it.
     unrolled_size: u64,
 }
@@ -65,7 +67,10 @@ impl Builder {
     }
 
     pub(crate) fn source(&mut self, source: Source) -> Value {
-        self.push(Op::Source(source), &[])
+        match (source, self.footprint) {
+            (Source::Footprint(_), Some(size)) => self.constant(size),
+            _ => self.push(Op::Source(source), &[]),
+        }
     }
 
     pub(crate) fn primitive(&mut self, primitive: Primitive, operands: &[Value]) -> Value {
@@ -130,7 +135,7 @@ impl Builder {
                 facts.scope = code.loops[counted.0 as usize].parent;
             }
             Op::Mark(_) => facts.is_word = code.is_word(instruction.operands[0]),
-            Op::Constant(_) | Op::Dot | Op::Call(_) | Op::Result(_) => {}
+            Op::Constant(_) | Op::Dot | Op::Call(_) | Op::Result(_) | Op::Read(_) => {}
         }
         facts
     }

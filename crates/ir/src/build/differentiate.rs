@@ -129,6 +129,7 @@ impl Tracer {
                     .flat_map(|&inner| [(operands[0], inner), (inner, variable)])
                     .collect();
             }
+            Op::Mark(Mark::Prefiltered) => &operands[usize::from(builder.is_fading)..][..1],
             Op::Mark(Mark::Through | Mark::Faded | Mark::Note(_)) => &operands[..1],
             _ => operands,
         };
@@ -163,6 +164,21 @@ impl Tracer {
             }
             Op::Mark(Mark::Variable(_) | Mark::Through | Mark::Note(_)) => {
                 found(slope(operands[0]))
+            }
+            Op::Mark(Mark::Prefiltered) => {
+                let is_fading = self.0.borrow().is_fading;
+                found(slope(operands[usize::from(is_fading)]))
+            }
+            Op::Read(read) => {
+                // A spline's next derivative is within four times this one's spread.
+                let spread = self.code().bounds(value);
+                let most = 4.0 * (spread.high - spread.low);
+                let terms = (0..2).filter_map(|axis| {
+                    let (op, slope) = (Op::Read(read.differentiated(axis)?), slope(operands[axis])?);
+                    let partial = self.push(op, &[0, 1].map(|axis| self.traced(operands[axis])));
+                    Some((if most.is_finite() { partial.assume(-most, most) } else { partial }, slope))
+                });
+                found(self.sum_of_products(terms.collect()))
             }
             Op::Mark(Mark::Faded) => found(slope(operands[0]).map(|slope| {
                 let (kept, is_fading) = (self.traced(operands[1]), self.0.borrow().is_fading);

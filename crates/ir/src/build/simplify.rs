@@ -27,8 +27,8 @@ impl Builder {
                 (!self.code.varies(operands[0])).then(|| operands[0])
             }
             Op::Constant(_) | Op::Word(_) | Op::Source(_) | Op::Index(_) => None,
-            Op::Dot | Op::Call(_) | Op::Result(_) => None,
-            Op::Mark(Mark::Variable(_) | Mark::Note(_)) => None,
+            Op::Dot | Op::Call(_) | Op::Result(_) | Op::Read(_) => None,
+            Op::Mark(Mark::Variable(_) | Mark::Prefiltered | Mark::Note(_)) => None,
         }
     }
 

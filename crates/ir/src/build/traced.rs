@@ -7,7 +7,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use smallvec::SmallVec;
 
 use super::builder::Builder;
-use crate::code::{Code, Instruction, Loop, Mark, Op, Origin, Source, Value};
+use crate::code::{Code, Instruction, Loop, Mark, Op, Origin, Read, Source, Value};
 use crate::noise::{Arguments, Kernel, Part, Results};
 use crate::number::{Interval, Number, Primitive, methods, operators};
 
@@ -68,6 +68,11 @@ impl Tracer {
         self.0.borrow_mut().marks_seamless_floors = true;
     }
 
+    /// Makes each [`Source::Footprint`] from here on this constant.
+    pub fn fix_footprint(&self, size: f32) {
+        self.0.borrow_mut().footprint = Some(size);
+    }
+
     /// Attributes the instructions that follow to a node.
     pub fn set_origin(&self, origin: Origin) {
         self.0.borrow_mut().origin = origin;
@@ -120,6 +125,13 @@ impl Tracer {
         let call = self.push(Op::Call(kernel), &operands);
         let last = kernel.result_count() as u8 - 1;
         [0, 1, 2, 3].map(|index: u8| self.push(Op::Result(index.min(last)), &[call]))
+    }
+
+    /// Reads a buffer whose texels lie within `range`.
+    pub fn read<'a>(&'a self, read: Read, position: [Traced<'a>; 2], range: Interval) -> Traced<'a> {
+        let result = self.push(Op::Read(read), &position);
+        self.0.borrow_mut().assume(result.value, read.bounds(range));
+        result
     }
 
     /// Inlines a call to `kernel`. Its lattice sites stay calls, unless `sites_too`.

@@ -15,7 +15,7 @@ impl Code {
         match instruction.op {
             Op::Constant(bits) => point(f32::from_bits(bits)),
             Op::Source(Source::Footprint(_)) => Interval::new(0.0, f32::INFINITY),
-            Op::Word(_) | Op::Source(_) | Op::Call(_) => Interval::ALL,
+            Op::Word(_) | Op::Source(_) | Op::Call(_) | Op::Read(_) => Interval::ALL,
             Op::Primitive(Primitive::Multiply)
                 if instruction.operands[0] == instruction.operands[1] =>
             {

@@ -7,11 +7,13 @@
 
 mod bounds;
 mod rate;
+mod read;
 mod structure;
 
 use smallvec::SmallVec;
 
 pub use rate::{LatticeKey, Rate, Rates, Tap};
+pub use read::{Basis, Edge, Read, Spline};
 pub use structure::{Block, Statement};
 
 use crate::noise::Kernel;
@@ -43,7 +45,7 @@ pub(crate) struct LoopShape {
 }
 
 /// What a program is given. An axis is 0, 1 or 2.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Source {
     /// The sample's position.
     Position(u8),
@@ -90,6 +92,8 @@ pub enum Op {
     Call(Kernel),
     /// One result of the call that is its operand.
     Result(u8),
+    /// A buffer's value at its operands, an x and a y.
+    Read(Read),
     /// Counts a loop's turns from 0, as a float.
     Index(Loop),
     /// Its operand, from outside the loop, to the power max(index − this number, 0).
@@ -119,6 +123,9 @@ pub enum Mark {
     /// A value whose derivatives [`Tracer::faded_derivative`](crate::build::Tracer::faded_derivative)
     /// multiplies by the second operand. Its exact derivatives carry the same mark.
     Faded,
+    /// A value whose [faded derivatives](crate::build::Tracer::faded_derivative) are those of the
+    /// second operand, which is its mean over a pixel.
+    Prefiltered,
     /// A value with a note that only its writer reads: this number, and any further operands.
     Note(u8),
 }

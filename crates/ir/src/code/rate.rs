@@ -123,8 +123,8 @@ impl<'a> Rates<'a> {
                 Op::Primitive(Primitive::Floor) if joined == Rate::ROW => {
                     Rate::with(false, &[value])
                 }
-                // Kernels exist only as vector code.
-                Op::Call(_) if joined == Rate::UNIFORM => {
+                // Kernels and reads exist only as vector code.
+                Op::Call(_) | Op::Read(_) if joined == Rate::UNIFORM => {
                     if on_grid {
                         Rate::COLUMN
                     } else {

@@ -80,6 +80,9 @@ impl Dump<'_> {
             let name = parameter.name.escape_debug();
             writeln!(self.text, "parameter ${name} = {:?}", parameter.default)?;
         }
+        for (index, buffer) in self.program.buffers().iter().enumerate() {
+            writeln!(self.text, "buffer{index} = {buffer:?}")?;
+        }
         self.block(&self.code.structure(channels), "")?;
         for output in self.program.outputs() {
             let parts = self.list(&channels[output.channels.clone()]);
@@ -118,6 +121,7 @@ impl Dump<'_> {
             Op::Primitive(primitive) => (format!("{}({operands})", primitive.name()), false),
             Op::Dot => (format!("dot({operands})"), false),
             Op::Call(kernel) => (format!("{}({operands})", kernel.name()), false),
+            Op::Read(read) => (format!("{}({operands})", read.name()), false),
             Op::Index(_) => ("index".to_owned(), false),
             Op::Power(_, 0) => (format!("pow({operands}, index)"), false),
             Op::Power(_, lowered) => (format!("pow({operands}, index - {lowered})"), false),

@@ -7,6 +7,9 @@ mod settings;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 pub use function::Function;
 pub use settings::{ParameterValue, Settings, SettingsError, Uniforms};
 
@@ -15,6 +18,7 @@ use crate::build::Tracer;
 use crate::code::{Code, Op, Origin, Rate, Rates, Source, Value};
 use crate::number::{Interval, Number};
 use crate::passes::Stage;
+use crate::pipeline::{self, Buffer, Cache, Plane};
 
 /// A value that a program's user can set without compiling again.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +55,7 @@ pub struct Header {
     /// See [`Program::parameters`].
     pub parameters: Vec<ProgramParameter>,
     /// A node for each [`Origin`].
-    pub nodes: Vec<ProgramNode>,
+    pub nodes: Arc<[ProgramNode]>,
     /// See [`Program::domain`].
     pub domain: Domain,
     /// The seed, unless a user sets another.
@@ -60,6 +64,10 @@ pub struct Header {
     pub loop_seconds: Option<f64>,
     /// See [`Program::is_on_surface`].
     pub on_surface: bool,
+    /// See [`Program::buffers`].
+    pub buffers: Vec<Buffer>,
+    /// See [`Program::cache`].
+    pub cache: Arc<Cache<Plane>>,
 }
 
 /// A program without loops, regrouped for a grid.
@@ -82,9 +90,17 @@ pub struct Program {
 }
 
 impl Program {
-    /// The program that computes `channels`, which were traced by `tracer`.
-    pub fn new(tracer: &Tracer, channels: &[Value], header: Header) -> Self {
-        let (code, channels) = Stage::Program.run(&tracer.code(), channels);
+    /// The program that computes `channels`, which were traced by `tracer`. It keeps only those of
+    /// the header's buffers that it reads.
+    pub fn new(tracer: &Tracer, channels: &[Value], mut header: Header) -> Self {
+        let (mut code, channels) = Stage::Program.run(&tracer.code(), channels);
+        let mut used = IndexSet::<u16, FxBuildHasher>::default();
+        for instruction in &mut code.instructions {
+            if let Op::Read(read) = &mut instruction.op {
+                read.buffer = used.insert_full(read.buffer).0 as u16;
+            }
+        }
+        header.buffers = used.iter().map(|&old| header.buffers[usize::from(old)].clone()).collect();
         Self { code, channels, header, detail: None }
     }
 
@@ -111,6 +127,13 @@ impl Program {
     pub fn specialized(&self, seed: u32) -> Self {
         let (code, channels) = self.code_for(Stage::Export(seed));
         Self { code, channels, header: Header { seed, ..self.header.clone() }, detail: None }
+    }
+
+    /// The same program with only the channels of these numbers, and no named outputs.
+    pub fn with_channels(&self, numbers: &[usize]) -> Self {
+        let channels: Vec<Value> = numbers.iter().map(|&number| self.channels[number]).collect();
+        let (code, channels) = self.code.clone().pruned(&channels);
+        Self { code, channels, header: Header { outputs: Vec::new(), ..self.header.clone() }, detail: None }
     }
 
     /// The same program without loops.
@@ -149,6 +172,16 @@ impl Program {
     /// The graph's parameters, in the order of [`Source::Parameter`].
     pub fn parameters(&self) -> &[ProgramParameter] {
         &self.header.parameters
+    }
+
+    /// The buffers that it reads, each with the passes that make it.
+    pub fn buffers(&self) -> &[Buffer] {
+        &self.header.buffers
+    }
+
+    /// Where the CPU finds the buffers that are built already.
+    pub fn cache(&self) -> &Cache<Plane> {
+        &self.header.cache
     }
 
     /// The graph's domain.
@@ -201,11 +234,13 @@ impl Program {
     /// Whether any result changes with time.
     pub fn is_animated(&self) -> bool {
         self.code.values().any(|value| self.code[value].op == Op::Source(Source::Time))
+            || pipeline::sources(self.buffers()).contains(&Source::Time)
     }
 
     fn costs(&self) -> impl Iterator<Item = (Value, u64)> {
         let weight = |value: Value| match self.code[value].op {
             Op::Call(kernel) => kernel.cost(),
+            Op::Read(read) => read.cost(),
             _ => 1,
         };
         let varying = self.code.values().filter(|&value| self.code.varies(value));
@@ -217,6 +252,16 @@ impl Program {
     /// `region` limits the position along each axis; pass [`Interval::ALL`] for anywhere. A noise
     /// counts with its whole range here; `Sampler::bounds` is far tighter.
     pub fn bounds(&self, uniforms: &Uniforms, region: [Interval; 3]) -> Vec<Interval> {
+        self.bounds_given(uniforms, region, &pipeline::bounds(self.buffers(), uniforms))
+    }
+
+    /// [`Self::bounds`], given the range of each buffer.
+    pub(crate) fn bounds_given(
+        &self,
+        uniforms: &Uniforms,
+        region: [Interval; 3],
+        buffers: &[Interval],
+    ) -> Vec<Interval> {
         let (code, channels) = self.code_for(Stage::Unrolled);
         let mut bounds: Vec<Interval> = Vec::with_capacity(code.instructions.len());
         for value in code.values() {
@@ -225,6 +270,7 @@ impl Program {
                 Op::Source(source @ Source::Parameter(_)) => {
                     Interval::ALL.constant(uniforms.get(source))
                 }
+                Op::Read(read) => read.bounds(buffers[usize::from(read.buffer)]),
                 _ => code.bounds_of(&code[value], |operand| bounds[operand.index()]),
             };
             bounds.push(found.within(code.bounds(value)));

@@ -13,7 +13,7 @@ use matgraph_ir::number::{Interval, Number, Primitive};
 /// Something that varies within a pixel. Two values with a detail in common may be correlated.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Detail {
-    /// Whatever is drawn from this [`Note::Seed`].
+    /// Whatever is drawn from this [`Note::Seed`], or read from this buffer.
     Random(Value),
     /// Any periodic pattern. Two of those can beat against each other, as a moiré.
     Regular,
@@ -160,6 +160,7 @@ impl<'a> Analysis<'a> {
         let (origin, field) = (value.origin(), |it: Traced| self.0[&it.value].field);
         match Note::on(value) {
             Some(Note::Seed) => Details::of([Detail::Random(value.value)]),
+            Some(Note::Prefiltered { buffer, .. }) => Details::of([Detail::Random(buffer.value)]),
             Some(Note::Edge { distance, .. }) => Details::of([
                 Detail::Edge { field: field(distance), note: value.value },
                 Detail::EdgesOf(origin),
@@ -202,7 +203,7 @@ impl<'a> Analysis<'a> {
             Op::Call(kernel) if matches!(kernel.function, Function::Voronoi(..)) => {
                 inherited.union(&Details::of([Detail::Regular]))
             }
-            Op::Call(_) => inherited.only(|&detail| detail != Detail::Regular),
+            Op::Call(_) | Op::Read(_) => inherited.only(|&detail| detail != Detail::Regular),
             Op::Mark(_) => match note {
                 // A slope is correlated with the patterns that it is the slope of.
                 Some(Note::Derivative { value: of, .. }) => {

@@ -11,6 +11,9 @@
 //! Slopes fade through curves too. By the chain rule, the slope of f(noise) is f′(noise) times the
 //! noise's slope, and only that last factor is faded. This moves no mean, because a noise is as
 //! likely to rise as to fall through any given value.
+//!
+//! A bake averages exact samples instead, and uses just one kind of note: the mean of a picture, which
+//! no number of samples would give as well.
 
 mod analysis;
 mod average;
@@ -24,10 +27,10 @@ pub(crate) use edges::{Edge, linear_step};
 pub(crate) use fades::{Fade, FadeRange, Pattern};
 pub(crate) use width::narrowed;
 
-use super::{Instance, Lowering, Signal, length};
+use super::{Instance, Lowering, Signal, Texture, length};
 use crate::limits;
 use matgraph_ir::build::Traced;
-use matgraph_ir::code::{Loop, Source};
+use matgraph_ir::code::{Loop, Mark, Op, Source};
 use matgraph_ir::number::Number;
 use note::Note;
 
@@ -49,6 +52,16 @@ impl<'a> Lowering<'a> {
         if self.options.antialias && exact.varies() { note().attach_to(exact) } else { exact }
     }
 
+    /// Whether the outputs take any means.
+    fn averages(&self) -> bool {
+        self.options.antialias || self.options.detail && self.textures.values().flatten().any(|it| it.is_picture)
+    }
+
+    /// `exact`, with a note that it is the same as `other` to within rounding.
+    fn noted_equal(&self, exact: Traced<'a>, other: Traced<'a>) -> Traced<'a> {
+        if self.averages() && exact.varies() { Note::Equals(other).attach_to(exact) } else { exact }
+    }
+
     /// `exact`, noted as the derivative of `value` by `variable`.
     pub(super) fn noted_derivative(
         &self,
@@ -61,7 +74,7 @@ impl<'a> Lowering<'a> {
 
     /// Replaces an output's `parts` by their means over a pixel, if antialiasing is on.
     pub(super) fn average_output(&self, name: &str, parts: &mut [Traced<'a>]) {
-        if self.options.antialias {
+        if self.averages() {
             let is_normal = name == "normal" || note::slopes_of_normal(parts).is_some();
             let mut averager = self.averager.borrow_mut();
             parts.iter_mut().for_each(|part| *part = averager.output(*part, is_normal));
@@ -89,14 +102,26 @@ impl<'a> Instance<'a, '_> {
     /// [`Traced::among`], for a blend that leaves the range of `values` only by rounding. Unlike
     /// any other clamp, it lets smooth edges through.
     pub(crate) fn among(&self, blend: Traced<'a>, values: &[Traced<'a>]) -> Traced<'a> {
-        self.lowering.noted(blend.among(values), || Note::Equals(blend))
+        self.lowering.noted_equal(blend.among(values), blend)
     }
 
     /// `value × mask`, for a mask that is never negative. As a select, it lets the CPU skip the work
     /// for `value` where the mask is 0.
     pub(crate) fn masked(&self, value: Traced<'a>, mask: Traced<'a>) -> Traced<'a> {
         let (zero, product) = (self.constant(0.0), value * mask);
-        self.lowering.noted(zero.if_less(mask, product, zero), || Note::Equals(product))
+        self.lowering.noted_equal(zero.if_less(mask, product, zero), product)
+    }
+
+    /// `exact`, which comes from a texture and has this `mean` over a pixel. The closure runs only if
+    /// that may be used.
+    pub(crate) fn with_prefiltered(&self, exact: Traced<'a>, texture: &Texture, mean: impl FnOnce() -> Traced<'a>) -> Traced<'a> {
+        let options = self.lowering.options;
+        let is_wanted = options.antialias || options.detail && texture.is_picture;
+        let Some(mean) = (is_wanted && exact.varies()).then(mean).filter(|&mean| mean != exact) else {
+            return exact;
+        };
+        let buffer = exact.word(self.lowering.buffer_number(&texture.buffer).into());
+        Note::Prefiltered { mean, buffer }.attach_to(exact.tracer.push(Op::Mark(Mark::Prefiltered), &[exact, mean]))
     }
 
     /// `value`, which antialiasing may take to lie within ±`reach`, where its bounds are looser.

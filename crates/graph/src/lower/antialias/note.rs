@@ -19,6 +19,8 @@ pub(super) enum Note<'a> {
     Edges { mean: Traced<'a>, across: [Traced<'a>; 3] },
     /// Its mean is `mix(mean, exact, kept)`. `seed` is a constant if it is not random.
     Fade { mean: Traced<'a>, kept: Traced<'a>, seed: Traced<'a>, is_regular: bool },
+    /// It is read from the buffer that the word `buffer` names, and has this `mean`.
+    Prefiltered { mean: Traced<'a>, buffer: Traced<'a> },
     /// It is the derivative of `value` by `variable`.
     Derivative { value: Traced<'a>, variable: Traced<'a> },
     /// It equals this, to within rounding.
@@ -46,6 +48,7 @@ impl<'a> Note<'a> {
             Self::Alone { others, sum } => (7, &[others, sum]),
             Self::Within(reach) => (8, &[reach]),
             Self::Normal { axis, x, y } => (9 + axis as u8, &[x, y]),
+            Self::Prefiltered { mean, buffer } => (12, &[mean, buffer]),
         };
         exact.tracer.push(Op::Mark(Mark::Note(number)), &[&[exact], fields].concat())
     }
@@ -65,6 +68,7 @@ impl<'a> Note<'a> {
             (7, &[others, sum]) => Self::Alone { others, sum },
             (8, &[reach]) => Self::Within(reach),
             (9..=11, &[x, y]) => Self::Normal { axis: usize::from(number - 9), x, y },
+            (12, &[mean, buffer]) => Self::Prefiltered { mean, buffer },
             _ => unreachable!("`attach_to` wrote the note"),
         })
     }

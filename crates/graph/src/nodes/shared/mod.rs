@@ -1,5 +1,6 @@
 //! What several node types have in common.
 
+pub(super) mod filter;
 pub(super) mod noise;
 pub(super) mod pattern;
 pub(super) mod shape;

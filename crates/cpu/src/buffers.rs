@@ -1,0 +1,126 @@
+//! Runs the passes that make a program's buffers.
+
+use std::sync::{Arc, OnceLock};
+
+use matgraph_ir::code::Source;
+use matgraph_ir::pipeline::{self, Backend, Frame, Operation, Pass, Plane, Threads};
+use matgraph_ir::program::{Program, Uniforms};
+
+use crate::{Grid, InstructionSet, Sampler};
+
+/// The rows that a thread fills at once. Each band starts its lattices afresh.
+const BAND: usize = 64;
+
+/// The building of buffers was stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cancelled;
+
+/// A sampler's buffers.
+#[derive(Clone)]
+pub(crate) struct Buffers {
+    /// The settings that they depend on.
+    sources: Arc<[Source]>,
+    /// The planes, and the [state](pipeline::state) of the sources that they were built at.
+    built: OnceLock<(Vec<Arc<Plane>>, u64)>,
+    /// Those before a change of settings, which keep the unchanged ones from being built again.
+    #[expect(dead_code, reason = "it only keeps them alive")]
+    earlier: Option<Vec<Arc<Plane>>>,
+}
+
+impl Buffers {
+    pub(crate) fn new(program: &Program) -> Self {
+        let sources = pipeline::sources(program.buffers()).into();
+        let built = if program.buffers().is_empty() { (Vec::new(), 0).into() } else { OnceLock::new() };
+        Self { sources, built, earlier: None }
+    }
+
+    /// Forgets the planes if they were built at other settings.
+    #[inline]
+    pub(crate) fn refresh(&mut self, uniforms: &Uniforms) {
+        let is_stale = |built: &(_, u64)| built.1 != pipeline::state(&self.sources, uniforms);
+        if !self.sources.is_empty() && self.built.get().is_some_and(is_stale) {
+            let earlier = self.built.take().map(|built| built.0);
+            *self = Self { sources: self.sources.clone(), built: OnceLock::new(), earlier };
+        }
+    }
+
+    pub(crate) fn set(&mut self, planes: Vec<Arc<Plane>>, uniforms: &Uniforms) {
+        self.built = (planes, pipeline::state(&self.sources, uniforms)).into();
+    }
+
+    #[inline]
+    pub(crate) fn build(
+        &self,
+        program: &Program,
+        uniforms: &Uniforms,
+        instruction_set: InstructionSet,
+        go_on: &dyn Fn() -> bool,
+    ) -> Result<&[Arc<Plane>], Cancelled> {
+        if let Some((planes, _)) = self.built.get() {
+            return Ok(planes);
+        }
+        let backend = &mut Passes { instruction_set, go_on };
+        let planes = program.cache().build(backend, program.buffers(), uniforms)?;
+        Ok(&self.built.get_or_init(|| (planes, pipeline::state(&self.sources, uniforms))).0)
+    }
+}
+
+/// The interpreter, as what runs passes.
+pub struct Passes<'a> {
+    /// For the programs among them.
+    pub instruction_set: InstructionSet,
+    /// Is asked before each pass.
+    pub go_on: &'a dyn Fn() -> bool,
+}
+
+impl Passes<'_> {
+    /// As many as rayon would use, with the feature `threads`, and else only the caller's.
+    pub fn threads() -> Threads {
+        #[cfg(feature = "threads")]
+        return Threads(rayon::current_num_threads());
+        #[cfg(not(feature = "threads"))]
+        Threads(1)
+    }
+}
+
+impl Backend for Passes<'_> {
+    type Plane = Plane;
+    type Error = Cancelled;
+
+    fn run(
+        &mut self,
+        pass: &Pass,
+        inputs: &[Arc<Plane>],
+        wanted: &[usize],
+        uniforms: &Uniforms,
+    ) -> Result<Vec<Plane>, Cancelled> {
+        if !(self.go_on)() {
+            return Err(Cancelled);
+        }
+        Ok(match &pass.operation {
+            Operation::Filter(filter) => {
+                let inputs: Vec<&Plane> = inputs.iter().map(Arc::as_ref).collect();
+                filter.run(&inputs, wanted, Self::threads())
+            }
+            Operation::Fill(program, frame) => {
+                let program = program.with_channels(wanted);
+                let mut sampler = Sampler::from(program).with_instruction_set(self.instruction_set);
+                sampler.set_uniforms(uniforms.clone());
+                sampler.set_planes(inputs.to_vec());
+                fill(&sampler, frame)
+            }
+        })
+    }
+}
+
+fn fill(sampler: &Sampler, frame: &Frame) -> Vec<Plane> {
+    let (grid, job) = (&Grid::from(*frame), sampler.job_for_grid());
+    let count = sampler.program().channels().len();
+    Plane::from_bands(frame.size, count, (BAND, Passes::threads()), |top, bands| {
+        let rows = top..frame.size[1].min(top + BAND);
+        let strips = job.strips(grid, bands.iter_mut().map(|band| &mut **band));
+        for (strip, mut parts) in strips.into_iter().enumerate() {
+            job.tile(grid, strip, rows.clone(), &mut parts);
+        }
+    })
+}
