@@ -12,7 +12,7 @@ pub(crate) fn graph(data: &mut Dice) -> Result<Graph> {
     let (domain, seed) = (*data.choose(&Domain::ALL)?, data.arbitrary::<u8>()?.into());
     let loop_seconds = data.ratio(1, 4)?.then(|| data.number()).transpose()?.map(f64::abs);
     let loop_seconds = loop_seconds.filter(|&span| (span as f32).is_normal());
-    let mut graph = Graph { domain, seed, loop_seconds, ..Graph::default() };
+    let mut graph = Graph { domain, seed, loop_seconds, resolution: Some(1 + seed % 24), ..Graph::default() };
     for name in
         ["first", "second"].into_iter().take(data.int_in_range(0..=4_usize)?.saturating_sub(2))
     {
@@ -79,6 +79,7 @@ fn network(data: &mut Dice, graph: &Graph, outputs: &[&str]) -> Result<Network> 
                 Some(Kind::Keyword { choices, .. }) => {
                     Input::Keyword((*data.choose(choices)?).to_owned())
                 }
+                Some(Kind::Text { .. }) => Input::Keyword((*data.choose(&NAMES)?).to_owned()),
                 Some(Kind::Flag { .. }) => Input::Flag(data.arbitrary()?),
                 Some(Kind::Stops { .. }) => {
                     let stops = (0..data.int_in_range(1..=4)?)

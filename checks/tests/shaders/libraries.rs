@@ -41,7 +41,7 @@ fn cases() -> Vec<Case> {
     }
     let mut all = vec![unusual::names(), unusual::ramps()];
     all.extend(unusual::constants());
-    let nodes = matgraph::nodes::ALL.iter().flat_map(|node| batches(node));
+    let nodes = matgraph_conformance::cases::POINTWISE.iter().flat_map(|node| batches(node));
     all.extend(nodes.filter(|batch| batch.is_portable));
     let case =
         |batch: &Batch| Case::new(batch.name.clone(), batch.graph(), batch.settings.clone(), false);

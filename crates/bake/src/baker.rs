@@ -1,6 +1,7 @@
 //! The bake loop: a picture and its mipmaps, a band of rows at a time.
 
-use matgraph::{Grid, Interval, Program, Uniforms};
+use matgraph::program::Source;
+use matgraph::{Grid, Interval, Program, Uniforms, pipeline};
 
 use crate::mipmap::{Coverage, Mipmaps};
 use crate::spread::{REACH, Spread};
@@ -76,7 +77,11 @@ pub struct Baker<'a> {
 
 impl<'a> Baker<'a> {
     /// A bake of `program` that has not begun.
-    pub fn new(picture: Picture<'a>, program: &Program) -> Self {
+    pub fn new(mut picture: Picture<'a>, program: &Program) -> Self {
+        // Frames that take turns band by band would each build their buffers again and again.
+        if picture.columns > 1 && pipeline::sources(program.buffers()).contains(&Source::Time) {
+            picture.band_rows = usize::MAX;
+        }
         let roles = Roles::new(program);
         let test = roles.alpha.zip(picture.cutoff).filter(|_| picture.mipmaps);
         let levels = mip_sizes(picture.pixels.size()).count() - 1;

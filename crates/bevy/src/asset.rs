@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, LoadContext};
 use bevy::prelude::*;
-use matgraph::{Graph, Options, Problems, Program, Sampler, Settings};
+use matgraph::{Files, Graph, MemorySources, Options, Problems, Program, Sampler, Settings, file, program};
 use matgraph_codegen::{Language, Surface, SurfaceOptions};
 
 use crate::live::{self, Source};
@@ -41,6 +41,8 @@ pub(crate) struct Compiled {
     graph: Graph,
     pub(crate) surface: Surface,
     pub(crate) source: Source,
+    /// Whether its shader or its buffers change with time.
+    pub(crate) is_animated: bool,
     /// The displacement as the vertex shader has it, which is 0 if the graph has no relief.
     pub(crate) displacement: Samplers,
     /// Compiled on first use, since a game samples few of them.
@@ -68,11 +70,12 @@ impl GraphAsset {
             return Err(LoadError::TooLarge { limit, what });
         }
         let source = Source::new(&surface)?;
+        let is_animated = surface.time.is_some() || surface.atlas.iter().any(|atlas| atlas.sources().contains(&program::Source::Time));
         let filtered = Options { antialias: true, ..Options::output("displacement") };
         let displacement = Samplers::new(&surface.graph, filtered)?;
         let names = surface.graph.main.outputs().keys();
         let outputs = names.map(|name| (name.clone(), OnceLock::new())).collect();
-        Ok(Self(Arc::new(Compiled { graph, surface, source, displacement, outputs })))
+        Ok(Self(Arc::new(Compiled { graph, surface, source, is_animated, displacement, outputs })))
     }
 
     /// The graph, with its parameters' names, defaults and ranges.
@@ -114,11 +117,21 @@ impl AssetLoader for GraphLoader {
         &self,
         reader: &mut dyn Reader,
         _: &(),
-        _: &mut LoadContext<'_>,
+        context: &mut LoadContext<'_>,
     ) -> Result<GraphAsset, LoadError> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        GraphAsset::new(Graph::from_bytes(&bytes)?)
+        let (text, own, mut sources) = (file::decode(&bytes)?, context.path().clone(), MemorySources::default());
+        for name in text.parse::<Graph>()?.file_names() {
+            // Reading it through the context makes a change to it reload the graph. One that cannot be
+            // read is left out, and is then reported with its node.
+            if let Ok(path) = own.resolve_embed_str(&name.trim().replace('\\', "/"))
+                && let Ok(bytes) = context.read_asset_bytes(path).await
+            {
+                sources.insert(Files::path(own.path(), &name), bytes);
+            }
+        }
+        GraphAsset::new(Graph::from_text(&text, &sources, own.path())?)
     }
 
     fn extensions(&self) -> &[&str] {

@@ -132,7 +132,9 @@ impl Recipe {
         let outputs =
             material::shading_outputs().filter(|&name| is_needed(name) || surface.has(name));
         let outputs: Vec<_> = outputs.map(str::to_owned).collect();
-        let program = surface.graph.compile(&Antialias::Auto.options(&outputs))?;
+        let resolution = surface.graph.resolution.or(Some(self.grid.x.count as u32));
+        let graph = matgraph::Graph { resolution, ..surface.graph.clone() };
+        let program = graph.compile(&Antialias::Auto.options(&outputs))?;
         let widths = program.outputs().iter().map(|each| (&*each.name, each.channels.len()));
         let textures = Preset::Bevy.textures(&widths.collect::<Vec<_>>());
         let packings: Vec<_> = textures.iter().map(|each| Packing::new(each, &program)).collect();

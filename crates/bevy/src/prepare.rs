@@ -10,7 +10,7 @@ use matgraph::Uniforms;
 use crate::asset::Compiled;
 use crate::baked::{Bake, Recipe};
 use crate::culling::Reach;
-use crate::live::{self, LiveMaterial};
+use crate::live::{self, Buffers, LiveMaterial};
 use crate::{GraphAsset, GraphMaterial, Method};
 
 #[derive(Resource, Default, Deref)]
@@ -26,6 +26,7 @@ pub(crate) struct Drawable {
     /// The material and the graph that it was last made from.
     seen: Option<(GraphMaterial, Weak<Compiled>)>,
     bake: Bake,
+    buffers: Buffers,
     /// What was last logged, so that a material that changes each frame logs a fault once.
     complaints: HashSet<String>,
 }
@@ -51,11 +52,11 @@ pub struct GraphStatus<'w> {
 }
 
 impl GraphStatus<'_> {
-    /// Whether the material's graph has loaded and no bake of it is running. Bevy compiles a live
+    /// Whether the material's graph has loaded and no bake of it or of its buffers is running. Bevy compiles a live
     /// material's pipelines after this, when it first comes into view.
     pub fn is_ready(&self, material: impl Into<AssetId<GraphMaterial>>) -> bool {
         let drawable = self.drawables.get(&material.into());
-        drawable.is_some_and(|drawable| drawable.drawn.is_some() && !drawable.bake.is_running())
+        drawable.is_some_and(|drawable| drawable.drawn.is_some() && !drawable.bake.is_running() && !drawable.buffers.is_running())
     }
 }
 
@@ -95,9 +96,9 @@ impl Drawable {
             compiled.as_ptr() == Arc::as_ptr(&graph.0) && seen.samples_as(material)
         });
         let is_moving = matches!(material.method, Method::Live(_))
-            && graph.0.surface.time.is_some()
+            && graph.0.is_animated
             && material.time_scale != 0.0;
-        let has_new_maps = self.bake.finish(&mut stores.images);
+        let has_new_maps = self.bake.finish(&mut stores.images) | self.buffers.finish(&mut stores.images);
         if is_changed {
             self.seen = Some((material.clone(), Arc::downgrade(&graph.0)));
         } else if !is_moving && !has_new_maps {
@@ -111,7 +112,11 @@ impl Drawable {
                     self.reach = Reach::new(material, graph, mapping, &uniforms);
                     graph.0.source.install(&mut stores.shaders);
                 }
-                let live = live::material(material, graph, mapping, &uniforms);
+                let buffers = self.buffers.texture(graph, &uniforms);
+                if buffers.is_none() && graph.0.surface.atlas.is_some() {
+                    return;
+                }
+                let live = live::material(material, graph, mapping, &uniforms, buffers);
                 let old = if let Some(Drawn::Live(old)) = &self.drawn { Some(old) } else { None };
                 self.drawn = Some(Drawn::Live(replace(&mut stores.live, old, live)));
             }
@@ -120,7 +125,7 @@ impl Drawable {
                 let Some(baked) = self.bake.material(material) else { return };
                 let old = if let Some(Drawn::Baked(old)) = &self.drawn { Some(old) } else { None };
                 self.drawn = Some(Drawn::Baked(replace(&mut stores.standard, old, baked)));
-                self.reach = None;
+                (self.reach, self.buffers) = (None, Buffers::default());
             }
         }
     }

@@ -1,9 +1,9 @@
 //! Loading a graph, and what can be asked of it without sampling.
 
 use std::ffi::{CString, c_char};
+use std::path::Path;
 
-use matgraph::{Graph, Options, Program, Settings};
-use matgraph_codegen::{Error, ShaderOptions, Target, shader};
+use matgraph::{Files, Graph, MemorySources, Options, Program};
 
 use crate::pointers::{array, free, handle, place, shared, text};
 use crate::status::{Failure, MatgraphStatus, c_text, report};
@@ -52,6 +52,17 @@ pub struct MatgraphParameter {
     pub slider_max: f32,
 }
 
+/// An image or a font that is held in memory.
+#[repr(C)]
+pub struct MatgraphFile {
+    /// Its path, as the graph writes it.
+    pub name: *const c_char,
+    /// Its content.
+    pub bytes: *const std::ffi::c_void,
+    /// How many bytes that is.
+    pub length: usize,
+}
+
 impl MatgraphGraph {
     fn boxed(graph: Graph) -> Result<*mut Self, Failure> {
         let program = graph.compile(&Options::default())?;
@@ -67,7 +78,7 @@ fn name_at(names: &[CString], index: usize) -> Result<*const c_char, Failure> {
     Ok(names.get(index).ok_or_else(past_end)?.as_ptr())
 }
 
-/// Loads a graph from the `length` bytes of a file.
+/// Loads a graph from the `length` bytes of a file. It touches no disk, and so finds no images.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn matgraph_graph_load(
     bytes: *const std::ffi::c_void,
@@ -83,7 +94,32 @@ pub unsafe extern "C" fn matgraph_graph_load(
     })
 }
 
-/// Loads a graph from a file.
+/// The same, with the `file_count` images and fonts that the graph names.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn matgraph_graph_load_with_files(
+    bytes: *const std::ffi::c_void,
+    length: usize,
+    files: *const MatgraphFile,
+    file_count: usize,
+    graph: *mut *mut MatgraphGraph,
+) -> MatgraphStatus {
+    report(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (graph, bytes, files) = unsafe {
+            (handle(graph, "graph")?, array(bytes.cast(), length, "bytes")?, array(files, file_count, "files")?)
+        };
+        let (mut sources, own) = (MemorySources::default(), Path::new(""));
+        for file in files {
+            // SAFETY: likewise.
+            let (name, bytes) = unsafe { (text(file.name, "name")?, array::<u8>(file.bytes.cast(), file.length, "bytes")?) };
+            sources.insert(Files::path(own, name), bytes);
+        }
+        *graph = MatgraphGraph::boxed(Graph::from_text(&matgraph::file::decode(bytes)?, &sources, own)?)?;
+        Ok(())
+    })
+}
+
+/// Loads a graph from a file, and its images and fonts from beside that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn matgraph_graph_open(
     path: *const c_char,
@@ -165,46 +201,3 @@ pub unsafe extern "C" fn matgraph_graph_parameter(
     })
 }
 
-/// Writes a shader, to be freed with `matgraph_text_free`.
-///
-/// `target` is "wgsl", "glsl", "glsl-es", "hlsl" or "msl" for a library, or "godot", "three",
-/// "shadertoy" or "html". `prefix` goes before a library's names, and may be null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn matgraph_graph_shader(
-    graph: *const MatgraphGraph,
-    target: *const c_char,
-    prefix: *const c_char,
-    source: *mut *mut c_char,
-) -> MatgraphStatus {
-    report(|| {
-        // SAFETY: the caller keeps the header's contract.
-        let (source, graph, target, prefix) = unsafe {
-            let source = handle(source, "source")?;
-            let prefix = if prefix.is_null() { "" } else { text(prefix, "prefix")? };
-            (source, shared(graph, "graph")?, text(target, "target")?, prefix)
-        };
-        let unknown = || {
-            Failure::unknown("shader target", target, Target::ALL.map(Target::keyword).into_iter())
-        };
-        let target =
-            Target::ALL.into_iter().find(|each| each.keyword() == target).ok_or_else(unknown)?;
-        let prefix =
-            prefix.parse().map_err(|error| Failure::invalid(format!("`prefix`: {error}")))?;
-        let options = ShaderOptions { prefix, ..ShaderOptions::new(target) };
-        *source = match shader(&graph.graph, &Settings::default(), &options) {
-            Ok(written) => c_text(&written).into_raw(),
-            Err(Error::Graph(problems)) => return Err(problems.into()),
-            Err(Error::Settings(error)) => return Err(error.into()),
-        };
-        Ok(())
-    })
-}
-
-/// Frees a shader's source, whose length must not have been changed, or does nothing with null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn matgraph_text_free(source: *mut c_char) {
-    if !source.is_null() {
-        // SAFETY: by the header's contract it came from `CString::into_raw`, and this is its last use.
-        drop(unsafe { CString::from_raw(source) });
-    }
-}

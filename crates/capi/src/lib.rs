@@ -11,6 +11,7 @@ mod graph;
 mod pointers;
 mod sample;
 mod sampler;
+pub mod shader;
 mod status;
 
 pub use graph::*;

@@ -54,6 +54,15 @@ impl From<Problems> for Failure {
     }
 }
 
+impl From<matgraph_codegen::Error> for Failure {
+    fn from(error: matgraph_codegen::Error) -> Self {
+        match error {
+            matgraph_codegen::Error::Settings(error) => error.into(),
+            other => Self(MatgraphStatus::InvalidGraph, other.to_string()),
+        }
+    }
+}
+
 impl From<SettingsError> for Failure {
     fn from(error: SettingsError) -> Self {
         let status = match error {

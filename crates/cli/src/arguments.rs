@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use matgraph::{Color, Settings};
+use matgraph::{Color, Settings, limits};
 use matgraph_export::{Antialias, Backend, Devices};
 
 /// The flags that vary a graph.
@@ -16,6 +16,9 @@ pub(crate) struct Variation {
     /// Replace the graph's seed
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     seed: Option<u32>,
+    /// The texels across a filter's buffer [default: the graph's, or else 2048, or for a bake its size]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::RESOLUTION)))]
+    pub(crate) resolution: Option<u32>,
 }
 
 impl Variation {
@@ -44,6 +47,10 @@ pub(crate) struct Evaluation {
 impl Evaluation {
     pub(crate) fn settings(&self) -> Settings {
         Settings { time: self.time, ..self.variation.settings() }
+    }
+
+    pub(crate) fn resolution(&self) -> Option<u32> {
+        self.variation.resolution
     }
 
     /// Starts the threads. Call it once, before any evaluation.

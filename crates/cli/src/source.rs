@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use matgraph::{DiskSources, Graph, Problem, Problems, Settings, file};
-use matgraph_export::Error;
+use matgraph_export::{Error, protect_inputs};
 
 use crate::console::{self, Reported};
 
@@ -16,8 +16,9 @@ pub(crate) struct Source {
 
 impl Source {
     /// Reads a graph that is to be evaluated or exported with `settings`, and shows its warnings.
-    pub(crate) fn open(path: &Path, settings: &Settings) -> anyhow::Result<Self> {
-        let source = Self::read(path)?;
+    pub(crate) fn open(path: &Path, settings: &Settings, resolution: Option<u32>) -> anyhow::Result<Self> {
+        let mut source = Self::read(path)?;
+        source.graph.resolution = resolution.or(source.graph.resolution);
         show(path, &source.text, source.graph.warnings(settings));
         Ok(source)
     }
@@ -26,22 +27,22 @@ impl Source {
     pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
         let text =
             file::load_text(&DiskSources, path).map_err(|problems| report(path, "", problems))?;
-        let graph = text.parse().map_err(|problems| report(path, &text, problems))?;
+        let graph = Graph::from_text(&text, &DiskSources, path).map_err(|problems| report(path, &text, problems))?;
         Ok(Self { path: path.to_owned(), text, graph })
     }
 
     /// Opens every file, and shows the problems of all before it fails.
-    pub(crate) fn open_all(paths: &[PathBuf], settings: &Settings) -> anyhow::Result<Vec<Self>> {
-        let sources: Vec<_> = paths.iter().map(|path| Self::open(path, settings)).collect();
+    pub(crate) fn open_all(paths: &[PathBuf], settings: &Settings, resolution: Option<u32>) -> anyhow::Result<Vec<Self>> {
+        let sources: Vec<_> = paths.iter().map(|path| Self::open(path, settings, resolution)).collect();
         sources.into_iter().collect()
     }
 
-    /// Refuses to export to the graph's own file, under whatever name.
+    /// Refuses to export to the graph's own file or one that it reads, under whatever name.
     pub(crate) fn protect_from(&self, out: &Path) -> anyhow::Result<()> {
         let is_same =
             out.canonicalize().is_ok_and(|out| self.path.canonicalize().ok() == Some(out));
         ensure!(!is_same, "writing to {} would replace the graph itself", out.display());
-        Ok(())
+        Ok(protect_inputs(&self.graph.files.paths().map(Path::to_owned).collect::<Vec<_>>(), out)?)
     }
 
     /// Does something with the graph, and ties any error to the file.
@@ -50,7 +51,7 @@ impl Source {
         work: impl FnOnce(&Graph) -> Result<T, Error>,
     ) -> anyhow::Result<T> {
         work(&self.graph).map_err(|error| match error {
-            Error::Graph(problems) => report(&self.path, &self.text, problems),
+            Error::Graph(problems) | Error::Shader(matgraph_codegen::Error::Graph(problems)) => report(&self.path, &self.text, problems),
             other => anyhow::Error::new(other).context(self.path.display().to_string()),
         })
     }

@@ -1,8 +1,9 @@
 //! `--watch`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
+use matgraph::{Files, Graph, file};
 use matgraph_export::Watcher;
 
 use crate::{console, interrupt};
@@ -10,7 +11,7 @@ use crate::{console, interrupt};
 /// The flag of every command that exports.
 #[derive(clap::Args)]
 pub(crate) struct Watch {
-    /// Export again each time the graph is saved, until Ctrl-C
+    /// Export again each time the graph or one of its images is saved, until Ctrl-C
     #[arg(long)]
     watch: bool,
 }
@@ -32,12 +33,15 @@ impl Watch {
             Watcher::new(file, move || _ = sender.send(index))
         };
         let _watchers = files.iter().enumerate().map(watcher).collect::<Result<Vec<_>, _>>()?;
+        let mut linked: Vec<Vec<Watcher>> = files.iter().map(|_| Vec::new()).collect();
         let mut saved: Vec<_> = (0..files.len()).collect();
         let folder = std::env::current_dir();
         loop {
             // Relative paths lead nowhere from a working folder that was removed and made again.
             _ = folder.as_ref().map(std::env::set_current_dir);
             for index in saved {
+                // An image in a folder that is not there cannot be watched, and the export says so.
+                linked[index] = linked_files(&files[index]).iter().filter_map(|file| watcher((index, file)).ok()).collect();
                 let result = export(&files[index..=index]);
                 interrupt::resume();
                 result.unwrap_or_else(|error| console::show_error(&error));
@@ -48,4 +52,11 @@ impl Watch {
             saved.dedup();
         }
     }
+}
+
+/// The images and fonts that a graph file names.
+fn linked_files(graph: &Path) -> Vec<PathBuf> {
+    let draft = file::read_text(graph).and_then(|text| Graph::draft(&text));
+    let names = draft.map(|draft| draft.file_names()).unwrap_or_default();
+    names.iter().map(|name| Files::path(graph, name)).collect()
 }

@@ -9,4 +9,18 @@ pub enum Error {
     /// The settings do not fit the graph.
     #[error(transparent)]
     Settings(#[from] matgraph::SettingsError),
+    /// The target cannot bind the texture that a node needs.
+    #[error("node `{node}` is read from a texture, which a {target} cannot be given: bake the graph, or choose another target")]
+    NoTextures {
+        /// The node.
+        node: String,
+        /// The target's label.
+        target: &'static str,
+    },
+    /// The buffers do not fit in one texture.
+    #[error("the buffers need a texture of {}×{}, over the limit of {} a side: lower the resolution", size[0], size[1], crate::Atlas::LONGEST_SIDE)]
+    AtlasTooLarge {
+        /// What it would need.
+        size: [usize; 2],
+    },
 }

@@ -121,7 +121,7 @@ impl Expression {
         }
     }
 
-    fn bits_as_float(&self, language: Language) -> Self {
+    pub(crate) fn bits_as_float(&self, language: Language) -> Self {
         self.inside(match language {
             Language::Wgsl => "bitcast<f32>",
             Language::Glsl | Language::GlslEs | Language::Godot => "uintBitsToFloat",

@@ -6,6 +6,7 @@
 //! - [`shader`] gives the file for any [`Target`].
 //! - [`library`] gives a library from a program that is already compiled.
 //! - [`Surface`] is what an engine's material is built around.
+//! - [`Atlas`] is the texture that either reads its images and filters from.
 //! - [`Compute`] is what bakes on the GPU.
 //!
 //! ```
@@ -23,6 +24,7 @@
 //! # Ok::<(), matgraph_codegen::Error>(())
 //! ```
 
+mod atlas;
 mod compute;
 mod engines;
 mod error;
@@ -39,7 +41,9 @@ mod printer;
 mod reserved;
 mod surface;
 mod target;
+mod texels;
 
+pub use atlas::Atlas;
 pub use compute::{Compute, Samples, Storage};
 pub use error::Error;
 pub use language::Language;

@@ -4,21 +4,26 @@ use std::fmt::Write;
 
 use matgraph::{Domain, Graph, Program, Uniforms};
 
+use crate::functions::METAL_TEXTURE;
 use crate::module::{Inputs, Module, title};
-use crate::{Language, Prefix};
+use crate::{Atlas, Language, Prefix};
 
-/// Self-contained source, with no entry point, binding or texture, that declares a struct
-/// `Material` and `material(position, time, footprint)`.
+/// Self-contained source, with no entry point, that declares a struct `Material` and
+/// `material(position, time, footprint)`. Its only binding is the program's [`Atlas`], if it has one.
 ///
 /// `uniforms` gives the seed, and the defaults of the parameters. Compile the program with
 /// antialiasing for `footprint` to count, with no gradient, and not for a surface.
+///
+/// # Panics
+/// If [`Atlas::new`] fails for the program.
 pub fn library(
     program: &Program,
     uniforms: &Uniforms,
     language: Language,
     prefix: &Prefix,
 ) -> String {
-    annotated(&program.specialized(uniforms.seed), uniforms, language, prefix, &Graph::default())
+    let atlas = Atlas::new(&[program], uniforms).unwrap_or_else(|error| panic!("{error}"));
+    annotated(&program.specialized(uniforms.seed), uniforms, language, prefix, &Graph::default(), atlas.as_ref())
 }
 
 /// The library of a program that is already specialized, with the title and notes of `graph`.
@@ -28,8 +33,9 @@ pub(crate) fn annotated(
     language: Language,
     prefix: &Prefix,
     graph: &Graph,
+    atlas: Option<&Atlas>,
 ) -> String {
-    let mut module = Module::new(program, graph, language, prefix, Inputs::Library);
+    let mut module = Module::new(program, graph, language, prefix, Inputs::Library, atlas);
     let mut body = module.material(program) + "    return result;\n";
     let (result, parameters) = (module.name("Material"), module.name("Parameters"));
     let arguments = [
@@ -39,19 +45,31 @@ pub(crate) fn annotated(
         ("parameters", &parameters),
     ];
 
-    let mut text = module.types();
+    let texture = module.functions.texture_argument();
+    let with_texture = |count: usize| {
+        let texture = texture.iter().map(|name| (name.as_str(), METAL_TEXTURE));
+        arguments[..count].iter().copied().chain(texture).collect::<Vec<_>>()
+    };
+
+    let mut text = module.types() + &module.binding();
     if module.has_parameters() {
         text += &module.defaults(program, uniforms);
     }
     text += &module.functions.text;
     if module.has_parameters() {
-        text += &language.function(&module.name("material_with"), &arguments, &result, &body);
+        text += &language.function(&module.name("material_with"), &with_texture(4), &result, &body);
         body = format!(
-            "    return {prefix}material_with(position, time, footprint, {prefix}default_parameters());\n"
-        );
+            "    return {prefix}material_with(position, time, footprint, {prefix}default_parameters(){});\n",
+ texture.as_ref().map(|name| format!(", {name}")).unwrap_or_default()        );
     }
-    text += &language.function(&module.name("material"), &arguments[..3], &result, &body);
-    title(graph) + &usage(program, language, prefix) + &guarded(text.trim_end(), language)
+    text += &language.function(&module.name("material"), &with_texture(3), &result, &body);
+    let given = if texture.is_some() { "Pass" } else { "Bind" };
+    let recipe = format!(
+        "{given} NAME_buffers.png, which is written beside this file, as {prefix}buffers. Load it as\n\
+         plain RGBA8: not as sRGB, and neither compressed, flipped, premultiplied nor resized."
+    );
+    let textures = atlas.map(|atlas| atlas.comment(&recipe)).unwrap_or_default();
+    title(graph) + &textures + &usage(program, language, prefix) + &guarded(text.trim_end(), language)
 }
 
 /// `code` within an include guard, where the language has a preprocessor.

@@ -11,7 +11,8 @@ use crate::language::PARTS;
 use crate::names::{Locals, identifiers, prose, quoted};
 use crate::printer::Printer;
 use crate::reserved::is_reserved;
-use crate::{Language, Prefix};
+use crate::texels::{self, Texels};
+use crate::{Atlas, Language, Prefix};
 
 /// The comment that starts a file: what made it, and what its author says of it.
 pub(crate) fn title(graph: &Graph) -> String {
@@ -62,6 +63,7 @@ impl<'a> Module<'a> {
         language: Language,
         prefix: &'a Prefix,
         inputs: Inputs,
+        atlas: Option<&Atlas>,
     ) -> Self {
         let types = ["Material", "Parameters"].map(|name| format!("{prefix}{name}"));
         let is_taken = |name: &str| {
@@ -93,6 +95,9 @@ impl<'a> Module<'a> {
             }
         }
         let mut functions = Functions::new(language, prefix);
+        if let Some(atlas) = atlas {
+            functions.texels = Texels::Atlas(Box::new(atlas.clone()));
+        }
         // Among as many uniform buffers as Bevy binds, a branch that depends on one overruns an array
         // in Mesa 22's lavapipe.
         functions.takes_shortcuts = (language, inputs) != (Language::Wgsl, Inputs::Surface);
@@ -112,6 +117,12 @@ impl<'a> Module<'a> {
     /// Whether there is a struct `Parameters`.
     pub(crate) fn has_parameters(&self) -> bool {
         self.inputs == Inputs::Surface || !self.parameters.is_empty()
+    }
+
+    /// The declaration of the atlas, if there is one.
+    pub(crate) fn binding(&self) -> String {
+        let texture = self.functions.texture();
+        texture.map(|name| texels::declaration(self.functions.language, &name)).unwrap_or_default()
     }
 
     /// The declarations of the structs.
@@ -183,6 +194,7 @@ impl<'a> Module<'a> {
         };
         let label = |value| program.node_name(code, value).unwrap_or("value");
         let locals = self.functions.locals.clone();
+        self.functions.buffers = program.buffers().to_vec();
         let printer = Printer::new(code, &mut self.functions, &source, &label).with_locals(locals);
         let (body, mut channels) = printer.finish(program.channels());
         for (channel, &value) in channels.iter_mut().zip(program.channels()) {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use matgraph::program::{Block, Code, Kernel, Loop, Op, Primitive, Source, Statement, Value};
+use matgraph::program::{Block, Code, Kernel, Loop, Op, Primitive, Read, Source, Statement, Value};
 use rustc_hash::FxHashSet;
 
 use crate::Language;
@@ -19,6 +19,9 @@ pub(crate) trait Shader {
 
     /// The name of a kernel's function, which is declared if it was not yet.
     fn kernel(&mut self, kernel: Kernel) -> String;
+
+    /// A call to the function that reads a buffer, which is declared if it was not yet.
+    fn read(&mut self, read: Read, position: &[Expression]) -> Expression;
 }
 
 /// A value that the statements do not compute.
@@ -198,6 +201,7 @@ impl<'a> Printer<'a> {
                 (Expression::primitive(language, primitive, &operands), false)
             }
             Op::Call(kernel) => (Expression::call(&self.shader.kernel(kernel), &operands), false),
+            Op::Read(read) => (self.shader.read(read, &operands), false),
             Op::Dot => {
                 let products = operands.chunks(2).map(|pair| pair[0].times(&pair[1]));
                 (

@@ -3,7 +3,7 @@
 use matgraph::{Graph, Options, Settings};
 
 use crate::loops::unrolled_if_short;
-use crate::{Error, Language, Prefix, Surface, SurfaceOptions, engines, exceeded_limit, library};
+use crate::{Atlas, Error, Language, Prefix, Surface, SurfaceOptions, engines, exceeded_limit, library};
 
 /// A kind of shader file: a library to call from one's own shader, or a complete shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +106,8 @@ pub struct Shader {
     pub text: String,
     /// Set if it is too costly for a GPU: see [`exceeded_limit`].
     pub exceeded_limit: Option<(u64, &'static str)>,
+    /// The texture that it reads, if the graph has images or filters. A page has it inside.
+    pub atlas: Option<Atlas>,
 }
 
 impl Shader {
@@ -120,14 +122,15 @@ impl Shader {
             let uniforms = program.uniforms(settings)?;
             let program = program.specialized(uniforms.seed);
             let program = unrolled_if_short(program, options.unroll);
-            let text = library::annotated(&program, &uniforms, language, &options.prefix, graph);
-            Ok(Self { text, exceeded_limit: exceeded_limit(&program) })
+            let atlas = Atlas::new(&[&program], &uniforms)?;
+            let text = library::annotated(&program, &uniforms, language, &options.prefix, graph, atlas.as_ref());
+            Ok(Self { text, exceeded_limit: exceeded_limit(&program), atlas })
         };
         let complete = |engine: fn(&Graph, &Surface) -> String, language, every_output| {
             let (prefix, unroll) = (Prefix::default(), options.unroll);
             let options = SurfaceOptions { language, prefix, unroll, every_output };
             let surface = Surface::new(graph, settings, &options)?;
-            Ok(Self { text: engine(graph, &surface), exceeded_limit: surface.exceeded_limit })
+            Ok(Self { text: engine(graph, &surface), exceeded_limit: surface.exceeded_limit, atlas: surface.atlas })
         };
         match options.target {
             Target::Wgsl => library(Language::Wgsl),
@@ -137,13 +140,17 @@ impl Shader {
             Target::Msl => library(Language::Msl),
             Target::Godot => complete(engines::godot, Language::Godot, false),
             Target::Three => complete(engines::three, Language::GlslEs, true),
-            Target::Shadertoy => complete(engines::shadertoy, Language::GlslEs, true),
+            Target::Shadertoy => {
+                let shader = complete(engines::shadertoy, Language::GlslEs, true)?;
+                let node = shader.atlas.as_ref().map(|atlas| atlas.first_node().to_owned());
+                node.map_or(Ok(shader), |node| Err(Error::NoTextures { node, target: options.target.label() }))
+            }
             Target::Html => complete(engines::html, Language::GlslEs, true),
         }
     }
 }
 
-/// The text of a [`Shader`].
+/// The text of a [`Shader`], without its [`atlas`](Shader::atlas).
 pub fn shader(
     graph: &Graph,
     settings: &Settings,

@@ -1,6 +1,8 @@
 //! Graphs that use a node type in every way that its description allows.
 
-use matgraph::nodes::{Category, InputType, Kind, NodeType, Width};
+use std::sync::LazyLock;
+
+use matgraph::nodes::{self, Category, InputType, Kind, NodeType, Width};
 use matgraph::{Domain, Graph, Options, Program, Settings};
 use serde_json::{Value, json};
 
@@ -47,6 +49,27 @@ enum Wiring {
     Wired,
 }
 
+/// The node types that are a function of position alone, at least by their `method`, and so have a
+/// [`Reference`]. The rest are held to the references in `tests/filters`.
+pub static POINTWISE: LazyLock<Vec<&NodeType>> = LazyLock::new(|| {
+    nodes::ALL.iter().copied().filter(|node| !node.has_passes() || has_method(node)).collect()
+});
+
+fn has_method(node: &NodeType) -> bool {
+    node.inputs.iter().any(|input| input.name == "method")
+}
+
+/// The fields of a [pointwise](POINTWISE) node with nothing set.
+pub(crate) fn bare(node: &NodeType) -> Value {
+    if has_method(node) { json!({ "type": node.name, "method": "point" }) } else { json!({ "type": node.name }) }
+}
+
+/// The inputs of such a node that count while it reads no buffer.
+pub fn pointwise_inputs(node: &NodeType) -> impl Iterator<Item = &'static InputType> {
+    let is_of_filter = |name| matches!((node.name, name), (_, "method" | "area") | ("curvature", "radius"));
+    node.inputs.iter().filter(move |input| !is_of_filter(input.name))
+}
+
 /// Whether a node works on this input, rather than being adjusted by it.
 pub(crate) fn is_subject(node: &NodeType, input: &InputType) -> bool {
     let names = ["a", "b", "by", "color", "height", "height_a", "height_b", "id", "phase"];
@@ -77,15 +100,15 @@ pub(crate) fn choices(input: &InputType) -> Vec<Value> {
     match input.kind {
         Kind::Keyword { choices, .. } => choices.iter().map(|&choice| choice.into()).collect(),
         Kind::Flag { .. } => vec![true.into(), false.into()],
-        Kind::Number { .. } | Kind::Count { .. } | Kind::Stops { .. } => Vec::new(),
+        Kind::Number { .. } | Kind::Count { .. } | Kind::Stops { .. } | Kind::Text { .. } => Vec::new(),
     }
 }
 
 /// The cases of one node type in every domain.
 pub fn batches(node: &'static NodeType) -> Vec<Batch> {
     use Wiring::*;
-    let mut combinations = vec![json!({ "type": node.name })];
-    for input in node.inputs.iter().filter(|input| !choices(input).is_empty()) {
+    let mut combinations = vec![bare(node)];
+    for input in pointwise_inputs(node).filter(|input| !choices(input).is_empty()) {
         let with_each = |fields: Value| {
             choices(input).into_iter().map(move |choice| {
                 let mut fields = fields.clone();
@@ -111,7 +134,7 @@ pub fn batches(node: &'static NodeType) -> Vec<Batch> {
     for domain in Domain::ALL {
         let start = |kind| Builder::new(node, domain, kind);
         let mut main = start("still");
-        main.add(Defaults, &json!({ "type": node.name }));
+        main.add(Defaults, &bare(node));
         portable.iter().for_each(|fields| main.add(Usual, fields));
         for (turn, wiring) in [Fresh, Vectors, Constants, Parameters, Wired].into_iter().enumerate()
         {
@@ -161,7 +184,7 @@ impl Builder {
 
     fn add(&mut self, wiring: Wiring, keywords: &Value) {
         let mut fields = keywords.clone();
-        for input in self.node.inputs.iter().filter(|_| wiring != Wiring::Defaults) {
+        for input in pointwise_inputs(self.node).filter(|_| wiring != Wiring::Defaults) {
             if wiring == Wiring::Fresh && !is_subject(self.node, input) {
                 continue;
             }
@@ -169,7 +192,7 @@ impl Builder {
                 Kind::Number { width, .. } => self.number(wiring, input, width, keywords),
                 Kind::Count { min, .. } => self.random.u32(min..min + 5).into(),
                 Kind::Stops { width, easings, .. } => self.stops(wiring, width, easings),
-                Kind::Keyword { .. } | Kind::Flag { .. } => continue,
+                Kind::Keyword { .. } | Kind::Flag { .. } | Kind::Text { .. } => continue,
             };
         }
         self.cases += 1;

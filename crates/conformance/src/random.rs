@@ -1,10 +1,10 @@
 //! Seeded random graphs, which meet the combinations that nobody thought of.
 
 use matgraph::Domain;
-use matgraph::nodes::{self, Category, InputType, Kind, NodeType, Width};
+use matgraph::nodes::{Category, InputType, Kind, NodeType, Width};
 use serde_json::json;
 
-use crate::cases::{Batch, choices, differentiates, is_subject, test_range};
+use crate::cases::{Batch, POINTWISE, bare, choices, differentiates, is_subject, pointwise_inputs, test_range};
 
 /// A float that a later node can use.
 #[derive(Clone)]
@@ -25,7 +25,7 @@ const MOST_COST: u32 = 60;
 /// the [reference](crate::reference::Reference::is_tie) finds them.
 pub fn graph(seed: u64) -> Batch {
     let mut random = fastrand::Rng::with_seed(seed);
-    let (round, turn) = (seed as usize / nodes::ALL.len(), seed as usize % nodes::ALL.len());
+    let (round, turn) = (seed as usize / POINTWISE.len(), seed as usize % POINTWISE.len());
     let mut batch = Batch::new(format!("random graph {seed}"), Domain::ALL[(round + turn) % 3]);
     batch.may_tie = true;
     if seed.is_multiple_of(4) {
@@ -35,15 +35,15 @@ pub fn graph(seed: u64) -> Batch {
     // Generators come first, and the seed's own type directly after, so that it always fits.
     while wires.len() < NODES {
         let is_own = wires.len() == GENERATORS;
-        let node = nodes::ALL[if is_own { turn } else { random.usize(..nodes::ALL.len()) }];
+        let node = POINTWISE[if is_own { turn } else { random.usize(..POINTWISE.len()) }];
         let is_generator = !node.inputs.iter().any(|input| input.is_socket);
         if !is_own && is_generator != (wires.len() < GENERATORS) {
             continue;
         }
         let name = format!("{}_{}", node.name, wires.len());
         let mut wire = Wire { text: format!("@{name}"), cost: 1 };
-        let mut fields = json!({ "type": node.name });
-        for input in node.inputs.iter().filter(|input| input.name != "algorithm") {
+        let mut fields = bare(node);
+        for input in pointwise_inputs(node).filter(|input| input.name != "algorithm") {
             let (low, high) = test_range(input);
             fields[input.name] = match input.kind {
                 Kind::Number { .. } if takes_wire(node, input) && !wires.is_empty() => {
@@ -55,7 +55,7 @@ pub fn graph(seed: u64) -> Batch {
                     f64::from((low + (high - low) * random.f64()) as f32).into()
                 }
                 Kind::Count { min, .. } => random.u32(min..min + 3).into(),
-                Kind::Number { .. } | Kind::Stops { .. } => continue,
+                Kind::Number { .. } | Kind::Stops { .. } | Kind::Text { .. } => continue,
                 Kind::Keyword { .. } | Kind::Flag { .. } => {
                     random.choice(choices(input)).expect("a choice")
                 }

@@ -129,7 +129,7 @@ fn large_bakes_keep_the_bounds() {
 #[test]
 fn random_graphs_keep_the_bounds() {
     let rounds = std::env::var("MATGRAPH_RANDOM_ROUNDS").map_or(1, |text| text.parse().unwrap());
-    require((0..rounds * matgraph::nodes::ALL.len() as u64).flat_map(|seed| {
+    require((0..rounds * matgraph_conformance::cases::POINTWISE.len() as u64).flat_map(|seed| {
         let file = random::graph(seed).file.to_string();
         let graph = file.parse().unwrap();
         let mut random = fastrand::Rng::with_seed(seed);

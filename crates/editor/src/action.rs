@@ -6,7 +6,7 @@ use matgraph::NodeId;
 use matgraph_examples::Example;
 
 use crate::command::Command;
-use crate::document::{Edit, Item};
+use crate::document::{Edit, Item, Sink};
 use crate::files::Orphan;
 
 pub(crate) enum Action {
@@ -23,6 +23,8 @@ pub(crate) enum Action {
     Leave(usize),
     /// Adds a node in the middle of the view.
     AddHere(String),
+    /// Asks for the image or the font of an input.
+    PickFile(Sink),
     SetTime(f64),
     Command(Command),
     /// Leaves the document, after asking about any unsaved edits.

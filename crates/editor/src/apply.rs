@@ -20,6 +20,7 @@ impl Editor {
     fn try_to_apply(&mut self, action: Action, gesture: Option<u64>) -> Result<(), Refusal> {
         match (action, &mut self.open) {
             (Action::Go(destination), _) => self.go(destination),
+            (Action::PickFile(sink), _) => self.pick(Purpose::File(sink)),
             (Action::Notify(text), _) => self.notices.tell(text),
             (Action::Command(command), open) => {
                 if command.is_enabled(open.as_ref().map(|open| &open.session)) {
@@ -71,7 +72,7 @@ impl Editor {
     /// Exports with the last choices, and keeps them with the file's entry among the recent ones.
     pub(crate) fn export(&mut self) {
         let Some(Open { session, file, exporter, .. }) = &mut self.open else { return };
-        exporter.start(session.document().graph.clone(), file.name(), session.time);
+        exporter.start(session.linked().clone(), file.name(), session.time);
         if let Some(path) = file.path() {
             self.preferences.note(&self.home, path, exporter.last());
         }

@@ -6,6 +6,7 @@ use egui::{Align, Align2, Id, Layout, Modal, ScrollArea};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use crate::action::Destination;
+use crate::document::Sink;
 use crate::files::Orphan;
 use crate::widgets;
 
@@ -103,6 +104,8 @@ pub(crate) enum Purpose {
     /// And then to go on there.
     Save(Option<Destination>),
     ExportFolder,
+    /// The image or the font of an input.
+    File(Sink),
 }
 
 /// Drawn in the window, so that it needs no desktop service.
@@ -124,6 +127,7 @@ impl Picker {
                     .default_file_filter("Graphs");
                 dialog.pick_file();
             }
+            Purpose::File(_) => dialog.pick_file(),
             Purpose::Save(_) => dialog.save_file(),
             Purpose::ExportFolder => dialog.pick_directory(),
         }

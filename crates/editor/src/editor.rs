@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{Align, Event, Frame, Layout, Panel, Ui, ViewportCommand, vec2};
+use matgraph::Files;
 use matgraph_export::Devices;
 
 use crate::action::{Action, Actions, Destination};
@@ -132,10 +133,17 @@ impl Editor {
         } else {
             self.delayed.drain(..).chain(pressed).for_each(|command| actions.command(command));
         }
-        let dropped = context
-            .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        if let Some(path) = dropped {
-            actions.push(Action::Go(Destination::File(path)))
+        let dropped: Vec<PathBuf> = context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let is_image = |path: &PathBuf| path.extension().is_some_and(|it| Files::IMAGE_EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)));
+        let names: Vec<String> = dropped.iter().map(|path| self.name_of(path)).collect();
+        match &mut self.open {
+            Some(open) if dropped.iter().all(is_image) => {
+                for (index, name) in names.into_iter().enumerate() {
+                    let at = open.panes.canvas.place(&open.session) + vec2(28.0, 28.0) * index as f32;
+                    actions.edit(Edit::AddImage(name, at));
+                }
+            }
+            _ => actions.0.extend(dropped.first().cloned().map(Destination::File).map(Action::Go)),
         }
         let Some(open) = self.open.as_mut().filter(|_| !is_typing) else {
             return;

@@ -1,17 +1,18 @@
 //! Opening, saving, reloading and leaving documents, with the questions that keep work from being lost.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use matgraph::file::read_text;
-use matgraph::{Graph, Problems};
+use matgraph::{Graph, Input, Problems};
 
-use crate::action::Destination;
+use crate::action::{Action, Destination};
 use crate::dialogs::{Answer, Picker, Purpose, Question};
 use crate::dock::Panes;
-use crate::document::Document;
+use crate::document::{Document, Edit};
 use crate::editor::{Editor, Open};
 use crate::export::{Exporter, Request};
-use crate::files::{Change, ENDING, File, Orphan, digest};
+use crate::files::{Change, ENDING, File, Orphan, digest, name_from};
 use crate::session::Session;
 use crate::start::usual_shape;
 
@@ -24,7 +25,9 @@ impl Editor {
             return self.arrive(Destination::File(path.to_owned()));
         }
         let path = absolute(path);
-        self.begin(Document::new(Graph::default()), UNTITLED, None).file.bind(&path, None);
+        let open = self.begin(Document::new(Graph::default()), UNTITLED, None);
+        open.file.bind(&path, None);
+        open.session.set_origin(&path);
         self.offer_recovery(&path);
     }
 
@@ -92,6 +95,7 @@ impl Editor {
     fn bind(&mut self, path: &Path, known: Option<u64>) {
         if let Some(open) = &mut self.open {
             open.file.bind(path, known);
+            open.session.set_origin(path);
             open.exporter =
                 Exporter::new(&self.context, self.preferences.exports.get(path).cloned());
         }
@@ -117,6 +121,12 @@ impl Editor {
             .iter()
             .position(|orphan| orphan.origin().is_some_and(|it| it.path == path));
         self.question = found.map(|index| Question::Recover(self.orphans.remove(index)));
+    }
+
+    /// How the open document names a file. Until it is saved, that is by the whole path.
+    pub(crate) fn name_of(&self, path: &Path) -> String {
+        let origin = self.open.as_ref().and_then(|open| open.file.path());
+        name_from(origin.unwrap_or(Path::new("")), &absolute(path))
     }
 
     /// Where pickers start.
@@ -148,8 +158,14 @@ impl Editor {
 
     fn write(&mut self, path: &Path, then: Option<Destination>) {
         let Some(open) = &mut self.open else { return };
-        match open.file.save(path, open.session.document()) {
+        let moved = open.session.document().moved(open.session.origin(), path).map(Arc::new);
+        match open.file.save(path, moved.as_ref().unwrap_or(open.session.document())) {
             Ok(()) => {
+                if let Some(moved) = moved {
+                    open.session.replace(Document::clone(&moved));
+                    open.file.set_saved(Some(open.session.document()));
+                }
+                open.session.set_origin(path);
                 self.preferences.note(&self.home, path, open.exporter.last());
                 if open.exporter.follows_saves() && then.is_none() {
                     self.export();
@@ -255,6 +271,10 @@ impl Editor {
         self.context.request_repaint();
         match purpose {
             Purpose::Open => self.go(Destination::File(path)),
+            Purpose::File(sink) => {
+                let name = Input::Keyword(self.name_of(&path));
+                self.apply(Action::Edit(Edit::Set(sink, Some(name))), None);
+            }
             Purpose::ExportFolder => {
                 _ = self.open.as_mut().map(|open| open.exporter.set_folder(&path))
             }

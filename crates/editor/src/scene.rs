@@ -10,6 +10,9 @@ use rustc_hash::{FxHashMap, FxHasher};
 /// Mending one fault can uncover another, such as a width that no longer fits.
 const MOST_ROUNDS: usize = 16;
 
+/// The texels across a [`draft`]'s buffers.
+const DRAFT_RESOLUTION: u32 = 256;
+
 /// Stands for all that a value depends on, but for the time. Names and positions do not count.
 pub(crate) type Signature = u64;
 
@@ -65,7 +68,7 @@ impl Probe {
     /// A program whose only output is the value.
     pub(crate) fn compile(&self, options: Options) -> Result<Program, String> {
         const NAME: &str = "preview.";
-        let mut graph = Graph::clone(&self.graph);
+        let mut graph = if options.antialias { draft(&self.graph) } else { Graph::clone(&self.graph) };
         graph.main.set_output(NAME, self.value.clone()).map_err(|error| error.to_string())?;
         graph.compile(&Options { outputs: vec![NAME.to_owned()], ..options }).map_err(|problems| {
             match &problems.0[0] {
@@ -145,6 +148,12 @@ impl Scene {
     }
 }
 
+/// The graph with buffers that are quick to build, for thumbnails and first pictures.
+pub(crate) fn draft(graph: &Graph) -> Graph {
+    let resolution = Some(graph.resolution.unwrap_or(Graph::RESOLUTION).min(DRAFT_RESOLUTION));
+    Graph { resolution, ..graph.clone() }
+}
+
 /// Drops whatever an error is about.
 fn mend(graph: &mut Graph, error: &Problem) -> Option<()> {
     let path: Vec<&str> = error.path.iter().map(String::as_str).collect();
@@ -155,6 +164,7 @@ fn mend(graph: &mut Graph, error: &Problem) -> Option<()> {
         (["nodes", name, ..], None) => drop(network.remove_node(network.find(name)?)),
         (["outputs", name, ..], _) => drop(network.remove_output(name)),
         (["parameters" | "inputs", name, ..], _) => drop(network.parameters.shift_remove(*name)),
+        (["resolution"], _) => graph.resolution = None,
         (["loop"], _) => graph.loop_seconds = None,
         _ => drop(graph.groups.shift_remove(error.group()?)),
     }
@@ -176,7 +186,7 @@ struct Signer<'a> {
 
 impl<'a> Signer<'a> {
     fn new(graph: &'a Graph) -> Self {
-        let base = hash((graph.domain, graph.seed, graph.loop_seconds.map(f64::to_bits)));
+        let base = hash((graph.domain, graph.seed, graph.loop_seconds.map(f64::to_bits), graph.resolution));
         Self { graph, base, groups: FxHashMap::default() }
     }
 
@@ -221,7 +231,7 @@ impl<'a> Signer<'a> {
         let content = match input {
             Input::Number(number) => number.to_bits(),
             Input::Flag(flag) => hash(flag),
-            Input::Keyword(text) | Input::Loose(text) => hash(text),
+            Input::Keyword(text) | Input::Loose(text) => hash((text, self.graph.files.signature(text))),
             Input::Color(color) => hash((color.rgb, color.alpha)),
             Input::Wire(wire) => hash((signatures.get(&wire.node), &wire.output)),
             Input::List(items) => hash(items.iter().map(part).collect::<Vec<_>>()),
@@ -229,7 +239,8 @@ impl<'a> Signer<'a> {
                 let find =
                     |name| network.parameters.get(name).or(self.graph.main.parameters.get(name));
                 let default = find(name.as_str()).or(find(name.trim())).map(|it| &it.default);
-                hash((name, format!("{default:?}")))
+                let file = if let Some(Input::Keyword(text)) = default { self.graph.files.signature(text) } else { 0 };
+                hash((name, format!("{default:?}"), file))
             }
         };
         hash((self.base, std::mem::discriminant(input), content))

@@ -1,5 +1,6 @@
 //! One open document: its history, the group in view, the selection, and all that follows from them.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use matgraph::{Graph, Network, NodeId, Problem};
 use rustc_hash::FxHashMap;
 
 use crate::document::{Board, CanvasLayout, Document, Edit, History, Item, Refusal};
+use crate::files::Links;
 use crate::preview::Worker;
 use crate::scene::Scene;
 
@@ -22,6 +24,9 @@ pub(crate) struct Session {
     pub(crate) board: Board,
     /// What those two were made from.
     source: (Arc<Graph>, Vec<NodeId>),
+    links: Links,
+    /// The document's graph, with its images and fonts.
+    linked: Arc<Graph>,
     checker: Worker<Arc<Graph>, Vec<Problem>>,
     /// What only a full compile finds.
     findings: Vec<Problem>,
@@ -39,13 +44,17 @@ impl Session {
                 job.reply(graph.problems());
             }
         });
+        let mut links = Links::new(context);
+        let linked = links.linked(&graph);
         let mut session = Self {
             history: History::new(document),
             path: Vec::new(),
             selection: Vec::new(),
-            scene: Scene::new(&graph, &[]),
+            scene: Scene::new(&linked, &[]),
             board: Board::new(&graph, None),
             source: (graph, Vec::new()),
+            links,
+            linked,
             checker,
             findings: Vec::new(),
             faults: FxHashMap::default(),
@@ -67,6 +76,29 @@ impl Session {
 
     pub(crate) fn graph(&self) -> &Graph {
         &self.document().graph
+    }
+
+    pub(crate) fn linked(&self) -> &Arc<Graph> {
+        &self.linked
+    }
+
+    /// The file that the names of images start from.
+    pub(crate) fn origin(&self) -> &Path {
+        self.links.origin()
+    }
+
+    pub(crate) fn set_origin(&mut self, origin: &Path) {
+        if self.origin() != origin {
+            self.links.set_origin(origin);
+            self.link_again();
+        }
+    }
+
+    fn link_again(&mut self) {
+        if self.linked.files.paths().next().is_some() {
+            self.source.0 = Arc::default();
+            self.update();
+        }
     }
 
     /// The groups that have been entered, outermost first.
@@ -188,6 +220,9 @@ impl Session {
 
     /// Takes what other threads have found.
     pub(crate) fn receive(&mut self) {
+        if self.links.have_changed() {
+            self.link_again();
+        }
         if let Some(findings) = self.checker.replies().pop() {
             self.findings = findings;
             self.find_faults();
@@ -210,8 +245,9 @@ impl Session {
         self.path = entered.collect();
         let path: Vec<NodeId> = self.path.iter().map(|&(id, _)| id).collect();
         if !Arc::ptr_eq(&self.source.0, &graph) || self.source.1 != path {
+            self.linked = self.links.linked(&graph);
             (self.scene, self.board) =
-                (Scene::new(&graph, &path), Board::new(&graph, self.group()));
+                (Scene::new(&self.linked, &path), Board::new(&graph, self.group()));
             self.source = (graph, path);
             self.checker.send(self.scene.material.clone());
             self.find_faults();

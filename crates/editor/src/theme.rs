@@ -40,6 +40,7 @@ pub(crate) fn category(category: Option<Category>) -> Color32 {
         Some(Category::Math) => [0x52, 0xbd, 0x9c],
         Some(Category::Color) => [0xe5, 0x72, 0xa6],
         Some(Category::Surface) => [0x8a, 0xc4, 0x5e],
+        Some(Category::Filter) => [0xd9, 0x6c, 0x6c],
         None => [0x5c, 0xc6, 0xd4],
     };
     Color32::from_rgb(r, g, b)

@@ -18,6 +18,8 @@ pub enum Error {
     #[error(transparent)]
     Settings(#[from] SettingsError),
     #[error(transparent)]
+    Shader(#[from] matgraph_codegen::Error),
+    #[error(transparent)]
     Device(#[from] DeviceError),
     #[error("{what} is {given}, but must be from 1 to the limit of {limit}")]
     OutOfRange { what: &'static str, given: usize, limit: usize },
@@ -41,6 +43,8 @@ pub enum Error {
     OneRowForBevy,
     #[error("{first} and {second} would both be written to `{file}`: rename one of them")]
     Collision { first: String, second: String, file: String },
+    #[error("writing to {} would replace a file that the graph reads", .0.display())]
+    IsInput(PathBuf),
     #[error("cannot write {}", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("cannot watch {}", path.display())]

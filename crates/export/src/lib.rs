@@ -1,5 +1,5 @@
-//! Turns [`matgraph`] graphs into files: baked maps, engines' texture sets, meshes and lit
-//! pictures.
+//! Turns [`matgraph`] graphs into files: baked maps, engines' texture sets, meshes, shaders
+//! and lit pictures.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -29,6 +29,7 @@ mod material;
 mod mesh;
 mod names;
 mod preview;
+mod shader;
 mod staged;
 mod watcher;
 
@@ -38,9 +39,10 @@ pub use error::Error;
 pub use matgraph_bake::{Antialias, Backend, Evaluator, Filter, Workload, filter, packing};
 pub use matgraph_gpu::render::Shape;
 pub use mesh::{MeshExport, MeshOptions};
-pub use names::{graph_name, refuse_collisions};
+pub use names::{graph_name, protect_inputs, refuse_collisions};
 pub use packing::{Depth, Preset};
 pub use preview::{ContactSheet, Surface, SurfacePlan};
+pub use shader::write_shader;
 pub use staged::{write_new, write_whole};
 pub use watcher::Watcher;
 

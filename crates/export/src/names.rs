@@ -1,7 +1,7 @@
 //! The names of baked files. They are the same on every system, and valid on all.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -52,4 +52,10 @@ pub fn refuse_collisions<'a>(bakes: impl IntoIterator<Item = &'a Bake>) -> Resul
         }
     }
     Ok(())
+}
+
+/// Refuses to write to any of `inputs`, which are a graph's images and fonts, under whatever name.
+pub fn protect_inputs(inputs: &[PathBuf], out: &Path) -> Result<(), Error> {
+    let is_same = |input: &PathBuf| input.canonicalize().is_ok_and(|input| out.canonicalize().is_ok_and(|out| out == input));
+    if inputs.iter().any(is_same) { Err(Error::IsInput(out.to_owned())) } else { Ok(()) }
 }

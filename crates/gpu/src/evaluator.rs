@@ -15,7 +15,7 @@ impl Accelerator for Gpu {
     }
 
     fn evaluator(&self, program: &Program) -> Box<dyn Evaluator> {
-        Box::new(GpuSampler::new(self, program))
+        Box::new(GpuSampler::for_baking(self, program))
     }
 }
 

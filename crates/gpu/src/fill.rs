@@ -3,10 +3,13 @@
 //! A second, fixed shader packs them as texels, which are then copied. Unlike storage textures,
 //! that serves sRGB and the narrow formats, and one compiled kernel serves any set of targets.
 
+use std::sync::Arc;
+
 use matgraph::{Grid, Program, Uniforms};
 
 use crate::device::pipeline;
 use crate::kernel::{Kernel, Piece, most_bytes, readable, record, results_buffer};
+use crate::passes::SharedPlane;
 use crate::texture::Layout;
 use crate::{DeviceError, Gpu};
 
@@ -31,7 +34,7 @@ impl Packer {
         Gpu { device, queue }: &Gpu,
         program: &Program,
         kernel: &Kernel,
-        uniforms: &Uniforms,
+        settings: (&Uniforms, &[Arc<SharedPlane>]),
         grid: &Grid,
         layouts: &[Layout],
     ) -> Result<(), DeviceError> {
@@ -52,7 +55,7 @@ impl Packer {
         }
         for piece in Piece::all(whole, [across, down]) {
             let mut commands =
-                kernel.dispatch(device, uniforms, &piece, &piece.positions(grid), &self.results)?;
+                kernel.dispatch(device, settings, &piece, &piece.positions(grid), &self.results)?;
             for layout in layouts {
                 self.pack(device, &mut commands, layout, &piece)?;
                 self.copy(&mut commands, layout, &piece, grid.y.count);
@@ -76,7 +79,7 @@ impl Packer {
         let settings =
             readable(device, &[&sizes, bytemuck::cast_slice(&layout.components)].concat())?;
         let buffers = [&settings, &self.results, &self.texels];
-        record(device, commands, &self.pipeline, buffers, [row_words / WORKGROUP_WORDS, height]);
+        record(device, commands, &self.pipeline, &buffers, [row_words / WORKGROUP_WORDS, height]);
         Ok(())
     }
 

@@ -1,12 +1,14 @@
 //! A program's compute shader, and the dispatches that run it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use matgraph::{Grid, Program, Uniforms};
 use matgraph_codegen::{Compute, Samples, Storage, exceeded_limit};
 
 use crate::DeviceError;
 use crate::device::{guarded, pipeline, upload};
+use crate::passes::SharedPlane;
 
 /// The most bytes of results in one dispatch. Two are in flight at once.
 const DISPATCH_BYTES: u64 = 32 << 20;
@@ -63,7 +65,12 @@ impl Kernel {
         })
     }
 
-    fn new(
+    /// The most of a program's buffers that a kernel can read, beside its own three.
+    pub(crate) fn most_buffers(device: &wgpu::Device) -> usize {
+        device.limits().max_storage_buffers_per_shader_stage.saturating_sub(3) as usize
+    }
+
+    pub(crate) fn new(
         device: &wgpu::Device,
         program: &Program,
         samples: Samples,
@@ -72,6 +79,10 @@ impl Kernel {
             return Err(DeviceError::TooLarge { limit, what });
         }
         let compute = Compute::new(program, samples, Storage::Floats);
+        let limit = Self::most_buffers(device);
+        if compute.buffers.len() > limit {
+            return Err(DeviceError::TooLarge { limit: limit as u64, what: "buffers that one shader reads" });
+        }
         Ok(Self { pipeline: pipeline(device, &compute.text), compute })
     }
 
@@ -97,7 +108,7 @@ impl Kernel {
     pub(crate) fn dispatch(
         &self,
         device: &wgpu::Device,
-        uniforms: &Uniforms,
+        (uniforms, planes): (&Uniforms, &[Arc<SharedPlane>]),
         piece: &Piece,
         inputs: &[f32],
         results: &wgpu::Buffer,
@@ -106,10 +117,14 @@ impl Kernel {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
         let settings =
             upload(device, bytemuck::cast_slice(&self.compute.settings(uniforms, size)), usage)?;
-        let buffers = [&settings, &readable(device, bytemuck::cast_slice(inputs))?, results];
+        let inputs = readable(device, bytemuck::cast_slice(inputs))?;
+        let mut buffers = vec![&settings, &inputs, results];
+        for &place in &self.compute.buffers {
+            buffers.push(planes[place].buffer(device)?);
+        }
         let groups = [0, 1].map(|axis| size[axis].div_ceil(self.compute.coverage[axis]));
         let mut commands = device.create_command_encoder(&Default::default());
-        record(device, &mut commands, &self.pipeline, buffers, groups);
+        record(device, &mut commands, &self.pipeline, &buffers, groups);
         Ok(commands)
     }
 }
@@ -134,18 +149,16 @@ pub(crate) fn readable(device: &wgpu::Device, words: &[u32]) -> Result<wgpu::Buf
     upload(device, bytemuck::cast_slice(words), wgpu::BufferUsages::STORAGE)
 }
 
-/// Records a dispatch of a pipeline whose bindings are three buffers.
+/// Records a dispatch of a pipeline whose bindings are all buffers.
 pub(crate) fn record(
     device: &wgpu::Device,
     commands: &mut wgpu::CommandEncoder,
     pipeline: &wgpu::ComputePipeline,
-    buffers: [&wgpu::Buffer; 3],
+    buffers: &[&wgpu::Buffer],
     [across, down]: [u32; 2],
 ) {
-    let entries = [0, 1, 2].map(|binding| wgpu::BindGroupEntry {
-        binding,
-        resource: buffers[binding as usize].as_entire_binding(),
-    });
+    let entries = (0..).zip(buffers).map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
+    let entries: Vec<_> = entries.collect();
     let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
         layout: &pipeline.get_bind_group_layout(0),

@@ -1,9 +1,11 @@
 //! Runs [`matgraph`] programs on the GPU through wgpu, and draws lit pictures of their results.
 
+mod buffers;
 mod device;
 mod evaluator;
 mod fill;
 mod kernel;
+mod passes;
 pub mod render;
 mod sampler;
 mod texture;

@@ -4,6 +4,7 @@ use matgraph::{Grid, ParameterValue, Program, Settings, SettingsError, Uniforms}
 use matgraph_codegen::Samples;
 use rayon::prelude::*;
 
+use crate::buffers::Buffers;
 use crate::device::{ReadBack, guarded};
 use crate::fill::Packer;
 use crate::kernel::{Kernel, Piece, results_buffer};
@@ -12,19 +13,21 @@ use crate::{DeviceError, FillError, Gpu, TextureTarget};
 /// [`matgraph::Sampler`]'s counterpart on the GPU, with the same layout of results.
 ///
 /// A shader is compiled on the first use of points and of grids, and never again: parameters, seed
-/// and time are only data.
+/// and time are only data. It builds the buffers of images and filters on the GPU too, on first use and after a
+/// change that reaches them.
 pub struct GpuSampler {
     gpu: Gpu,
     program: Program,
     uniforms: Uniforms,
     /// For points and for grids.
     kernels: [Option<Kernel>; 2],
-    buffers: Option<Buffers>,
+    transfers: Option<Transfers>,
+    buffers: Buffers,
     packer: Option<Packer>,
     detail: Option<Box<Self>>,
 }
 
-struct Buffers {
+struct Transfers {
     results: wgpu::Buffer,
     /// One is read while the next dispatch fills the other.
     staging: [wgpu::Buffer; 2],
@@ -33,13 +36,24 @@ struct Buffers {
 impl GpuSampler {
     /// A sampler at the graph's default settings.
     pub fn new(gpu: &Gpu, program: &Program) -> Self {
+        Self::with_buffers(gpu, program, Buffers::new(gpu, true))
+    }
+
+    /// A sampler that reads the CPU's buffers. A bake needs those anyway, to plan its samples, and
+    /// they take less time than compiling a shader for each pass.
+    pub(crate) fn for_baking(gpu: &Gpu, program: &Program) -> Self {
+        Self::with_buffers(gpu, program, Buffers::new(gpu, false))
+    }
+
+    fn with_buffers(gpu: &Gpu, program: &Program, buffers: Buffers) -> Self {
         let uniforms = Uniforms::defaults(program);
         Self {
             gpu: gpu.clone(),
             program: program.clone(),
             uniforms,
             kernels: [None, None],
-            buffers: None,
+            transfers: None,
+            buffers,
             packer: None,
             detail: None,
         }
@@ -58,7 +72,7 @@ impl GpuSampler {
     /// A sampler for the program's [detail](Program::detail), at the same uniforms.
     pub(crate) fn detail_sampler(&mut self) -> Option<&mut Self> {
         let program = self.program.detail()?;
-        let detail = self.detail.get_or_insert_with(|| Box::new(Self::new(&self.gpu, program)));
+        let detail = self.detail.get_or_insert_with(|| Box::new(Self::for_baking(&self.gpu, program)));
         detail.uniforms.clone_from(&self.uniforms);
         Some(detail)
     }
@@ -120,10 +134,11 @@ impl GpuSampler {
 
     /// Evaluates a grid once, into any number of textures. Its slices go to layers, or to depths.
     ///
-    /// It submits the work and returns: nothing is read back or waited for, and whatever is
+    /// It submits the work and returns: nothing is read back or waited for, unless buffers must be
+    /// built by a filter that runs on the CPU. Whatever is
     /// submitted to the queue afterwards sees the results. A wrong target stops all writing.
     pub fn fill(&mut self, grid: &Grid, targets: &[TextureTarget]) -> Result<(), FillError> {
-        let Self { gpu, program, uniforms, kernels, packer, .. } = self;
+        let Self { gpu, program, uniforms, kernels, buffers, packer, .. } = self;
         if program.point_sources().len() > 3 {
             return Err(FillError::Surface);
         }
@@ -134,10 +149,11 @@ impl GpuSampler {
         }
         let kernel = Kernel::cached(kernels, &gpu.device, program, Samples::Grid)?;
         let uniforms = Uniforms { footprint: grid.footprint(), ..uniforms.clone() };
+        let planes = buffers.planes(gpu, program, &uniforms)?;
         // It is put back only after a success, since a failure can leave its buffers invalid.
         *packer = Some(guarded(&gpu.device, || {
             let mut packer = packer.take().unwrap_or_else(|| Packer::new(&gpu.device));
-            packer.fill(gpu, program, kernel, &uniforms, grid, &layouts)?;
+            packer.fill(gpu, program, kernel, (&uniforms, planes), grid, &layouts)?;
             Ok::<_, DeviceError>(packer)
         })?);
         Ok(())
@@ -160,17 +176,18 @@ impl GpuSampler {
         if results.is_empty() {
             return Ok(());
         }
-        let Self { gpu, program, kernels, buffers, .. } = self;
+        let Self { gpu, program, kernels, transfers, buffers, .. } = self;
         let (device, queue) = (&gpu.device, &gpu.queue);
         let kernel = Kernel::cached(kernels, device, program, samples)?;
+        let planes = buffers.planes(gpu, program, &uniforms)?;
         let [across, down] = kernel.piece_size(&device.limits(), program, [width, height]);
         let pieces = Piece::all([width, height], [across, down]);
 
         // The buffers are put back only after a success, since a failure can leave one mapped.
         let bytes = (across * down * channels * size_of::<f32>()) as u64;
-        let reused = buffers.take().filter(|buffers| buffers.results.size() >= bytes);
-        *buffers = Some(guarded(device, || {
-            let buffers = reused.unwrap_or_else(|| Buffers::new(device, bytes));
+        let reused = transfers.take().filter(|buffers| buffers.results.size() >= bytes);
+        *transfers = Some(guarded(device, || {
+            let buffers = reused.unwrap_or_else(|| Transfers::new(device, bytes));
             let mut collect = |(piece, read_back): (Piece, ReadBack)| {
                 read_back.finish(device, |bytes| {
                     piece.copy(bytemuck::cast_slice(bytes), results, [width, height])
@@ -180,7 +197,7 @@ impl GpuSampler {
             for (piece, staging) in pieces.zip(buffers.staging.iter().cycle()) {
                 let mut commands = kernel.dispatch(
                     device,
-                    &uniforms,
+                    (&uniforms, planes),
                     &piece,
                     &inputs(&piece),
                     &buffers.results,
@@ -215,7 +232,7 @@ impl Piece {
     }
 }
 
-impl Buffers {
+impl Transfers {
     fn new(device: &wgpu::Device, size: u64) -> Self {
         let results = results_buffer(device, size);
         Self { results, staging: [(); 2].map(|()| ReadBack::buffer(device, size)) }

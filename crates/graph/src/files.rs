@@ -41,6 +41,9 @@ impl std::fmt::Debug for File {
 }
 
 impl Files {
+    /// How the names of the images that can be read usually end.
+    pub const IMAGE_EXTENSIONS: [&str; 12] = ["png", "jpg", "jpeg", "exr", "tga", "webp", "hdr", "tif", "tiff", "bmp", "svg", "svgz"];
+
     /// Where a file is that the graph at `graph` names. Either kind of slash separates folders.
     pub fn path(graph: &Path, name: &str) -> PathBuf {
         graph.parent().unwrap_or(Path::new("")).join(name.trim().replace('\\', "/"))

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{Graph, MemorySources};
+use crate::Graph;
 use crate::file::VERSION;
-use crate::nodes::{Category, Example, LOGO, NodeType, STOCK};
+use crate::nodes::{Category, Example, NodeType, STOCK};
 
 impl NodeType {
     /// A small graph with one output, from 0 to 1, that shows what the node does.
@@ -18,16 +18,11 @@ impl NodeType {
             wire = "display".to_owned();
         }
         // Only an albedo is written as sRGB.
-        let key = if self.category == Category::Color || name == "image" { "albedo" } else { "value" };
+        let key = if self.category == Category::Color { "albedo" } else { "value" };
         let text = format!(
             r#"{{ "matgraph": {VERSION}, "domain": "plane", "nodes": {{ {nodes} }}, "outputs": {{ "{key}": "@{wire}" }} }}"#
         );
-        let mut graph = without_unused_nodes(text.parse().unwrap_or_else(|errors| panic!("{name}: {errors}")));
-        let mut sources = MemorySources::default();
-        sources.insert(LOGO.0, LOGO.1);
-        // In a build with no decoder, compiling the graph says so.
-        _ = graph.link(&sources, "");
-        graph
+        without_unused_nodes(text.parse().unwrap_or_else(|errors| panic!("{name}: {errors}")))
     }
 }
 

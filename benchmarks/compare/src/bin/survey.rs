@@ -118,7 +118,7 @@ fn each_node() -> Result<()> {
     println!(
         "| node | grid | points | slowest keyword | grid | points |\n|---|--:|--:|---|--:|--:|"
     );
-    for node in nodes::ALL {
+    for node in nodes::ALL.iter().filter(|node| !node.has_passes()) {
         let speeds = |subject: &Value| -> Result<[f64; 2]> {
             let outputs: Value = node
                 .outputs

@@ -29,7 +29,7 @@ mod tiles;
 mod unevenness;
 mod uniform;
 
-use matgraph::{Options, Program, Sampler};
+use matgraph::{Options, Program, Sampler, Uniforms};
 
 use crate::{Cpu, DeviceError, Evaluator, Pixels};
 use pilot::Budget;
@@ -127,6 +127,7 @@ impl Filter {
             || Cpu::new(Sampler::new(all.unwrap_or(evaluator.program())), evaluator.threads());
         let mut cpu = evaluator.cpu().filter(|_| all.is_none()).cloned().unwrap_or_else(on_cpu);
         cpu.set_uniforms(evaluator.uniforms().clone());
+        set_footprint(&mut cpu, whole);
         let budget = Budget::new(&mut cpu, whole);
         let rule = budget.rule.map(Rule::symmetric);
         let work = whole.grid.samples() as f64 * cpu.program().cost() as f64;
@@ -151,6 +152,7 @@ impl Filter {
         pixels: &Pixels,
         results: &mut [f32],
     ) -> Result<(), DeviceError> {
+        set_footprint(evaluator, pixels);
         match &self.0 {
             _ if results.is_empty() => Ok(()),
             Method::Center => uniform::sample(evaluator, pixels, [0.0; 2], results),
@@ -165,5 +167,13 @@ impl Filter {
                 })
             }
         }
+    }
+}
+
+/// Tells scattered samples the size of a grid's pixels, by which a picture is read.
+fn set_footprint(evaluator: &mut dyn Evaluator, pixels: &Pixels) {
+    let footprint = pixels.grid.footprint();
+    if pixels.chart.is_none() && evaluator.uniforms().footprint != footprint {
+        evaluator.set_uniforms(Uniforms { footprint, ..evaluator.uniforms().clone() });
     }
 }

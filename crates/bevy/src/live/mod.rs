@@ -1,5 +1,6 @@
 //! A material whose shader evaluates the graph, on Bevy's standard lighting.
 
+mod buffers;
 mod source;
 
 use bevy::asset::uuid::Uuid;
@@ -14,6 +15,7 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::ShaderRef;
 use matgraph::{Domain, Uniforms};
+pub(crate) use buffers::Buffers;
 pub(crate) use source::{PREFIX, Source};
 
 use crate::{GraphAsset, GraphMaterial, Mapping};
@@ -42,6 +44,8 @@ pub(crate) struct LiveGraph {
     seed: u32,
     #[uniform(100)]
     numbers: [Vec4; SLOTS],
+    #[texture(101, visibility(vertex, fragment))]
+    buffers: Option<Handle<Image>>,
     key: Key,
 }
 
@@ -64,6 +68,7 @@ pub(crate) fn material(
     graph: &GraphAsset,
     mapping: Mapping,
     uniforms: &Uniforms,
+    buffers: Option<Handle<Image>>,
 ) -> LiveMaterial {
     let domain = graph.graph().domain;
     let mut numbers = [Vec4::ZERO; SLOTS];
@@ -77,6 +82,7 @@ pub(crate) fn material(
         time: uniforms.time,
         seed: uniforms.seed,
         numbers,
+        buffers,
         key: Key { shader: graph.0.source.id, mapping, is_volume: domain == Domain::Volume },
     };
     let opaque_render_method = OpaqueRendererMethod::Forward;

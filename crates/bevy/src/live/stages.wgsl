@@ -14,6 +14,7 @@ struct Given {
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> given: Given;
+@group(#{MATERIAL_BIND_GROUP}) @binding(101) var graph_buffers: texture_2d<f32>;
 
 struct Varyings {
     // A driver must round the displacement alike in the prepass and the main pass, or holes show.

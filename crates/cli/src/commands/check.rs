@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use matgraph::{Problem, Problems, Severity, file};
+use matgraph::{DiskSources, Problem, Problems, Severity, file};
 use serde_json::{Value, json};
 
 use crate::console::{self, Reported};
@@ -24,7 +24,7 @@ impl Check {
         let (mut listed, mut has_errors) = (Vec::new(), false);
         for path in &self.files {
             let (problems, text) = match file::read_text(path) {
-                Ok(text) => (file::check(&text), text),
+                Ok(text) => (file::check_linked(&text, &DiskSources, path), text),
                 Err(Problems(problems)) => (problems, String::new()),
             };
             for problem in &problems {

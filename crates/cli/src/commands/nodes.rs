@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::Context;
-use matgraph::nodes::{self, Category, InputType, Kind, NodeType, Width};
+use matgraph::nodes::{self, Category, InputType, Kind, NodeType, TextKind, Width};
 use serde_json::{Value, json};
 
 use crate::console;
@@ -129,6 +129,8 @@ fn takes(input: &InputType) -> String {
         Kind::Number { width: Width::Shared, .. } => "a float or a vector".to_owned(),
         Kind::Count { min, max, .. } => format!("a whole number from {min} to {max}"),
         Kind::Keyword { choices, .. } => words(choices),
+        Kind::Text { kind: TextKind::Plain, .. } => "text".to_owned(),
+        Kind::Text { .. } => "a path".to_owned(),
         Kind::Flag { .. } => "`true` or `false`".to_owned(),
         Kind::Stops { easings: [], .. } => "a list of `[position, value]`".to_owned(),
         Kind::Stops { easings, .. } => {
@@ -153,6 +155,7 @@ fn to_json(node: &NodeType) -> Value {
             }
             Kind::Count { min, max, .. } => json!({ "kind": "count", "min": min, "max": max }),
             Kind::Keyword { choices, .. } => json!({ "kind": "keyword", "choices": choices }),
+            Kind::Text { kind, .. } => json!({ "kind": if kind == TextKind::Plain { "text" } else { "file" } }),
             Kind::Flag { .. } => json!({ "kind": "flag" }),
             Kind::Stops { width: parts, easings, .. } => {
                 json!({ "kind": "stops", "width": width(parts), "easings": easings })

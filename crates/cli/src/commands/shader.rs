@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use matgraph_codegen::{self as codegen, Error, Prefix, ShaderOptions, Target};
-use matgraph_export::write_whole;
+use anyhow::bail;
+use matgraph_codegen::{self as codegen, Prefix, ShaderOptions, Target};
+use matgraph_export::write_shader;
 
 use crate::arguments::{Variation, choice};
 use crate::source::Source;
@@ -42,18 +43,14 @@ impl Shader {
     }
 
     fn export(&self) -> anyhow::Result<()> {
-        let source = Source::open(&self.file, &self.variation.settings())?;
-        let codegen::Shader { text, exceeded_limit } = source.with(|graph| {
+        let settings = self.variation.settings();
+        let source = Source::open(&self.file, &settings, self.variation.resolution)?;
+        let shader = source.with(|graph| {
             let prefix = self.prefix.clone().unwrap_or_default();
             let options = ShaderOptions { target: self.target, prefix, unroll: self.unroll };
-            codegen::Shader::new(graph, &self.variation.settings(), &options).map_err(|error| {
-                match error {
-                    Error::Graph(problems) => problems.into(),
-                    Error::Settings(error) => error.into(),
-                }
-            })
+            Ok(codegen::Shader::new(graph, &settings, &options)?)
         })?;
-        if let Some((limit, what)) = exceeded_limit {
+        if let Some((limit, what)) = shader.exceeded_limit {
             let remedy = if self.unroll { "leave out --unroll, " } else { "" };
             console::show_warning(&format!(
                 "{}: the shader is over the GPU's limit of {limit} {what}, so a driver may hang on it or \
@@ -61,9 +58,20 @@ impl Shader {
                 self.file.display()
             ));
         }
-        let Some(path) = &self.out else { return console::print(&text) };
+        if let Some(frozen) = shader.atlas.as_ref().and_then(|atlas| atlas.frozen()) {
+            console::show_note(&format!("{}: {frozen}", self.file.display()));
+        }
+        let Some(path) = &self.out else {
+            if let Some(atlas) = shader.atlas.filter(|_| self.target != Target::Html) {
+                bail!("node `{}` is read from a texture, which is written beside the shader: name a file with --out", atlas.first_node());
+            }
+            return console::print(&shader.text);
+        };
         source.protect_from(path)?;
         interrupt::defer()?;
-        Ok(write_whole(path, text.as_bytes())?)
+        for file in &write_shader(&source.graph, &shader, self.target, path)?[1..] {
+            console::show_note(&format!("also wrote {}", file.display()));
+        }
+        Ok(())
     }
 }

@@ -7,21 +7,25 @@ mod walk;
 
 use frame::{Frame, Main};
 pub use frame::{Samples, Storage};
+use matgraph::pipeline::Buffer;
 use matgraph::{Program, Uniforms};
 use settings::Settings;
 
 use crate::functions::Functions;
+use crate::texels::Texels;
 use crate::{Language, Prefix};
 
 /// A WGSL compute shader with the entry point `main`.
 ///
 /// Its bindings in group 0 are buffers: 0 holds [`Self::settings`], 1 the inputs, and 2 receives the
-/// results. All need the usage `STORAGE`, and 0 `UNIFORM` too.
+/// results. From 3 on come the texels of [`Self::buffers`]. All need the usage `STORAGE`, and 0 `UNIFORM` too.
 pub struct Compute {
     /// The source.
     pub text: String,
     /// The samples that one workgroup covers, across and down.
     pub coverage: [u32; 2],
+    /// Those of the program's buffers that it reads, by their places there.
+    pub buffers: Vec<usize>,
     settings: Settings,
 }
 
@@ -30,11 +34,20 @@ impl Compute {
     pub fn new(program: &Program, samples: Samples, storage: Storage) -> Self {
         let prefix = Prefix::default();
         let mut functions = Functions::new(Language::Wgsl, &prefix);
+        functions.buffers = program.buffers().to_vec();
         let frame = Frame { program, samples, storage, finite: functions.finite() };
         let walk = (samples == Samples::Grid).then(|| walk::main(&frame, &mut functions)).flatten();
-        let Main { settings, declarations, body, threads: [across, down], coverage } =
+        let Main { settings, mut declarations, body, threads: [across, down], coverage } =
             walk.unwrap_or_else(|| pointwise::main(&frame, &mut functions));
         let result = if storage == Storage::Floats { "f32" } else { "vec2u" };
+        let mut buffers = Vec::new();
+        if let Texels::Arrays(read) = &functions.texels {
+            let place = |buffer: &Buffer| program.buffers().iter().position(|it| it.signature() == buffer.signature());
+            buffers.extend(read.iter().filter_map(place));
+        }
+        for number in 0..buffers.len() {
+            declarations += &format!("@group(0) @binding({}) var<storage, read> texels{number}: array<f32>;\n\n", 3 + number);
+        }
         let text = format!(
             "{}\n\
              @group(0) @binding(1) var<storage, read> inputs: array<f32>;\n\
@@ -49,7 +62,7 @@ impl Compute {
             settings.declaration(),
             functions.text,
         );
-        Self { text, coverage, settings }
+        Self { text, coverage, buffers, settings }
     }
 
     /// The words of binding 0, for a dispatch of `size` samples across and down.

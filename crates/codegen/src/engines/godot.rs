@@ -30,6 +30,10 @@ vec3 graph_color(vec3 encoded, bool is_srgb) {
 
 ";
 
+const RECIPE: &str = "\
+Use the material that is written beside this file, NAME.gdshader.tres. It sets `buffers` to
+NAME_buffers.png, which must keep its import settings.";
+
 /// What each output sets, but for a volume's normal. Any use of `ALPHA` makes a material
 /// transparent, so each line is there only for a graph with that output.
 const ASSIGNMENTS: [(&str, &str); 5] = [
@@ -49,7 +53,7 @@ pub(crate) fn godot(graph: &Graph, surface: &Surface) -> String {
     let stages = stages(graph, surface);
 
     // A uniform's name must be used for nothing else.
-    let code = [&surface.functions, &settings, &helpers, &stages];
+    let code = [&surface.binding, &surface.functions, &settings, &helpers, &stages];
     let used: FxHashSet<&str> = code.into_iter().flat_map(|text| words(text)).collect();
     let is_taken = |name: &str| used.contains(name) || is_reserved(Godot, name);
     // A suffix, unlike the next free number, stays the same as the graph's nodes change.
@@ -88,12 +92,14 @@ pub(crate) fn godot(graph: &Graph, surface: &Surface) -> String {
     };
     let transparency = if surface.has("opacity") { ", depth_prepass_alpha" } else { "" };
     format!(
-        "{}//\n// Give this to a ShaderMaterial. {needs}\n\n\
+        "{}//\n// Give this to a ShaderMaterial. {needs}\n{}\n\
          shader_type spatial;\n\
          render_mode diffuse_burley, specular_schlick_ggx{transparency};\n\n\
-         {uniforms}\n{settings}\n{}{}{helpers}{gather}{stages}",
+         {uniforms}\n{settings}\n{}{}{}{helpers}{gather}{stages}",
         title(graph),
+        surface.atlas.as_ref().map(|atlas| atlas.comment(RECIPE)).unwrap_or_default(),
         surface.types,
+        surface.binding,
         surface.functions,
     )
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use matgraph::{Domain, Graph};
 
 use crate::module::title;
@@ -15,7 +16,10 @@ const IMPORT: &str = "import { graph } from \"./description.js\";\n";
 
 pub(crate) fn three(graph: &Graph, surface: &Surface) -> String {
     let shaders = [("library", library(graph, surface))];
-    title(graph) + &script(include_str!("web/three.js"), graph, surface, &shaders)
+    let recipe = "Keep NAME_buffers.png beside this file. If a bundler moves either, call loadBuffers(url).";
+    let textures = surface.atlas.as_ref().map(|atlas| atlas.comment(recipe)).unwrap_or_default();
+    let buffers = surface.atlas.as_ref().map(|_| "_buffers.png".to_owned());
+    title(graph) + &textures + &script(include_str!("web/three.js"), graph, surface, &shaders, buffers)
 }
 
 pub(crate) fn shadertoy(graph: &Graph, surface: &Surface) -> String {
@@ -47,7 +51,9 @@ pub(crate) fn html(graph: &Graph, surface: &Surface) -> String {
         ("library", format!("{}{settings}\n{}", library(graph, surface), studio())),
         ("stages", include_str!("web/page.glsl").to_owned()),
     ];
-    let script = title(graph) + &script(include_str!("web/page.js"), graph, surface, &shaders);
+    let textures = surface.atlas.as_ref().map(|atlas| atlas.comment("That is inside this page.")).unwrap_or_default();
+    let buffers = surface.atlas.as_ref().map(|atlas| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(atlas.png())));
+    let script = title(graph) + &textures + &script(include_str!("web/page.js"), graph, surface, &shaders, buffers);
     let inline = format!("<script type=\"module\">\n{script}</script>");
     include_str!("web/page.html")
         .replace("<script type=\"module\" src=\"page.js\"></script>", &inline)
@@ -59,7 +65,7 @@ fn studio() -> String {
 }
 
 fn library(graph: &Graph, surface: &Surface) -> String {
-    format!("{}{}{}", surface.types, surface.functions, macros(graph))
+    format!("{}{}{}{}", surface.types, surface.binding, surface.functions, macros(graph))
 }
 
 /// What lets fixed code call the functions in any domain.
@@ -80,7 +86,7 @@ fn relief(surface: &Surface) -> String {
 }
 
 /// `source` with the graph's description in place of its import.
-fn script(source: &str, graph: &Graph, surface: &Surface, shaders: &[(&str, String)]) -> String {
+fn script(source: &str, graph: &Graph, surface: &Surface, shaders: &[(&str, String)], buffers: Option<String>) -> String {
     let text = |text: &Option<String>| script_string(text.as_deref().unwrap_or_default());
     let (types, _) = DESCRIPTION.split_once("export const").expect("the types come first");
     let mut object = format!(
@@ -114,7 +120,7 @@ fn script(source: &str, graph: &Graph, surface: &Surface, shaders: &[(&str, Stri
         // Raw, or the escapes in its comments would turn back into what they stand for.
         _ = writeln!(object, "    {name}: String.raw`\n{}\n`,", shader.trim_end());
     }
-    source.replacen(IMPORT, &format!("\n{object}  }},\n}};\n"), 1)
+    source.replacen(IMPORT, &format!("\n{object}  }},\n  buffers: {},\n}};\n", or_null(buffers)), 1)
 }
 
 fn or_null(number: Option<impl std::fmt::Debug>) -> String {

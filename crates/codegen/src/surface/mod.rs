@@ -10,9 +10,10 @@ use matgraph::program::{Op, Source};
 use matgraph::{Domain, Graph, Options, Program, Settings, material};
 
 use crate::expression::Expression;
+use crate::functions::METAL_TEXTURE;
 use crate::loops::unrolled_if_short;
 use crate::module::{Inputs, Module, parameter_values};
-use crate::{Error, Language, Prefix, exceeded_limit};
+use crate::{Atlas, Error, Language, Prefix, exceeded_limit};
 
 /// How to write a [`Surface`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +48,11 @@ pub struct SurfaceOptions {
 pub struct Surface {
     /// The two structs.
     pub types: String,
+    /// The texture that the functions read, if the graph has images or filters.
+    pub atlas: Option<Atlas>,
+    /// Its declaration, as `buffers`, to go before the functions. In Metal they take it as a last
+    /// argument instead.
+    pub binding: String,
     /// The functions, to follow the structs.
     pub functions: String,
     /// The function `default_parameters`, for a caller with no uniforms.
@@ -96,8 +102,9 @@ impl Surface {
             codes.any(|code| code.values().any(|value| code[value].op == Op::Source(source)))
         };
 
+        let atlas = Atlas::new(&[&shading].into_iter().chain(&displacement).collect::<Vec<_>>(), &uniforms)?;
         let mut module =
-            Module::new(&shading, &graph, options.language, &options.prefix, Inputs::Surface);
+            Module::new(&shading, &graph, options.language, &options.prefix, Inputs::Surface, atlas.as_ref());
         let mut functions = material_at(&mut module, &shading);
         let mut relief = 0.0..=0.0;
         if let Some(program) = &displacement {
@@ -112,11 +119,13 @@ impl Surface {
         );
         Ok(Self {
             types: module.types(),
+            binding: module.binding(),
             defaults: module.defaults(&shading, &uniforms),
             controls: controls.collect(),
             functions: module.functions.text + &functions,
             seed: reads(Source::Seed).then_some(uniforms.seed),
             time: reads(Source::Time).then_some(uniforms.time),
+            atlas,
             relief,
             exceeded_limit: displacement.iter().chain([&shading]).find_map(exceeded_limit),
             outputs,
@@ -138,6 +147,8 @@ fn function(module: &Module, name: &str, result: &str, program: &Program, body: 
     arguments.extend((program.domain() == Domain::Volume).then_some(("normal", vector)));
     arguments.extend([("time", language.float_type(1)), ("footprint", vector)]);
     arguments.push(("parameters", &parameters));
+    let texture = module.functions.texture_argument();
+    arguments.extend(texture.as_deref().map(|name| (name, METAL_TEXTURE)));
     let frame =
         if bends(program) || reads_frame(program) { frame(language) } else { String::new() };
     language.function(&module.name(name), &arguments, result, &(frame + body))

@@ -111,7 +111,7 @@ fn setting(node: &NodeType, input: &InputType, place: usize, shared: usize) -> O
             };
             [0.05, 0.3, 0.5, 0.7, 0.7].into_iter().enumerate().map(stop).collect()
         }
-        Kind::Keyword { .. } | Kind::Flag { .. } => return None,
+        Kind::Keyword { .. } | Kind::Flag { .. } | Kind::Text { .. } => return None,
     })
 }
 

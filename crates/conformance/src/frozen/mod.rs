@@ -14,7 +14,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use matgraph::{Domain, Graph, nodes};
+use matgraph::{Domain, Graph};
 
 const ENDING: &str = ".matgraph.json";
 const FOLDERS: [&str; 3] = ["nodes", "examples", "features"];
@@ -74,7 +74,7 @@ impl Archive {
         };
         FOLDERS.iter().try_for_each(|folder| fs::create_dir_all(self.0.join(folder)))?;
         let unused = self.unused();
-        for node in nodes::ALL {
+        for node in coverage::settled_nodes() {
             if let Some(graph) = cases::graph(node, &unused) {
                 add(self.free_path(node.name), &graph.to_json())?;
             }

@@ -2,7 +2,7 @@
 //!
 //! The seeds are not picked. `MATGRAPH_RANDOM_ROUNDS=6` tries six times as many.
 
-use matgraph::nodes::ALL;
+use matgraph_conformance::cases::POINTWISE;
 use matgraph_conformance::cases::Batch;
 use matgraph_conformance::compare::scattered;
 use matgraph_conformance::random;
@@ -16,7 +16,7 @@ fn graphs(count: usize) -> impl Iterator<Item = Batch> {
 
 /// Graphs that have every node type this many times over.
 fn every_type(times: usize) -> impl Iterator<Item = Batch> {
-    graphs(times * ALL.len())
+    graphs(times * POINTWISE.len())
 }
 
 fn outputs(batch: &Batch) -> impl ExactSizeIterator<Item = &String> {
@@ -29,8 +29,8 @@ fn every_node_type_is_an_output_in_every_domain() {
         outputs(batch).any(|name| batch.file["nodes"][name]["type"] == kind)
     };
     let all: Vec<Batch> = every_type(3).collect();
-    for node in ALL {
-        assert!(all[..ALL.len()].iter().any(|batch| has(batch, node.name)), "{}", node.name);
+    for node in POINTWISE {
+        assert!(all[..POINTWISE.len()].iter().any(|batch| has(batch, node.name)), "{}", node.name);
         for domain in ["tile", "plane", "volume"] {
             let mut within = all.iter().filter(|batch| batch.file["domain"] == domain);
             assert!(within.any(|batch| has(batch, node.name)), "{} in {domain}", node.name);

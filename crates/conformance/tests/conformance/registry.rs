@@ -1,12 +1,12 @@
 //! Every check on every node type, so that a new one is tested without anyone remembering to.
 
-use matgraph::nodes::{ALL, Kind};
-use matgraph_conformance::cases::{Batch, batches, differentiates};
+use matgraph::nodes::Kind;
+use matgraph_conformance::cases::{Batch, POINTWISE, batches, differentiates, pointwise_inputs};
 
 use crate::checks::{self, require};
 
 fn all() -> impl Iterator<Item = Batch> {
-    ALL.iter().flat_map(|node| batches(node))
+    POINTWISE.iter().flat_map(|node| batches(node))
 }
 
 fn portable() -> impl Iterator<Item = Batch> {
@@ -16,13 +16,13 @@ fn portable() -> impl Iterator<Item = Batch> {
 #[test]
 fn the_cases_have_every_keyword_and_output_in_every_domain() {
     for (node, domain) in
-        ALL.iter().flat_map(|node| ["tile", "plane", "volume"].map(|at| (node, at)))
+        POINTWISE.iter().flat_map(|node| ["tile", "plane", "volume"].map(|at| (node, at)))
     {
         let batches = batches(node).into_iter().filter(|batch| batch.file["domain"] == domain);
         let text: String = batches.map(|batch| batch.file.to_string()).collect();
         let mut wanted: Vec<String> =
             node.outputs.iter().map(|it| format!(".{}\"", it.name)).collect();
-        for input in node.inputs {
+        for input in pointwise_inputs(node) {
             let key = format!("\"{}\":", input.name);
             match input.kind {
                 Kind::Keyword { choices, .. } => {
@@ -31,7 +31,7 @@ fn the_cases_have_every_keyword_and_output_in_every_domain() {
                 Kind::Flag { .. } => {
                     wanted.extend([true, false].map(|flag| format!("{key}{flag}")))
                 }
-                Kind::Number { .. } | Kind::Count { .. } | Kind::Stops { .. } => wanted.push(key),
+                Kind::Number { .. } | Kind::Count { .. } | Kind::Stops { .. } | Kind::Text { .. } => wanted.push(key),
             }
         }
         wanted.retain(|wanted| !text.contains(wanted));
@@ -77,7 +77,7 @@ fn library_validates() {
 /// A library's body is printed as the GPU's is, so one batch for each node type is enough.
 #[test]
 fn library_equals_cpu() {
-    let in_turn = ALL.iter().enumerate().map(|(turn, node)| {
+    let in_turn = POINTWISE.iter().enumerate().map(|(turn, node)| {
         let portable: Vec<Batch> = batches(node).into_iter().filter(|it| it.is_portable).collect();
         portable[turn % portable.len()].clone()
     });
@@ -96,7 +96,7 @@ fn tile_repeats() {
         [("position", 0), ("linear_gradient", 0), ("polar", 0), ("transform", 2)];
     let outputs = |batch: &Batch| batch.file["outputs"].as_object().unwrap().len();
     let mut promised = Vec::new();
-    for node in ALL {
+    for node in POINTWISE.iter() {
         for batch in batches(node).iter().filter(|batch| batch.file["domain"] == "tile") {
             let kept = checks::promised_to_tile(batch);
             let listed = WITH_SEAMS.iter().find(|(name, _)| *name == node.name);

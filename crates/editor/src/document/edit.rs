@@ -15,6 +15,8 @@ pub(crate) enum Edit {
         at: Pos2,
         attach: Option<Attach>,
     },
+    /// Adds an `image` node for the file of this name.
+    AddImage(String, Pos2),
     /// With `reconnect`, what fed each node goes on to its users.
     Remove {
         items: Vec<Item>,
@@ -77,6 +79,7 @@ pub(crate) enum Property {
     Domain(Domain),
     Seed(u32),
     Loop(Option<f64>),
+    Resolution(Option<u32>),
 }
 
 /// Why an edit was not made.
@@ -148,6 +151,7 @@ impl Editing<'_> {
         let text = |text: String| Some(text).filter(|text| !text.is_empty());
         match edit {
             Edit::Add { kind, choice, at, attach } => return self.add(&kind, choice, at, attach),
+            Edit::AddImage(file, at) => return self.add_image(file, at),
             Edit::Remove { items, reconnect } => return self.remove(&items, reconnect),
             Edit::Paste(text, at) => return self.paste(&text, at),
             Edit::Duplicate(items) => return self.duplicate(&items),
@@ -181,6 +185,7 @@ impl Editing<'_> {
             Edit::Property(Property::Note(note)) => self.network_mut().note = text(note),
             Edit::Property(Property::Domain(domain)) => self.graph().domain = domain,
             Edit::Property(Property::Seed(seed)) => self.graph().seed = seed,
+            Edit::Property(Property::Resolution(texels)) => self.graph().resolution = texels,
             Edit::Property(Property::Loop(seconds)) => self.graph().loop_seconds = seconds,
         }
         Ok(None)

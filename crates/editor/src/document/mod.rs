@@ -12,6 +12,7 @@ mod history;
 mod layout;
 mod nodes;
 mod parameters;
+mod paths;
 #[cfg(test)]
 mod tests;
 mod wires;
@@ -19,12 +20,16 @@ mod wires;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use matgraph::pipeline::Cache;
 use matgraph::{EditError, Graph, Interface, Network, NodeId, Problems};
 
 pub(crate) use board::{Board, Card, Link, Port, measure};
 pub(crate) use edit::{Attach, Edit, Property, Refusal};
 pub(crate) use history::History;
 pub(crate) use layout::{CanvasLayout, Frame};
+
+/// The bytes of buffers that are kept, so that an edit runs only the passes downstream of it.
+const KEPT_BYTES: u64 = 1 << 30;
 
 /// Something on the canvas that can be selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -71,6 +76,7 @@ pub(crate) struct Document {
 impl Document {
     pub(crate) fn new(mut graph: Graph) -> Self {
         let layouts = layout::take_all(&mut graph);
+        graph.cache = Arc::new(Cache::for_editing(KEPT_BYTES));
         let mut document = Self { graph: Arc::new(graph), layouts };
         for (group, layout) in &mut document.layouts {
             arrange::place_missing(&document.graph, group.as_deref(), layout);

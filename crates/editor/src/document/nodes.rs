@@ -37,6 +37,15 @@ impl Editing<'_> {
         Ok(Some(vec![Item::Node(id)]))
     }
 
+    pub(super) fn add_image(&mut self, file: String, at: Pos2) -> Made {
+        let stem = std::path::Path::new(&file).file_stem().unwrap_or_default().to_string_lossy();
+        let (name, kind) = (stem.trim().replace('.', "_"), self.document.graph.built_in_kind("image"));
+        let name = if name.is_empty() { "image" } else { &name };
+        let id = self.network_mut().add_node_with(name, &kind, [("file", Input::Keyword(file))])?;
+        self.place(Item::Node(id), at);
+        Ok(Some(vec![Item::Node(id)]))
+    }
+
     pub(super) fn place(&mut self, item: Item, at: Pos2) {
         let corner = Vec2::splat(REACH).to_pos2();
         self.layout().positions.insert(item, at.round().clamp(corner * -1.0, corner));

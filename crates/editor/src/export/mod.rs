@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use egui::{ProgressBar, Ui};
 use matgraph::{Graph, Settings};
-use matgraph_codegen::shader;
-use matgraph_export::{Backend, Bake, Devices, Error, MeshExport, Note, write_whole};
+use matgraph_codegen::Shader;
+use matgraph_export::{Backend, Bake, Devices, Error, MeshExport, Note, write_shader};
 
 use crate::notices::describe;
 use crate::preview::{Job, Worker};
@@ -171,8 +171,8 @@ impl Order {
             Kind::Shader => {
                 let options = choices.shader()?;
                 let path = file(options.target.extension());
-                write_whole(&path, shader(&graph, &settings, &options)?.as_bytes())?;
-                (vec![path], Vec::new())
+                let shader = Shader::new(&graph, &settings, &options)?;
+                (write_shader(&graph, &shader, options.target, &path)?, Vec::new())
             }
             Kind::Mesh => {
                 let mesh = MeshExport::new(&graph, &name, &choices.mesh(settings))?;

@@ -1,6 +1,7 @@
 //! A document's file: saving it, noticing that it has changed, and keeping unsaved edits safe.
 
 mod autosave;
+mod links;
 mod preferences;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -15,6 +16,7 @@ use matgraph_export::{Watcher, graph_name, write_whole};
 use crate::document::Document;
 use autosave::{Autosave, Origin};
 pub(crate) use autosave::{Orphan, orphans};
+pub(crate) use links::{Links, name_from};
 pub(crate) use preferences::Preferences;
 
 /// What a graph file's name ends in by habit.

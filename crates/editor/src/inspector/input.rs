@@ -2,12 +2,12 @@
 
 use egui::{Popup, Ui};
 use egui_phosphor::regular as icons;
-use matgraph::nodes::Kind;
+use matgraph::nodes::{Kind, TextKind};
 use matgraph::{Input, InputPort, Node, NodeId, Parameter, Wire};
 
 use super::stops;
 use super::value::{self, Form};
-use crate::action::Actions;
+use crate::action::{Action, Actions};
 use crate::document::{Edit, Sink};
 use crate::session::Session;
 use crate::widgets;
@@ -34,13 +34,16 @@ pub(super) fn show(
         }
         return;
     }
-    let mut edits = Vec::new();
+    let (mut edits, mut wants_file) = (Vec::new(), false);
     let buttons = |ui: &mut Ui| {
         let button =
             widgets::icon_button(ui, icons::DOTS_THREE_VERTICAL, &format!("More for {label}"));
         let picked =
             Popup::menu(&button).show(|ui| menu(ui, session, id, field, &current, given.is_some()));
         edits.extend(picked.and_then(|menu| menu.inner));
+        if matches!(field.kind, Kind::Text { kind: TextKind::Image | TextKind::Font, .. }) {
+            wants_file = widgets::icon_button(ui, icons::FOLDER_OPEN, &format!("Find the {label}")).clicked();
+        }
         if field.name == "seed" && matches!(current, Input::Number(_)) && dice(ui) {
             edits.push(set(Input::Number(fastrand::u32(1..1000).into())));
         }
@@ -58,6 +61,9 @@ pub(super) fn show(
     };
     let changed = widgets::split(ui, control, buttons);
     edits.into_iter().chain(changed).for_each(|edit| actions.edit(edit));
+    if wants_file {
+        actions.push(Action::PickFile(sink));
+    }
 }
 
 pub(super) fn dice(ui: &mut Ui) -> bool {

@@ -60,6 +60,13 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
         if response.changed() {
             set(Property::Loop(Some(seconds).filter(|&seconds| seconds > 0.0)));
         }
+
+        let mut resolution = graph.resolution;
+        let sizes = [None].into_iter().chain((8..=13).map(|power| Some(1 << power)));
+        let text = |size: &Option<u32>| size.map_or("that of the bake".to_owned(), |size| size.to_string());
+        if widgets::labelled(ui, "filter resolution", |ui| widgets::choice(ui, "filter resolution", &mut resolution, sizes, text)) {
+            set(Property::Resolution(resolution));
+        }
     }
     if let Some(note) = widgets::note_field(ui, session.network().note.as_deref()).1 {
         set(Property::Note(note))

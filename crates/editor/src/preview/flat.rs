@@ -140,6 +140,8 @@ impl Painter {
         sampler.set(&settings).map_err(|error| error.to_string())?;
         let (sampler, gain) = (sampler.clone(), if request.stretches { 1 } else { *gain });
 
+        // Before the clock starts, which is to time the samples alone.
+        sampler.planes();
         let cost = sampler.program().cost().max(64) as f64;
         let first = request.window.within(FIRST_SECONDS * self.rate / cost);
         let start = Instant::now();
@@ -153,6 +155,9 @@ impl Painter {
         let last = request.window.within(MOST_SECONDS * self.rate / cost);
         let mut sampler = picture::sampler(probe, Antialias::Auto)?;
         sampler.set(&settings).map_err(|error| error.to_string())?;
+        if sampler.build_buffers(&|| !job.is_stale()).is_err() {
+            return Ok(());
+        }
         match draw(&sampler, Antialias::Auto, request, gain, last, &|| job.is_stale()) {
             Some(finished) => job.reply(finished),
             None => return Ok(()),

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::ColorImage;
-use matgraph::{Domain, Graph};
+use matgraph::{Domain, Graph, Sampler};
 use matgraph_export::{Antialias, Backend, Devices, Error, SurfacePlan};
 use matgraph_gpu::render::{Renderer, Shape, View};
 
 use super::{Job, at_time};
-use crate::scene::Signature;
+use crate::scene::{Signature, draft};
 
 /// What a first picture's maps may take, and then its drawing.
 const FIRST: Duration = Duration::from_millis(16);
@@ -144,8 +144,13 @@ impl Studio {
     ) -> Outcome<Maps> {
         let (shape, devices) = (request.view.shape, self.devices.clone());
         let renderer = self.renderer()?;
-        let plan =
-            SurfacePlan::new(&request.graph, shape, resolution, antialias, &at_time(request.time))?;
+        let (settings, is_draft) = (at_time(request.time), antialias == Antialias::Analytic);
+        let graph = if is_draft { &draft(&request.graph) } else { &*request.graph };
+        let plan = SurfacePlan::new(graph, shape, resolution, antialias, &settings)?;
+        // While this holds the buffers, the plan finds them built.
+        let mut sampler = Sampler::new(plan.program());
+        sampler.set(&settings)?;
+        sampler.build_buffers(&|| !is_stale()).map_err(|_| Error::Cancelled)?;
         let start = Instant::now();
         let mut progress =
             |_| if is_stale() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };

@@ -71,7 +71,7 @@ impl Shader {
                 copy,
             );
         });
-        let graph = session.document().graph.clone();
+        let graph = session.linked().clone();
         self.worker.want(hash((Arc::as_ptr(&graph), self.target.keyword())), || {
             (graph.clone(), self.target)
         });

@@ -6,7 +6,7 @@ mod plan;
 mod stream;
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use matgraph::{Graph, Grid, Program, Settings, Uniforms};
 use matgraph_bake::{Baker, Picture};
@@ -17,11 +17,15 @@ use crate::encode::Map;
 use crate::material::{Material, emission_strength};
 use crate::names::file_name;
 use crate::packing::Content;
-use crate::{
+use crate::{protect_inputs, 
     Antialias, Devices, Error, Format, Preset, Workload, limits, refuse_collisions, write_whole,
 };
 use plan::Storage;
 use stream::{Stream, band_rows};
+
+/// The most texels across a buffer whose size follows the image's. A region of a vast image still
+/// needs all of each buffer.
+const LARGEST_BUFFER: usize = 8192;
 
 /// The part of the progress that goes to finding emission's strength, where that is done.
 const MEASURING: f64 = 0.2;
@@ -46,12 +50,18 @@ pub struct Bake {
     /// The frames across and down one image.
     cells: [usize; 2],
     is_sequence: bool,
+    /// The graph's images and fonts.
+    inputs: Vec<PathBuf>,
 }
 
 impl Bake {
     /// Does all that can be refused, and writes nothing. The files' names will start with `name`.
+    ///
+    /// Unless the graph states a resolution, its buffers get the image's.
     pub fn new(graph: &Graph, name: &str, options: &BakeOptions) -> Result<Self, Error> {
         let [whole, grid] = options.grids()?;
+        let resolution = graph.resolution.or(Some(options.size[0].max(options.size[1]).min(LARGEST_BUFFER) as u32));
+        let graph = &Graph { resolution, ..graph.clone() };
         let size = [grid.x.count, grid.y.count];
         let (count, sheet) =
             options.frames.map_or((1, None), |frames| (frames.count, frames.sheet));
@@ -88,6 +98,7 @@ impl Bake {
             frames,
             cells,
             is_sequence: options.frames.is_some() && sheet.is_none(),
+            inputs: graph.files.paths().map(Path::to_owned).collect(),
         };
         refuse_collisions([&bake])?;
         Ok(bake)
@@ -119,6 +130,9 @@ impl Bake {
         devices: &Devices,
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Vec<Note>, Error> {
+        if !self.inputs.is_empty() {
+            self.files().try_for_each(|(_, file)| protect_inputs(&self.inputs, &folder.join(file)))?;
+        }
         let (mut strength, mut start) = (1.0, 0.0);
         if let Some(emission) = &self.emission {
             strength = self.strength(emission, devices, &mut |part| progress(MEASURING * part))?;

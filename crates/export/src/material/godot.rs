@@ -18,6 +18,21 @@ roughness/mode=1
 detect_3d/compress_to=0
 "#;
 
+/// The same for a texture whose bytes must reach a shader as they are.
+pub(crate) const DATA_IMPORT: &str = r#"[remap]
+
+importer="texture"
+type="CompressedTexture2D"
+
+[params]
+
+compress/mode=0
+mipmaps/generate=false
+roughness/mode=1
+process/fix_alpha_border=false
+detect_3d/compress_to=0
+"#;
+
 /// `BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS`
 const BLENDED: u8 = 4;
 /// `BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR`

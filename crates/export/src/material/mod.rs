@@ -3,6 +3,8 @@
 pub(crate) mod gltf;
 mod godot;
 
+pub(crate) use godot::DATA_IMPORT as GODOT_DATA_IMPORT;
+
 use crate::encode::Map;
 use crate::{Format, Preset};
 

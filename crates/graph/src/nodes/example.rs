@@ -22,12 +22,6 @@ pub(crate) const STOCK: &str = r##"
     "swell": { "type": "normal", "height": "@hills", "strength": 0.3 }
 "##;
 
-/// The one file that an example may name, and its content.
-pub(crate) const LOGO: (&str, &str) = (
-    "logo.svg",
-    r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><path d="M0 0h8v8H0z" fill="#9cf"/><circle cx="6" cy="2" r="1" fill="#fd4"/><path d="M0 8V6l3-3 3 3 1-1 1 1v2z" fill="#374"/></svg>"##,
-);
-
 /// The example of one node type, in pieces of a graph file. Its node is called `node`.
 pub(crate) struct Example {
     pub(crate) inputs: &'static str,

@@ -13,7 +13,7 @@ pub(super) const NODE: NodeType = NodeType {
     category: Category::Input,
     help: "A PNG, JPEG, EXR, TGA, WebP, HDR, TIFF, BMP or SVG file, stretched over the unit square. Place it with `transform`.",
     inputs: &[
-        InputType::text("file", "", TextKind::Image, "Its path, from the graph's own file."),
+        InputType::text("file", "", TextKind::Image, "Its path, from the graph's own file. With none, the image is a checkerboard."),
         InputType::keyword("filter", "cubic", &["cubic", "linear", "nearest"], "How it is enlarged."),
         InputType::keyword(
             "wrap",
@@ -30,7 +30,7 @@ pub(super) const NODE: NodeType = NodeType {
         OutputType::new("data", Width::Parts(3), "Three channels as they are stored."),
         OutputType::new("normal", Width::Parts(3), "Those as a unit normal, with green up."),
     ],
-    example: Example::with(r#""file": "logo.svg""#),
+    example: Example::with(""),
     lower,
 };
 
@@ -54,10 +54,7 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let textures = node.textures();
     if textures.is_empty() {
-        node.warn(None, "no file is named, so the image is plain grey", "set `file`");
-        let widths = [(3, 0.5), (1, 1.0), (1, 0.5), (3, 0.5)];
-        let flat = Signal::from_fn(3, |axis| node.constant(f32::from(axis == 2)));
-        return Ok(widths.map(|(width, level)| Signal::from_fn(width, |_| node.constant(level))).into_iter().chain([flat]).collect());
+        return Ok(placeholder(node));
     }
     let uv = node.uv(&textures[0]);
     let exact = parts(node, |texture| node.read_at(texture, uv));
@@ -91,4 +88,13 @@ fn parts<'a>(node: &Instance<'a, '_>, read: impl Fn(&Texture) -> Traced<'a>) -> 
 fn inside<'a>(node: &Instance<'a, '_>, uv: Uv<'a>) -> Traced<'a> {
     let [x, y] = uv.map(|part| part.min(1.0 - part));
     node.rise(x.min(y).into(), 0, node.constant(0.0), node.constant(0.0))
+}
+
+fn placeholder<'a>(node: &Instance<'a, '_>) -> Vec<Signal<'a>> {
+    node.warn(None, "no file is named, so the image is a checkerboard", "set `file`");
+    let one = node.constant(1.0);
+    let [x, y, _] = node.flat_cells([one * 4.0; 2], [one; 2]).position.map(|part| part.fract().pick(0.5, -1.0, 1.0));
+    let grey = (x * y).affine(0.2, 0.5);
+    let (color, flat) = (Signal::from_fn(3, |_| grey), Signal::from_fn(3, |axis| one * f32::from(axis == 2)));
+    vec![color, one.into(), grey.into(), color, flat]
 }

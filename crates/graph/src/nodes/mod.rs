@@ -6,7 +6,7 @@ mod shared;
 
 pub use crate::description::{Category, InputType, Kind, OutputType, TextKind, Width};
 use crate::lower::{LowerNode, LowerPasses};
-pub(crate) use example::{Example, LOGO, STOCK};
+pub(crate) use example::{Example, STOCK};
 
 /// A kind of node.
 pub struct NodeType {

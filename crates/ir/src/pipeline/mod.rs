@@ -114,6 +114,11 @@ impl Pass {
         (0..pass.sizes.len()).map(|output| Buffer { pass: pass.clone(), output }).collect()
     }
 
+    /// The same for two passes that do the same, in any graph.
+    pub fn signature(&self) -> u64 {
+        self.signature
+    }
+
     /// Stands for all that its results depend on, at these uniforms.
     fn key(&self, uniforms: &Uniforms) -> u64 {
         hash((self.signature, state(&self.sources, uniforms)))

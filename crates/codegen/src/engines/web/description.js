@@ -20,6 +20,7 @@
  * @property {number | null} loop The seconds after which the animation repeats.
  * @property {Control[]} controls
  * @property {Record<string, string>} shaders
+ * @property {string | null} buffers The texture that the shaders read: its URL, or the end of its name.
  */
 
 /** @type {Description} */

@@ -151,10 +151,27 @@ function draw(gl, program) {
   gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2 * (columns + 1), SEGMENTS);
 }
 
-function start() {
+/**
+ * Binds the texture that holds the graph's images and filters. Its bytes must arrive as they are.
+ * @param {WebGL2RenderingContext} gl
+ * @param {string} url
+ */
+async function bindBuffers(gl, url) {
+  const file = await (await fetch(url)).blob();
+  const image = await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
+  if (Math.max(image.width, image.height) > gl.getParameter(gl.MAX_TEXTURE_SIZE)) {
+    throw new Error("The material's texture is too large for this device.");
+  }
+  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, image);
+}
+
+async function start() {
   const gl = canvas.getContext("webgl2");
   if (!gl) throw new Error("This browser does not offer WebGL 2.");
   const program = link(gl);
+  if (graph.buffers) await bindBuffers(gl, graph.buffers);
   let before = NaN;
   /** @param {number} now */
   const frame = (now) => {
@@ -171,7 +188,7 @@ function start() {
 fillPanel();
 followPointer();
 try {
-  start();
+  await start();
 } catch (error) {
   caption.textContent = String(error);
   throw error;

@@ -6,7 +6,7 @@
 //
 // It is a MeshStandardMaterial for WebGLRenderer, and animates by itself.
 
-import { MeshDepthMaterial, MeshStandardMaterial, Vector3 } from "three";
+import { MeshDepthMaterial, MeshStandardMaterial, NearestFilter, TextureLoader, Vector3 } from "three";
 import { graph } from "./description.js";
 
 const DECLARATIONS = `${graph.shaders.library}
@@ -83,6 +83,22 @@ function extend(shader, additions) {
   }, shader);
 }
 
+/** @type {import("three").Texture | null} */
+let buffers = null;
+
+/**
+ * Loads the texture that holds the graph's images and filters, if it has any. The first material does
+ * this by itself, from beside this file. Await it to know when they can be drawn.
+ * @param {string} [url]
+ */
+export async function loadBuffers(url = import.meta.url.replace(/(\.[^./]*)?([?#].*)?$/, graph.buffers ?? "")) {
+  if (!graph.buffers) return;
+  await new Promise((resolve, reject) => {
+    buffers = new TextureLoader().load(url, resolve, undefined, () => reject(new Error(`cannot load ${url}`)));
+    Object.assign(buffers, { flipY: false, generateMipmaps: false, minFilter: NearestFilter });
+  });
+}
+
 /** @typedef {number | number[] | { x: number } | { r: number }} Value Colours are linear. */
 
 /** @returns {Record<string, Value>} */
@@ -117,6 +133,7 @@ export default class GraphMaterial extends MeshStandardMaterial {
     super({ roughness: 1, metalness: 1, transparent: graph.isTransparent });
     this.setValues(values);
     this.parameters = { ...defaultParameters(), ...values.parameters };
+    if (!buffers) loadBuffers();
   }
 
   /** @param {import("three").WebGLProgramParametersWithUniforms} shader */
@@ -157,6 +174,7 @@ export default class GraphMaterial extends MeshStandardMaterial {
       }),
       // Wrapping before the time becomes a 32-bit float keeps a loop smooth for days.
       graphTime: () => (this.time ?? (graph.time ?? 0) + performance.now() / 1000) % (graph.loop ?? Infinity),
+      buffers: () => buffers,
       graphRepeat: () => this.repeat,
       graphOffset: () => this.offset,
       graphFlipY: () => this.flipY,

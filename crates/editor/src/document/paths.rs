@@ -1,0 +1,48 @@
+//! Keeps the names of images and fonts right when a document moves.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use matgraph::nodes::{Kind, TextKind};
+use matgraph::{Files, Input, InputPort};
+
+use super::Document;
+use crate::files::name_from;
+
+impl Document {
+    /// The document as it must be saved at `to`, if it names files from `from` and that changes any.
+    pub(crate) fn moved(&self, from: &Path, to: &Path) -> Option<Self> {
+        let mut moved = self.clone();
+        let renamed = |kind: Kind, input: &Input| match (kind, input) {
+            (Kind::Text { kind, .. }, Input::Keyword(name)) if kind != TextKind::Plain && !name.trim().is_empty() => {
+                let new = name_from(to, &tidied(&Files::path(from, name)));
+                (from != to && new != *name).then_some(Input::Keyword(new))
+            }
+            _ => None,
+        };
+        for (group, network) in self.graph.networks() {
+            for (id, node) in network.nodes() {
+                for port in self.graph.interface(node).map(|it| it.inputs()).unwrap_or_default() {
+                    if let Some(new) = node.inputs().get(port.name).and_then(|it| renamed(port.kind, it)) {
+                        Arc::make_mut(&mut moved.graph).network_mut(group)?.set_input(id, port.name, new).ok()?;
+                    }
+                }
+            }
+            for (name, parameter) in &network.parameters {
+                if let Some(new) = renamed(InputPort::parameter(&self.graph, group, name, parameter).kind, &parameter.default) {
+                    Arc::make_mut(&mut moved.graph).network_mut(group)?.parameters[name].default = new;
+                }
+            }
+        }
+        (!Arc::ptr_eq(&moved.graph, &self.graph)).then_some(moved)
+    }
+}
+
+/// `path` with no `..`.
+fn tidied(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir { _ = tidy.pop() } else { tidy.push(part) }
+    }
+    tidy
+}
