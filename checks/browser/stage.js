@@ -25,7 +25,9 @@ renderer.setClearColor(0, 1);
 
 /** @param {Shot} shot */
 async function materialOf({ material: file, values, show }) {
-  const Material = file ? (await import(`/scratch/${file}`)).default : THREE.MeshStandardMaterial;
+  const module = file ? await import(`/scratch/${file}`) : null;
+  await module?.loadBuffers();
+  const Material = module?.default ?? THREE.MeshStandardMaterial;
   // A clone must keep every property.
   const material = new Material(values).clone();
   if (show) {

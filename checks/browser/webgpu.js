@@ -12,7 +12,8 @@ async function compute(number) {
   const device = await (await navigator.gpu.requestAdapter())?.requestDevice();
   if (!device) throw new Error("there is no WebGPU adapter");
   device.pushErrorScope("validation");
-  const module = device.createShaderModule({ code: await (await fetch(`/scratch/${number}.wgsl`)).text() });
+  const code = await (await fetch(`/scratch/${number}.wgsl`)).text();
+  const module = device.createShaderModule({ code });
   const { messages } = await module.getCompilationInfo();
   if (messages.length > 0) throw new Error(messages.map((each) => `${each.lineNum}: ${each.message}`).join("\n"));
   const pipeline = device.createComputePipeline({ layout: "auto", compute: { module } });
@@ -30,6 +31,15 @@ async function compute(number) {
   const entries = [given, written].map((buffer, binding) => ({ binding, resource: { buffer } }));
   pass.setPipeline(pipeline);
   pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+  if (code.includes("@group(1)")) {
+    const file = await (await fetch(`/scratch/${number}.rgba`)).arrayBuffer();
+    const [width, height] = new Uint32Array(file, 0, 2);
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+    const texture = device.createTexture({ size: [width, height], format: "rgba8unorm", usage });
+    device.queue.writeTexture({ texture }, file, { offset: 8, bytesPerRow: 4 * width }, [width, height]);
+    const bound = [{ binding: 0, resource: texture.createView() }];
+    pass.setBindGroup(1, device.createBindGroup({ layout: pipeline.getBindGroupLayout(1), entries: bound }));
+  }
   pass.dispatchWorkgroups(size / 16 / 64);
   pass.end();
   commands.copyBufferToBuffer(written, 0, read, 0, size);

@@ -75,10 +75,12 @@ func _quad() -> QuadMesh:
 
 func _material(shot: Dictionary) -> Material:
 	var resource := load("res://" + shot.material)
-	if resource is Material:
+	if resource is BaseMaterial3D:
 		return resource
-	var material := ShaderMaterial.new()
-	material.shader = resource
+	var material := resource as ShaderMaterial
+	if not material:
+		material = ShaderMaterial.new()
+		material.shader = resource
 	var uniforms: Dictionary = shot.get("uniforms", {})
 	for uniform: String in uniforms:
 		var value: Variant = uniforms[uniform]

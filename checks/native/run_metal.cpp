@@ -3,6 +3,7 @@
 // The libraries come before the system's headers, whose names Metal does not have.
 #include <metal_stdlib>
 using Probe = metal::float4 (*)(metal::float4, metal::float4);
+metal::texture2d<float> bound;
 #include "probes.h"
 
 #include <cstring>
@@ -16,6 +17,8 @@ int main() {
         const std::string stem = std::to_string(number++), bytes = read_file(stem + ".in");
         std::vector<metal::float4> inputs(bytes.size() / sizeof(metal::float4)), results;
         std::memcpy(inputs.data(), bytes.data(), bytes.size());
+        const Texture texture(stem);
+        bound = {texture.texels.data(), texture.size[0]};
         for (std::size_t index = 0; index < inputs.size(); index += 2) {
             results.push_back(probe(inputs[index], inputs[index + 1]));
         }

@@ -80,6 +80,12 @@ void run(const std::string &path) {
     glLinkProgram(program);
     glUseProgram(program);
 
+    const Texture texture(stem);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, static_cast<GLsizei>(texture.size[0]),
+                 static_cast<GLsizei>(texture.size[1]), 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 texture.texels.data());
+
     const std::string inputs = read_file(stem + ".in");
     const auto size = static_cast<GLsizei>(inputs.size() / 2);
     glBufferData(GL_ARRAY_BUFFER, 2 * size, inputs.data(), GL_STREAM_DRAW);

@@ -26,12 +26,17 @@ pub fn scratch(name: &str) -> PathBuf {
     folder
 }
 
+/// The graph with buffers that a software driver loads quickly.
+pub fn with_small_buffers(graph: Graph) -> Graph {
+    Graph { resolution: Some(96), ..graph }
+}
+
 /// Every example with its name, in the order of the names.
 pub fn examples() -> Vec<(String, Graph)> {
     let folder = std::fs::read_dir(home().with_file_name("examples")).expect("the examples");
     let open = |entry: std::fs::DirEntry| {
         let name = entry.file_name().to_str()?.strip_suffix(".matgraph.json")?.to_owned();
-        Some((name, Graph::open(entry.path()).expect("an example loads")))
+        Some((name, with_small_buffers(Graph::open(entry.path()).expect("an example loads"))))
     };
     let mut examples: Vec<_> = folder.flatten().filter_map(open).collect();
     examples.sort_by(|a, b| a.0.cmp(&b.0));

@@ -12,7 +12,8 @@ pub(crate) fn graph(data: &mut Dice) -> Result<Graph> {
     let (domain, seed) = (*data.choose(&Domain::ALL)?, data.arbitrary::<u8>()?.into());
     let loop_seconds = data.ratio(1, 4)?.then(|| data.number()).transpose()?.map(f64::abs);
     let loop_seconds = loop_seconds.filter(|&span| (span as f32).is_normal());
-    let mut graph = Graph { domain, seed, loop_seconds, resolution: Some(1 + seed % 24), ..Graph::default() };
+    let mut graph =
+        Graph { domain, seed, loop_seconds, resolution: Some(1 + seed % 24), ..Graph::default() };
     for name in
         ["first", "second"].into_iter().take(data.int_in_range(0..=4_usize)?.saturating_sub(2))
     {

@@ -2,7 +2,8 @@
 
 use matgraph::Graph;
 use matgraph_checks::godot::{Project, Renderer};
-use matgraph_codegen::{ShaderOptions, Target, shader};
+use matgraph_codegen::{Shader, ShaderOptions, Target, shader};
+use matgraph_export::write_shader;
 use serde_json::{Value, json};
 
 use crate::scenes::{self, Scene};
@@ -31,19 +32,22 @@ fn export(graph: &Graph) -> String {
 fn check(name: &str, renderer: Renderer, scenes: &[Scene]) {
     let project = Project::new(&format!("godot {name} {renderer:?}"));
     let shot = |scene: &Scene| {
-        let (mut shot, mut text) = (scene.shot.clone(), export(&scene.graph));
+        let mut shader = Shader::new(&scene.graph, &scenes::settings(), &ShaderOptions::new(Target::Godot)).unwrap();
+        let (mut shot, text) = (scene.shot.clone(), &mut shader.text);
         if shot["show"] == "normal" {
-            text += SHOW_NORMAL;
+            *text += SHOW_NORMAL;
             shot["light"] = json!([0, 0, 1]);
         } else if shot["show"] == "albedo" {
-            text = text.strip_suffix("}\n").unwrap().to_owned() + SHOW_ALBEDO;
+            *text = text.strip_suffix("}\n").unwrap().to_owned() + SHOW_ALBEDO;
         }
         let file = format!("{}.gdshader", scene.name);
-        project.write(&file, text);
-        shot["material"] = file.into();
+        write_shader(&scene.graph, &shader, Target::Godot, &project.folder.join(&file)).unwrap();
+        shot["material"] = (file + if shader.atlas.is_some() { ".tres" } else { "" }).into();
         shot
     };
-    let pictures = project.photograph(renderer, &scenes.iter().map(shot).collect::<Vec<_>>());
+    let shots: Vec<Value> = scenes.iter().map(shot).collect();
+    project.import();
+    let pictures = project.photograph(renderer, &shots);
     // Compatibility decodes sRGB by a cubic, which darkens dark colours in textures too.
     let dark_slack = if renderer == Renderer::Compatibility { 8.0 } else { 0.0 };
     let faults =

@@ -2,17 +2,18 @@
 //!
 //! Every judge calls a function `probe(place, given)` for each pair of four-float vectors in
 //! `NUMBER.in`, and writes the resulting vectors to `NUMBER.out`. `place` is a position and which
-//! four of the channels to return; `given` starts with the time and the footprint.
+//! four of the channels to return; `given` starts with the time and the footprint. A library that reads
+//! a texture has it in `NUMBER.rgba`: a width and a height of 32 bits each, and then the texels.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use matgraph::{Graph, Options, Program, Sampler, Settings, Uniforms};
-use matgraph_codegen::{ShaderOptions, Target, shader};
+use matgraph_codegen::{Atlas, Shader, ShaderOptions, Target, shader};
 use matgraph_conformance::cases::{Batch, batches};
 use matgraph_conformance::compare::{Comparison, Planes, awkward, broken_promises, scattered};
-use matgraph_conformance::{Point, unusual};
+use matgraph_conformance::{Point, filtering, unusual};
 
 const FOOTPRINT: f32 = 1.0 / 128.0;
 
@@ -43,6 +44,7 @@ fn cases() -> Vec<Case> {
     all.extend(unusual::constants());
     let nodes = matgraph_conformance::cases::POINTWISE.iter().flat_map(|node| batches(node));
     all.extend(nodes.filter(|batch| batch.is_portable));
+    all.extend(filtering::batches());
     let case =
         |batch: &Batch| Case::new(batch.name.clone(), batch.graph(), batch.settings.clone(), false);
     cases.extend(all.iter().map(case));
@@ -71,6 +73,10 @@ impl Case {
         Uniforms { footprint: [FOOTPRINT; 3], ..self.program.uniforms(&self.settings).unwrap() }
     }
 
+    fn atlas(&self) -> Option<Atlas> {
+        Shader::new(&self.graph, &self.settings, &ShaderOptions::new(Target::Wgsl)).unwrap().atlas
+    }
+
     /// The library, and a function `probe` that calls it as a user would.
     fn source(&self, target: Target) -> String {
         let prefix = if self.is_second { "second_" } else { "" };
@@ -91,7 +97,8 @@ impl Case {
             _ => format!("vec{width}"),
         });
         let parts = ["place.x", "place.y", "place.z"][..self.graph.domain.dimensions()].join(", ");
-        let call = format!("{prefix}material({position}({parts}), given.x, given.y)");
+        let texture = if target == Target::Msl && self.atlas().is_some() { ", bound" } else { "" };
+        let call = format!("{prefix}material({position}({parts}), given.x, given.y{texture})");
         text += &match target {
             Target::Wgsl => {
                 format!("fn probe(place: vec4f, given: vec4f) -> vec4f {{\nlet found = {call};\n")
@@ -169,6 +176,11 @@ pub(crate) fn prepare(name: &str) -> PathBuf {
     for (number, case) in CASES.iter().enumerate() {
         let inputs = case.inputs();
         std::fs::write(folder.join(format!("{number}.in")), bytemuck::cast_slice(&inputs)).unwrap();
+        if let Some(atlas) = case.atlas() {
+            let header = atlas.size.map(|side| (side as u32).to_le_bytes());
+            let bytes = [header.as_flattened(), &atlas.bytes(&atlas.uniforms)].concat();
+            std::fs::write(folder.join(format!("{number}.rgba")), bytes).unwrap();
+        }
     }
     folder
 }

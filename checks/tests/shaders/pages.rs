@@ -15,14 +15,17 @@ use crate::{chromium, scenes};
 /// The side of a page's canvas.
 const SIZE: usize = 384;
 
+fn export(graph: &Graph, target: Target) -> String {
+    shader(graph, &Settings::default(), &ShaderOptions::new(target)).unwrap()
+}
+
 /// Writes `NAME.html` and `NAME.shadertoy.html`.
 fn write_pages(folder: &Path, name: &str, graph: &Graph) {
-    let export = |target| shader(graph, &Settings::default(), &ShaderOptions::new(target)).unwrap();
-    std::fs::write(folder.join(format!("{name}.html")), export(Target::Html)).unwrap();
+    std::fs::write(folder.join(format!("{name}.html")), export(graph, Target::Html)).unwrap();
     let host = format!(
         "<!doctype html><canvas width={SIZE} height={SIZE} style='position: fixed; inset: 0'></canvas>\
          <script id=image type=text/plain>{}</script><script type=module>{}</script>",
-        export(Target::Shadertoy),
+        export(graph, Target::Shadertoy),
         include_str!("../../browser/shadertoy.js"),
     );
     std::fs::write(folder.join(format!("{name}.shadertoy.html")), host).unwrap();
@@ -105,6 +108,18 @@ fn pages_and_shadertoys_look_like_the_preview() {
         }
     }
     crate::require_none(&faults);
+}
+
+#[test]
+fn a_page_holds_its_buffers() {
+    let (folder, devices) = (scratch("page buffers"), Devices::new(Backend::Cpu));
+    for (name, graph) in [("decal", scenes::decal()), ("panel", example("panel"))] {
+        std::fs::write(folder.join("page.html"), export(&graph, Target::Html)).unwrap();
+        let visit = json!({ "name": name, "file": "page.html" });
+        let picture = &chromium::photograph("pages.js", &folder, &[visit])[0];
+        let differences = blocks(picture).differences(&blocks(&preview(&graph, &devices)));
+        assert!(differences[8] <= 12, "{name} differs by {differences:?}");
+    }
 }
 
 #[test]

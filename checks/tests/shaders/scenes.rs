@@ -5,8 +5,8 @@ use std::error::Error;
 use std::f32::consts::TAU;
 
 use matgraph::{Graph, Options, Sampler, Settings, Uniforms, material};
-use matgraph_checks::Picture;
-use matgraph_conformance::unusual;
+use matgraph_checks::{Picture, with_small_buffers};
+use matgraph_conformance::{filtering, unusual};
 use serde_json::{Value, json};
 
 /// The pixels across a picture.
@@ -161,9 +161,24 @@ pub(crate) fn examples() -> Vec<Scene> {
 
 /// The colours of every node's own example.
 pub(crate) fn nodes() -> Vec<Scene> {
-    colors_of(
-        matgraph::nodes::ALL.iter().map(|node| (format!("node {}", node.name), node.example())),
-    )
+    let nodes = matgraph::nodes::ALL.iter();
+    colors_of(nodes.map(|node| (format!("node {}", node.name), with_small_buffers(node.example()))))
+}
+
+/// A picture that is seen from afar, under a blur, with a parameter that the buffers do not freeze.
+pub(crate) fn decal() -> Graph {
+    let file = json!({
+        "matgraph": 2, "resolution": 50, "parameters": { "buffers": { "default": 0.8 } },
+        "nodes": {
+            "picture": { "type": "image", "file": "picture.png" },
+            "far": { "type": "transform", "source": "@picture.color", "scale": 0.2 },
+            "soft": { "type": "blur", "source": "@picture.color", "radius": 0.03 },
+            "both": { "type": "blend", "a": "@soft", "b": "@far", "t": "@picture.alpha" },
+            "dim": { "type": "math", "op": "multiply", "a": "@both", "b": "$buffers" },
+        },
+        "outputs": { "albedo": "@dim", "height": "@picture.value" },
+    });
+    filtering::load(&file.to_string()).unwrap()
 }
 
 /// A scene for each thing that a complete shader adds to a library.
@@ -171,6 +186,7 @@ pub(crate) fn abilities() -> Vec<Scene> {
     let mut scenes = colors_of(
         [unusual::names(), unusual::ramps()].map(|each| (each.name.clone(), each.graph())),
     );
+    scenes.extend(colors_of([("decal".to_owned(), decal())]));
     scenes.push(changed_uniforms());
     scenes.extend(domes().into_iter().chain(displaced()).chain([bent_normals()]));
     scenes

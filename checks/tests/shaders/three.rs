@@ -4,7 +4,8 @@ use std::path::Path;
 
 use matgraph::Graph;
 use matgraph_checks::scratch;
-use matgraph_codegen::{ShaderOptions, Target, shader};
+use matgraph_codegen::{Shader, ShaderOptions, Target};
+use matgraph_export::write_shader;
 use serde_json::{Value, json};
 
 use crate::chromium;
@@ -13,8 +14,8 @@ use crate::scenes::{self, Scene};
 /// Writes the graph's module, and names it in the shot.
 fn with_module(folder: &Path, graph: &Graph, mut shot: Value) -> Value {
     let file = shot["name"].as_str().unwrap().replace([' ', '\''], "_") + ".js";
-    let text = shader(graph, &scenes::settings(), &ShaderOptions::new(Target::Three)).unwrap();
-    std::fs::write(folder.join(&file), text).unwrap();
+    let shader = Shader::new(graph, &scenes::settings(), &ShaderOptions::new(Target::Three));
+    write_shader(graph, &shader.unwrap(), Target::Three, &folder.join(&file)).unwrap();
     shot["material"] = file.into();
     shot
 }

@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, LoadContext};
 use bevy::prelude::*;
-use matgraph::{Files, Graph, MemorySources, Options, Problems, Program, Sampler, Settings, file, program};
+use matgraph::{
+    Files, Graph, MemorySources, Options, Problems, Program, Sampler, Settings, file, program,
+};
 use matgraph_codegen::{Language, Surface, SurfaceOptions};
 
 use crate::live::{self, Source};
@@ -70,7 +72,8 @@ impl GraphAsset {
             return Err(LoadError::TooLarge { limit, what });
         }
         let source = Source::new(&surface)?;
-        let is_animated = surface.time.is_some() || surface.atlas.iter().any(|atlas| atlas.sources().contains(&program::Source::Time));
+        let is_animated = surface.time.is_some()
+            || surface.atlas.iter().any(|atlas| atlas.sources().contains(&program::Source::Time));
         let filtered = Options { antialias: true, ..Options::output("displacement") };
         let displacement = Samplers::new(&surface.graph, filtered)?;
         let names = surface.graph.main.outputs().keys();
@@ -121,7 +124,8 @@ impl AssetLoader for GraphLoader {
     ) -> Result<GraphAsset, LoadError> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        let (text, own, mut sources) = (file::decode(&bytes)?, context.path().clone(), MemorySources::default());
+        let (text, own, mut sources) =
+            (file::decode(&bytes)?, context.path().clone(), MemorySources::default());
         for name in text.parse::<Graph>()?.file_names() {
             // Reading it through the context makes a change to it reload the graph. One that cannot be
             // read is left out, and is then reported with its node.

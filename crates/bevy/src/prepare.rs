@@ -56,7 +56,11 @@ impl GraphStatus<'_> {
     /// material's pipelines after this, when it first comes into view.
     pub fn is_ready(&self, material: impl Into<AssetId<GraphMaterial>>) -> bool {
         let drawable = self.drawables.get(&material.into());
-        drawable.is_some_and(|drawable| drawable.drawn.is_some() && !drawable.bake.is_running() && !drawable.buffers.is_running())
+        drawable.is_some_and(|drawable| {
+            drawable.drawn.is_some()
+                && !drawable.bake.is_running()
+                && !drawable.buffers.is_running()
+        })
     }
 }
 
@@ -98,7 +102,8 @@ impl Drawable {
         let is_moving = matches!(material.method, Method::Live(_))
             && graph.0.is_animated
             && material.time_scale != 0.0;
-        let has_new_maps = self.bake.finish(&mut stores.images) | self.buffers.finish(&mut stores.images);
+        let has_new_maps =
+            self.bake.finish(&mut stores.images) | self.buffers.finish(&mut stores.images);
         if is_changed {
             self.seen = Some((material.clone(), Arc::downgrade(&graph.0)));
         } else if !is_moving && !has_new_maps {

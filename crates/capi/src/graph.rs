@@ -106,15 +106,25 @@ pub unsafe extern "C" fn matgraph_graph_load_with_files(
     report(|| {
         // SAFETY: the caller keeps the header's contract.
         let (graph, bytes, files) = unsafe {
-            (handle(graph, "graph")?, array(bytes.cast(), length, "bytes")?, array(files, file_count, "files")?)
+            (
+                handle(graph, "graph")?,
+                array(bytes.cast(), length, "bytes")?,
+                array(files, file_count, "files")?,
+            )
         };
         let (mut sources, own) = (MemorySources::default(), Path::new(""));
         for file in files {
             // SAFETY: likewise.
-            let (name, bytes) = unsafe { (text(file.name, "name")?, array::<u8>(file.bytes.cast(), file.length, "bytes")?) };
+            let (name, bytes) = unsafe {
+                (text(file.name, "name")?, array::<u8>(file.bytes.cast(), file.length, "bytes")?)
+            };
             sources.insert(Files::path(own, name), bytes);
         }
-        *graph = MatgraphGraph::boxed(Graph::from_text(&matgraph::file::decode(bytes)?, &sources, own)?)?;
+        *graph = MatgraphGraph::boxed(Graph::from_text(
+            &matgraph::file::decode(bytes)?,
+            &sources,
+            own,
+        )?)?;
         Ok(())
     })
 }
@@ -200,4 +210,3 @@ pub unsafe extern "C" fn matgraph_graph_parameter(
         Ok(())
     })
 }
-

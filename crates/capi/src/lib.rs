@@ -11,10 +11,11 @@ mod graph;
 mod pointers;
 mod sample;
 mod sampler;
-pub mod shader;
+mod shader;
 mod status;
 
 pub use graph::*;
 pub use sample::*;
 pub use sampler::*;
+pub use shader::*;
 pub use status::*;

@@ -10,7 +10,8 @@ use crate::pointers::{handle, place, results, shared, text};
 use crate::status::{Failure, MatgraphStatus, c_text, report};
 
 fn find_target(name: &str) -> Result<Target, Failure> {
-    let unknown = || Failure::unknown("shader target", name, Target::ALL.map(Target::keyword).into_iter());
+    let unknown =
+        || Failure::unknown("shader target", name, Target::ALL.map(Target::keyword).into_iter());
     Target::ALL.into_iter().find(|each| each.keyword() == name).ok_or_else(unknown)
 }
 
@@ -66,7 +67,12 @@ pub unsafe extern "C" fn matgraph_graph_shader_texture(
     report(|| {
         // SAFETY: the caller keeps the header's contract.
         let (graph, target, width, height) = unsafe {
-            (shared(graph, "graph")?, text(target, "target")?, place(width, "width")?, place(height, "height")?)
+            (
+                shared(graph, "graph")?,
+                text(target, "target")?,
+                place(width, "width")?,
+                place(height, "height")?,
+            )
         };
         let options = ShaderOptions::new(find_target(target)?);
         let atlas = Shader::new(&graph.graph, &Settings::default(), &options)?.atlas;

@@ -16,7 +16,11 @@ pub(crate) struct Source {
 
 impl Source {
     /// Reads a graph that is to be evaluated or exported with `settings`, and shows its warnings.
-    pub(crate) fn open(path: &Path, settings: &Settings, resolution: Option<u32>) -> anyhow::Result<Self> {
+    pub(crate) fn open(
+        path: &Path,
+        settings: &Settings,
+        resolution: Option<u32>,
+    ) -> anyhow::Result<Self> {
         let mut source = Self::read(path)?;
         source.graph.resolution = resolution.or(source.graph.resolution);
         show(path, &source.text, source.graph.warnings(settings));
@@ -27,13 +31,19 @@ impl Source {
     pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
         let text =
             file::load_text(&DiskSources, path).map_err(|problems| report(path, "", problems))?;
-        let graph = Graph::from_text(&text, &DiskSources, path).map_err(|problems| report(path, &text, problems))?;
+        let graph = Graph::from_text(&text, &DiskSources, path)
+            .map_err(|problems| report(path, &text, problems))?;
         Ok(Self { path: path.to_owned(), text, graph })
     }
 
     /// Opens every file, and shows the problems of all before it fails.
-    pub(crate) fn open_all(paths: &[PathBuf], settings: &Settings, resolution: Option<u32>) -> anyhow::Result<Vec<Self>> {
-        let sources: Vec<_> = paths.iter().map(|path| Self::open(path, settings, resolution)).collect();
+    pub(crate) fn open_all(
+        paths: &[PathBuf],
+        settings: &Settings,
+        resolution: Option<u32>,
+    ) -> anyhow::Result<Vec<Self>> {
+        let sources: Vec<_> =
+            paths.iter().map(|path| Self::open(path, settings, resolution)).collect();
         sources.into_iter().collect()
     }
 
@@ -51,7 +61,9 @@ impl Source {
         work: impl FnOnce(&Graph) -> Result<T, Error>,
     ) -> anyhow::Result<T> {
         work(&self.graph).map_err(|error| match error {
-            Error::Graph(problems) | Error::Shader(matgraph_codegen::Error::Graph(problems)) => report(&self.path, &self.text, problems),
+            Error::Graph(problems) | Error::Shader(matgraph_codegen::Error::Graph(problems)) => {
+                report(&self.path, &self.text, problems)
+            }
             other => anyhow::Error::new(other).context(self.path.display().to_string()),
         })
     }

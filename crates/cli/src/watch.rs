@@ -41,7 +41,10 @@ impl Watch {
             _ = folder.as_ref().map(std::env::set_current_dir);
             for index in saved {
                 // An image in a folder that is not there cannot be watched, and the export says so.
-                linked[index] = linked_files(&files[index]).iter().filter_map(|file| watcher((index, file)).ok()).collect();
+                linked[index] = linked_files(&files[index])
+                    .iter()
+                    .filter_map(|file| watcher((index, file)).ok())
+                    .collect();
                 let result = export(&files[index..=index]);
                 interrupt::resume();
                 result.unwrap_or_else(|error| console::show_error(&error));

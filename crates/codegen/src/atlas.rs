@@ -46,20 +46,30 @@ impl Atlas {
             Some(*width)
         });
         let layouts = widths.map(|width| shelves(&buffers, width));
-        let Some((size, corners)) = layouts.min_by_key(|([width, height], _)| (*width.max(height), width * height)) else {
+        let Some((size, corners)) =
+            layouts.min_by_key(|([width, height], _)| (*width.max(height), width * height))
+        else {
             return Ok(None);
         };
         if size[0].max(size[1]) > Self::LONGEST_SIDE {
             return Err(Error::AtlasTooLarge { size });
         }
-        let (places, programs) = (buffers.into_iter().zip(corners), programs.iter().copied().cloned());
-        Ok(Some(Self { size, uniforms: uniforms.clone(), places: places.collect(), programs: programs.collect() }))
+        let (places, programs) =
+            (buffers.into_iter().zip(corners), programs.iter().copied().cloned());
+        Ok(Some(Self {
+            size,
+            uniforms: uniforms.clone(),
+            places: places.collect(),
+            programs: programs.collect(),
+        }))
     }
 
     /// A buffer's number, and its top left corner.
     pub(crate) fn place(&self, buffer: &Buffer) -> (usize, [usize; 2]) {
         let number = self.places.iter().position(|place| place.0.signature() == buffer.signature());
-        number.map(|number| (number, self.places[number].1)).expect("it holds its programs' buffers")
+        number
+            .map(|number| (number, self.places[number].1))
+            .expect("it holds its programs' buffers")
     }
 
     /// The name of a node that it holds a buffer of.
@@ -83,19 +93,32 @@ impl Atlas {
             }
             first = parts.end;
         }
-        names.extend(sources.contains(&Source::Time).then(|| format!("the time, at {} s", self.uniforms.time)));
-        names.extend(sources.contains(&Source::Seed).then(|| format!("the seed, at {}", self.uniforms.seed)));
+        names.extend(
+            sources
+                .contains(&Source::Time)
+                .then(|| format!("the time, at {} s", self.uniforms.time)),
+        );
+        names.extend(
+            sources.contains(&Source::Seed).then(|| format!("the seed, at {}", self.uniforms.seed)),
+        );
         (!names.is_empty()).then(|| format!("The buffers have frozen {}.", names.join("; ")))
     }
 
     /// Comment lines that say what it holds, with `recipe` for binding it.
     pub(crate) fn comment(&self, recipe: &str) -> String {
-        let mut nodes: Vec<String> = self.places.iter().map(|place| quoted(&place.0.pass.node)).collect();
+        let mut nodes: Vec<String> =
+            self.places.iter().map(|place| quoted(&place.0.pass.node)).collect();
         nodes.sort();
         nodes.dedup();
         let [width, height] = self.size;
-        let mut text = format!("//\n// It reads {} from one texture of {width} x {height}.\n", nodes.join(", "));
-        recipe.lines().chain(self.frozen().as_deref()).for_each(|line| _ = writeln!(text, "// {line}"));
+        let mut text = format!(
+            "//\n// It reads {} from one texture of {width} x {height}.\n",
+            nodes.join(", ")
+        );
+        recipe
+            .lines()
+            .chain(self.frozen().as_deref())
+            .for_each(|line| _ = writeln!(text, "// {line}"));
         text
     }
 
@@ -104,11 +127,16 @@ impl Atlas {
         let mut bytes = vec![0; 4 * self.size[0] * self.size[1]];
         let mut samplers: Vec<Sampler> = self.programs.iter().map(Sampler::new).collect();
         samplers.iter_mut().for_each(|sampler| sampler.set_uniforms(uniforms.clone()));
-        for (buffer, plane) in samplers.iter().flat_map(|it| it.program().buffers().iter().zip(it.planes())) {
+        for (buffer, plane) in
+            samplers.iter().flat_map(|it| it.program().buffers().iter().zip(it.planes()))
+        {
             let [left, top] = self.place(buffer).1;
             let lines = bytes.as_chunks_mut().0.chunks_mut(self.size[0]).skip(top);
             for (line, row) in lines.zip(plane.texels().chunks(plane.size()[0])) {
-                line[left..].iter_mut().zip(row).for_each(|(texel, value)| *texel = value.to_le_bytes());
+                line[left..]
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(texel, value)| *texel = value.to_le_bytes());
             }
         }
         bytes
@@ -120,7 +148,9 @@ impl Atlas {
         let mut encoder = png::Encoder::new(&mut file, self.size[0] as u32, self.size[1] as u32);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
-        let written = encoder.write_header().and_then(|mut it| it.write_image_data(&self.bytes(&self.uniforms)));
+        let written = encoder
+            .write_header()
+            .and_then(|mut it| it.write_image_data(&self.bytes(&self.uniforms)));
         written.map(|()| file).expect("writing to memory does not fail")
     }
 }

@@ -10,7 +10,9 @@ pub enum Error {
     #[error(transparent)]
     Settings(#[from] matgraph::SettingsError),
     /// The target cannot bind the texture that a node needs.
-    #[error("node `{node}` is read from a texture, which a {target} cannot be given: bake the graph, or choose another target")]
+    #[error(
+        "node `{node}` is read from a texture, which a {target} cannot be given: bake the graph, or choose another target"
+    )]
     NoTextures {
         /// The node.
         node: String,

@@ -65,46 +65,57 @@ impl<'a> Functions<'a> {
     /// The function that gives one texel of a buffer.
     fn texel(&mut self, name: &str, buffer: &Buffer) -> String {
         let (mut locals, float) = (self.locals.clone(), self.language.float_type(1));
-        let ([x, y, bytes], texture) = (["x", "y", "bytes"].map(|name| locals.next(name)), self.texture().unwrap_or_default());
+        let ([x, y, bytes], texture) =
+            (["x", "y", "bytes"].map(|name| locals.next(name)), self.texture().unwrap_or_default());
         let body = self.texels.fetch(self.language, buffer, [&x, &y, &bytes, &texture]);
         let arguments = [(&*x, float), (&*y, float), (&*texture, METAL_TEXTURE)];
-        self.language.function(name, &arguments[..2 + self.texture_argument().iter().len()], float, &body)
+        self.language.function(
+            name,
+            &arguments[..2 + self.texture_argument().iter().len()],
+            float,
+            &body,
+        )
     }
 
     /// A function with a traced body. `texture` is the [argument](Self::texture_argument) that it needs.
     fn traced(&mut self, name: &str, mut function: Function, texture: Option<String>) -> String {
-            let (language, mut locals) = (self.language, self.locals.clone());
-            function.shortcut.take_if(|_| !self.takes_shortcuts);
-            // Godot lets nothing share a uniform's name, and `seed` or `jitter` may be one.
-            if language == Language::Godot {
-                function.arguments.iter_mut().for_each(|(name, _)| *name = locals.next(name));
-            }
-            let argument = |source| match source {
-                Source::Argument(index, _) => function.arguments[usize::from(index)].0.clone(),
-                _ => unreachable!("a kernel has only its arguments"),
-            };
-            let kind = language.float_type(function.results.len());
-            let mut print = |code, results, depth, locals| {
-                let mut printer = Printer::new(code, self, &argument, &|_| "t").with_locals(locals);
-                let (body, results) = printer.whole(results, depth);
-                (body, Expression::vector(language, &results).text, printer.into_locals())
-            };
-            let body = if let Some((code, results)) = &function.shortcut {
-                let found = locals.next("found");
-                let (quick, first, locals) = print(code, results, 1, locals);
-                let (full, second, _) = print(&function.code, &function.results, 2, locals);
-                let (declaration, unsettled) = (language.variable(&found, kind, &first), Expression::float(language, Function::UNSETTLED));
-                let test = language.conditional(&format!("{found}.x >= {}", unsettled.text));
-                format!("{quick}    {declaration}\n    {test}\n{full}        {found} = {second};\n    }}\n    return {found};\n")
-            } else {
-                let (body, result, _) = print(&function.code, &function.results, 1, locals);
-                format!("{body}    return {result};\n")
-            };
-            let mut arguments: Vec<_> = (function.arguments.iter())
-                .map(|(name, is_word)| (name.as_str(), language.scalar_type(*is_word)))
-                .collect();
-            arguments.extend(texture.iter().map(|name| (name.as_str(), METAL_TEXTURE)));
-            language.function(name, &arguments, kind, &body)
+        let (language, mut locals) = (self.language, self.locals.clone());
+        function.shortcut.take_if(|_| !self.takes_shortcuts);
+        // Godot lets nothing share a uniform's name, and `seed` or `jitter` may be one.
+        if language == Language::Godot {
+            function.arguments.iter_mut().for_each(|(name, _)| *name = locals.next(name));
+        }
+        let argument = |source| match source {
+            Source::Argument(index, _) => function.arguments[usize::from(index)].0.clone(),
+            _ => unreachable!("a kernel has only its arguments"),
+        };
+        let kind = language.float_type(function.results.len());
+        let mut print = |code, results, depth, locals| {
+            let mut printer = Printer::new(code, self, &argument, &|_| "t").with_locals(locals);
+            let (body, results) = printer.whole(results, depth);
+            (body, Expression::vector(language, &results).text, printer.into_locals())
+        };
+        let body = if let Some((code, results)) = &function.shortcut {
+            let found = locals.next("found");
+            let (quick, first, locals) = print(code, results, 1, locals);
+            let (full, second, _) = print(&function.code, &function.results, 2, locals);
+            let (declaration, unsettled) = (
+                language.variable(&found, kind, &first),
+                Expression::float(language, Function::UNSETTLED),
+            );
+            let test = language.conditional(&format!("{found}.x >= {}", unsettled.text));
+            format!(
+                "{quick}    {declaration}\n    {test}\n{full}        {found} = {second};\n    }}\n    return {found};\n"
+            )
+        } else {
+            let (body, result, _) = print(&function.code, &function.results, 1, locals);
+            format!("{body}    return {result};\n")
+        };
+        let mut arguments: Vec<_> = (function.arguments.iter())
+            .map(|(name, is_word)| (name.as_str(), language.scalar_type(*is_word)))
+            .collect();
+        arguments.extend(texture.iter().map(|name| (name.as_str(), METAL_TEXTURE)));
+        language.function(name, &arguments, kind, &body)
     }
 
     /// The name of the function that turns an overflowed result into 0.
@@ -136,13 +147,15 @@ impl Shader for Functions<'_> {
     }
 
     fn read(&mut self, read: Read, position: &[Expression]) -> Expression {
-        let (buffer, texture) = (self.buffers[usize::from(read.buffer)].clone(), self.texture_argument());
+        let (buffer, texture) =
+            (self.buffers[usize::from(read.buffer)].clone(), self.texture_argument());
         let shared = Read { buffer: self.texels.number(&buffer) as u16, ..read };
         let name = self.once(&shared.name(), |functions, name| match read.spline {
             Spline::Texel => functions.texel(name, &buffer),
             _ => functions.traced(name, read.body(buffer.size()), texture.clone()),
         });
-        let arguments: Vec<_> = position.iter().cloned().chain(texture.map(Expression::atom)).collect();
+        let arguments: Vec<_> =
+            position.iter().cloned().chain(texture.map(Expression::atom)).collect();
         Expression::call(&name, &arguments)
     }
 }

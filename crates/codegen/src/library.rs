@@ -23,7 +23,14 @@ pub fn library(
     prefix: &Prefix,
 ) -> String {
     let atlas = Atlas::new(&[program], uniforms).unwrap_or_else(|error| panic!("{error}"));
-    annotated(&program.specialized(uniforms.seed), uniforms, language, prefix, &Graph::default(), atlas.as_ref())
+    annotated(
+        &program.specialized(uniforms.seed),
+        uniforms,
+        language,
+        prefix,
+        &Graph::default(),
+        atlas.as_ref(),
+    )
 }
 
 /// The library of a program that is already specialized, with the title and notes of `graph`.
@@ -60,7 +67,8 @@ pub(crate) fn annotated(
         text += &language.function(&module.name("material_with"), &with_texture(4), &result, &body);
         body = format!(
             "    return {prefix}material_with(position, time, footprint, {prefix}default_parameters(){});\n",
- texture.as_ref().map(|name| format!(", {name}")).unwrap_or_default()        );
+            texture.as_ref().map(|name| format!(", {name}")).unwrap_or_default()
+        );
     }
     text += &language.function(&module.name("material"), &with_texture(3), &result, &body);
     let given = if texture.is_some() { "Pass" } else { "Bind" };
@@ -69,7 +77,10 @@ pub(crate) fn annotated(
          plain RGBA8: not as sRGB, and neither compressed, flipped, premultiplied nor resized."
     );
     let textures = atlas.map(|atlas| atlas.comment(&recipe)).unwrap_or_default();
-    title(graph) + &textures + &usage(program, language, prefix) + &guarded(text.trim_end(), language)
+    title(graph)
+        + &textures
+        + &usage(program, language, prefix)
+        + &guarded(text.trim_end(), language)
 }
 
 /// `code` within an include guard, where the language has a preprocessor.

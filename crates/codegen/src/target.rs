@@ -3,7 +3,9 @@
 use matgraph::{Graph, Options, Settings};
 
 use crate::loops::unrolled_if_short;
-use crate::{Atlas, Error, Language, Prefix, Surface, SurfaceOptions, engines, exceeded_limit, library};
+use crate::{
+    Atlas, Error, Language, Prefix, Surface, SurfaceOptions, engines, exceeded_limit, library,
+};
 
 /// A kind of shader file: a library to call from one's own shader, or a complete shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,14 +125,25 @@ impl Shader {
             let program = program.specialized(uniforms.seed);
             let program = unrolled_if_short(program, options.unroll);
             let atlas = Atlas::new(&[&program], &uniforms)?;
-            let text = library::annotated(&program, &uniforms, language, &options.prefix, graph, atlas.as_ref());
+            let text = library::annotated(
+                &program,
+                &uniforms,
+                language,
+                &options.prefix,
+                graph,
+                atlas.as_ref(),
+            );
             Ok(Self { text, exceeded_limit: exceeded_limit(&program), atlas })
         };
         let complete = |engine: fn(&Graph, &Surface) -> String, language, every_output| {
             let (prefix, unroll) = (Prefix::default(), options.unroll);
             let options = SurfaceOptions { language, prefix, unroll, every_output };
             let surface = Surface::new(graph, settings, &options)?;
-            Ok(Self { text: engine(graph, &surface), exceeded_limit: surface.exceeded_limit, atlas: surface.atlas })
+            Ok(Self {
+                text: engine(graph, &surface),
+                exceeded_limit: surface.exceeded_limit,
+                atlas: surface.atlas,
+            })
         };
         match options.target {
             Target::Wgsl => library(Language::Wgsl),
@@ -143,7 +156,9 @@ impl Shader {
             Target::Shadertoy => {
                 let shader = complete(engines::shadertoy, Language::GlslEs, true)?;
                 let node = shader.atlas.as_ref().map(|atlas| atlas.first_node().to_owned());
-                node.map_or(Ok(shader), |node| Err(Error::NoTextures { node, target: options.target.label() }))
+                node.map_or(Ok(shader), |node| {
+                    Err(Error::NoTextures { node, target: options.target.label() })
+                })
             }
             Target::Html => complete(engines::html, Language::GlslEs, true),
         }

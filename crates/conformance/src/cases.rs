@@ -50,7 +50,7 @@ enum Wiring {
 }
 
 /// The node types that are a function of position alone, at least by their `method`, and so have a
-/// [`Reference`]. The rest are held to the references in `tests/filters`.
+/// [`Reference`]. The rest are held to the references in `tests/conformance/filters`.
 pub static POINTWISE: LazyLock<Vec<&NodeType>> = LazyLock::new(|| {
     nodes::ALL.iter().copied().filter(|node| !node.has_passes() || has_method(node)).collect()
 });
@@ -61,12 +61,17 @@ fn has_method(node: &NodeType) -> bool {
 
 /// The fields of a [pointwise](POINTWISE) node with nothing set.
 pub(crate) fn bare(node: &NodeType) -> Value {
-    if has_method(node) { json!({ "type": node.name, "method": "point" }) } else { json!({ "type": node.name }) }
+    if has_method(node) {
+        json!({ "type": node.name, "method": "point" })
+    } else {
+        json!({ "type": node.name })
+    }
 }
 
 /// The inputs of such a node that count while it reads no buffer.
 pub fn pointwise_inputs(node: &NodeType) -> impl Iterator<Item = &'static InputType> {
-    let is_of_filter = |name| matches!((node.name, name), (_, "method" | "area") | ("curvature", "radius"));
+    let is_of_filter =
+        |name| matches!((node.name, name), (_, "method" | "area") | ("curvature", "radius"));
     node.inputs.iter().filter(move |input| !is_of_filter(input.name))
 }
 
@@ -100,7 +105,9 @@ pub(crate) fn choices(input: &InputType) -> Vec<Value> {
     match input.kind {
         Kind::Keyword { choices, .. } => choices.iter().map(|&choice| choice.into()).collect(),
         Kind::Flag { .. } => vec![true.into(), false.into()],
-        Kind::Number { .. } | Kind::Count { .. } | Kind::Stops { .. } | Kind::Text { .. } => Vec::new(),
+        Kind::Number { .. } | Kind::Count { .. } | Kind::Stops { .. } | Kind::Text { .. } => {
+            Vec::new()
+        }
     }
 }
 
@@ -350,7 +357,8 @@ impl Batch {
 
     /// The graph, which must have no errors.
     pub fn graph(&self) -> Graph {
-        self.file.to_string().parse().unwrap_or_else(|errors| panic!("{}: {errors}", self.name))
+        crate::filtering::load(&self.file.to_string())
+            .unwrap_or_else(|errors| panic!("{}: {errors}", self.name))
     }
 
     /// The compiled graph.

@@ -4,6 +4,7 @@
 pub mod area;
 pub mod cases;
 pub mod compare;
+pub mod filtering;
 pub mod frozen;
 pub mod random;
 pub mod reference;

@@ -4,7 +4,9 @@ use matgraph::Domain;
 use matgraph::nodes::{Category, InputType, Kind, NodeType, Width};
 use serde_json::json;
 
-use crate::cases::{Batch, POINTWISE, bare, choices, differentiates, is_subject, pointwise_inputs, test_range};
+use crate::cases::{
+    Batch, POINTWISE, bare, choices, differentiates, is_subject, pointwise_inputs, test_range,
+};
 
 /// A float that a later node can use.
 #[derive(Clone)]

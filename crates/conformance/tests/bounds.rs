@@ -82,7 +82,10 @@ fn check_batch(batch: Batch) {
 
 #[test]
 fn every_node_stays_in_bounds() {
-    matgraph_conformance::cases::POINTWISE.iter().flat_map(|node| batches(node)).for_each(check_batch);
+    matgraph_conformance::cases::POINTWISE
+        .iter()
+        .flat_map(|node| batches(node))
+        .for_each(check_batch);
 }
 
 #[test]

@@ -78,7 +78,12 @@ pub struct Grid {
 /// The centres of a buffer's texels.
 impl From<Frame> for Grid {
     fn from(Frame { corner, texel: step, size }: Frame) -> Self {
-        let axis = |axis: usize| Axis { origin: corner[axis] + 0.5 * step, step, first: 0, count: size[axis] };
+        let axis = |axis: usize| Axis {
+            origin: corner[axis] + 0.5 * step,
+            step,
+            first: 0,
+            count: size[axis],
+        };
         Self::from_axes([0, 1].map(axis))
     }
 }

@@ -30,7 +30,8 @@ pub(crate) struct Buffers {
 impl Buffers {
     pub(crate) fn new(program: &Program) -> Self {
         let sources = pipeline::sources(program.buffers()).into();
-        let built = if program.buffers().is_empty() { (Vec::new(), 0).into() } else { OnceLock::new() };
+        let built =
+            if program.buffers().is_empty() { (Vec::new(), 0).into() } else { OnceLock::new() };
         Self { sources, built, earlier: None }
     }
 

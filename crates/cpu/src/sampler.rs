@@ -106,7 +106,8 @@ impl Sampler {
     /// The texels of each of the program's [buffers](Program::buffers), at the present settings.
     #[inline]
     pub fn planes(&self) -> &[Arc<Plane>] {
-        let planes = self.buffers.build(self.program(), &self.uniforms, self.instruction_set, &|| true);
+        let planes =
+            self.buffers.build(self.program(), &self.uniforms, self.instruction_set, &|| true);
         planes.expect("nothing stops it")
     }
 
@@ -250,7 +251,13 @@ impl Sampler {
         let region = [0, 1, 2].map(|axis| {
             *region.get(axis).filter(|range| range.low <= range.high).unwrap_or(&Interval::ALL)
         });
-        self.bounds_plan().bounds(&self.uniforms, self.planes(), region, self.instruction_set, results);
+        self.bounds_plan().bounds(
+            &self.uniforms,
+            self.planes(),
+            region,
+            self.instruction_set,
+            results,
+        );
     }
 
     fn bounds_plan(&self) -> &BoundsPlan {
@@ -266,7 +273,13 @@ impl Sampler {
         });
         let scalars = self.scalars[which]
             .get_or_init(|| plan.scalars.values(|source| self.uniforms.get(source)));
-        Job { plan, scalars, planes: self.planes(), instruction_set: self.instruction_set, activity: None }
+        Job {
+            plan,
+            scalars,
+            planes: self.planes(),
+            instruction_set: self.instruction_set,
+            activity: None,
+        }
     }
 
     fn batch_job(&self, parts: usize, count: usize, results: &[f32]) -> Job<'_> {

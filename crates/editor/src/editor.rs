@@ -133,13 +133,20 @@ impl Editor {
         } else {
             self.delayed.drain(..).chain(pressed).for_each(|command| actions.command(command));
         }
-        let dropped: Vec<PathBuf> = context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        let is_image = |path: &PathBuf| path.extension().is_some_and(|it| Files::IMAGE_EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)));
+        let dropped: Vec<PathBuf> = context.input(|input| {
+            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
+        });
+        let is_image = |path: &PathBuf| {
+            path.extension().is_some_and(|it| {
+                Files::IMAGE_EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known))
+            })
+        };
         let names: Vec<String> = dropped.iter().map(|path| self.name_of(path)).collect();
         match &mut self.open {
             Some(open) if dropped.iter().all(is_image) => {
                 for (index, name) in names.into_iter().enumerate() {
-                    let at = open.panes.canvas.place(&open.session) + vec2(28.0, 28.0) * index as f32;
+                    let at =
+                        open.panes.canvas.place(&open.session) + vec2(28.0, 28.0) * index as f32;
                     actions.edit(Edit::AddImage(name, at));
                 }
             }

@@ -68,7 +68,8 @@ impl Probe {
     /// A program whose only output is the value.
     pub(crate) fn compile(&self, options: Options) -> Result<Program, String> {
         const NAME: &str = "preview.";
-        let mut graph = if options.antialias { draft(&self.graph) } else { Graph::clone(&self.graph) };
+        let mut graph =
+            if options.antialias { draft(&self.graph) } else { Graph::clone(&self.graph) };
         graph.main.set_output(NAME, self.value.clone()).map_err(|error| error.to_string())?;
         graph.compile(&Options { outputs: vec![NAME.to_owned()], ..options }).map_err(|problems| {
             match &problems.0[0] {
@@ -186,7 +187,12 @@ struct Signer<'a> {
 
 impl<'a> Signer<'a> {
     fn new(graph: &'a Graph) -> Self {
-        let base = hash((graph.domain, graph.seed, graph.loop_seconds.map(f64::to_bits), graph.resolution));
+        let base = hash((
+            graph.domain,
+            graph.seed,
+            graph.loop_seconds.map(f64::to_bits),
+            graph.resolution,
+        ));
         Self { graph, base, groups: FxHashMap::default() }
     }
 
@@ -231,7 +237,9 @@ impl<'a> Signer<'a> {
         let content = match input {
             Input::Number(number) => number.to_bits(),
             Input::Flag(flag) => hash(flag),
-            Input::Keyword(text) | Input::Loose(text) => hash((text, self.graph.files.signature(text))),
+            Input::Keyword(text) | Input::Loose(text) => {
+                hash((text, self.graph.files.signature(text)))
+            }
             Input::Color(color) => hash((color.rgb, color.alpha)),
             Input::Wire(wire) => hash((signatures.get(&wire.node), &wire.output)),
             Input::List(items) => hash(items.iter().map(part).collect::<Vec<_>>()),
@@ -239,7 +247,11 @@ impl<'a> Signer<'a> {
                 let find =
                     |name| network.parameters.get(name).or(self.graph.main.parameters.get(name));
                 let default = find(name.as_str()).or(find(name.trim())).map(|it| &it.default);
-                let file = if let Some(Input::Keyword(text)) = default { self.graph.files.signature(text) } else { 0 };
+                let file = if let Some(Input::Keyword(text)) = default {
+                    self.graph.files.signature(text)
+                } else {
+                    0
+                };
                 hash((name, format!("{default:?}"), file))
             }
         };

@@ -56,6 +56,8 @@ pub fn refuse_collisions<'a>(bakes: impl IntoIterator<Item = &'a Bake>) -> Resul
 
 /// Refuses to write to any of `inputs`, which are a graph's images and fonts, under whatever name.
 pub fn protect_inputs(inputs: &[PathBuf], out: &Path) -> Result<(), Error> {
-    let is_same = |input: &PathBuf| input.canonicalize().is_ok_and(|input| out.canonicalize().is_ok_and(|out| out == input));
+    let is_same = |input: &PathBuf| {
+        input.canonicalize().is_ok_and(|input| out.canonicalize().is_ok_and(|out| out == input))
+    };
     if inputs.iter().any(is_same) { Err(Error::IsInput(out.to_owned())) } else { Ok(()) }
 }

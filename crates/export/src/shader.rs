@@ -10,7 +10,12 @@ use crate::{Error, protect_inputs, write_whole};
 
 /// Writes `shader` of `graph` to `path`, and beside it the texture that it reads, if any. For Godot a
 /// material that binds the two goes with that. Gives the files, the shader's first.
-pub fn write_shader(graph: &Graph, shader: &Shader, target: Target, path: &Path) -> Result<Vec<PathBuf>, Error> {
+pub fn write_shader(
+    graph: &Graph,
+    shader: &Shader,
+    target: Target,
+    path: &Path,
+) -> Result<Vec<PathBuf>, Error> {
     let mut files = vec![(path.to_owned(), shader.text.clone().into_bytes())];
     if let Some(atlas) = shader.atlas.as_ref().filter(|_| target != Target::Html) {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
@@ -18,7 +23,10 @@ pub fn write_shader(graph: &Graph, shader: &Shader, target: Target, path: &Path)
         let texture = path.with_file_name(name);
         if target == Target::Godot {
             files.push((texture.with_added_extension("import"), GODOT_DATA_IMPORT.into()));
-            files.push((path.with_added_extension("tres"), godot_material(path, &texture).into_bytes()));
+            files.push((
+                path.with_added_extension("tres"),
+                godot_material(path, &texture).into_bytes(),
+            ));
         }
         files.push((texture, atlas.png()));
     }
@@ -32,7 +40,10 @@ pub fn write_shader(graph: &Graph, shader: &Shader, target: Target, path: &Path)
 fn godot_material(shader: &Path, texture: &Path) -> String {
     // Godot's strings have JSON's escapes.
     let [shader, texture] = [shader, texture].map(|path| {
-        serde_json::Value::from(format!("./{}", path.file_name().unwrap_or_default().to_string_lossy()))
+        serde_json::Value::from(format!(
+            "./{}",
+            path.file_name().unwrap_or_default().to_string_lossy()
+        ))
     });
     format!(
         "[gd_resource type=\"ShaderMaterial\" format=3]\n\n\

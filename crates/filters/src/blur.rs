@@ -81,7 +81,8 @@ impl Blur {
         }
         // Sums along a row are slow where their weights differ, so they are done on the fewest rows.
         let [same_x, same_y] = [size[0], blur_y.firsts.len()].map(Taps::identity);
-        let steps = [[shrink_x, shrink_y], [blur_x, blur_y], [enlarge_x, same_y], [same_x, enlarge_y]];
+        let steps =
+            [[shrink_x, shrink_y], [blur_x, blur_y], [enlarge_x, same_y], [same_x, enlarge_y]];
         let is_needed = |taps: &[Taps; 2]| taps.iter().any(|taps| taps.length > 1);
         steps.into_iter().filter(is_needed).map(Stencil::Separable).collect()
     }
@@ -90,13 +91,22 @@ impl Blur {
     fn axis(self, side: usize, deviation: f64) -> [Taps; 3] {
         let count = ((side as f64 * SHRUNKEN / deviation).ceil() as usize).max(4);
         if deviation <= WIDE || count >= side {
-            return [Taps::identity(side), Taps::centered(side, gaussian(deviation)), Taps::identity(side)];
+            return [
+                Taps::identity(side),
+                Taps::centered(side, gaussian(deviation)),
+                Taps::identity(side),
+            ];
         }
-        let (ratio, margin) = (side as f64 / count as f64, if self.0 == Edge::Clamp { MARGIN } else { 0 });
-        let coarse = (0..count + 2 * margin).map(|at| (at as f64 - margin as f64 + 0.5) * ratio - 0.5);
+        let (ratio, margin) =
+            (side as f64 / count as f64, if self.0 == Edge::Clamp { MARGIN } else { 0 });
+        let coarse =
+            (0..count + 2 * margin).map(|at| (at as f64 - margin as f64 + 0.5) * ratio - 0.5);
         [
             Taps::about(coarse, 2.0 * ratio, |offset| b_spline(offset / ratio)),
-            Taps::centered(count + 2 * margin, gaussian(((deviation / ratio).powi(2) - 2.0 / 3.0).sqrt())),
+            Taps::centered(
+                count + 2 * margin,
+                gaussian(((deviation / ratio).powi(2) - 2.0 / 3.0).sqrt()),
+            ),
             Taps::enlarging(count, side, margin),
         ]
     }
@@ -110,7 +120,8 @@ fn gaussian(deviation: f64) -> Vec<f32> {
         return if side == 0.0 { vec![1.0] } else { vec![side, 1.0 - 2.0 * side, side] };
     }
     let reach = (REACH * deviation).ceil() as i32;
-    normalized((-reach..=reach).map(|at| (-0.5 * (f64::from(at) / deviation).powi(2)).exp())).collect()
+    normalized((-reach..=reach).map(|at| (-0.5 * (f64::from(at) / deviation).powi(2)).exp()))
+        .collect()
 }
 
 /// A blur of this `variance` along a line: binomial steps of doubling strides, and then a Gaussian.
@@ -145,13 +156,20 @@ fn varying(scales: &Plane, blurred: impl Fn(f32) -> Plane, threads: Threads) -> 
     let (least, most) = (range.low.max(0.0), range.high.clamp(0.0, 4.0 * width.max(height) as f32));
     let ladder = (0..).map(|rung| FINEST * std::f32::consts::SQRT_2.powi(rung));
     let between = ladder.take_while(|&rung| rung < most).filter(|&rung| rung > least);
-    let rungs: Vec<f32> = [least.min(most)].into_iter().chain(between).chain((most > least).then_some(most)).collect();
+    let rungs: Vec<f32> = [least.min(most)]
+        .into_iter()
+        .chain(between)
+        .chain((most > least).then_some(most))
+        .collect();
     let mut result = blurred(rungs[0]);
     for pair in rungs.windows(2) {
         let (next, [low, high]) = (blurred(pair[1]), [pair[0].powi(2), pair[1].powi(2)]);
         result = Plane::from_rows(size, threads, |row, texels, _| {
-            let [so_far, next, scales] = [&result, &next, scales].map(|it| it.row(row as i64, Edge::Clamp));
-            for (((texel, so_far), next), scale) in texels.iter_mut().zip(so_far).zip(next).zip(scales) {
+            let [so_far, next, scales] =
+                [&result, &next, scales].map(|it| it.row(row as i64, Edge::Clamp));
+            for (((texel, so_far), next), scale) in
+                texels.iter_mut().zip(so_far).zip(next).zip(scales)
+            {
                 let amount = ((scale * scale - low) * (1.0 / (high - low))).clamp(0.0, 1.0);
                 *texel = so_far + (next - so_far) * amount;
             }

@@ -53,7 +53,13 @@ impl Filter for Grow {
 
 /// One row of the result. From the disc's sides inwards its columns grow taller, so one running
 /// extreme of rows serves them all.
-fn disc((source, edge): (&Plane, Edge), (radius, is_max): (f32, bool), row: i64, result: &mut [f32], scratch: &mut Vec<f32>) {
+fn disc(
+    (source, edge): (&Plane, Edge),
+    (radius, is_max): (f32, bool),
+    row: i64,
+    result: &mut [f32],
+    scratch: &mut Vec<f32>,
+) {
     let (width, at) = (result.len(), |y: i64| source.row(row + y, edge));
     let margin = (radius as usize + 1).next_multiple_of(16);
     scratch.resize(width + 2 * margin, 0.0);
@@ -78,7 +84,9 @@ fn disc((source, edge): (&Plane, Edge), (radius, is_max): (f32, bool), row: i64,
         covered = reach as i64;
         terms.clear();
         terms.extend(rows.map(|y| (at(y), at(y), 0.0)));
-        terms.extend([-1, 1].map(|side| (at(side * covered), at(side * (covered + 1)), reach.fract())));
+        terms.extend(
+            [-1, 1].map(|side| (at(side * covered), at(side * (covered + 1)), reach.fract())),
+        );
         extreme(&mut scratch[margin..margin + width], &terms, is_max);
         pad(&mut scratch[margin - x..margin + width + x], x, width, edge);
         let sides = [&scratch[margin - x..], &scratch[margin + x..]];
@@ -98,6 +106,7 @@ fn ring(radius: f32) -> Vec<([i32; 2], f32)> {
         let [x, y] = offsets.min_by(|&a, &b| miss(a).total_cmp(&miss(b))).unwrap_or_default();
         [x as i32, y as i32]
     };
-    let quarters = (0..count / 4).map(closest).flat_map(|[x, y]| [[x, y], [-y, x], [-x, -y], [y, -x]]);
+    let quarters =
+        (0..count / 4).map(closest).flat_map(|[x, y]| [[x, y], [-y, x], [-x, -y], [y, -x]]);
     [[0, 0]].into_iter().chain(quarters).map(|offset| (offset, 1.0)).collect()
 }

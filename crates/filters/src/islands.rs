@@ -36,7 +36,14 @@ impl Filter for Islands {
     }
 
     fn bounds(&self, output: usize, _: &[Interval]) -> Interval {
-        let most = [(1 << 24) as f32, self.extent, self.extent, self.extent, self.extent, self.extent * self.extent];
+        let most = [
+            (1 << 24) as f32,
+            self.extent,
+            self.extent,
+            self.extent,
+            self.extent,
+            self.extent * self.extent,
+        ];
         Interval::new(0.0, most[output])
     }
 
@@ -47,7 +54,8 @@ impl Filter for Islands {
         if self.edge == Edge::Repeat {
             runs.join_across_edges(&mut islands, size);
         }
-        let names = if wanted.contains(&0) { runs.names(mask, self.edge, &islands) } else { Vec::new() };
+        let names =
+            if wanted.contains(&0) { runs.names(mask, self.edge, &islands) } else { Vec::new() };
         let plane = |&output: &usize| {
             let value = |(label, island): (usize, &Island)| match output {
                 0 => names[label] as f32,
@@ -55,7 +63,12 @@ impl Filter for Islands {
                 3 | 4 => island.extent(output - 3, size) * self.texel,
                 _ => island.area as f32 * self.texel * self.texel,
             };
-            runs.paint(&islands.iter().enumerate().map(value).collect::<Vec<_>>(), size, self.edge, threads)
+            runs.paint(
+                &islands.iter().enumerate().map(value).collect::<Vec<_>>(),
+                size,
+                self.edge,
+                threads,
+            )
         };
         wanted.iter().map(plane).collect()
     }
@@ -114,8 +127,12 @@ impl Runs {
             let (mut ends, mut counts) = (Vec::new(), Vec::new());
             for row in band * BAND..height.min((band + 1) * BAND) {
                 let (before, mut carry) = (ends.len(), 0);
-                for (word, bits) in set_bits(mask.row(row as i64, Edge::Clamp)).into_iter().enumerate() {
-                    ends.extend(places(bits ^ (bits << 1 | carry)).map(|at| (64 * word + at) as u32));
+                for (word, bits) in
+                    set_bits(mask.row(row as i64, Edge::Clamp)).into_iter().enumerate()
+                {
+                    ends.extend(
+                        places(bits ^ (bits << 1 | carry)).map(|at| (64 * word + at) as u32),
+                    );
                     carry = bits >> 63;
                 }
                 counts.push((ends.len() - before) / 2);
@@ -126,7 +143,9 @@ impl Runs {
         for (ends, counts) in bands {
             let labelled = ends.as_chunks().0.iter().zip(runs.all.len() as u32..);
             runs.all.extend(labelled.map(|(&[start, end], label)| Run { start, end, label }));
-            counts.iter().for_each(|count| runs.firsts.push(runs.firsts[runs.firsts.len() - 1] + count));
+            counts
+                .iter()
+                .for_each(|count| runs.firsts.push(runs.firsts[runs.firsts.len() - 1] + count));
         }
         runs
     }
@@ -185,9 +204,12 @@ impl Runs {
     fn join_across_edges(&mut self, islands: &mut [Island], [width, height]: [usize; 2]) {
         // Each is two labels, and how far the second must move to touch the first.
         let mut links = Vec::new();
-        self.overlaps([height - 1, 0], |runs, a, b| links.push((runs[a].label, runs[b].label, [0, height as i64])));
+        self.overlaps([height - 1, 0], |runs, a, b| {
+            links.push((runs[a].label, runs[b].label, [0, height as i64]))
+        });
         for row in 0..height {
-            if let (Some(first), Some(last)) = (self.all[self.row(row)].first(), self.all[self.row(row)].last())
+            if let (Some(first), Some(last)) =
+                (self.all[self.row(row)].first(), self.all[self.row(row)].last())
                 && (first.start, last.end) == (0, width as u32)
             {
                 links.push((last.label, first.label, [width as i64, 0]));
@@ -198,10 +220,13 @@ impl Runs {
         links.dedup();
         let mut joined = std::collections::BTreeMap::<u32, (u32, [i64; 2])>::new();
         for &(first, ..) in &links {
-            let mut pending = if joined.contains_key(&first) { Vec::new() } else { vec![(first, [0; 2])] };
+            let mut pending =
+                if joined.contains_key(&first) { Vec::new() } else { vec![(first, [0; 2])] };
             while let Some((label, shift)) = pending.pop() {
                 if let Some((_, known)) = joined.get(&label) {
-                    (0..2).for_each(|axis| islands[first as usize].is_endless[axis] |= known[axis] != shift[axis]);
+                    (0..2).for_each(|axis| {
+                        islands[first as usize].is_endless[axis] |= known[axis] != shift[axis]
+                    });
                     continue;
                 }
                 joined.insert(label, (first, shift));
@@ -210,8 +235,12 @@ impl Runs {
                     islands[first as usize].add(own, shift);
                     islands[label as usize].area = 0;
                 }
-                let own = links[links.partition_point(|link| link.0 < label)..].iter().take_while(|link| link.0 == label);
-                pending.extend(own.map(|&(_, other, step)| (other, [shift[0] + step[0], shift[1] + step[1]])));
+                let own = links[links.partition_point(|link| link.0 < label)..]
+                    .iter()
+                    .take_while(|link| link.0 == label);
+                pending.extend(
+                    own.map(|&(_, other, step)| (other, [shift[0] + step[0], shift[1] + step[1]])),
+                );
             }
         }
         let mut labels: Vec<u32> = (0..islands.len() as u32).collect();
@@ -225,12 +254,14 @@ impl Runs {
         const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
         let unnamed = |label: usize| PROBES + label % ((1 << 24) - PROBES);
         let mut names: Vec<usize> = (0..islands.len()).map(unnamed).collect();
-        let (mut left, size) = (islands.iter().filter(|island| island.area > 0).count(), mask.size());
+        let (mut left, size) =
+            (islands.iter().filter(|island| island.area > 0).count(), mask.size());
         for probe in 1..PROBES {
             if left == 0 {
                 break;
             }
-            let place = [0, 1].map(|axis| (probe as f64 * STEPS[axis]).fract() * size[axis] as f64 - 0.5);
+            let place =
+                [0, 1].map(|axis| (probe as f64 * STEPS[axis]).fract() * size[axis] as f64 - 0.5);
             let corners = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|step| {
                 let texel = [0, 1].map(|axis| place[axis].floor() as i64 + step[axis]);
                 let [x, y] = [0, 1].map(|axis| 1.0 - (place[axis] - texel[axis] as f64).abs());
@@ -241,7 +272,8 @@ impl Runs {
             let Some((texel, ..)) = set.max_by(|a, b| a.2.total_cmp(&b.2)) else { continue };
             let [column, row] = [0, 1].map(|axis| edge.texel(texel[axis], size[axis]));
             let runs = &self.all[self.row(row)];
-            let name = &mut names[runs[runs.partition_point(|run| run.end as usize <= column)].label as usize];
+            let name = &mut names
+                [runs[runs.partition_point(|run| run.end as usize <= column)].label as usize];
             if *name >= PROBES {
                 (*name, left) = (probe, left - 1);
             }
@@ -250,7 +282,13 @@ impl Runs {
     }
 
     /// Each island's value, in and beside it.
-    fn paint(&self, values: &[f32], size @ [width, height]: [usize; 2], edge: Edge, threads: Threads) -> Plane {
+    fn paint(
+        &self,
+        values: &[f32],
+        size @ [width, height]: [usize; 2],
+        edge: Edge,
+        threads: Threads,
+    ) -> Plane {
         Plane::from_rows(size, threads, |row, texels, _| {
             let runs = |step: i64| &self.all[self.row(edge.texel(row as i64 + step, height))];
             let own = runs(0);
@@ -258,11 +296,15 @@ impl Runs {
                 // Only the gaps between the row's own runs need painting.
                 let mut covering = own.iter().peekable();
                 for run in others {
-                    let (start, end, value) = (run.start as usize, run.end as usize, values[run.label as usize]);
+                    let (start, end, value) =
+                        (run.start as usize, run.end as usize, values[run.label as usize]);
                     texels[edge.texel(start as i64 - 1, width)] = value;
                     texels[edge.texel(end as i64, width)] = value;
                     while covering.next_if(|cover| cover.end <= run.start).is_some() {}
-                    if covering.peek().is_none_or(|cover| cover.start > run.start || cover.end < run.end) {
+                    if covering
+                        .peek()
+                        .is_none_or(|cover| cover.start > run.start || cover.end < run.end)
+                    {
                         texels[start..end].fill(value);
                     }
                 }

@@ -17,7 +17,8 @@ impl Filter for Extremes {
     }
 
     fn run(&self, inputs: &[&Plane], wanted: &[usize], threads: Threads) -> Vec<Plane> {
-        let Interval { low, high } = self.bounds(0, &threads.map(inputs.len(), |at| inputs[at].range()));
+        let Interval { low, high } =
+            self.bounds(0, &threads.map(inputs.len(), |at| inputs[at].range()));
         wanted.iter().map(|&output| Plane::new([1, 1], vec![[low, high][output]])).collect()
     }
 }
@@ -44,8 +45,10 @@ impl Filter for Histogram {
     }
 
     fn run(&self, inputs: &[&Plane], _: &[usize], threads: Threads) -> Vec<Plane> {
-        let Interval { low, high } = Extremes.bounds(0, &threads.map(inputs.len(), |at| inputs[at].range()));
-        let pieces: Vec<&[f32]> = inputs.iter().flat_map(|it| it.texels().chunks(1 << 18)).collect();
+        let Interval { low, high } =
+            Extremes.bounds(0, &threads.map(inputs.len(), |at| inputs[at].range()));
+        let pieces: Vec<&[f32]> =
+            inputs.iter().flat_map(|it| it.texels().chunks(1 << 18)).collect();
         let scale = Self::BINS as f32 / (high - low);
         let counts = threads.map(pieces.len(), |piece| {
             let mut counts = vec![0_u64; Self::BINS];
@@ -58,7 +61,9 @@ impl Filter for Histogram {
         let mut sums = vec![0.0; 2];
         for bin in 0..Self::BINS {
             // With nothing between the extremes, this small share makes it a straight line.
-            sums.push(sums[bin + 1] + 1e-6 + counts.iter().map(|counts| counts[bin]).sum::<u64>() as f64);
+            sums.push(
+                sums[bin + 1] + 1e-6 + counts.iter().map(|counts| counts[bin]).sum::<u64>() as f64,
+            );
         }
         let total = sums[Self::BINS + 1];
         let shares = sums.iter().chain([&total]).map(|sum| (sum / total) as f32);

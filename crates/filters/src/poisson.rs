@@ -28,7 +28,8 @@ impl Filter for Integrate {
         let (edge, size) = (self.0, inputs[0].size());
         // The rise from a texel to the next. None leaves a picture with edges.
         let rise = |axis: usize, mut texel: [i64; 2]| {
-            let is_outside = edge == Edge::Clamp && !(0..size[axis] as i64 - 1).contains(&texel[axis]);
+            let is_outside =
+                edge == Edge::Clamp && !(0..size[axis] as i64 - 1).contains(&texel[axis]);
             let own = inputs[axis].texel(texel, edge);
             texel[axis] += 1;
             if is_outside { 0.0 } else { 0.5 * (own + inputs[axis].texel(texel, edge)) }
@@ -36,7 +37,8 @@ impl Filter for Integrate {
         let mut plane = Plane::from_rows(size, threads, |y, texels, _| {
             for (x, texel) in (0..).zip(texels) {
                 let y = y as i64;
-                *texel = rise(0, [x, y]) - rise(0, [x - 1, y]) + rise(1, [x, y]) - rise(1, [x, y - 1]);
+                *texel =
+                    rise(0, [x, y]) - rise(0, [x - 1, y]) + rise(1, [x, y]) - rise(1, [x, y - 1]);
             }
         });
         (0..2).for_each(|_| plane = self.transform_columns(&plane, false, threads));
@@ -46,7 +48,9 @@ impl Filter for Integrate {
             (0..side).map(|wave| -4.0 * angle(wave).sin().powi(2) as f32).collect::<Vec<_>>()
         });
         plane = Plane::from_rows(size, threads, |y, texels, _| {
-            for ((texel, wave), across) in texels.iter_mut().zip(plane.row(y as i64, edge)).zip(&across) {
+            for ((texel, wave), across) in
+                texels.iter_mut().zip(plane.row(y as i64, edge)).zip(&across)
+            {
                 *texel = if across + down[y] == 0.0 { 0.0 } else { wave / (across + down[y]) };
             }
         });
@@ -63,7 +67,8 @@ impl Integrate {
         let [width, count] = plane.size();
         let length = if self.0 == Edge::Repeat { count } else { 2 * count };
         let fft = FftPlanner::new().plan_fft_forward(length);
-        let turns: Vec<Complex32> = (0..count).map(|at| Complex32::cis(-PI * at as f32 / length as f32)).collect();
+        let turns: Vec<Complex32> =
+            (0..count).map(|at| Complex32::cis(-PI * at as f32 / length as f32)).collect();
         let scale = if is_inverse { 1.0 / count as f32 } else { 1.0 };
         let mut planes = Plane::from_bands([count, width], 1, (BAND, threads), |left, bands| {
             let mut lines = vec![Complex32::ZERO; bands[0].len() / count * length];
@@ -78,11 +83,12 @@ impl Integrate {
             fft.process(&mut lines);
             for (results, line) in bands[0].chunks_mut(count).zip(lines.chunks(length)) {
                 for ((result, wave), turn) in results.iter_mut().zip(line).zip(&turns) {
-                    *result = scale * match self.0 {
-                        Edge::Repeat => wave.re - wave.im,
-                        Edge::Clamp if is_inverse => wave.re,
-                        Edge::Clamp => (wave * turn).re,
-                    };
+                    *result = scale
+                        * match self.0 {
+                            Edge::Repeat => wave.re - wave.im,
+                            Edge::Clamp if is_inverse => wave.re,
+                            Edge::Clamp => (wave * turn).re,
+                        };
                 }
             }
         });

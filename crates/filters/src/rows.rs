@@ -57,7 +57,11 @@ pub(crate) fn extreme(result: &mut [f32], terms: &[(&[f32], &[f32], f32)], is_ma
 }
 
 #[inline(always)]
-fn extreme_on<S: Simd, const IS_MAX: bool>(simd: S, result: &mut [f32], terms: &[(&[f32], &[f32], f32)]) {
+fn extreme_on<S: Simd, const IS_MAX: bool>(
+    simd: S,
+    result: &mut [f32],
+    terms: &[(&[f32], &[f32], f32)],
+) {
     let width = S::f32s::LEN;
     let whole = result.len() - result.len() % (GROUP * width);
     for (group, result) in result[..whole].chunks_exact_mut(GROUP * width).enumerate() {
@@ -133,7 +137,11 @@ pub(crate) fn copy_shifted(mut line: &mut [f32], row: &[f32], mut first: i64, ed
             false => row.len() - at,
         };
         let (part, rest) = line.split_at_mut(length.min(line.len()));
-        if is_held { part.fill(row[at]) } else { part.copy_from_slice(&row[at..][..part.len()]) }
+        if is_held {
+            part.fill(row[at])
+        } else {
+            part.copy_from_slice(&row[at..][..part.len()])
+        }
         (line, first) = (rest, first + length as i64);
     }
 }

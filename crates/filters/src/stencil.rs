@@ -41,13 +41,18 @@ impl Taps {
 
     /// For each of `centers`, the texels within `reach` by a `kernel` of their offsets. The weights
     /// are scaled to sum to 1.
-    pub(crate) fn about(centers: impl Iterator<Item = f64>, reach: f64, kernel: impl Fn(f64) -> f64) -> Self {
+    pub(crate) fn about(
+        centers: impl Iterator<Item = f64>,
+        reach: f64,
+        kernel: impl Fn(f64) -> f64,
+    ) -> Self {
         let length = ((2.0 * reach).ceil() as usize).max(1);
         let mut taps = Self { firsts: Vec::new(), length, weights: Vec::new() };
         for center in centers {
             let first = (center - reach).floor() + 1.0;
             taps.firsts.push(first as i32);
-            taps.weights.extend(normalized((0..length).map(|at| kernel(first + at as f64 - center))));
+            taps.weights
+                .extend(normalized((0..length).map(|at| kernel(first + at as f64 - center))));
         }
         taps
     }
@@ -55,13 +60,15 @@ impl Taps {
     /// The means over `count` equal parts of `side` texels.
     pub(crate) fn areas(side: usize, count: usize) -> Self {
         let ratio = side as f64 / count as f64;
-        let (centers, reach) = ((0..count).map(|at| (at as f64 + 0.5) * ratio - 0.5), 0.5 * ratio + 0.5);
+        let (centers, reach) =
+            ((0..count).map(|at| (at as f64 + 0.5) * ratio - 0.5), 0.5 * ratio + 0.5);
         Self::about(centers, reach, |offset| (reach - offset.abs()).clamp(0.0, ratio.min(1.0)))
     }
 
     /// From `side` texels to a greater `count`, by a B-spline. `margin` more lie beyond each end.
     pub(crate) fn enlarging(side: usize, count: usize, margin: usize) -> Self {
-        let center = |at: usize| (at as f64 + 0.5) * side as f64 / count as f64 - 0.5 + margin as f64;
+        let center =
+            |at: usize| (at as f64 + 0.5) * side as f64 / count as f64 - 0.5 + margin as f64;
         Self::about((0..count).map(center), 2.0, b_spline)
     }
 
@@ -108,12 +115,20 @@ impl Stencil {
     pub(crate) fn apply(&self, source: &Plane, edge: Edge, threads: Threads) -> Plane {
         Plane::from_rows(self.size(source.size()), threads, |row, result, scratch| match self {
             Self::Separable(taps) => separable(taps, (source, edge), row, result, scratch),
-            Self::Sparse(combine, taps) => sparse(*combine, taps, (source, edge), row, result, scratch),
+            Self::Sparse(combine, taps) => {
+                sparse(*combine, taps, (source, edge), row, result, scratch)
+            }
         })
     }
 }
 
-fn separable([across, down]: &[Taps; 2], (source, edge): (&Plane, Edge), row: usize, result: &mut [f32], line: &mut Vec<f32>) {
+fn separable(
+    [across, down]: &[Taps; 2],
+    (source, edge): (&Plane, Edge),
+    row: usize,
+    result: &mut [f32],
+    line: &mut Vec<f32>,
+) {
     let rows = (i64::from(down.firsts[row])..).map(|row| source.row(row, edge));
     let rows: Vec<_> = rows.zip(down.weights(row).iter().copied()).collect();
     let width = source.size()[0];
@@ -128,9 +143,13 @@ fn separable([across, down]: &[Taps; 2], (source, edge): (&Plane, Edge), row: us
     pad(line, start, width, edge);
     if across.is_uniform() {
         let shifted = (place(across.firsts[0])..).map(|at| &line[at..]);
-        return weighted_sum(result, &shifted.zip(across.weights.iter().copied()).collect::<Vec<_>>());
+        return weighted_sum(
+            result,
+            &shifted.zip(across.weights.iter().copied()).collect::<Vec<_>>(),
+        );
     }
-    let each = result.iter_mut().zip(&across.firsts).zip(across.weights.chunks_exact(across.length));
+    let each =
+        result.iter_mut().zip(&across.firsts).zip(across.weights.chunks_exact(across.length));
     for ((result, &first), weights) in each {
         *result = dot(&line[place(first)..][..weights.len()], weights);
     }
@@ -147,7 +166,14 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
     (sums[0] + sums[2]) + (sums[1] + sums[3]) + rest
 }
 
-fn sparse(combine: Combine, taps: &[([i32; 2], f32)], (source, edge): (&Plane, Edge), row: usize, result: &mut [f32], scratch: &mut Vec<f32>) {
+fn sparse(
+    combine: Combine,
+    taps: &[([i32; 2], f32)],
+    (source, edge): (&Plane, Edge),
+    row: usize,
+    result: &mut [f32],
+    scratch: &mut Vec<f32>,
+) {
     let width = result.len();
     // Between these columns every tap lies within its row. The ends are copied out first.
     let reach = taps.iter().map(|([x, _], _)| x.unsigned_abs() as usize).max().unwrap_or(0);

@@ -24,19 +24,37 @@ impl Buffers {
     }
 
     /// A plane for each of the program's buffers.
-    pub(crate) fn planes(&mut self, gpu: &Gpu, program: &Program, uniforms: &Uniforms) -> Result<&[Arc<SharedPlane>], DeviceError> {
+    pub(crate) fn planes(
+        &mut self,
+        gpu: &Gpu,
+        program: &Program,
+        uniforms: &Uniforms,
+    ) -> Result<&[Arc<SharedPlane>], DeviceError> {
         let state = Some(pipeline::state(&pipeline::sources(program.buffers()), uniforms));
         if state != self.state && !program.buffers().is_empty() {
             self.planes = match &mut self.on_gpu {
                 Some((passes, cache)) => {
-                    let built = guarded(&gpu.device, || cache.build(passes, program.buffers(), uniforms));
+                    let built =
+                        guarded(&gpu.device, || cache.build(passes, program.buffers(), uniforms));
                     // What a failure leaves behind may be invalid.
-                    built.inspect_err(|_| (*passes, *cache) = (GpuPasses::new(gpu), Cache::default()))?
+                    built.inspect_err(|_| {
+                        (*passes, *cache) = (GpuPasses::new(gpu), Cache::default())
+                    })?
                 }
                 None => {
-                    let cpu = &mut Passes { instruction_set: InstructionSet::best(), go_on: &|| true };
-                    let planes = program.cache().build(cpu, program.buffers(), uniforms).expect("nothing stops it");
-                    let shared = |plane| self.planes.iter().find(|known| known.is(&plane)).cloned().unwrap_or_else(|| Arc::new(SharedPlane::on_host(plane)));
+                    let cpu =
+                        &mut Passes { instruction_set: InstructionSet::best(), go_on: &|| true };
+                    let planes = program
+                        .cache()
+                        .build(cpu, program.buffers(), uniforms)
+                        .expect("nothing stops it");
+                    let shared = |plane| {
+                        self.planes
+                            .iter()
+                            .find(|known| known.is(&plane))
+                            .cloned()
+                            .unwrap_or_else(|| Arc::new(SharedPlane::on_host(plane)))
+                    };
                     planes.into_iter().map(shared).collect()
                 }
             };

@@ -81,7 +81,10 @@ impl Kernel {
         let compute = Compute::new(program, samples, Storage::Floats);
         let limit = Self::most_buffers(device);
         if compute.buffers.len() > limit {
-            return Err(DeviceError::TooLarge { limit: limit as u64, what: "buffers that one shader reads" });
+            return Err(DeviceError::TooLarge {
+                limit: limit as u64,
+                what: "buffers that one shader reads",
+            });
         }
         Ok(Self { pipeline: pipeline(device, &compute.text), compute })
     }
@@ -157,7 +160,10 @@ pub(crate) fn record(
     buffers: &[&wgpu::Buffer],
     [across, down]: [u32; 2],
 ) {
-    let entries = (0..).zip(buffers).map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
+    let entries = (0..).zip(buffers).map(|(binding, buffer)| wgpu::BindGroupEntry {
+        binding,
+        resource: buffer.as_entire_binding(),
+    });
     let entries: Vec<_> = entries.collect();
     let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,

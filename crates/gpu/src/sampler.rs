@@ -72,7 +72,8 @@ impl GpuSampler {
     /// A sampler for the program's [detail](Program::detail), at the same uniforms.
     pub(crate) fn detail_sampler(&mut self) -> Option<&mut Self> {
         let program = self.program.detail()?;
-        let detail = self.detail.get_or_insert_with(|| Box::new(Self::for_baking(&self.gpu, program)));
+        let detail =
+            self.detail.get_or_insert_with(|| Box::new(Self::for_baking(&self.gpu, program)));
         detail.uniforms.clone_from(&self.uniforms);
         Some(detail)
     }

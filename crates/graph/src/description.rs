@@ -184,7 +184,12 @@ impl InputType {
         Self::new(name, Kind::Flag { default }, help)
     }
 
-    pub(crate) const fn text(name: &'static str, default: &'static str, kind: TextKind, help: &'static str) -> Self {
+    pub(crate) const fn text(
+        name: &'static str,
+        default: &'static str,
+        kind: TextKind,
+        help: &'static str,
+    ) -> Self {
         Self::new(name, Kind::Text { default, kind }, help)
     }
 

@@ -35,14 +35,17 @@ impl std::fmt::Debug for File {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Picture(picture) => picture.fmt(formatter),
-            Self::Font(bytes) => write!(formatter, "Font({:016x})", matgraph_ir::pipeline::hash(bytes)),
+            Self::Font(bytes) => {
+                write!(formatter, "Font({:016x})", matgraph_ir::pipeline::hash(bytes))
+            }
         }
     }
 }
 
 impl Files {
     /// How the names of the images that can be read usually end.
-    pub const IMAGE_EXTENSIONS: [&str; 12] = ["png", "jpg", "jpeg", "exr", "tga", "webp", "hdr", "tif", "tiff", "bmp", "svg", "svgz"];
+    pub const IMAGE_EXTENSIONS: [&str; 12] =
+        ["png", "jpg", "jpeg", "exr", "tga", "webp", "hdr", "tif", "tiff", "bmp", "svg", "svgz"];
 
     /// Where a file is that the graph at `graph` names. Either kind of slash separates folders.
     pub fn path(graph: &Path, name: &str) -> PathBuf {
@@ -71,7 +74,12 @@ impl Files {
     }
 
     /// Holds just the files of `names`, and reads those that it lacks.
-    pub(crate) fn read(&mut self, sources: &dyn Sources, graph: &Path, names: Vec<(String, TextKind)>) {
+    pub(crate) fn read(
+        &mut self,
+        sources: &dyn Sources,
+        graph: &Path,
+        names: Vec<(String, TextKind)>,
+    ) {
         let mut before = std::mem::take(&mut self.0);
         let mut room = limits::IMAGE_BYTES;
         for key @ (name, kind) in &names {
@@ -79,10 +87,15 @@ impl Files {
                 continue;
             }
             let path = Self::path(graph, name);
-            let entry = before.remove(key).filter(|entry| entry.path == path).unwrap_or_else(|| {
-                let content = read(sources, &path, *kind, room);
-                Entry { signature: matgraph_ir::pipeline::hash(format!("{content:?}")), content, path }
-            });
+            let entry =
+                before.remove(key).filter(|entry| entry.path == path).unwrap_or_else(|| {
+                    let content = read(sources, &path, *kind, room);
+                    Entry {
+                        signature: matgraph_ir::pipeline::hash(format!("{content:?}")),
+                        content,
+                        path,
+                    }
+                });
             room = room.saturating_sub(match &entry.content {
                 Ok(File::Picture(picture)) => picture.bytes(),
                 Ok(File::Font(bytes)) => bytes.len() as u64,

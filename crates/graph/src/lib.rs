@@ -47,7 +47,8 @@ mod sources;
 /// The compiled form of a graph, which every back end starts from.
 pub mod program {
     pub use matgraph_ir::code::{
-        Block, Code, Edge, Instruction, Loop, Mark, Op, Origin, Rate, Read, Source, Spline, Statement, Value,
+        Block, Code, Edge, Instruction, Loop, Mark, Op, Origin, Rate, Read, Source, Spline,
+        Statement, Value,
     };
     pub use matgraph_ir::noise::Kernel;
     pub use matgraph_ir::number::{Primitive, Scalar};
@@ -61,7 +62,8 @@ pub mod program {
 pub mod pipeline {
     pub use matgraph_cpu::{Cancelled, Passes};
     pub use matgraph_ir::pipeline::{
-        Backend, Buffer, Cache, Filter, Frame, Operation, Pass, Plane, Schedule, Threads, sources, state,
+        Backend, Buffer, Cache, Filter, Frame, Operation, Pass, Plane, Schedule, Threads, sources,
+        state,
     };
 }
 

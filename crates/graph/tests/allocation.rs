@@ -64,3 +64,32 @@ fn only_preparing_allocates() {
         }
     }
 }
+
+#[test]
+fn buffers_are_built_by_preparing_and_only_their_own_settings_build_them_again() {
+    let text = r#"{ "matgraph": 2, "resolution": 64,
+        "parameters": { "gain": { "default": 1 }, "radius": { "default": 0.01 } },
+        "nodes": {
+            "cells": { "type": "voronoi" },
+            "soft": { "type": "blur", "source": "@cells", "radius": "$radius" },
+            "dim": { "type": "math", "op": "multiply", "a": "@soft", "b": "$gain" } },
+        "outputs": { "height": "@dim" } }"#;
+    let options = Options { antialias: true, ..Options::default() };
+    let mut sampler = text.parse::<Graph>().unwrap().sampler(&options).unwrap();
+    let allocations = |sampler: &mut Sampler, name: &str, value: f32| {
+        let (grid, mut results) = (Grid::image(9, 7), [0.0; 63]);
+        let counted = measure(|| {
+            sampler.set_parameter(name, value).unwrap();
+            sampler.set_time(value.into()).unwrap();
+            sampler.grid(&grid, &mut results);
+            sampler.at_each(&[[0.4; 2]; 63], &mut results);
+            let _: ([f32; 1], [Interval; 1]) = (sampler.at([0.1, 0.2]), sampler.bounds(grid.region()));
+        });
+        counted.count_total
+    };
+    sampler.prepare();
+    assert_eq!(allocations(&mut sampler, "gain", 0.5), 0);
+    assert!(allocations(&mut sampler, "radius", 0.02) > 0);
+    sampler.prepare();
+    assert_eq!(allocations(&mut sampler, "gain", 0.7), 0);
+}

@@ -25,7 +25,11 @@ pub(crate) struct Buffers {
 impl Buffers {
     /// The newest texture for `graph`. If that is not for these settings, another is started, once a
     /// running one has finished.
-    pub(crate) fn texture(&mut self, graph: &GraphAsset, uniforms: &Uniforms) -> Option<Handle<Image>> {
+    pub(crate) fn texture(
+        &mut self,
+        graph: &GraphAsset,
+        uniforms: &Uniforms,
+    ) -> Option<Handle<Image>> {
         let atlas = graph.0.surface.atlas.as_ref()?;
         let key = (Arc::downgrade(&graph.0), pipeline::state(&atlas.sources(), uniforms));
         let done = self.done.as_ref().filter(|(done, _)| done.0.ptr_eq(&key.0));
@@ -33,8 +37,15 @@ impl Buffers {
             let (atlas, uniforms) = (atlas.clone(), uniforms.clone());
             let build = async move {
                 let [width, height] = atlas.size.map(|side| side as u32);
-                let (size, bytes) = (Extent3d { width, height, depth_or_array_layers: 1 }, atlas.bytes(&uniforms));
-                Image::new(size, TextureDimension::D2, bytes, TextureFormat::Rgba8Unorm, RenderAssetUsages::RENDER_WORLD)
+                let (size, bytes) =
+                    (Extent3d { width, height, depth_or_array_layers: 1 }, atlas.bytes(&uniforms));
+                Image::new(
+                    size,
+                    TextureDimension::D2,
+                    bytes,
+                    TextureFormat::Rgba8Unorm,
+                    RenderAssetUsages::RENDER_WORLD,
+                )
             };
             self.task = Some((key, AsyncComputeTaskPool::get().spawn(build)));
         }
@@ -47,7 +58,9 @@ impl Buffers {
 
     /// Whether a texture has just been finished.
     pub(crate) fn finish(&mut self, images: &mut Assets<Image>) -> bool {
-        let Some(image) = self.task.as_mut().and_then(|(_, task)| check_ready(task)) else { return false };
+        let Some(image) = self.task.as_mut().and_then(|(_, task)| check_ready(task)) else {
+            return false;
+        };
         self.done = self.task.take().map(|(key, _)| (key, images.add(image)));
         true
     }

@@ -14,8 +14,8 @@ use bevy::render::render_resource::{
     AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
 };
 use bevy::shader::ShaderRef;
-use matgraph::{Domain, Uniforms};
 pub(crate) use buffers::Buffers;
+use matgraph::{Domain, Uniforms};
 pub(crate) use source::{PREFIX, Source};
 
 use crate::{GraphAsset, GraphMaterial, Mapping};

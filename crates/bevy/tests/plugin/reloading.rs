@@ -126,3 +126,28 @@ fn a_field_out_of_range_keeps_the_last_good_material() {
     assert_near(game.picture().at(-0.5 * Vec3::X), [0.75, 0.25, 0.5]);
     assert_eq!(game.log.take().matches("`size` must be").count(), 1);
 }
+
+#[test]
+fn an_image_is_filtered_and_follows_its_file_and_the_parameters() {
+    let (mut game, material) = start(paint(0.25));
+    assert_becomes(&mut game, &material, [0.75, 0.25, 0.5]);
+    // One grey pixel.
+    let save = |game: &Game, grey: u8| {
+        let tga = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 8, 0, grey];
+        std::fs::write(game.assets().join("grey.tga"), tga).unwrap();
+    };
+    save(&game, 255);
+    let mut graph = paint(0.0);
+    graph["resolution"] = json!(16);
+    graph["nodes"] = json!({
+        "photo": { "type": "image", "file": "grey.tga" },
+        "kept": { "type": "grow", "source": ["$red", "@photo.value", "$blue"] },
+    });
+    graph["outputs"]["albedo"] = json!("@kept");
+    game.save("paint", graph);
+    assert_becomes(&mut game, &material, [0.75, 1.0, 0.5]);
+    save(&game, 0);
+    assert_becomes(&mut game, &material, [0.75, 0.0, 0.5]);
+    game.change(&material, |material| material.set("red", 0.25));
+    assert_becomes(&mut game, &material, [0.25, 0.0, 0.5]);
+}

@@ -94,6 +94,13 @@ fn wrong_arguments_are_refused_cleanly() {
 }
 
 #[test]
+fn images_come_from_memory() {
+    let folder = TempDir::new().unwrap();
+    let program = build(C, &path("crates/capi/tests/c/images.c"), Link::Shared, &folder);
+    assert_eq!(run(&mut start(&program)), b"done\n");
+}
+
+#[test]
 #[ignore = "scripts/check-c installs valgrind and runs this"]
 fn nothing_leaks_or_is_read_out_of_bounds() {
     let folder = TempDir::new().unwrap();

@@ -155,7 +155,9 @@ fn to_json(node: &NodeType) -> Value {
             }
             Kind::Count { min, max, .. } => json!({ "kind": "count", "min": min, "max": max }),
             Kind::Keyword { choices, .. } => json!({ "kind": "keyword", "choices": choices }),
-            Kind::Text { kind, .. } => json!({ "kind": if kind == TextKind::Plain { "text" } else { "file" } }),
+            Kind::Text { kind, .. } => {
+                json!({ "kind": if kind == TextKind::Plain { "text" } else { "file" } })
+            }
             Kind::Flag { .. } => json!({ "kind": "flag" }),
             Kind::Stops { width: parts, easings, .. } => {
                 json!({ "kind": "stops", "width": width(parts), "easings": easings })

@@ -63,7 +63,10 @@ impl Shader {
         }
         let Some(path) = &self.out else {
             if let Some(atlas) = shader.atlas.filter(|_| self.target != Target::Html) {
-                bail!("node `{}` is read from a texture, which is written beside the shader: name a file with --out", atlas.first_node());
+                bail!(
+                    "node `{}` is read from a texture, which is written beside the shader: name a file with --out",
+                    atlas.first_node()
+                );
             }
             return console::print(&shader.text);
         };

@@ -5,6 +5,7 @@ mod eval;
 #[cfg(unix)]
 mod faults;
 mod files;
+mod filters;
 mod heightmaps;
 mod image;
 mod ktx2;

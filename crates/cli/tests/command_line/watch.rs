@@ -140,3 +140,13 @@ fn a_link_is_followed_and_an_interrupt_ends_the_wait() {
     crate::scratch::interrupt(&watching.0);
     assert_eq!(watching.0.wait().unwrap().signal(), Some(2));
 }
+
+#[test]
+fn a_saved_image_is_exported_too() {
+    let scratch = crate::filters::with_photograph(json!({ "albedo": "@photo" }));
+    let watching = Watching::start(&scratch, "bake work/a.json --size 13x7 --out out");
+    let is_same = |_: &str| scratch.image("out/a_albedo.png") == scratch.image("art/a_albedo.png");
+    watching.until(is_same);
+    scratch.write("art/a_albedo.png", crate::filters::photograph(2));
+    watching.until(is_same);
+}

@@ -42,11 +42,16 @@ impl Compute {
         let result = if storage == Storage::Floats { "f32" } else { "vec2u" };
         let mut buffers = Vec::new();
         if let Texels::Arrays(read) = &functions.texels {
-            let place = |buffer: &Buffer| program.buffers().iter().position(|it| it.signature() == buffer.signature());
+            let place = |buffer: &Buffer| {
+                program.buffers().iter().position(|it| it.signature() == buffer.signature())
+            };
             buffers.extend(read.iter().filter_map(place));
         }
         for number in 0..buffers.len() {
-            declarations += &format!("@group(0) @binding({}) var<storage, read> texels{number}: array<f32>;\n\n", 3 + number);
+            declarations += &format!(
+                "@group(0) @binding({}) var<storage, read> texels{number}: array<f32>;\n\n",
+                3 + number
+            );
         }
         let text = format!(
             "{}\n\

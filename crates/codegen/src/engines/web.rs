@@ -16,10 +16,13 @@ const IMPORT: &str = "import { graph } from \"./description.js\";\n";
 
 pub(crate) fn three(graph: &Graph, surface: &Surface) -> String {
     let shaders = [("library", library(graph, surface))];
-    let recipe = "Keep NAME_buffers.png beside this file. If a bundler moves either, call loadBuffers(url).";
+    let recipe =
+        "Keep NAME_buffers.png beside this file. If a bundler moves either, call loadBuffers(url).";
     let textures = surface.atlas.as_ref().map(|atlas| atlas.comment(recipe)).unwrap_or_default();
     let buffers = surface.atlas.as_ref().map(|_| "_buffers.png".to_owned());
-    title(graph) + &textures + &script(include_str!("web/three.js"), graph, surface, &shaders, buffers)
+    title(graph)
+        + &textures
+        + &script(include_str!("web/three.js"), graph, surface, &shaders, buffers)
 }
 
 pub(crate) fn shadertoy(graph: &Graph, surface: &Surface) -> String {
@@ -51,9 +54,18 @@ pub(crate) fn html(graph: &Graph, surface: &Surface) -> String {
         ("library", format!("{}{settings}\n{}", library(graph, surface), studio())),
         ("stages", include_str!("web/page.glsl").to_owned()),
     ];
-    let textures = surface.atlas.as_ref().map(|atlas| atlas.comment("That is inside this page.")).unwrap_or_default();
-    let buffers = surface.atlas.as_ref().map(|atlas| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(atlas.png())));
-    let script = title(graph) + &textures + &script(include_str!("web/page.js"), graph, surface, &shaders, buffers);
+    let textures = surface
+        .atlas
+        .as_ref()
+        .map(|atlas| atlas.comment("That is inside this page."))
+        .unwrap_or_default();
+    let buffers = surface
+        .atlas
+        .as_ref()
+        .map(|atlas| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(atlas.png())));
+    let script = title(graph)
+        + &textures
+        + &script(include_str!("web/page.js"), graph, surface, &shaders, buffers);
     let inline = format!("<script type=\"module\">\n{script}</script>");
     include_str!("web/page.html")
         .replace("<script type=\"module\" src=\"page.js\"></script>", &inline)
@@ -86,7 +98,13 @@ fn relief(surface: &Surface) -> String {
 }
 
 /// `source` with the graph's description in place of its import.
-fn script(source: &str, graph: &Graph, surface: &Surface, shaders: &[(&str, String)], buffers: Option<String>) -> String {
+fn script(
+    source: &str,
+    graph: &Graph,
+    surface: &Surface,
+    shaders: &[(&str, String)],
+    buffers: Option<String>,
+) -> String {
     let text = |text: &Option<String>| script_string(text.as_deref().unwrap_or_default());
     let (types, _) = DESCRIPTION.split_once("export const").expect("the types come first");
     let mut object = format!(

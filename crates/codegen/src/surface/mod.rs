@@ -102,9 +102,18 @@ impl Surface {
             codes.any(|code| code.values().any(|value| code[value].op == Op::Source(source)))
         };
 
-        let atlas = Atlas::new(&[&shading].into_iter().chain(&displacement).collect::<Vec<_>>(), &uniforms)?;
-        let mut module =
-            Module::new(&shading, &graph, options.language, &options.prefix, Inputs::Surface, atlas.as_ref());
+        let atlas = Atlas::new(
+            &[&shading].into_iter().chain(&displacement).collect::<Vec<_>>(),
+            &uniforms,
+        )?;
+        let mut module = Module::new(
+            &shading,
+            &graph,
+            options.language,
+            &options.prefix,
+            Inputs::Surface,
+            atlas.as_ref(),
+        );
         let mut functions = material_at(&mut module, &shading);
         let mut relief = 0.0..=0.0;
         if let Some(program) = &displacement {

@@ -350,7 +350,7 @@ pub(crate) fn stays_in_bounds(batch: &Batch) -> Faults {
 
 pub(crate) fn file_round_trips(batch: &Batch) -> Faults {
     let text = batch.graph().to_json();
-    let again: Graph = text.parse().unwrap();
+    let again = matgraph_conformance::filtering::load(&text).unwrap();
     let results = |graph: &Graph| {
         let program = graph.compile(&Options::default()).unwrap();
         let sampler = cpu(&program, &program.uniforms(&batch.settings).unwrap());

@@ -3,6 +3,7 @@
 mod back_ends;
 mod checks;
 mod examples;
+mod filters;
 mod frozen;
 mod noise;
 mod random_graphs;

@@ -2,8 +2,8 @@
 //!
 //! The seeds are not picked. `MATGRAPH_RANDOM_ROUNDS=6` tries six times as many.
 
-use matgraph_conformance::cases::POINTWISE;
 use matgraph_conformance::cases::Batch;
+use matgraph_conformance::cases::POINTWISE;
 use matgraph_conformance::compare::scattered;
 use matgraph_conformance::random;
 
@@ -29,7 +29,7 @@ fn every_node_type_is_an_output_in_every_domain() {
         outputs(batch).any(|name| batch.file["nodes"][name]["type"] == kind)
     };
     let all: Vec<Batch> = every_type(3).collect();
-    for node in POINTWISE {
+    for node in POINTWISE.iter() {
         assert!(all[..POINTWISE.len()].iter().any(|batch| has(batch, node.name)), "{}", node.name);
         for domain in ["tile", "plane", "volume"] {
             let mut within = all.iter().filter(|batch| batch.file["domain"] == domain);

@@ -31,7 +31,10 @@ fn the_cases_have_every_keyword_and_output_in_every_domain() {
                 Kind::Flag { .. } => {
                     wanted.extend([true, false].map(|flag| format!("{key}{flag}")))
                 }
-                Kind::Number { .. } | Kind::Count { .. } | Kind::Stops { .. } | Kind::Text { .. } => wanted.push(key),
+                Kind::Number { .. }
+                | Kind::Count { .. }
+                | Kind::Stops { .. }
+                | Kind::Text { .. } => wanted.push(key),
             }
         }
         wanted.retain(|wanted| !text.contains(wanted));

@@ -4,8 +4,8 @@
 mod kernel;
 
 use std::cell::RefCell;
-use std::sync::Arc;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -131,7 +131,9 @@ impl BoundsPlan {
                         Known::Within(Interval::ALL)
                     }
                     Op::Read(read) => {
-                        let near = [0, 1].map(|axis| scratch.known[self.code[value].operands[axis].index()].range());
+                        let near = [0, 1].map(|axis| {
+                            scratch.known[self.code[value].operands[axis].index()].range()
+                        });
                         let texels = planes[usize::from(read.buffer)].range_near(near, read.edge);
                         Known::Within(read.bounds(texels).within(self.code.bounds(value)))
                     }

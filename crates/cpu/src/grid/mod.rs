@@ -95,7 +95,13 @@ impl Job<'_> {
     }
 
     /// Evaluates some rows of one of [`Self::strips`].
-    pub(crate) fn tile(self, grid: &Grid, strip: usize, rows: Range<usize>, parts: &mut [&mut [f32]]) {
+    pub(crate) fn tile(
+        self,
+        grid: &Grid,
+        strip: usize,
+        rows: Range<usize>,
+        parts: &mut [&mut [f32]],
+    ) {
         let columns = strip * self.plan.lanes..grid.x.count.min((strip + 1) * self.plan.lanes);
         let target = Target::Rows(parts);
         self.instruction_set.run(Tile { job: self, grid, columns, rows, target });

@@ -12,8 +12,8 @@ use super::scalars::ScalarStep;
 use super::select::{Selection, Task};
 use super::taps::{FoundLattice, TaskRow};
 use super::{
-    Call, Lattice, LatticeShape, Operand, PADDING, Placement, ReadStep, RowScalar, Searches, SiteBatch,
-    SiteTable, Step, Tap, Triggers, WINDOWS, Weighted, WeightedRows, chain, is_block,
+    Call, Lattice, LatticeShape, Operand, PADDING, Placement, ReadStep, RowScalar, Searches,
+    SiteBatch, SiteTable, Step, Tap, Triggers, WINDOWS, Weighted, WeightedRows, chain, is_block,
 };
 
 /// About the most floats that all of a volume's lattices cache: 8 MB.
@@ -99,7 +99,10 @@ impl<'a> Places<'a> {
             }
             &Group::Task(&Task::Read { read, position, result }) => {
                 let operand = |value| self.operand(value, stage);
-                Step::Read(ReadStep { read, position: position.map(operand), result: operand(result) }, result)
+                Step::Read(
+                    ReadStep { read, position: position.map(operand), result: operand(result) },
+                    result,
+                )
             }
             Group::Task(task) => {
                 let (call, label) = (Box::new(self.call(task, stage)), task.label());

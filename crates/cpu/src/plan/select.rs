@@ -55,7 +55,9 @@ impl Task {
     /// The instruction that it stands for.
     pub(crate) fn label(&self) -> Value {
         match self {
-            Self::Primitive { result, .. } | Self::Read { result, .. } | Self::WeightedRows { result, .. } => *result,
+            Self::Primitive { result, .. }
+            | Self::Read { result, .. }
+            | Self::WeightedRows { result, .. } => *result,
             Self::Call { call, .. } => *call,
             Self::Searches(calls) => calls[0].label(),
         }
@@ -83,9 +85,9 @@ impl Task {
 
     pub(crate) fn results(&self) -> SmallVec<[Value; 4]> {
         match self {
-            Self::Primitive { result, .. } | Self::Read { result, .. } | Self::WeightedRows { result, .. } => {
-                [*result].into_iter().collect()
-            }
+            Self::Primitive { result, .. }
+            | Self::Read { result, .. }
+            | Self::WeightedRows { result, .. } => [*result].into_iter().collect(),
             Self::Call { results, .. } => {
                 results.iter().flatten().map(|outcome| outcome.value).collect()
             }
@@ -232,7 +234,9 @@ impl Selector<'_> {
                 }
                 None => self.call(value, kernel.domain.dimensions()),
             },
-            Op::Read(read) => Task::Read { read, position: [operands[0], operands[1]], result: value },
+            Op::Read(read) => {
+                Task::Read { read, position: [operands[0], operands[1]], result: value }
+            }
             Op::Dot => {
                 let (constant, terms): (Vec<_>, Vec<_>) =
                     operands.chunks(2).partition(|pair| code.constant(pair[1]) == Some(1.0));

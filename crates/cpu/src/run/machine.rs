@@ -8,7 +8,9 @@ use fearless_simd::prelude::*;
 use matgraph_ir::pipeline::Plane;
 
 use super::chain::Slots;
-use super::{Activity, Chore, Destination, Grain, Grains, Rows, chain, corners, kernel, read, voronoi};
+use super::{
+    Activity, Chore, Destination, Grain, Grains, Rows, chain, corners, kernel, read, voronoi,
+};
 use crate::plan::link::Shape;
 use crate::plan::{BLOCK, Call, Operand, Plan, SiteTable, Step};
 use crate::simd::{InstructionSet, Lanes};

@@ -31,7 +31,8 @@ type Floats = [f32; CHUNK];
 /// One sample.
 #[inline(never)]
 pub(super) fn one(planes: &[Arc<Plane>], read: Read, position: [f32; 2]) -> f32 {
-    let (plane, position) = (&planes[usize::from(read.buffer)], position.map(|part| near(Scalar(part))));
+    let (plane, position) =
+        (&planes[usize::from(read.buffer)], position.map(|part| near(Scalar(part))));
     let cell = position.map(|part| part.floor().0 as i64);
     let texel = |_, step: [i8; 2]| {
         Scalar(plane.texel([0, 1].map(|axis| cell[axis] + i64::from(step[axis])), read.edge))
@@ -43,7 +44,8 @@ pub(super) fn one(planes: &[Arc<Plane>], read: Read, position: [f32; 2]) -> f32 
 #[inline(never)]
 pub(super) fn run<S: Simd>(machine: &mut Machine<S>, step: &ReadStep, lanes: Range<usize>) {
     let (simd, read, [x, y]) = (machine.simd, step.read, step.position.map(|it| machine.fetch(it)));
-    let (plane, result) = (&*machine.planes[usize::from(read.buffer)], machine.register(step.result));
+    let (plane, result) =
+        (&*machine.planes[usize::from(read.buffer)], machine.register(step.result));
     let reader = Reader { simd, plane, read, across: read.basis(0), down: read.basis(1) };
     let memory = &mut *machine.memory;
     simd.vectorize(
@@ -87,7 +89,13 @@ impl Axis {
     }
 
     #[inline(always)]
-    fn split<S: Simd>(&mut self, simd: S, (part, memory): (Fetched, &[f32]), start: usize, count: usize) {
+    fn split<S: Simd>(
+        &mut self,
+        simd: S,
+        (part, memory): (Fetched, &[f32]),
+        start: usize,
+        count: usize,
+    ) {
         for lane in (0..count).step_by(Lanes::<S, 1>::WIDTH) {
             let position = near(part.load::<S, 1>(simd, memory, start + lane));
             let cell = position.floor();
@@ -129,7 +137,8 @@ impl<S: Simd> Reader<'_, S> {
     /// it gives. `None` if they lie too far apart to gain from that.
     #[inline(always)]
     fn blend_rows(&self, y: f32, cells: &[i32], shared: &mut [f32]) -> Option<i32> {
-        let ends = cells.iter().fold((i32::MAX, i32::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let ends =
+            cells.iter().fold((i32::MAX, i32::MIN), |(low, high), &at| (low.min(at), high.max(at)));
         let length = ends.1.abs_diff(ends.0) as usize + 4;
         if length > SPAN {
             return None;
@@ -147,7 +156,12 @@ impl<S: Simd> Reader<'_, S> {
             let is_held = edge == Edge::Clamp && column < 0;
             let vectors = ((width - at) / Self::WIDTH).min((length - done).div_ceil(Self::WIDTH));
             if is_held || vectors == 0 {
-                let texels = [Scalar(rows[0][at]), Scalar(rows[1][at]), Scalar(rows[2][at]), Scalar(rows[3][at])];
+                let texels = [
+                    Scalar(rows[0][at]),
+                    Scalar(rows[1][at]),
+                    Scalar(rows[2][at]),
+                    Scalar(rows[3][at]),
+                ];
                 (shared[done], done) = (self.down.blend(weights, texels).0, done + 1);
                 continue;
             }
@@ -156,7 +170,8 @@ impl<S: Simd> Reader<'_, S> {
                 let blended = if is_copy {
                     own
                 } else {
-                    let (before, next) = (self.load(rows[0], at + lane), self.load(rows[2], at + lane));
+                    let (before, next) =
+                        (self.load(rows[0], at + lane), self.load(rows[2], at + lane));
                     self.down.blend(splats, [before, own, next, self.load(rows[3], at + lane)])
                 };
                 blended.store(shared, done + lane);
@@ -171,7 +186,10 @@ impl<S: Simd> Reader<'_, S> {
     fn along_row(&self, columns: &Axis, first: i32, shared: &[f32], results: &mut [f32]) {
         for lane in (0..results.len()).step_by(Self::WIDTH) {
             let cells = &columns.cells[lane..lane + Self::WIDTH];
-            let gaps = cells.iter().zip(cells[0]..i32::MAX).fold(0, |gaps, (cell, next)| gaps | cell ^ next);
+            let gaps = cells
+                .iter()
+                .zip(cells[0]..i32::MAX)
+                .fold(0, |gaps, (cell, next)| gaps | cell ^ next);
             let mut texels = [Lanes::<S, 1>::splat(self.simd, 0.0); 4];
             if gaps == 0 {
                 unrolled!(step in 4 => {
@@ -192,7 +210,12 @@ impl<S: Simd> Reader<'_, S> {
 
     /// Samples that may lie anywhere. `texels` is room to work in.
     #[inline(always)]
-    fn scattered(&self, [columns, rows]: [&mut Axis; 2], texels: &mut [Floats; 4], results: &mut [f32]) {
+    fn scattered(
+        &self,
+        [columns, rows]: [&mut Axis; 2],
+        texels: &mut [Floats; 4],
+        results: &mut [f32],
+    ) {
         let (count, [width, height]) = (results.len(), self.plane.size());
         if self.read.edge == Edge::Repeat {
             columns.wrap(self.simd, width, count);
@@ -213,7 +236,9 @@ impl<S: Simd> Reader<'_, S> {
                     sides[side] = self.down.blend(weights, [top, top, bottom, top]);
                 });
                 let weights = self.across.weights(self.load(&columns.fractions, lane));
-                self.across.blend(weights, [sides[0], sides[0], sides[1], sides[0]]).store(results, lane);
+                self.across
+                    .blend(weights, [sides[0], sides[0], sides[1], sides[0]])
+                    .store(results, lane);
             }
             return;
         }
@@ -224,7 +249,8 @@ impl<S: Simd> Reader<'_, S> {
         }
         for (lane, (&x, &y)) in cells {
             let square = self.square::<4>(i64::from(x) - 1, i64::from(y) - 1);
-            let own = [Scalar(weights[0][lane]), Scalar(weights[1][lane]), Scalar(weights[2][lane])];
+            let own =
+                [Scalar(weights[0][lane]), Scalar(weights[1][lane]), Scalar(weights[2][lane])];
             let mut blended = [0.0; 4];
             unrolled!(at in 4 => {
                 let column = [Scalar(square[0][at]), Scalar(square[1][at]), Scalar(square[2][at]), Scalar(square[3][at])];
@@ -260,8 +286,13 @@ impl<S: Simd> Reader<'_, S> {
 }
 
 #[inline(never)]
-fn square_at_edge<const SIDE: usize>(plane: &Plane, edge: Edge, [left, top]: [i64; 2]) -> [[f32; SIDE]; SIDE] {
-    let columns: [usize; SIDE] = std::array::from_fn(|step| edge.texel(left + step as i64, plane.size()[0]));
+fn square_at_edge<const SIDE: usize>(
+    plane: &Plane,
+    edge: Edge,
+    [left, top]: [i64; 2],
+) -> [[f32; SIDE]; SIDE] {
+    let columns: [usize; SIDE] =
+        std::array::from_fn(|step| edge.texel(left + step as i64, plane.size()[0]));
     std::array::from_fn(|step| {
         let row = plane.row(top + step as i64, edge);
         columns.map(|column| row[column])

@@ -39,7 +39,8 @@ impl Editing<'_> {
 
     pub(super) fn add_image(&mut self, file: String, at: Pos2) -> Made {
         let stem = std::path::Path::new(&file).file_stem().unwrap_or_default().to_string_lossy();
-        let (name, kind) = (stem.trim().replace('.', "_"), self.document.graph.built_in_kind("image"));
+        let (name, kind) =
+            (stem.trim().replace('.', "_"), self.document.graph.built_in_kind("image"));
         let name = if name.is_empty() { "image" } else { &name };
         let id = self.network_mut().add_node_with(name, &kind, [("file", Input::Keyword(file))])?;
         self.place(Item::Node(id), at);

@@ -14,7 +14,9 @@ impl Document {
     pub(crate) fn moved(&self, from: &Path, to: &Path) -> Option<Self> {
         let mut moved = self.clone();
         let renamed = |kind: Kind, input: &Input| match (kind, input) {
-            (Kind::Text { kind, .. }, Input::Keyword(name)) if kind != TextKind::Plain && !name.trim().is_empty() => {
+            (Kind::Text { kind, .. }, Input::Keyword(name))
+                if kind != TextKind::Plain && !name.trim().is_empty() =>
+            {
                 let new = name_from(to, &tidied(&Files::path(from, name)));
                 (from != to && new != *name).then_some(Input::Keyword(new))
             }
@@ -23,14 +25,23 @@ impl Document {
         for (group, network) in self.graph.networks() {
             for (id, node) in network.nodes() {
                 for port in self.graph.interface(node).map(|it| it.inputs()).unwrap_or_default() {
-                    if let Some(new) = node.inputs().get(port.name).and_then(|it| renamed(port.kind, it)) {
-                        Arc::make_mut(&mut moved.graph).network_mut(group)?.set_input(id, port.name, new).ok()?;
+                    if let Some(new) =
+                        node.inputs().get(port.name).and_then(|it| renamed(port.kind, it))
+                    {
+                        Arc::make_mut(&mut moved.graph)
+                            .network_mut(group)?
+                            .set_input(id, port.name, new)
+                            .ok()?;
                     }
                 }
             }
             for (name, parameter) in &network.parameters {
-                if let Some(new) = renamed(InputPort::parameter(&self.graph, group, name, parameter).kind, &parameter.default) {
-                    Arc::make_mut(&mut moved.graph).network_mut(group)?.parameters[name].default = new;
+                if let Some(new) = renamed(
+                    InputPort::parameter(&self.graph, group, name, parameter).kind,
+                    &parameter.default,
+                ) {
+                    Arc::make_mut(&mut moved.graph).network_mut(group)?.parameters[name].default =
+                        new;
                 }
             }
         }

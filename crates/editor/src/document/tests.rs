@@ -245,3 +245,12 @@ fn automatic_layout_runs_left_to_right_without_overlaps() {
         }
     }
 }
+
+#[test]
+fn saving_elsewhere_keeps_the_paths_of_images() {
+    let text = r#"{ "matgraph": 2, "nodes": { "logo": { "type": "image", "file": "art/logo.png" } }, "outputs": {} }"#;
+    let [from, to] = ["a/one.json", "b/c/two.json"].map(|name| std::path::absolute(name).unwrap());
+    let document = Document::new(text.parse().unwrap());
+    assert!(document.moved(&from, &from.with_file_name("beside.json")).is_none());
+    assert!(document.moved(&from, &to).unwrap().graph.to_json().contains(r#""../../a/art/logo.png""#));
+}

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use egui::{ProgressBar, Ui};
 use matgraph::{Graph, Settings};
 use matgraph_codegen::Shader;
-use matgraph_export::{Backend, Bake, Devices, Error, MeshExport, Note, write_shader};
+use matgraph_export::{Backend, Bake, Devices, Error, MeshExport, write_shader};
 
 use crate::notices::describe;
 use crate::preview::{Job, Worker};
@@ -27,7 +27,7 @@ struct Order {
 }
 
 /// The files of an export, and what its user should be told of them.
-type Written = (Vec<PathBuf>, Vec<Note>);
+type Written = (Vec<PathBuf>, Vec<String>);
 
 enum Report {
     Progress(f32),
@@ -166,13 +166,14 @@ impl Order {
             Kind::Textures => {
                 let bake = Bake::new(&graph, &name, &choices.bake(&graph, settings))?;
                 let notes = bake.write(folder, devices, progress)?;
-                (bake.files().map(|(_, file)| folder.join(file)).collect(), notes)
+                (bake.files().map(|(_, file)| folder.join(file)).collect(), notes.iter().map(ToString::to_string).collect())
             }
             Kind::Shader => {
                 let options = choices.shader()?;
                 let path = file(options.target.extension());
                 let shader = Shader::new(&graph, &settings, &options)?;
-                (write_shader(&graph, &shader, options.target, &path)?, Vec::new())
+                let frozen = shader.atlas.iter().filter_map(|atlas| atlas.frozen()).collect();
+                (write_shader(&graph, &shader, options.target, &path)?, frozen)
             }
             Kind::Mesh => {
                 let mesh = MeshExport::new(&graph, &name, &choices.mesh(settings))?;

@@ -36,8 +36,12 @@ impl Links {
     /// The graph with its files. One that cannot be read is an error of its node.
     pub(crate) fn linked(&mut self, graph: &Arc<Graph>) -> Arc<Graph> {
         let mut nodes = graph.networks().flat_map(|(_, network)| network.nodes());
-        let takes_text = |kind: &matgraph::nodes::NodeType| kind.inputs.iter().any(|it| matches!(it.kind, Kind::Text { .. }));
-        if !nodes.any(|(_, node)| graph.interface(node).and_then(|it| it.built_in()).is_some_and(takes_text)) {
+        let takes_text = |kind: &matgraph::nodes::NodeType| {
+            kind.inputs.iter().any(|it| matches!(it.kind, Kind::Text { .. }))
+        };
+        if !nodes.any(|(_, node)| {
+            graph.interface(node).and_then(|it| it.built_in()).is_some_and(takes_text)
+        }) {
             (self.files, self.watchers) = <_>::default();
             return graph.clone();
         }
@@ -59,7 +63,8 @@ impl Links {
     }
 
     fn watch(&self, path: &Path) -> Option<Watcher> {
-        let (sender, context, own) = (self.changes.0.clone(), self.context.clone(), path.to_owned());
+        let (sender, context, own) =
+            (self.changes.0.clone(), self.context.clone(), path.to_owned());
         let notice = move || {
             _ = sender.send(own.clone());
             context.request_repaint();

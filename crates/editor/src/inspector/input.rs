@@ -42,7 +42,8 @@ pub(super) fn show(
             Popup::menu(&button).show(|ui| menu(ui, session, id, field, &current, given.is_some()));
         edits.extend(picked.and_then(|menu| menu.inner));
         if matches!(field.kind, Kind::Text { kind: TextKind::Image | TextKind::Font, .. }) {
-            wants_file = widgets::icon_button(ui, icons::FOLDER_OPEN, &format!("Find the {label}")).clicked();
+            wants_file = widgets::icon_button(ui, icons::FOLDER_OPEN, &format!("Find the {label}"))
+                .clicked();
         }
         if field.name == "seed" && matches!(current, Input::Number(_)) && dice(ui) {
             edits.push(set(Input::Number(fastrand::u32(1..1000).into())));

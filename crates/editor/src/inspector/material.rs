@@ -63,8 +63,12 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
 
         let mut resolution = graph.resolution;
         let sizes = [None].into_iter().chain((8..=13).map(|power| Some(1 << power)));
-        let text = |size: &Option<u32>| size.map_or("that of the bake".to_owned(), |size| size.to_string());
-        if widgets::labelled(ui, "filter resolution", |ui| widgets::choice(ui, "filter resolution", &mut resolution, sizes, text)) {
+        let text = |size: &Option<u32>| {
+            size.map_or("that of the bake".to_owned(), |size| size.to_string())
+        };
+        if widgets::labelled(ui, "filter resolution", |ui| {
+            widgets::choice(ui, "filter resolution", &mut resolution, sizes, text)
+        }) {
             set(Property::Resolution(resolution));
         }
     }

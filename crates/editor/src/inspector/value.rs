@@ -33,7 +33,13 @@ pub(super) fn show(
             let mut changed = None;
             ui.spacing_mut().item_spacing.y = 2.0;
             let is_span = parts.len() == 2 && ["from", "to"].contains(&label);
-            let names = if is_span { ["low", "high", "", ""] } else if label == "area" { ["left", "top", "right", "bottom"] } else { AXES };
+            let names = if is_span {
+                ["low", "high", "", ""]
+            } else if label == "area" {
+                ["left", "top", "right", "bottom"]
+            } else {
+                AXES
+            };
             for (index, (part, axis)) in parts.iter().zip(names).enumerate() {
                 let new = ui
                     .push_id(index, |ui| show(ui, session, &format!("{label} {axis}"), kind, part));
@@ -62,12 +68,15 @@ pub(super) fn show(
         }
         (Input::Keyword(text), Kind::Text { kind: TextKind::Plain, .. }) => {
             let mut text = text.clone();
-            let field = egui::TextEdit::multiline(&mut text).desired_rows(1).desired_width(f32::INFINITY);
+            let field =
+                egui::TextEdit::multiline(&mut text).desired_rows(1).desired_width(f32::INFINITY);
             let response = widgets::labelled(ui, label, |ui| ui.add(field));
             widgets::named(response, label).changed().then_some(Input::Keyword(text))
         }
         (Input::Keyword(name), Kind::Text { .. }) => widgets::labelled(ui, label, |ui| {
-            widgets::name_field(ui, label, name, egui::FontId::proportional(13.0)).1.map(Input::Keyword)
+            widgets::name_field(ui, label, name, egui::FontId::proportional(13.0))
+                .1
+                .map(Input::Keyword)
         }),
         _ => {
             widgets::labelled(ui, label, |ui| chip(ui, session, value));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use egui::text::LayoutJob;
 use egui::{FontId, ScrollArea, TextFormat, Ui};
 use egui_phosphor::regular as icons;
-use matgraph::{Graph, Settings};
+use matgraph::{Graph, Options, Settings};
 use matgraph_codegen::{ShaderOptions, Target, shader};
 
 use crate::action::{Action, Actions};
@@ -20,6 +20,15 @@ const PAUSE: Duration = Duration::from_millis(100);
 
 type Lines = Result<Vec<String>, String>;
 
+fn lines(graph: &Graph, target: Target) -> Lines {
+    let has_buffers = || graph.compile(&Options::default()).is_ok_and(|it| !it.buffers().is_empty());
+    if target == Target::Html && has_buffers() {
+        return Err("This page holds its textures, so it is too long to show. Export it.".to_owned());
+    }
+    let text = shader(graph, &Settings::default(), &ShaderOptions::new(target));
+    Ok(text.map_err(|error| error.to_string())?.lines().map(str::to_owned).collect())
+}
+
 pub(crate) struct Shader {
     worker: Worker<(Arc<Graph>, Target), Lines>,
     target: Target,
@@ -32,11 +41,7 @@ impl Shader {
     pub(crate) fn new(context: &egui::Context) -> Self {
         let worker = Worker::new(context, |(graph, target): (Arc<Graph>, _), job| {
             if job.rest(PAUSE) {
-                let text = shader(&graph, &Settings::default(), &ShaderOptions::new(target));
-                job.reply(
-                    text.map(|text| text.lines().map(str::to_owned).collect())
-                        .map_err(|it| it.to_string()),
-                );
+                job.reply(lines(&graph, target));
             }
         });
         Self { worker, target: Target::Wgsl, graph: Arc::default(), lines: Ok(Vec::new()) }

@@ -56,6 +56,11 @@ impl Driver {
         self.0.get_all_by_label(label).last().unwrap().rect()
     }
 
+    /// Of the topmost widget with this in its label.
+    pub(crate) fn rect_containing(&self, text: &str) -> Rect {
+        self.0.get_all_by_label_contains(text).last().unwrap().rect()
+    }
+
     pub(crate) fn button(&mut self, at: Pos2, button: PointerButton, pressed: bool) {
         self.0.event(Event::PointerMoved(at));
         self.0.event(Event::PointerButton { pos: at, button, pressed, modifiers: Modifiers::NONE });

@@ -201,7 +201,7 @@ fn a_file_whose_folder_comes_back_is_reloaded_unasked() {
 }
 
 #[derive(Debug)]
-struct Dropped(std::path::PathBuf);
+pub(crate) struct Dropped(pub(crate) std::path::PathBuf);
 
 impl egui::DroppedFile for Dropped {
     fn path(&self) -> &std::path::Path {

@@ -3,6 +3,7 @@
 mod canvas;
 mod driver;
 mod files;
+mod images;
 mod inspector;
 mod previews;
 

@@ -8,7 +8,7 @@ use crate::{Desk, HILLS};
 
 /// The pictures that the editor hands over to be drawn, by their textures' names.
 #[derive(Clone, Default)]
-struct Pictures(Arc<Mutex<Vec<Named>>>);
+pub(crate) struct Pictures(Arc<Mutex<Vec<Named>>>);
 
 type Named = (String, Arc<ColorImage>);
 
@@ -30,14 +30,14 @@ impl egui::Plugin for Pictures {
 
 impl Pictures {
     /// Starts recording once the editor is at rest.
-    fn of(desk: &mut Desk) -> Self {
+    pub(crate) fn of(desk: &mut Desk) -> Self {
         desk.settle();
         let pictures = Self::default();
         desk.0.ctx.add_plugin(pictures.clone());
         pictures
     }
 
-    fn take(&self, wanted: &str) -> Vec<Arc<ColorImage>> {
+    pub(crate) fn take(&self, wanted: &str) -> Vec<Arc<ColorImage>> {
         let mut all = self.0.lock().unwrap();
         all.extract_if(.., |(name, _)| name == wanted).map(|(_, image)| image).collect()
     }

@@ -17,8 +17,9 @@ use crate::encode::Map;
 use crate::material::{Material, emission_strength};
 use crate::names::file_name;
 use crate::packing::Content;
-use crate::{protect_inputs, 
-    Antialias, Devices, Error, Format, Preset, Workload, limits, refuse_collisions, write_whole,
+use crate::{
+    Antialias, Devices, Error, Format, Preset, Workload, limits, protect_inputs, refuse_collisions,
+    write_whole,
 };
 use plan::Storage;
 use stream::{Stream, band_rows};
@@ -60,7 +61,9 @@ impl Bake {
     /// Unless the graph states a resolution, its buffers get the image's.
     pub fn new(graph: &Graph, name: &str, options: &BakeOptions) -> Result<Self, Error> {
         let [whole, grid] = options.grids()?;
-        let resolution = graph.resolution.or(Some(options.size[0].max(options.size[1]).min(LARGEST_BUFFER) as u32));
+        let resolution = graph
+            .resolution
+            .or(Some(options.size[0].max(options.size[1]).min(LARGEST_BUFFER) as u32));
         let graph = &Graph { resolution, ..graph.clone() };
         let size = [grid.x.count, grid.y.count];
         let (count, sheet) =
@@ -131,7 +134,8 @@ impl Bake {
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Vec<Note>, Error> {
         if !self.inputs.is_empty() {
-            self.files().try_for_each(|(_, file)| protect_inputs(&self.inputs, &folder.join(file)))?;
+            self.files()
+                .try_for_each(|(_, file)| protect_inputs(&self.inputs, &folder.join(file)))?;
         }
         let (mut strength, mut start) = (1.0, 0.0);
         if let Some(emission) = &self.emission {

@@ -26,19 +26,27 @@ impl Segment {
 
 /// Gives `found` the segments of the squares whose top left texels are in `rows`, with that texel's
 /// column.
-pub(super) fn trace(mask: &Plane, edge: Edge, rows: std::ops::Range<usize>, mut found: impl FnMut(usize, Segment)) {
+pub(super) fn trace(
+    mask: &Plane,
+    edge: Edge,
+    rows: std::ops::Range<usize>,
+    mut found: impl FnMut(usize, Segment),
+) {
     let width = mask.size()[0];
     // With the texel past the row's end.
     let bits = |row: usize| {
         let mut bits = set_bits(mask.row(row as i64, edge));
-        bits[width / 64] |= u64::from(mask.texel([width as i64, row as i64], edge) > LEVEL) << (width % 64);
+        bits[width / 64] |=
+            u64::from(mask.texel([width as i64, row as i64], edge) > LEVEL) << (width % 64);
         bits
     };
     let mut above = bits(rows.start);
     for row in rows {
         let below = bits(row + 1);
         for word in 0..above.len() {
-            let changes = |bits: &[u64]| bits[word] ^ (bits[word] >> 1 | bits.get(word + 1).map_or(0, |next| next << 63));
+            let changes = |bits: &[u64]| {
+                bits[word] ^ (bits[word] >> 1 | bits.get(word + 1).map_or(0, |next| next << 63))
+            };
             let mixed = changes(&above) | changes(&below) | above[word] ^ below[word];
             for column in places(mixed).map(|place| 64 * word + place).filter(|&it| it < width) {
                 square(mask, edge, [column as i64, row as i64], |segment| found(column, segment));

@@ -58,7 +58,8 @@ impl Filter for Distance {
         }
         let outline = Outline::new(mask, self.edge, side, threads);
         Plane::from_bands(size, wanted.len(), (side, threads), |top, bands| {
-            let mut band = Band { filter: self, mask, segments: &outline.segments, wanted, top, bands };
+            let mut band =
+                Band { filter: self, mask, segments: &outline.segments, wanted, top, bands };
             let mut lists: Vec<Candidates> = (0..=side.ilog2()).map(|_| <_>::default()).collect();
             for left in (0..size[0]).step_by(side) {
                 outline.gather([left, top], side, &mut lists[0]);
@@ -99,7 +100,8 @@ impl Outline {
                 outline.segments.extend(own);
                 for (x, y) in copies.iter().flat_map(|x| copies.iter().map(move |y| (x, y))) {
                     let shift = [x * width as f32, y * height as f32];
-                    let corner = [(column * side) as f32 + shift[0], (row * side) as f32 + shift[1]];
+                    let corner =
+                        [(column * side) as f32 + shift[0], (row * side) as f32 + shift[1]];
                     outline.bins.push(Bin { corner, shift, segments: segments.clone() });
                 }
             }
@@ -110,13 +112,20 @@ impl Outline {
     /// The segments that may be the nearest to a texel of one of the largest squares.
     fn gather(&self, corner: [usize; 2], side: usize, list: &mut Candidates) {
         let (corner, side) = (corner.map(|part| part as f32), side as f32);
-        let middle = |bin: &Bin, index: usize| [0, 1].map(|axis| self.segments[index].middle[axis] + bin.shift[axis]);
+        let middle = |bin: &Bin, index: usize| {
+            [0, 1].map(|axis| self.segments[index].middle[axis] + bin.shift[axis])
+        };
         // The squared length of what is left of an offset once `side` is added to each part.
         let squared = |from: [f32; 2], to: [f32; 2], side: f32| {
-            [0, 1].map(|axis| ((to[axis] - from[axis]).abs() + side).max(0.0).powi(2)).iter().sum::<f32>()
+            [0, 1]
+                .map(|axis| ((to[axis] - from[axis]).abs() + side).max(0.0).powi(2))
+                .iter()
+                .sum::<f32>()
         };
         let center = corner.map(|part| part + 0.5 * side);
-        let farthest = |bin: &Bin| squared(center, middle(bin, bin.segments.start + bin.segments.len() / 2), 0.5 * side);
+        let farthest = |bin: &Bin| {
+            squared(center, middle(bin, bin.segments.start + bin.segments.len() / 2), 0.5 * side)
+        };
         let limit = self.bins.iter().map(farthest).fold(f32::MAX, f32::min);
         list.clear();
         for bin in self.bins.iter().filter(|bin| squared(corner, bin.corner, -side) <= limit) {
@@ -165,12 +174,16 @@ impl Candidates {
             let (x, y) = (S::f32s::from_slice(simd, xs) - cx, S::f32s::from_slice(simd, ys) - cy);
             let squared = x * x + y * y;
             let is_nearer = squared.simd_lt(best[0]);
-            best = [best[0].min(squared), is_nearer.select(x, best[1]), is_nearer.select(y, best[2])];
+            best =
+                [best[0].min(squared), is_nearer.select(x, best[1]), is_nearer.select(y, best[2])];
         }
         let least = best[0].reduce_min();
-        let lane = best[0].simd_le(S::f32s::splat(simd, least)).to_bitmask().trailing_zeros() as usize;
+        let lane =
+            best[0].simd_le(S::f32s::splat(simd, least)).to_bitmask().trailing_zeros() as usize;
         let [nearest_x, nearest_y] = [best[1][lane], best[2][lane]];
-        for (vector, (xs, ys)) in self.xs.chunks_exact(width).zip(self.ys.chunks_exact(width)).enumerate() {
+        for (vector, (xs, ys)) in
+            self.xs.chunks_exact(width).zip(self.ys.chunks_exact(width)).enumerate()
+        {
             let (x, y) = (S::f32s::from_slice(simd, xs) - cx, S::f32s::from_slice(simd, ys) - cy);
             // Two squared distances differ by a linear function, which is greatest at a corner.
             let gain = ((x - nearest_x).abs() + (y - nearest_y).abs()) * (2.0 * (half + SLACK));
@@ -200,7 +213,8 @@ impl Band<'_, '_> {
     fn square(&mut self, corner: [usize; 2], side: usize, lists: &mut [Candidates]) {
         let (list, rest) = lists.split_first_mut().expect("there is a list for each size");
         let (part, [width, height]) = ((side / SPLIT).max(LEAF), self.mask.size());
-        let along = |axis: usize, end: usize| (corner[axis]..end.min(corner[axis] + side)).step_by(part);
+        let along =
+            |axis: usize, end: usize| (corner[axis]..end.min(corner[axis] + side)).step_by(part);
         let corners = along(1, height).flat_map(|y| along(0, width).map(move |x| [x, y]));
         if part == LEAF {
             let corners: Vec<[usize; 2]> = corners.collect();
@@ -224,10 +238,17 @@ impl Band<'_, '_> {
         for &corner in corners {
             if !list.numbers.is_empty() {
                 own.clear();
-                list.cull(simd, corner, LEAF, #[inline(always)] |at| {
-                    let middle = [list.xs[at] - corner[0] as f32, list.ys[at] - corner[1] as f32];
-                    own.push(Segment { middle, ..self.segments[list.numbers[at] as usize] });
-                });
+                list.cull(
+                    simd,
+                    corner,
+                    LEAF,
+                    #[inline(always)]
+                    |at| {
+                        let middle =
+                            [list.xs[at] - corner[0] as f32, list.ys[at] - corner[1] as f32];
+                        own.push(Segment { middle, ..self.segments[list.numbers[at] as usize] });
+                    },
+                );
                 match self.wanted {
                     [0] => measure::<S, false>(simd, &own, self.filter.texel, &mut leaf),
                     _ => measure::<S, true>(simd, &own, self.filter.texel, &mut leaf),
@@ -244,7 +265,9 @@ impl Band<'_, '_> {
             for (row, values) in (top..height).zip(leaf[output].as_chunks::<LEAF>().0) {
                 let results = &mut band[(row - self.top) * width..][left..width];
                 let mask = &self.mask.texels()[row * width..][left..width];
-                let signed = |at: usize| if output == 0 && mask[at] > LEVEL { -values[at] } else { values[at] };
+                let signed = |at: usize| {
+                    if output == 0 && mask[at] > LEVEL { -values[at] } else { values[at] }
+                };
                 // A length that is known lets the whole row be one vector.
                 if results.len() >= LEAF {
                     let row: [f32; LEAF] = std::array::from_fn(signed);
@@ -268,7 +291,12 @@ const TEXELS: [[f32; LEAF * LEAF]; 2] = {
 };
 
 #[inline(always)]
-fn measure<S: Simd, const WITH_WAY: bool>(simd: S, segments: &[Segment], texel: f32, leaf: &mut Leaf) {
+fn measure<S: Simd, const WITH_WAY: bool>(
+    simd: S,
+    segments: &[Segment],
+    texel: f32,
+    leaf: &mut Leaf,
+) {
     /// The vectors that are worked on side by side.
     const GROUP: usize = 2;
     let (width, one) = (S::f32s::LEN, S::f32s::splat(simd, 1.0));
@@ -284,7 +312,8 @@ fn measure<S: Simd, const WITH_WAY: bool>(simd: S, segments: &[Segment], texel: 
                 let (squared, best) = (x.mul_add(x, y * y), &mut best[index]);
                 if WITH_WAY {
                     let is_nearer = squared.simd_lt(best[0]);
-                    (best[1], best[2]) = (is_nearer.select(x, best[1]), is_nearer.select(y, best[2]));
+                    (best[1], best[2]) =
+                        (is_nearer.select(x, best[1]), is_nearer.select(y, best[2]));
                 }
                 best[0] = best[0].min(squared);
             }
@@ -292,7 +321,8 @@ fn measure<S: Simd, const WITH_WAY: bool>(simd: S, segments: &[Segment], texel: 
         for index in 0..GROUP {
             best[index][0] = best[index][0].sqrt();
             for output in 0..if WITH_WAY { 3 } else { 1 } {
-                (best[index][output] * texel).store_slice(&mut leaf[output][first + index * width..][..width]);
+                (best[index][output] * texel)
+                    .store_slice(&mut leaf[output][first + index * width..][..width]);
             }
         }
     }

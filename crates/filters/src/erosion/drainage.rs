@@ -37,7 +37,8 @@ impl Cells {
 
     fn is_at_border(self, cell: usize) -> bool {
         let place = [cell % self.size[0], cell / self.size[0]];
-        self.edge == Edge::Clamp && (0..2).any(|axis| place[axis] == 0 || place[axis] + 1 == self.size[axis])
+        self.edge == Edge::Clamp
+            && (0..2).any(|axis| place[axis] == 0 || place[axis] + 1 == self.size[axis])
     }
 }
 
@@ -73,7 +74,11 @@ impl Drainage {
         }
         for cell in order.iter().rev().map(|&cell| cell as usize) {
             let own = flow[cell];
-            cells.neighbours(cell).iter().zip(shares[cell]).for_each(|(&to, share)| flow[to] += own * share);
+            cells
+                .neighbours(cell)
+                .iter()
+                .zip(shares[cell])
+                .for_each(|(&to, share)| flow[to] += own * share);
         }
         Self { order, shares, flow, surface }
     }
@@ -86,10 +91,15 @@ fn flood(cells: Cells, heights: &[f32], sea: f32) -> (Vec<f64>, Vec<u32>) {
         let bits = heights[cell].to_bits();
         Reverse(u64::from(if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }) << 32 | cell as u64)
     };
-    let (mut surface, mut order) = (vec![f64::NAN; heights.len()], Vec::with_capacity(heights.len()));
-    let outlets = (0..heights.len()).filter(|&cell| heights[cell] <= sea || cells.is_at_border(cell));
-    let (mut land, mut lake): (BinaryHeap<_>, VecDeque<usize>) = (outlets.map(key).collect(), VecDeque::new());
-    land.iter().map(|key| key.0 as u32 as usize).for_each(|cell| surface[cell] = heights[cell].into());
+    let (mut surface, mut order) =
+        (vec![f64::NAN; heights.len()], Vec::with_capacity(heights.len()));
+    let outlets =
+        (0..heights.len()).filter(|&cell| heights[cell] <= sea || cells.is_at_border(cell));
+    let (mut land, mut lake): (BinaryHeap<_>, VecDeque<usize>) =
+        (outlets.map(key).collect(), VecDeque::new());
+    land.iter()
+        .map(|key| key.0 as u32 as usize)
+        .for_each(|cell| surface[cell] = heights[cell].into());
     loop {
         let lowest = land.peek().map(|key| key.0 as u32 as usize);
         let cell = match (lake.front(), lowest) {
@@ -102,7 +112,11 @@ fn flood(cells: Cells, heights: &[f32], sea: f32) -> (Vec<f64>, Vec<u32>) {
         for next in cells.neighbours(cell) {
             if surface[next].is_nan() {
                 surface[next] = f64::from(heights[next]).max(surface[cell] + TILT);
-                if surface[next] > f64::from(heights[next]) { lake.push_back(next) } else { land.push(key(next)) }
+                if surface[next] > f64::from(heights[next]) {
+                    lake.push_back(next)
+                } else {
+                    land.push(key(next))
+                }
             }
         }
     }

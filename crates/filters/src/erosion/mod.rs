@@ -44,30 +44,47 @@ impl Filter for Erosion {
     }
 
     fn run(&self, inputs: &[&Plane], wanted: &[usize], threads: Threads) -> Vec<Plane> {
-        let (source, size, Interval { low, high }) = (inputs[0], inputs[0].size(), inputs[0].range());
+        let (source, size, Interval { low, high }) =
+            (inputs[0], inputs[0].size(), inputs[0].range());
         let [amount, deposition] = [1, 2].map(|input| inputs[input].texels()[0].max(0.0));
         // From here on heights are in 0..1, so that their unit does not matter.
         let range = (high - low).clamp(f32::MIN_POSITIVE, f32::MAX);
-        let original = Plane::new(size, source.texels().iter().map(|it| ((it - low) / range).min(1.0)).collect());
-        let (mut change, mut settled) = (Plane::new([1, 1], vec![0.0]), Plane::new([1, 1], vec![0.0]));
+        let original = Plane::new(
+            size,
+            source.texels().iter().map(|it| ((it - low) / range).min(1.0)).collect(),
+        );
+        let (mut change, mut settled) =
+            (Plane::new([1, 1], vec![0.0]), Plane::new([1, 1], vec![0.0]));
         for (coarseness, steps, strength) in SCALES {
             let cells = Cells { size: size.map(|side| side.div_ceil(coarseness)), edge: self.0 };
-            let [before, changed, mut sediment] =
-                [&original, &change, &settled].map(|it| self.resized(it, cells.size, threads).texels().to_vec());
+            let [before, changed, mut sediment] = [&original, &change, &settled]
+                .map(|it| self.resized(it, cells.size, threads).texels().to_vec());
             let mut heights: Vec<f32> = before.iter().zip(changed).map(|(a, b)| a + b).collect();
             for _ in 0..if amount > 0.0 { steps } else { 0 } {
                 let drainage = drain(cells, &heights);
-                let cuts = self.cut(cells, &drainage, &mut heights, amount * strength / steps as f32, threads);
+                let cuts = self.cut(
+                    cells,
+                    &drainage,
+                    &mut heights,
+                    amount * strength / steps as f32,
+                    threads,
+                );
                 settle(cells, &drainage, cuts, deposition.min(1.0), [&mut heights, &mut sediment]);
             }
-            let changed = heights.iter().zip(before).map(|(after, before)| after.clamp(0.0, 1.0) - before);
-            (change, settled) = (Plane::new(cells.size, changed.collect()), Plane::new(cells.size, sediment));
+            let changed =
+                heights.iter().zip(before).map(|(after, before)| after.clamp(0.0, 1.0) - before);
+            (change, settled) =
+                (Plane::new(cells.size, changed.collect()), Plane::new(cells.size, sediment));
         }
         let output = |&output: &usize| match output {
             0 => change.texels().iter().map(|it| it * range).collect(),
             1 => {
-                let heights: Vec<f32> = original.texels().iter().zip(change.texels()).map(|(a, b)| a + b).collect();
-                let (flow, all) = (drain(Cells { size, edge: self.0 }, &heights).flow, heights.len().max(2) as f32);
+                let heights: Vec<f32> =
+                    original.texels().iter().zip(change.texels()).map(|(a, b)| a + b).collect();
+                let (flow, all) = (
+                    drain(Cells { size, edge: self.0 }, &heights).flow,
+                    heights.len().max(2) as f32,
+                );
                 flow.iter().map(|flow| (flow.ln() / all.ln()).clamp(0.0, 1.0)).collect()
             }
             _ => settled.texels().iter().map(|it| it.clamp(0.0, 1.0) * range).collect(),
@@ -90,17 +107,26 @@ impl Erosion {
     }
 
     /// Lowers each cell towards those that it drains into, and gives by how much.
-    fn cut(self, cells: Cells, drainage: &Drainage, heights: &mut [f32], rate: f32, threads: Threads) -> Vec<f32> {
+    fn cut(
+        self,
+        cells: Cells,
+        drainage: &Drainage,
+        heights: &mut [f32],
+        rate: f32,
+        threads: Threads,
+    ) -> Vec<f32> {
         let mut lowered = heights.to_vec();
         for cell in drainage.order.iter().map(|&cell| cell as usize) {
-            let (power, mut sum, mut total) = (rate * (drainage.flow[cell].sqrt() - 1.0), lowered[cell], 1.0);
+            let (power, mut sum, mut total) =
+                (rate * (drainage.flow[cell].sqrt() - 1.0), lowered[cell], 1.0);
             for (way, to) in cells.neighbours(cell).into_iter().enumerate() {
                 let weight = power * drainage.shares[cell][way] / Cells::DISTANCES[way];
                 (sum, total) = (sum + weight * lowered[to], total + weight);
             }
             lowered[cell] = lowered[cell].min(sum / total);
         }
-        let cuts = Plane::new(cells.size, heights.iter().zip(lowered).map(|(a, b)| a - b).collect());
+        let cuts =
+            Plane::new(cells.size, heights.iter().zip(lowered).map(|(a, b)| a - b).collect());
         let steps = Blur(self.0).steps(cells.size, [BANKS, BANKS, 0.0]);
         let cuts = stencil::run(&steps, &cuts, self.0, threads).texels().to_vec();
         heights.iter_mut().zip(&cuts).for_each(|(height, cut)| *height -= cut);
@@ -109,7 +135,13 @@ impl Erosion {
 }
 
 /// Carries `loads` downstream. They fill lakes, and settle where a stream's slope is gentle.
-fn settle(cells: Cells, drainage: &Drainage, mut loads: Vec<f32>, share: f32, [heights, sediment]: [&mut [f32]; 2]) {
+fn settle(
+    cells: Cells,
+    drainage: &Drainage,
+    mut loads: Vec<f32>,
+    share: f32,
+    [heights, sediment]: [&mut [f32]; 2],
+) {
     // A slope of the whole range over the whole width.
     let steep = 1.0 / cells.size[0].max(cells.size[1]) as f32;
     sediment.iter_mut().zip(&loads).for_each(|(depth, cut)| *depth = (*depth - cut).max(0.0));
@@ -120,7 +152,10 @@ fn settle(cells: Cells, drainage: &Drainage, mut loads: Vec<f32>, share: f32, [h
         let surface = drainage.surface[cell] as f32;
         let slowness = (1.0 - (surface - below) / steep).clamp(0.0, 1.0);
         // It lays down at most the mean load of the land that it drains, and makes no dam.
-        let laid = (loads[cell] / drainage.flow[cell] * 4.0 * slowness).min(loads[cell]).min(surface - heights[cell]).max(0.0);
+        let laid = (loads[cell] / drainage.flow[cell] * 4.0 * slowness)
+            .min(loads[cell])
+            .min(surface - heights[cell])
+            .max(0.0);
         (heights[cell], sediment[cell]) = (heights[cell] + laid, sediment[cell] + laid);
         let left = loads[cell] - laid;
         ways.for_each(|(to, share)| loads[to] += left * share);

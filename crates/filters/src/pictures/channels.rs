@@ -55,7 +55,9 @@ impl Filter for Channels {
     fn bounds(&self, output: usize, _: &[Interval]) -> Interval {
         match (self.picture.raster().map(|raster| &raster.samples), Channel::ALL[output]) {
             (Some(Samples::Floats(_)), Channel::Stored(_) | Channel::Linear(_)) => Interval::ALL,
-            (_, Channel::Linear(_)) if self.picture.has_alpha() => Interval::new(0.0, 1.0 + Channel::CLEAR),
+            (_, Channel::Linear(_)) if self.picture.has_alpha() => {
+                Interval::new(0.0, 1.0 + Channel::CLEAR)
+            }
             _ => Interval::new(0.0, 1.0),
         }
     }
@@ -79,7 +81,13 @@ impl Raster {
         }
     }
 
-    fn whole_numbers<T: Copy + Sync + Into<usize>>(&self, all: &[T], most: usize, channel: Channel, threads: Threads) -> Plane {
+    fn whole_numbers<T: Copy + Sync + Into<usize>>(
+        &self,
+        all: &[T],
+        most: usize,
+        channel: Channel,
+        threads: Threads,
+    ) -> Plane {
         let decode = |level: usize| match level as f64 / most as f64 {
             dark @ ..=0.04045 => (dark / 12.92) as f32,
             light => ((light + 0.055) / 1.055).powf(2.4) as f32,
@@ -89,11 +97,20 @@ impl Raster {
         self.convert(all, [&stored, &linear], channel, threads)
     }
 
-    fn convert<T: Copy + Sync>(&self, all: &[T], [stored, linear]: [&(dyn Fn(T) -> f32 + Sync); 2], channel: Channel, threads: Threads) -> Plane {
+    fn convert<T: Copy + Sync>(
+        &self,
+        all: &[T],
+        [stored, linear]: [&(dyn Fn(T) -> f32 + Sync); 2],
+        channel: Channel,
+        threads: Threads,
+    ) -> Plane {
         let (parts, has_alpha) = (self.parts, self.parts.is_multiple_of(2));
         Plane::from_rows(self.size, threads, |row, texels, _| {
-            for (texel, pixel) in texels.iter_mut().zip(all[row * self.size[0] * parts..].chunks_exact(parts)) {
-                let alpha = || if has_alpha { stored(pixel[parts - 1]).clamp(0.0, 1.0) } else { 1.0 };
+            for (texel, pixel) in
+                texels.iter_mut().zip(all[row * self.size[0] * parts..].chunks_exact(parts))
+            {
+                let alpha =
+                    || if has_alpha { stored(pixel[parts - 1]).clamp(0.0, 1.0) } else { 1.0 };
                 let part = |part: usize| pixel[if parts < 3 { 0 } else { part }];
                 *texel = match channel {
                     Channel::Stored(index) => stored(part(index)),

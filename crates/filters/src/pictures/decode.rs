@@ -19,25 +19,33 @@ pub(super) fn decode(bytes: &[u8], extension: &str, room: u64) -> Result<Raster,
         ImageError::Limits(_) => "its pixels are over the limit on memory".to_owned(),
         _ => format!("it is damaged or cut short: {error}"),
     };
-    let (mut reader, mut limits) = (ImageReader::with_format(Cursor::new(bytes), format), Limits::default());
+    let (mut reader, mut limits) =
+        (ImageReader::with_format(Cursor::new(bytes), format), Limits::default());
     limits.max_alloc = Some(room.max(64 << 20));
     reader.limits(limits);
     let mut decoder = reader.into_decoder().map_err(explain)?;
     let (width, height) = decoder.dimensions();
     if width.max(height) > LONGEST_SIDE || u64::from(width) * u64::from(height) > MOST_PIXELS {
-        return Err(format!("{width}×{height} is over the limit of {MOST_PIXELS} pixels, or {LONGEST_SIDE} along a side"));
+        return Err(format!(
+            "{width}×{height} is over the limit of {MOST_PIXELS} pixels, or {LONGEST_SIDE} along a side"
+        ));
     } else if decoder.total_bytes() > room {
-        return Err(format!("its {width}×{height} pixels take the graph's images over their limit on memory"));
+        return Err(format!(
+            "its {width}×{height} pixels take the graph's images over their limit on memory"
+        ));
     } else if width == 0 || height == 0 {
         return Err("it has no pixels".to_owned());
     }
     let orientation = decoder.orientation().map_err(explain)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(explain)?;
     image.apply_orientation(orientation);
-    let (size, parts) = ([image.width() as usize, image.height() as usize], image.color().channel_count().into());
+    let (size, parts) =
+        ([image.width() as usize, image.height() as usize], image.color().channel_count().into());
     let samples = match (image.as_flat_samples_u16(), image.as_flat_samples_f32()) {
         (Some(words), _) => Samples::Words(words.samples.to_vec()),
-        (_, Some(floats)) => Samples::Floats(floats.samples.iter().map(|&it| if it.is_finite() { it } else { 0.0 }).collect()),
+        (_, Some(floats)) => Samples::Floats(
+            floats.samples.iter().map(|&it| if it.is_finite() { it } else { 0.0 }).collect(),
+        ),
         _ => Samples::Bytes(image.into_bytes()),
     };
     Ok(Raster { size, parts, samples, is_premultiplied: format == ImageFormat::OpenExr })

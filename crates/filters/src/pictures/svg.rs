@@ -44,7 +44,10 @@ pub(super) fn parse(bytes: &[u8], font: Option<Arc<[u8]>>) -> Result<Tree, Strin
     let tree = {
         let mut resolvers = Resolvers { font: &resources, ..Resolvers::default() };
         resolvers.image_href.resolve_string = Box::new(|link, _, _| {
-            resources.fail(format!("it links to `{}`, which must be embedded in it", link.escape_debug()))
+            resources.fail(format!(
+                "it links to `{}`, which must be embedded in it",
+                link.escape_debug()
+            ))
         });
         Tree::from_data(bytes, &Options::default(), &resolvers)
     };
@@ -58,14 +61,21 @@ pub(super) fn draw(tree: &Tree, size: [usize; 2], threads: Threads) -> Raster {
     draw_with(tree, Transform::from_scale(scale[0], scale[1]), size, threads)
 }
 
-pub(super) fn draw_with(tree: &Tree, transform: Transform, size: [usize; 2], threads: Threads) -> Raster {
+pub(super) fn draw_with(
+    tree: &Tree,
+    transform: Transform,
+    size: [usize; 2],
+    threads: Threads,
+) -> Raster {
     let mut bytes = vec![0; 4 * size[0] * size[1]];
     if let Some(mut pixels) = PixmapMut::from_bytes(&mut bytes, size[0] as u32, size[1] as u32) {
         resvg::render(tree, transform, &mut pixels);
     }
     threads.for_each(bytes.chunks_mut(1 << 20), |bytes| {
         for pixel @ &mut [red, green, blue, alpha] in bytes.as_chunks_mut().0 {
-            if let Some(color) = PremultipliedColorU8::from_rgba(red, green, blue, alpha).map(|it| it.demultiply()) {
+            if let Some(color) =
+                PremultipliedColorU8::from_rgba(red, green, blue, alpha).map(|it| it.demultiply())
+            {
                 *pixel = [color.red(), color.green(), color.blue(), alpha];
             }
         }

@@ -39,4 +39,3 @@ impl Lettering {
         Err(super::lacks("svg"))
     }
 }
-

@@ -31,7 +31,11 @@ const COARSEST: f64 = 16.0;
 /// times larger.
 const OVERSAMPLING: usize = 2;
 
-pub(super) fn lay_out(text: &str, font: Option<Arc<[u8]>>, align: Align) -> Result<Lettering, String> {
+pub(super) fn lay_out(
+    text: &str,
+    font: Option<Arc<[u8]>>,
+    align: Align,
+) -> Result<Lettering, String> {
     let signature = hash((text, &font, align as u8));
     let tree = svg::parse(document(text, align).as_bytes(), font)?;
     if !tree.root().has_children() && text.chars().any(char::is_alphanumeric) {
@@ -41,11 +45,17 @@ pub(super) fn lay_out(text: &str, font: Option<Arc<[u8]>>, align: Align) -> Resu
     let ink = ink.map_or([0.0; 4], |ink| [ink.left(), ink.top(), ink.width(), ink.height()]);
     let corner = [ink[0], ink[1]].map(|it| f64::from(it) / UNITS - Lettering::MARGIN);
     let sides = [ink[2], ink[3]].map(|it| f64::from(it) / UNITS + 2.0 * Lettering::MARGIN);
-    let density = FINEST.min((MOST_TEXELS / (sides[0] * sides[1])).sqrt()).min(LONGEST_SIDE / sides[0].max(sides[1]));
+    let density = FINEST
+        .min((MOST_TEXELS / (sides[0] * sides[1])).sqrt())
+        .min(LONGEST_SIDE / sides[0].max(sides[1]));
     if density < COARSEST {
         return Err("the text is too long to draw sharply: share it among several nodes".to_owned());
     }
-    let frame = Frame { corner, texel: 1.0 / density, size: sides.map(|side| (side * density).ceil() as usize) };
+    let frame = Frame {
+        corner,
+        texel: 1.0 / density,
+        size: sides.map(|side| (side * density).ceil() as usize),
+    };
     Ok(Lettering { coverage: Arc::new(Coverage { tree, frame, signature }), frame })
 }
 
@@ -93,7 +103,8 @@ impl Filter for Coverage {
         let density = OVERSAMPLING as f64 / texel;
         let ([x, y], scale) = (corner.map(|it| (-it * density) as f32), (density / UNITS) as f32);
         let transform = Transform::from_row(scale, 0.0, 0.0, scale, x, y);
-        let fine = svg::draw_with(&self.tree, transform, size.map(|side| OVERSAMPLING * side), threads);
+        let fine =
+            svg::draw_with(&self.tree, transform, size.map(|side| OVERSAMPLING * side), threads);
         let shrink = Stencil::Separable(size.map(|side| Taps::areas(OVERSAMPLING * side, side)));
         vec![shrink.apply(&fine.plane(Channel::Alpha, threads), Edge::Clamp, threads)]
     }

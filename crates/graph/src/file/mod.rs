@@ -77,7 +77,10 @@ impl std::str::FromStr for Graph {
     }
 }
 
-fn parse(text: &str, check: impl FnOnce(&mut Graph) -> Option<Problems>) -> Result<Graph, Problems> {
+fn parse(
+    text: &str,
+    check: impl FnOnce(&mut Graph) -> Option<Problems>,
+) -> Result<Graph, Problems> {
     let text = unmarked(text);
     size::check_bytes(text.len())?;
     size::check_contents(text)?;

@@ -152,9 +152,16 @@ impl Reader {
             let inputs = inputs.filter_map(|(key, value)| {
                 let kind = network.node(id)?.kind();
                 // In a group, text can still be the name of one of its inputs.
-                let is_input = |text: &str| !path.is_empty() && text.strip_prefix('$').is_some_and(|name| network.parameters.contains_key(name));
+                let is_input = |text: &str| {
+                    !path.is_empty()
+                        && text
+                            .strip_prefix('$')
+                            .is_some_and(|name| network.parameters.contains_key(name))
+                };
                 let input = match value.as_string_lit().map(|text| &*text.value) {
-                    Some(text) if self.texts.is_text(kind, key) && !is_input(text) => Input::Keyword(text.to_owned()),
+                    Some(text) if self.texts.is_text(kind, key) && !is_input(text) => {
+                        Input::Keyword(text.to_owned())
+                    }
                     _ => self.input(&at(&place, key), value, &network)?,
                 };
                 Some((key.to_owned(), input))

@@ -4,8 +4,8 @@ use jsonc_parser::ast::Value;
 use rustc_hash::FxHashSet;
 
 use crate::graph::find_built_in;
-use crate::nodes::Kind;
 use crate::limits;
+use crate::nodes::Kind;
 
 /// The inputs of groups that end at a built-in node's text, each as the group's name and its own.
 #[derive(Default)]
@@ -22,7 +22,9 @@ impl Texts {
         let mut uses = Vec::new();
         for (group, value) in groups {
             let nodes = value.as_object().and_then(|it| it.get_object("nodes"));
-            for node in nodes.iter().flat_map(|it| &it.properties).filter_map(|it| it.value.as_object()) {
+            for node in
+                nodes.iter().flat_map(|it| &it.properties).filter_map(|it| it.value.as_object())
+            {
                 let kind = node.get_string("type").map_or("", |kind| &kind.value);
                 uses.extend(node.properties.iter().filter_map(|input| {
                     let name = input.value.as_string_lit()?.value.strip_prefix('$')?;
@@ -31,11 +33,14 @@ impl Texts {
             }
         }
         for _ in 0..=limits::GROUP_DEPTH {
-            let found: Vec<_> = uses.extract_if(.., |(_, kind, key)| texts.is_text(kind, key)).collect();
+            let found: Vec<_> =
+                uses.extract_if(.., |(_, kind, key)| texts.is_text(kind, key)).collect();
             if found.is_empty() {
                 break;
             }
-            texts.inputs.extend(found.into_iter().map(|((group, name), ..)| (group.to_owned(), name.to_owned())));
+            texts.inputs.extend(
+                found.into_iter().map(|((group, name), ..)| (group.to_owned(), name.to_owned())),
+            );
         }
         texts
     }
@@ -47,7 +52,9 @@ impl Texts {
         }
         let built_in = || find_built_in(&kind.trim().to_lowercase());
         let is_text = |node: &&crate::nodes::NodeType| {
-            node.inputs.iter().any(|input| input.name == key && matches!(input.kind, Kind::Text { .. }))
+            node.inputs
+                .iter()
+                .any(|input| input.name == key && matches!(input.kind, Kind::Text { .. }))
         };
         built_in().filter(is_text).is_some()
     }

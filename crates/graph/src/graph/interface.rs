@@ -215,7 +215,9 @@ impl<'g> InputPort<'g> {
         let default = match input.kind {
             Kind::Number { default, .. } => numbers(default),
             Kind::Count { default, .. } => Some(Input::Number(default.into())),
-            Kind::Keyword { default, .. } | Kind::Text { default, .. } => Some(Input::Keyword(default.to_owned())),
+            Kind::Keyword { default, .. } | Kind::Text { default, .. } => {
+                Some(Input::Keyword(default.to_owned()))
+            }
             Kind::Flag { default } => Some(Input::Flag(default)),
             Kind::Stops { default, .. } => {
                 let stop =
@@ -275,7 +277,9 @@ fn parts(graph: &Graph, width: Width) -> Option<usize> {
 fn input_parts(graph: &Graph, kind: Kind) -> Option<usize> {
     match kind {
         Kind::Number { width, .. } | Kind::Stops { width, .. } => parts(graph, width),
-        Kind::Count { .. } | Kind::Keyword { .. } | Kind::Flag { .. } | Kind::Text { .. } => Some(1),
+        Kind::Count { .. } | Kind::Keyword { .. } | Kind::Flag { .. } | Kind::Text { .. } => {
+            Some(1)
+        }
     }
 }
 

@@ -35,7 +35,9 @@ impl FlatGraph<'_> {
         outputs.iter().for_each(|output| output.1.visit_wires(&mut |node| is_used[node] = true));
         for (index, node) in self.nodes.iter().enumerate().rev() {
             if is_used[index] {
-                node.arguments.iter().for_each(|it| it.visit_wires(&mut |node| is_used[node] = true));
+                node.arguments
+                    .iter()
+                    .for_each(|it| it.visit_wires(&mut |node| is_used[node] = true));
             }
         }
         is_used
@@ -72,12 +74,16 @@ impl FlatNode<'_> {
     }
 
     pub(crate) fn count(&self, name: &str) -> u32 {
-        let Argument::Count(count) = self.argument(name).1 else { unreachable!("{name} is a count") };
+        let Argument::Count(count) = self.argument(name).1 else {
+            unreachable!("{name} is a count")
+        };
         *count
     }
 
     pub(crate) fn keyword(&self, name: &str) -> &'static str {
-        let Argument::Keyword(keyword) = self.argument(name).1 else { unreachable!("{name} is a keyword") };
+        let Argument::Keyword(keyword) = self.argument(name).1 else {
+            unreachable!("{name} is a keyword")
+        };
         keyword
     }
 }
@@ -128,7 +134,9 @@ impl Argument {
         match self {
             Self::Number(value) => vec![value.width()],
             Self::Stops(stops) => stops.iter().map(|stop| stop.value.width()).collect(),
-            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) | Self::Text(_) => Vec::new(),
+            Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) | Self::Text(_) => {
+                Vec::new()
+            }
         }
     }
 }

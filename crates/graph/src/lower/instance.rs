@@ -33,11 +33,7 @@ pub(crate) struct Stop<'a> {
 }
 
 impl<'a, 'b> Instance<'a, 'b> {
-    pub(super) fn new(
-        lowering: &'b Lowering<'a>,
-        (index, number): Task,
-        loops: Vec<Loop>,
-    ) -> Self {
+    pub(super) fn new(lowering: &'b Lowering<'a>, (index, number): Task, loops: Vec<Loop>) -> Self {
         let context = lowering.contexts.borrow().get(number);
         Self {
             lowering,

@@ -156,12 +156,15 @@ pub(crate) fn lower(
 
 /// Refuses a program whose buffers would not fit, before any is made.
 fn check_memory(graph: &FlatGraph, program: &Program) -> Result<(), Problems> {
-    let Some((bytes @ limits::BUFFER_BYTES.., pass)) = Schedule::new(program.buffers(), |_| false).peak() else {
+    let Some((bytes @ limits::BUFFER_BYTES.., pass)) =
+        Schedule::new(program.buffers(), |_| false).peak()
+    else {
         return Ok(());
     };
     let node = graph.nodes.iter().find(|node| node.name == pass.node && node.passes.is_some());
     let [needed, limit] = [bytes, limits::BUFFER_BYTES].map(|bytes| bytes.div_ceil(1 << 30));
-    let message = format!("the buffers would take {needed} GiB here, and the limit on memory is {limit} GiB");
+    let message =
+        format!("the buffers would take {needed} GiB here, and the limit on memory is {limit} GiB");
     let problem = Problem::error(&node.map(FlatNode::path).unwrap_or_default(), message);
     Err(problem.with_help("lower the resolution").into())
 }
@@ -216,7 +219,10 @@ impl<'a> Lowering<'a> {
 
     /// That of a program with no outputs yet.
     fn header(&self) -> Header {
-        let (graph, name) = (self.graph, |node: &FlatNode| ProgramNode { name: node.name.to_owned(), owner: node.owner });
+        let (graph, name) = (self.graph, |node: &FlatNode| ProgramNode {
+            name: node.name.to_owned(),
+            owner: node.owner,
+        });
         Header {
             outputs: Vec::new(),
             parameters: graph.parameters.clone(),
@@ -237,11 +243,17 @@ impl<'a> Lowering<'a> {
     }
 
     /// Runs `lower` for a node in the root context, as often as it takes.
-    fn at_root<T>(&mut self, index: usize, lower: impl Fn(&Instance<'a, '_>) -> Result<T, Waiting>) -> Result<T, Problems> {
+    fn at_root<T>(
+        &mut self,
+        index: usize,
+        lower: impl Fn(&Instance<'a, '_>) -> Result<T, Waiting>,
+    ) -> Result<T, Problems> {
         let mut loops = Vec::new();
         loop {
             match self.attempt((index, 0), &mut loops, &lower) {
-                _ if self.is_over_limit() => return Err(over_limit(&self.graph.nodes[index].path())),
+                _ if self.is_over_limit() => {
+                    return Err(over_limit(&self.graph.nodes[index].path()));
+                }
                 Ok(found) => return Ok(found),
                 Err(Waiting(needed)) => self.run(needed)?,
             }
@@ -258,7 +270,10 @@ impl<'a> Lowering<'a> {
     ) -> Result<T, Waiting> {
         let node = &self.graph.nodes[index];
         let direct = node.inputs.iter().zip(&node.arguments).filter(|(input, _)| !input.resampled);
-        self.require(|visit| direct.for_each(|(_, argument)| argument.visit_wires(visit)), context)?;
+        self.require(
+            |visit| direct.for_each(|(_, argument)| argument.visit_wires(visit)),
+            context,
+        )?;
         self.tracer.set_origin(Origin(index as u32));
         let instance = Instance::new(self, task, std::mem::take(loops));
         let lowered = lower(&instance);

@@ -50,7 +50,11 @@ pub(crate) struct Passes<'b> {
 
 impl Pipeline {
     /// Makes the passes of every node that `is_used`.
-    pub(super) fn new(graph: &FlatGraph, is_used: &[bool], fixed: Option<&[f32]>) -> Result<Self, Problems> {
+    pub(super) fn new(
+        graph: &FlatGraph,
+        is_used: &[bool],
+        fixed: Option<&[f32]>,
+    ) -> Result<Self, Problems> {
         let mut pipeline = Self::default();
         for (index, node) in graph.nodes.iter().enumerate().filter(|&(index, _)| is_used[index]) {
             let Some(make) = node.passes else { continue };
@@ -77,7 +81,11 @@ impl<'b> Passes<'b> {
     /// An error in the node, or in one of its inputs.
     pub(crate) fn error(&self, input: Option<&str>, message: &str, help: &str) -> Problems {
         let path = [self.node().path(), input.into_iter().collect()].concat();
-        Problem { help: (!help.is_empty()).then(|| help.to_owned()), ..Problem::error(&path, message) }.into()
+        Problem {
+            help: (!help.is_empty()).then(|| help.to_owned()),
+            ..Problem::error(&path, message)
+        }
+        .into()
     }
 
     pub(crate) fn keyword(&self, name: &str) -> &'static str {
@@ -89,13 +97,16 @@ impl<'b> Passes<'b> {
     }
 
     pub(crate) fn text(&self, name: &str) -> &'b str {
-        let Argument::Text(text) = self.node().argument(name).1 else { unreachable!("{name} is text") };
+        let Argument::Text(text) = self.node().argument(name).1 else {
+            unreachable!("{name} is text")
+        };
         text
     }
 
     /// The file that an input names, unless it is empty.
     pub(crate) fn file(&self, name: &str) -> Result<Option<&'b File>, Problems> {
-        let (text, Kind::Text { kind, .. }) = (self.text(name), self.node().argument(name).0.kind) else {
+        let (text, Kind::Text { kind, .. }) = (self.text(name), self.node().argument(name).0.kind)
+        else {
             unreachable!("{name} is text")
         };
         match self.graph.files.get(text, kind) {
@@ -112,13 +123,17 @@ impl<'b> Passes<'b> {
     pub(crate) fn frame_across(&mut self, count: usize) -> Result<Frame, Problems> {
         let mut area = [0.0, 0.0, 1.0, 1.0];
         if self.domain() != Domain::Tile && self.node().inputs.iter().any(|it| it.name == "area") {
-            let known = self.inspect(|node| Ok(node.signal("area").array::<4>().map(Traced::known)))?;
+            let known =
+                self.inspect(|node| Ok(node.signal("area").array::<4>().map(Traced::known)))?;
             area = match known {
-                [Some(left), Some(top), Some(right), Some(bottom)] if left < right && top < bottom => {
+                [Some(left), Some(top), Some(right), Some(bottom)]
+                    if left < right && top < bottom =>
+                {
                     [left, top, right, bottom].map(f64::from)
                 }
                 _ => {
-                    let help = "write four plain numbers, [x0, y0, x1, y1], with x0 < x1 and y0 < y1";
+                    let help =
+                        "write four plain numbers, [x0, y0, x1, y1], with x0 < x1 and y0 < y1";
                     return Err(self.error(Some("area"), "this is no fixed rectangle", help));
                 }
             };
@@ -138,14 +153,18 @@ impl<'b> Passes<'b> {
         let options = Options { antialias: true, flat_pixels: true, ..Options::default() };
         let tracer = Tracer::for_graph();
         tracer.fix_footprint(self.frame.texel as f32);
-        let mut lowering = Lowering::new(self.graph, &options, &tracer, self.fixed, &self.pipeline.textures);
+        let mut lowering =
+            Lowering::new(self.graph, &options, &tracer, self.fixed, &self.pipeline.textures);
         let found = lowering.at_root(self.index, look)?;
         let warnings = lowering.warnings.take().problems;
         drop(lowering);
         self.pipeline.warnings.extend(warnings);
         self.pipeline.instructions += tracer.size();
         if self.pipeline.instructions > limits::PIPELINE_INSTRUCTIONS {
-            let message = format!("the passes are over the limit of {} instructions in all", limits::PIPELINE_INSTRUCTIONS);
+            let message = format!(
+                "the passes are over the limit of {} instructions in all",
+                limits::PIPELINE_INSTRUCTIONS
+            );
             return Err(self.error(None, &message, "put a `cache` after what many filters share"));
         }
         Ok(found)
@@ -169,18 +188,27 @@ impl<'b> Passes<'b> {
             let existing = parts.iter().map(|part| {
                 let known = lowering.plain_reads.borrow().get(&part.value)?.clone();
                 let texture = Texture::new(known.buffer, frame, edge, known.range);
-                (texture.area == known.area && texture.buffer.size() == frame.size).then_some(texture)
+                (texture.area == known.area && texture.buffer.size() == frame.size)
+                    .then_some(texture)
             });
             if let Some(textures) = existing.collect() {
                 return Ok(textures);
             }
             lowering.average_output("", &mut parts);
             let channels: Vec<_> = parts.iter().map(|part| part.value).collect();
-            let buffers = Pass::fill(name, Program::new(lowering.tracer, &channels, lowering.header()), frame);
+            let buffers = Pass::fill(
+                name,
+                Program::new(lowering.tracer, &channels, lowering.header()),
+                frame,
+            );
             let texture = |(buffer, part): (Buffer, &Traced)| {
                 // A sample that overflows comes out as 0.
                 let range = part.bounds();
-                let range = if range.size().is_finite() { range } else { range.union(Interval::new(0.0, 0.0)) };
+                let range = if range.size().is_finite() {
+                    range
+                } else {
+                    range.union(Interval::new(0.0, 0.0))
+                };
                 Texture::new(buffer, frame, edge, range)
             };
             Ok(buffers.into_iter().zip(&parts).map(texture).collect())
@@ -189,11 +217,19 @@ impl<'b> Passes<'b> {
 
     /// Buffers of one texel, for the numbers that a filter takes. They are made from `inputs`, which
     /// must not vary.
-    pub(crate) fn numbers(&mut self, inputs: &[&str], lower: impl for<'a> Fn(&Instance<'a, '_>) -> Vec<Traced<'a>>) -> Made {
+    pub(crate) fn numbers(
+        &mut self,
+        inputs: &[&str],
+        lower: impl for<'a> Fn(&Instance<'a, '_>) -> Vec<Traced<'a>>,
+    ) -> Made {
         for &name in inputs {
             if self.varies(name)? {
                 let help = "use a number or a parameter; to vary the effect, `blend` two of these nodes by a mask";
-                return Err(self.error(Some(name), "this must be the same all over the picture", help));
+                return Err(self.error(
+                    Some(name),
+                    "this must be the same all over the picture",
+                    help,
+                ));
             }
         }
         let whole = self.frame;
@@ -209,13 +245,22 @@ impl<'b> Passes<'b> {
     }
 
     /// The outputs of a filter.
-    pub(crate) fn filter<'t>(&mut self, filter: impl Filter, inputs: impl IntoIterator<Item = &'t Texture>) -> Made {
+    pub(crate) fn filter<'t>(
+        &mut self,
+        filter: impl Filter,
+        inputs: impl IntoIterator<Item = &'t Texture>,
+    ) -> Made {
         self.shared_filter(Arc::new(filter), inputs)
     }
 
-    pub(crate) fn shared_filter<'t>(&mut self, filter: Arc<dyn Filter>, inputs: impl IntoIterator<Item = &'t Texture>) -> Made {
+    pub(crate) fn shared_filter<'t>(
+        &mut self,
+        filter: Arc<dyn Filter>,
+        inputs: impl IntoIterator<Item = &'t Texture>,
+    ) -> Made {
         self.count_pass()?;
-        let (buffers, ranges): (_, Vec<_>) = inputs.into_iter().map(|it| (it.buffer.clone(), it.range)).unzip();
+        let (buffers, ranges): (_, Vec<_>) =
+            inputs.into_iter().map(|it| (it.buffer.clone(), it.range)).unzip();
         let outputs = Pass::filter(self.node().name, filter.clone(), buffers).into_iter();
         let texture = |buffer: Buffer| {
             let range = filter.bounds(buffer.output, &ranges);
@@ -225,15 +270,26 @@ impl<'b> Passes<'b> {
     }
 
     /// A filter with one output, on each of `parts` in turn. `others` are its further inputs.
-    pub(crate) fn filter_each(&mut self, filter: impl Filter + Copy, parts: &[Texture], others: &[Texture]) -> Made {
-        let each = parts.iter().map(|part| Ok(self.filter(filter, [part].into_iter().chain(others))?.remove(0)));
+    pub(crate) fn filter_each(
+        &mut self,
+        filter: impl Filter + Copy,
+        parts: &[Texture],
+        others: &[Texture],
+    ) -> Made {
+        let each = parts
+            .iter()
+            .map(|part| Ok(self.filter(filter, [part].into_iter().chain(others))?.remove(0)));
         each.collect()
     }
 
     fn count_pass(&mut self) -> Result<(), Problems> {
         self.pipeline.passes += 1;
         if self.pipeline.passes > limits::PASSES {
-            return Err(self.error(None, &format!("the graph is over the limit of {} passes", limits::PASSES), "use fewer filters"));
+            return Err(self.error(
+                None,
+                &format!("the graph is over the limit of {} passes", limits::PASSES),
+                "use fewer filters",
+            ));
         }
         Ok(())
     }

@@ -63,7 +63,8 @@ impl<'a, 'b> Instance<'a, 'b> {
     /// A texture at the node's position.
     pub(crate) fn read(&self, texture: &Texture) -> Traced<'a> {
         let uv = self.uv(texture);
-        let value = self.with_prefiltered(self.read_at(texture, uv), texture, || self.mean_at(texture, uv));
+        let value =
+            self.with_prefiltered(self.read_at(texture, uv), texture, || self.mean_at(texture, uv));
         if self.number == 0 {
             self.lowering.plain_reads.borrow_mut().insert(value.value, texture.clone());
         }
@@ -99,9 +100,14 @@ impl<'a, 'b> Instance<'a, 'b> {
     fn warn_of_copies(&self, copies: Traced<'a>) {
         let help = "scale by 1/2, 1/3 and so on, or set the domain to `plane`";
         match copies.known().map(f32::abs) {
-            Some(..CROPPED) => self.warn_of_seam(None, "the picture is enlarged past the tile", help),
+            Some(..CROPPED) => {
+                self.warn_of_seam(None, "the picture is enlarged past the tile", help)
+            }
             Some(exact) if (exact.round() / exact - 1.0).abs() > 0.1 => {
-                let message = format!("the picture must repeat, so {exact:.2} copies become {}", exact.round());
+                let message = format!(
+                    "the picture must repeat, so {exact:.2} copies become {}",
+                    exact.round()
+                );
                 self.warn(None, &message, help);
             }
             _ => {}
@@ -121,8 +127,10 @@ impl<'a, 'b> Instance<'a, 'b> {
     /// A texture's exact value, at a position in which texel centres are whole numbers.
     pub(crate) fn texel(&self, texture: &Texture, position: [Traced<'a>; 2]) -> Traced<'a> {
         let Texture { ref buffer, spline, edge, range, .. } = *texture;
-        let position = position.map(|part| if spline == Spline::Nearest { part + 0.5 } else { part });
-        let read = Read { buffer: self.lowering.buffer_number(buffer), spline, edge, orders: [0; 2] };
+        let position =
+            position.map(|part| if spline == Spline::Nearest { part + 0.5 } else { part });
+        let read =
+            Read { buffer: self.lowering.buffer_number(buffer), spline, edge, orders: [0; 2] };
         let value = self.lowering.tracer.read(read, position, range);
         let value = if range.low.is_finite() { value.at_least(range.low) } else { value };
         if range.high.is_finite() { value.min(self.constant(range.high)) } else { value }
@@ -141,14 +149,25 @@ impl<'a, 'b> Instance<'a, 'b> {
         }
         let (near, size) = (self.texel(texture, position), texture.buffer.size());
         let last = Mipmaps::levels(size) as f32;
-        let (span, bias) = if is_bake { (across.min(down), BAKE_BIAS) } else { (across.max(down), LIVE_BIAS) };
+        let (span, bias) =
+            if is_bake { (across.min(down), BAKE_BIAS) } else { (across.max(down), LIVE_BIAS) };
         let level = (span.at_least(1.0).log2() - bias).min(self.constant(last)).frozen();
         if level.bounds().high <= 0.0 {
             return near;
         }
-        let strip = Pass::filter(self.node.name, Arc::new(Mipmaps(texture.edge)), vec![texture.buffer.clone()]);
-        let strip = Texture { buffer: strip[0].clone(), edge: Edge::Clamp, ..texture.read_by(Spline::Linear) };
-        let inside = uv.map(|part| if texture.edge == Edge::Repeat { part.seamless_fract() } else { part.saturate() });
+        let strip = Pass::filter(
+            self.node.name,
+            Arc::new(Mipmaps(texture.edge)),
+            vec![texture.buffer.clone()],
+        );
+        let strip = Texture {
+            buffer: strip[0].clone(),
+            edge: Edge::Clamp,
+            ..texture.read_by(Spline::Linear)
+        };
+        let inside = uv.map(|part| {
+            if texture.edge == Edge::Repeat { part.seamless_fract() } else { part.saturate() }
+        });
         let mipmap = |level: Traced<'a>| {
             // The half keeps a side that halves evenly from rounding down.
             let sides = |scale: Traced<'a>| size.map(|side| (scale * (side as f32 + 0.5)).floor());
@@ -158,16 +177,20 @@ impl<'a, 'b> Instance<'a, 'b> {
             self.texel(&strip, [inside[0] * width + 0.5, inside[1].mul_add(height, top)])
         };
         let (lower, one) = (level.floor().between(0.0, last - 1.0), self.constant(1.0));
-        let far = lower.if_less(one, near, mipmap(lower.at_least(1.0))).mix(mipmap(lower + 1.0), level - lower);
+        let far = lower
+            .if_less(one, near, mipmap(lower.at_least(1.0)))
+            .mix(mipmap(lower + 1.0), level - lower);
         self.constant(0.0).if_less(level, far, near).like(near)
     }
 
     /// How many texels a pixel spans, along the axis on which `part` counts them.
     fn texels_in_pixel(&self, part: Traced<'a>) -> Traced<'a> {
-        let (tracer, axes) = (self.lowering.tracer, if self.lowering.options.flat_pixels { 2 } else { self.axes() });
+        let (tracer, axes) =
+            (self.lowering.tracer, if self.lowering.options.flat_pixels { 2 } else { self.axes() });
         let side = |axis: u8| {
             let position = tracer.source(Source::Position(axis)).value;
-            tracer.derivative(part.value, position, limits::INSTRUCTIONS) * tracer.source(Source::Footprint(axis))
+            tracer.derivative(part.value, position, limits::INSTRUCTIONS)
+                * tracer.source(Source::Footprint(axis))
         };
         length(&(0..axes as u8).map(side).collect::<Vec<_>>()).frozen()
     }

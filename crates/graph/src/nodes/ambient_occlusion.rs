@@ -14,7 +14,12 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("strength", &[0.1], "How tall a height of 1 is, as for `normal`.")
             .range(0.0, 0.5),
         InputType::number("radius", &[0.02], "How far around to look.").range(0.0, 0.2),
-        InputType::count("samples", 4, [1, 32], "By `point`, the pairs of opposite points to look at."),
+        InputType::count(
+            "samples",
+            4,
+            [1, 32],
+            "By `point`, the pairs of opposite points to look at.",
+        ),
         METHOD,
         AREA,
     ],
@@ -48,7 +53,8 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
         let horizon = |turns: f32| {
             let way = node.constant(turns).direction();
             let slopes = levels.iter().zip(STEPS).map(|(level, step)| {
-                let there = node.read_at(level, node.shifted(level, uv, way.map(|it| it * (radius * step))));
+                let there = node
+                    .read_at(level, node.shifted(level, uv, way.map(|it| it * (radius * step))));
                 (there - own) * node.float("strength").div_or_zero(radius * step)
             });
             let slope = slopes.reduce(Traced::max).expect("there is a step");

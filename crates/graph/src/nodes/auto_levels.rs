@@ -31,14 +31,17 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
     let table = passes.filter(Histogram, &source)?[0].read_by(Spline::BSpline);
     let spread = passes.fill(|node| {
         let (zero, uv) = (node.constant(0.0), node.uv(&source[0]));
-        let [low, high] = [0, 1].map(|end| node.texel(&ends[end].read_by(Spline::Nearest), [zero; 2]));
+        let [low, high] =
+            [0, 1].map(|end| node.texel(&ends[end].read_by(Spline::Nearest), [zero; 2]));
         let part = |part: &Texture| {
             let value = node.read_at(&part.read_by(Spline::Nearest), uv);
             let mut share = (value - low).div_or_zero(high - low);
             if node.keyword("mode") == "equalize" {
                 // The spline rounds the table's ends, so they are stretched again.
                 let table = Texture { edge: Edge::Clamp, ..table.clone() };
-                let [first, own, last] = [zero, share, zero + 1.0].map(|share| node.texel(&table, [share.affine(Histogram::BINS as f32, 1.0), zero]));
+                let [first, own, last] = [zero, share, zero + 1.0].map(|share| {
+                    node.texel(&table, [share.affine(Histogram::BINS as f32, 1.0), zero])
+                });
                 share = (own - first).div_or_zero(last - first);
             }
             (high - low).if_zero(node.constant(0.5), share.saturate())

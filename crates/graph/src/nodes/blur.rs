@@ -40,9 +40,13 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
     })?;
     let sums = blurred(passes, [weighted, vec![alpha.clone()]].concat())?;
     let means = passes.fill(|node| {
-        Ok(sums[..3].iter().map(|sum| read_exactly(node, sum) / read_exactly(node, &sums[3])).collect())
+        Ok(sums[..3]
+            .iter()
+            .map(|sum| read_exactly(node, sum) / read_exactly(node, &sums[3]))
+            .collect())
     })?;
-    let means = means.into_iter().zip(colors).map(|(mean, own)| Texture { range: own.range, ..mean });
+    let means =
+        means.into_iter().zip(colors).map(|(mean, own)| Texture { range: own.range, ..mean });
     Ok(means.chain([sums[4].clone()]).collect())
 }
 
@@ -56,11 +60,15 @@ fn blurred(passes: &mut Passes, mut parts: Vec<Texture>) -> Made {
         return passes.filter_each(filter, &parts, &numbers);
     }
     // Two radii that vary apart blur along one axis each.
-    let is_round = passes.inspect(|node| Ok(node.signal("radius").part(0) == node.signal("radius").part(1)))?;
+    let is_round = passes
+        .inspect(|node| Ok(node.signal("radius").part(0) == node.signal("radius").part(1)))?;
     let shapes: &[[f32; 2]] = if is_round { &[[1.0, 1.0]] } else { &[[1.0, 0.0], [0.0, 1.0]] };
     for (axis, &[across, down]) in shapes.iter().enumerate() {
-        let shape = passes.numbers(&["rotate"], |node| vec![node.constant(across), node.constant(down), node.float("rotate")])?;
-        let scale = passes.fill(|node| Ok(vec![node.signal("radius").part(axis).abs() * to_texels]))?;
+        let shape = passes.numbers(&["rotate"], |node| {
+            vec![node.constant(across), node.constant(down), node.float("rotate")]
+        })?;
+        let scale =
+            passes.fill(|node| Ok(vec![node.signal("radius").part(axis).abs() * to_texels]))?;
         parts = passes.filter_each(filter, &parts, &[shape, scale].concat())?;
     }
     Ok(parts)

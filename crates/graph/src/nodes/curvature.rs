@@ -11,7 +11,12 @@ pub(super) const NODE: NodeType = NodeType {
     inputs: &[
         HEIGHT,
         InputType::number("strength", &[0.001], "Scales the curvature.").range(0.0, 0.01),
-        InputType::number("radius", &[0.004], "As a filter, the standard deviation of the blur that comes first.").range(0.0, 0.05),
+        InputType::number(
+            "radius",
+            &[0.004],
+            "As a filter, the standard deviation of the blur that comes first.",
+        )
+        .range(0.0, 0.05),
         METHOD,
         AREA,
     ],
@@ -30,7 +35,8 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
         return Ok(Vec::new());
     }
     let height = passes.input("height")?;
-    let (fine, coarse) = (blurred(passes, &height, 0.5_f32.sqrt())?, blurred(passes, &height, 1.5_f32.sqrt())?);
+    let (fine, coarse) =
+        (blurred(passes, &height, 0.5_f32.sqrt())?, blurred(passes, &height, 1.5_f32.sqrt())?);
     passes.fill(|node| {
         let difference = read_exactly(node, &coarse[0]) - read_exactly(node, &fine[0]);
         Ok(vec![(difference * 2.0).div_or_zero(node.float("radius") * node.float("radius"))])
@@ -40,7 +46,9 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     if let [laplacian] = node.textures() {
         let bulge = node.read(laplacian) * (node.float("strength") * -2.0);
-        return Ok(vec![(bulge / (bulge * bulge + 1.0).at_least(1.0).sqrt()).affine(0.5, 0.5).saturate().into()]);
+        return Ok(vec![
+            (bulge / (bulge * bulge + 1.0).at_least(1.0).sqrt()).affine(0.5, 0.5).saturate().into(),
+        ]);
     }
     let [x, y] = node.slopes(node.float("height"));
     let laplacian = node.slopes(x)[0] + node.slopes(y)[1];

@@ -11,7 +11,8 @@ pub(super) const NODE: NodeType = NodeType {
     help: "Dilates what is bright by a disc, or with a negative radius erodes it.",
     inputs: &[
         InputType::source("The picture to grow."),
-        InputType::number("radius", &[0.01], "The disc's radius. It must not vary.").range(-0.1, 0.1),
+        InputType::number("radius", &[0.01], "The disc's radius. It must not vary.")
+            .range(-0.1, 0.1),
         AREA,
     ],
     outputs: &[OutputType::shared("The greatest value within the disc, or the least.")],

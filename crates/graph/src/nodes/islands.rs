@@ -33,13 +33,16 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (textures, level) = (node.textures(), node.constant(0.5_f32.next_up()));
-    let ([corner, sides], uv) = (textures[0].area.map(|it| it.map(|it| it as f32)), node.uv(&textures[0]));
-    let [name, x, y, width, height, area, mask] = std::array::from_fn(|at| node.read_at(&textures[at], uv));
+    let ([corner, sides], uv) =
+        (textures[0].area.map(|it| it.map(|it| it as f32)), node.uv(&textures[0]));
+    let [name, x, y, width, height, area, mask] =
+        std::array::from_fn(|at| node.read_at(&textures[at], uv));
     let inside = node.rise(mask.into(), 0, level, level);
     let (center, size) = ([x, y], [width, height]);
     let local = [0, 1].map(|axis| {
         let offset = uv[axis] * sides[axis] - center[axis];
-        let offset = if textures[0].edge == Edge::Repeat { offset - offset.round() } else { offset };
+        let offset =
+            if textures[0].edge == Edge::Repeat { offset - offset.round() } else { offset };
         (offset.div_or_zero(size[axis]) + 0.5).saturate()
     });
     let id = node.still().salted(name.to_word()).number();

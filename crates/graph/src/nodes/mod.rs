@@ -42,8 +42,8 @@ mod prelude {
     pub(super) use super::example::Example;
     pub(super) use super::{Category, InputType, NodeType, OutputType, Width};
     pub(super) use crate::lower::{Instance, Lowered, Made, Passes, Signal, Texture};
-    pub(super) use matgraph_ir::code::{Edge, Spline};
     pub(super) use matgraph_ir::build::Traced;
+    pub(super) use matgraph_ir::code::{Edge, Spline};
     pub(super) use matgraph_ir::number::Number;
 }
 

@@ -16,8 +16,12 @@ pub(super) const NODE: NodeType = NodeType {
     help: "Makes any picture repeat with no seam, at its full contrast. Its middle stays as it is.",
     inputs: &[
         InputType::source("Usually a photograph."),
-        InputType::number("overlap", &[0.15], "How far in from each edge it changes, as a part of its size.")
-            .range(0.01, 0.5),
+        InputType::number(
+            "overlap",
+            &[0.15],
+            "How far in from each edge it changes, as a part of its size.",
+        )
+        .range(0.01, 0.5),
         AREA.help("The rectangle [x0, y0, x1, y1] that is made to repeat, outside a tile."),
     ],
     outputs: &[OutputType::shared("The source, repeating in any domain.")],
@@ -38,7 +42,8 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
         let (uv, overlap) = (node.uv(&source[0]), node.float("overlap").between(1e-3, 0.5));
         let kept = uv.map(|part| (part.min(1.0 - part) / overlap).saturate().eased(Curve::Smooth));
         let copies = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|is_moved| {
-            let [across, down] = [0, 1].map(|axis| if is_moved[axis] == 1 { 1.0 - kept[axis] } else { kept[axis] });
+            let [across, down] =
+                [0, 1].map(|axis| if is_moved[axis] == 1 { 1.0 - kept[axis] } else { kept[axis] });
             // By whole texels, so that nothing is softened.
             let half = |axis: usize| (is_moved[axis] * (size[axis] / 2)) as f32 / size[axis] as f32;
             (across * down, [0, 1].map(|axis| uv[axis] + half(axis)))
@@ -46,7 +51,8 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
         let boost = 1.0 / crate::lower::length(&copies.map(|copy| copy.0)).at_least(0.5);
         let part = |(own, light): (&Texture, &Texture)| {
             let [faded, lit] = [own, light].map(|texture| {
-                let values = copies.map(|(_, uv)| node.read_at(&texture.read_by(Spline::Nearest), uv));
+                let values =
+                    copies.map(|(_, uv)| node.read_at(&texture.read_by(Spline::Nearest), uv));
                 crate::lower::dot(&values, &copies.map(|copy| copy.0))
             });
             (faded - lit).mul_add(boost - 1.0, faded).between(own.range.low, own.range.high)

@@ -36,17 +36,22 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
     let (source, height) = (passes.input("source")?, without_ringing(passes.input("height")?));
     let mut state = passes.fill(|node| {
         let slopes = node.local_gradient(node.read_at(&height[0], node.uv(&height[0])));
-        Ok(slopes[..2].iter().map(|&slope| slope * (node.float("amount") * 0.5_f32.powi(DOUBLINGS))).collect())
+        Ok(slopes[..2]
+            .iter()
+            .map(|&slope| slope * (node.float("amount") * 0.5_f32.powi(DOUBLINGS)))
+            .collect())
     })?;
     // The way to a path's end, and then what has been found along it.
     state.extend(source.iter().cloned());
     for _ in 0..DOUBLINGS {
         state = passes.fill(|node| {
             let start = node.uv(&state[0]);
-            let first: Vec<_> = state.iter().map(|it| node.read_at(&it.read_by(Spline::Nearest), start)).collect();
+            let first: Vec<_> =
+                state.iter().map(|it| node.read_at(&it.read_by(Spline::Nearest), start)).collect();
             let end = node.shifted(&state[0], start, [first[0], first[1]]);
             let joined = |(index, texture): (usize, &Texture)| {
-                let (first, second) = (first[index], node.read_at(&texture.read_by(Spline::Linear), end));
+                let (first, second) =
+                    (first[index], node.read_at(&texture.read_by(Spline::Linear), end));
                 match node.keyword("mode") {
                     _ if index < 2 => first + second,
                     "min" => first.min(second),
@@ -57,6 +62,7 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
             Ok(state.iter().enumerate().map(joined).collect())
         })?;
     }
-    let parts = state.drain(2..).zip(source).map(|(part, own)| Texture { range: own.range, ..part });
+    let parts =
+        state.drain(2..).zip(source).map(|(part, own)| Texture { range: own.range, ..part });
     Ok(without_ringing(parts.collect()))
 }

@@ -12,10 +12,18 @@ pub(super) const NODE: NodeType = NodeType {
     help: "Draws a fading trail on one side of all that is bright. A trail loses 1 over its `length`, so a dimmer source leaves a shorter one.",
     inputs: &[
         InputType::source("What runs."),
-        InputType::number("length", &[0.1], "How far a value of 1 runs. Wire a noise that is stretched along the trail for drips.")
-            .range(0.0, 0.5),
-        InputType::number("angle", &[90.0], "Its direction, in degrees clockwise from x: 90 is down.")
-            .range(-180.0, 180.0),
+        InputType::number(
+            "length",
+            &[0.1],
+            "How far a value of 1 runs. Wire a noise that is stretched along the trail for drips.",
+        )
+        .range(0.0, 0.5),
+        InputType::number(
+            "angle",
+            &[90.0],
+            "Its direction, in degrees clockwise from x: 90 is down.",
+        )
+        .range(-180.0, 180.0),
         AREA,
     ],
     outputs: &[OutputType::shared("The greater of the source and its trails.")],
@@ -34,14 +42,20 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
     for pass in 1..=(texels.max(2.0).log2() / 2.0).ceil() as i32 {
         parts = passes.fill(|node| {
             let uv = node.uv(&parts[0]);
-            let way = if varies { [0, 1].map(|axis| node.read_at(&ways[axis].read_by(Spline::Nearest), uv)) } else { way(node) };
+            let way = if varies {
+                [0, 1].map(|axis| node.read_at(&ways[axis].read_by(Spline::Nearest), uv))
+            } else {
+                way(node)
+            };
             let part = |part: &Texture| {
                 let behind = |step: u8| {
                     let share = f32::from(step) * 0.25_f32.powi(pass);
                     let uv = node.shifted(part, uv, way.map(|it| it * -share));
                     node.read_at(&part.read_by(Spline::Linear), uv) - share
                 };
-                (1..4).map(behind).fold(node.read_at(&part.read_by(Spline::Nearest), uv), Traced::max)
+                (1..4)
+                    .map(behind)
+                    .fold(node.read_at(&part.read_by(Spline::Nearest), uv), Traced::max)
             };
             Ok(parts.iter().map(part).collect())
         })?;

@@ -18,10 +18,21 @@ pub(super) const NODE: NodeType = NodeType {
     help: "One or more lines of text.",
     inputs: &[
         InputType::text("text", "Text", TextKind::Plain, "What it says."),
-        InputType::text("font", "", TextKind::Font, "The path of a TrueType or OpenType file, from the graph's own. With none it is Inter."),
-        InputType::number("size", &[0.2], "The font's size. Capitals are about 0.7 of it.").range(0.01, 1.0),
+        InputType::text(
+            "font",
+            "",
+            TextKind::Font,
+            "The path of a TrueType or OpenType file, from the graph's own. With none it is Inter.",
+        ),
+        InputType::number("size", &[0.2], "The font's size. Capitals are about 0.7 of it.")
+            .range(0.01, 1.0),
         CENTER.help("Where the lines' middle is, or by `align` their start or their end."),
-        InputType::keyword("align", "center", &["left", "center", "right"], "Which part of each line lies at `center`."),
+        InputType::keyword(
+            "align",
+            "center",
+            &["left", "center", "right"],
+            "Which part of each line lies at `center`.",
+        ),
     ],
     outputs: &[
         OutputType::float("mask", "1 inside the letters and 0 outside."),
@@ -32,7 +43,8 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 pub(super) fn passes(passes: &mut Passes) -> Made {
-    let font = if let Some(File::Font(font)) = passes.file("font")? { Some(font.clone()) } else { None };
+    let font =
+        if let Some(File::Font(font)) = passes.file("font")? { Some(font.clone()) } else { None };
     let align = match passes.keyword("align") {
         "left" => Align::Left,
         "center" => Align::Center,
@@ -46,7 +58,8 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
 }
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let (texture, size, mut middle) = (&node.textures()[0], node.float("size").abs().at_least(1e-12), node.vector("center"));
+    let (texture, size, mut middle) =
+        (&node.textures()[0], node.float("size").abs().at_least(1e-12), node.vector("center"));
     let [corner, sides] = texture.area.map(|pair| pair.map(|it| it as f32));
     (0..2).for_each(|axis| middle[axis] = size * (corner[axis] + 0.5 * sides[axis]) + middle[axis]);
     let offset = node.context.offset_from(middle);
@@ -54,7 +67,9 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let near = node.read_at(texture, uv);
     // Beyond the buffer, the nearest letter is taken to touch the letters' bounding box.
     let beyond = length(&[0, 1].map(|axis| (uv[axis] - uv[axis].saturate()) * sides[axis]));
-    let far = beyond.mul_add(beyond + 2.0 * Lettering::MARGIN as f32, near * near).at_least(1e-6).sqrt();
-    let (zero, distance) = (node.constant(0.0), node.constant(0.0).if_less(beyond, far, near) * size);
+    let far =
+        beyond.mul_add(beyond + 2.0 * Lettering::MARGIN as f32, near * near).at_least(1e-6).sqrt();
+    let (zero, distance) =
+        (node.constant(0.0), node.constant(0.0).if_less(beyond, far, near) * size);
     Ok(vec![node.rise((-distance).into(), 0, zero, zero).into(), distance.into()])
 }

@@ -152,7 +152,13 @@ impl<'g> Resolver<'g> {
         }
     }
 
-    fn text(&mut self, scope: &Scope<'g>, path: &[&str], input: &'g Input, kind: TextKind) -> Option<Argument> {
+    fn text(
+        &mut self,
+        scope: &Scope<'g>,
+        path: &[&str],
+        input: &'g Input,
+        kind: TextKind,
+    ) -> Option<Argument> {
         let Binding::Keyword(text) = self.binding(scope, path, input)? else {
             return self.fail(path, "expected text in quotes".to_owned(), None);
         };

@@ -107,7 +107,8 @@ impl Graph {
 
     /// The names of the images and fonts that its nodes use, as they are written.
     pub fn file_names(&self) -> Vec<String> {
-        let mut names: Vec<String> = self.named_files().0.into_iter().map(|(name, _)| name).collect();
+        let mut names: Vec<String> =
+            self.named_files().0.into_iter().map(|(name, _)| name).collect();
         names.sort();
         names.dedup();
         names
@@ -144,7 +145,8 @@ impl<'g> Resolver<'g> {
         }
         let resolution = graph.resolution.unwrap_or(Graph::RESOLUTION);
         if !(1..=limits::RESOLUTION).contains(&resolution) {
-            let message = format!("`resolution` must be a whole number from 1 to {}", limits::RESOLUTION);
+            let message =
+                format!("`resolution` must be a whole number from 1 to {}", limits::RESOLUTION);
             resolver.report.add(Problem::error(&["resolution"], message));
         }
         let parameters = resolver.declare_parameters();
@@ -160,7 +162,21 @@ impl<'g> Resolver<'g> {
         let nodes = std::mem::take(&mut resolver.nodes);
         let Graph { domain, seed, loop_seconds, ref files, ref cache, .. } = *graph;
         let names = OnceCell::new();
-        (resolver, FlatGraph { domain, seed, loop_seconds, resolution, parameters, nodes, names, outputs, files, cache })
+        (
+            resolver,
+            FlatGraph {
+                domain,
+                seed,
+                loop_seconds,
+                resolution,
+                parameters,
+                nodes,
+                names,
+                outputs,
+                files,
+                cache,
+            },
+        )
     }
 
     fn declare_parameters(&mut self) -> Vec<ProgramParameter> {

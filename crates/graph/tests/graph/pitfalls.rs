@@ -245,7 +245,8 @@ fn the_look_is_frozen() {
 #[test]
 fn curvature_is_right_on_a_shapes_lines_of_symmetry() {
     let curvature = |shape: Value, height: &str, at: [f32; 2]| {
-        let out = json!({ "type": "curvature", "height": height, "strength": 0.01, "method": "point" });
+        let out =
+            json!({ "type": "curvature", "height": height, "strength": 0.01, "method": "point" });
         point(&exact(&file("plane", json!({ "shape": shape, "out": out }))), &at)
     };
     // A dome of radius ½ bends by 4 along each axis at its top, and a straight side not at all.

@@ -174,9 +174,13 @@ impl Tracer {
                 let spread = self.code().bounds(value);
                 let most = 4.0 * (spread.high - spread.low);
                 let terms = (0..2).filter_map(|axis| {
-                    let (op, slope) = (Op::Read(read.differentiated(axis)?), slope(operands[axis])?);
+                    let (op, slope) =
+                        (Op::Read(read.differentiated(axis)?), slope(operands[axis])?);
                     let partial = self.push(op, &[0, 1].map(|axis| self.traced(operands[axis])));
-                    Some((if most.is_finite() { partial.assume(-most, most) } else { partial }, slope))
+                    Some((
+                        if most.is_finite() { partial.assume(-most, most) } else { partial },
+                        slope,
+                    ))
                 });
                 found(self.sum_of_products(terms.collect()))
             }

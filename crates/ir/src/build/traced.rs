@@ -128,7 +128,12 @@ impl Tracer {
     }
 
     /// Reads a buffer whose texels lie within `range`.
-    pub fn read<'a>(&'a self, read: Read, position: [Traced<'a>; 2], range: Interval) -> Traced<'a> {
+    pub fn read<'a>(
+        &'a self,
+        read: Read,
+        position: [Traced<'a>; 2],
+        range: Interval,
+    ) -> Traced<'a> {
         let result = self.push(Op::Read(read), &position);
         self.0.borrow_mut().assume(result.value, read.bounds(range));
         result

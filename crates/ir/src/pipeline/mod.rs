@@ -86,7 +86,9 @@ impl Pass {
         let turns: Vec<u32> = code.loops.iter().map(|shape| shape.count).collect();
         let own = hash((&code.instructions, turns, channels, format!("{frame:?}")));
         let sources = code.values().filter_map(|value| match code[value].op {
-            Op::Source(source @ (Source::Time | Source::Seed | Source::Parameter(_))) => Some(source),
+            Op::Source(source @ (Source::Time | Source::Seed | Source::Parameter(_))) => {
+                Some(source)
+            }
             _ => None,
         });
         let (sources, inputs) = (sources.collect(), program.buffers().to_vec());

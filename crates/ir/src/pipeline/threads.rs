@@ -29,7 +29,9 @@ impl Threads {
     /// The results of `work` on `0..count`, in order.
     pub fn map<T: Send>(self, count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
         let mut results: Vec<Option<T>> = (0..count).map(|_| None).collect();
-        self.for_each(results.iter_mut().enumerate(), |(index, result)| *result = Some(work(index)));
+        self.for_each(results.iter_mut().enumerate(), |(index, result)| {
+            *result = Some(work(index))
+        });
         results.into_iter().flatten().collect()
     }
 }

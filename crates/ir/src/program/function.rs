@@ -53,7 +53,8 @@ impl Read {
         let position = [0, 1].map(|axis| tracer.source(Source::Argument(axis, false)));
         let single = Self { spline: Spline::Texel, edge: Edge::Clamp, orders: [0; 2], ..self };
         let result = self.at(position, |cell, step| {
-            let place = [0, 1].map(|axis| within(cell[axis] + f32::from(step[axis]), size[axis], self.edge));
+            let place = [0, 1]
+                .map(|axis| within(cell[axis] + f32::from(step[axis]), size[axis], self.edge));
             tracer.push(Op::Read(single), &place)
         });
         let result = result.value;

@@ -133,7 +133,12 @@ impl Program {
     pub fn with_channels(&self, numbers: &[usize]) -> Self {
         let channels: Vec<Value> = numbers.iter().map(|&number| self.channels[number]).collect();
         let (code, channels) = self.code.clone().pruned(&channels);
-        Self { code, channels, header: Header { outputs: Vec::new(), ..self.header.clone() }, detail: None }
+        Self {
+            code,
+            channels,
+            header: Header { outputs: Vec::new(), ..self.header.clone() },
+            detail: None,
+        }
     }
 
     /// The same program without loops.

@@ -252,7 +252,9 @@ impl<'a> Averager<'a> {
                 let inner = self.mean(inner, allowed)?;
                 Mean { sampled: inner.sampled.union(&own), ..inner }
             }
-            Note::Prefiltered { mean, .. } if allowed.fades => Mean { value: mean, removed: own, ..self.exact(inner) },
+            Note::Prefiltered { mean, .. } if allowed.fades => {
+                Mean { value: mean, removed: own, ..self.exact(inner) }
+            }
             Note::Derivative { value: of, variable } if allowed.fades => Mean {
                 value: of.tracer.slope(of.value, variable.value, true, limits::INSTRUCTIONS),
                 removed: self.analysis.facts(of).details.only(|detail| {

@@ -54,7 +54,8 @@ impl<'a> Lowering<'a> {
 
     /// Whether the outputs take any means.
     fn averages(&self) -> bool {
-        self.options.antialias || self.options.detail && self.textures.values().flatten().any(|it| it.is_picture)
+        self.options.antialias
+            || self.options.detail && self.textures.values().flatten().any(|it| it.is_picture)
     }
 
     /// `exact`, with a note that it is the same as `other` to within rounding.
@@ -114,14 +115,21 @@ impl<'a> Instance<'a, '_> {
 
     /// `exact`, which comes from a texture and has this `mean` over a pixel. The closure runs only if
     /// that may be used.
-    pub(crate) fn with_prefiltered(&self, exact: Traced<'a>, texture: &Texture, mean: impl FnOnce() -> Traced<'a>) -> Traced<'a> {
+    pub(crate) fn with_prefiltered(
+        &self,
+        exact: Traced<'a>,
+        texture: &Texture,
+        mean: impl FnOnce() -> Traced<'a>,
+    ) -> Traced<'a> {
         let options = self.lowering.options;
         let is_wanted = options.antialias || options.detail && texture.is_picture;
-        let Some(mean) = (is_wanted && exact.varies()).then(mean).filter(|&mean| mean != exact) else {
+        let Some(mean) = (is_wanted && exact.varies()).then(mean).filter(|&mean| mean != exact)
+        else {
             return exact;
         };
         let buffer = exact.word(self.lowering.buffer_number(&texture.buffer).into());
-        Note::Prefiltered { mean, buffer }.attach_to(exact.tracer.push(Op::Mark(Mark::Prefiltered), &[exact, mean]))
+        Note::Prefiltered { mean, buffer }
+            .attach_to(exact.tracer.push(Op::Mark(Mark::Prefiltered), &[exact, mean]))
     }
 
     /// `value`, which antialiasing may take to lie within ±`reach`, where its bounds are looser.

@@ -60,17 +60,21 @@ pub(crate) fn untiled_input(passes: &mut Passes, name: &str) -> Made {
 pub(crate) fn blurred(passes: &mut Passes, parts: &[Texture], scale: f32) -> Made {
     let to_texels = scale / passes.frame.texel as f32;
     let numbers = if passes.varies("radius")? {
-        let shape = passes.numbers(&[], |node| [1.0, 1.0, 0.0].map(|it| node.constant(it)).into())?;
+        let shape =
+            passes.numbers(&[], |node| [1.0, 1.0, 0.0].map(|it| node.constant(it)).into())?;
         [shape, passes.fill(|node| Ok(vec![node.float("radius").abs() * to_texels]))?].concat()
     } else {
-        passes.numbers(&[], |node| [to_texels, to_texels, 0.0].map(|it| node.float("radius") * it).into())?
+        passes.numbers(&[], |node| {
+            [to_texels, to_texels, 0.0].map(|it| node.float("radius") * it).into()
+        })?
     };
     passes.filter_each(Blur(passes.edge), parts, &numbers)
 }
 
 /// The signed distance to a mask's outline, and the x and y of the way there.
 pub(crate) fn distances(passes: &mut Passes, mask: &Texture) -> Made {
-    let ([width, height], texel) = (passes.frame.size.map(|side| side as f32), passes.frame.texel as f32);
+    let ([width, height], texel) =
+        (passes.frame.size.map(|side| side as f32), passes.frame.texel as f32);
     let filter = Distance { edge: passes.edge, texel, diagonal: width.hypot(height) * texel };
     Ok(without_ringing(passes.filter(filter, [mask])?))
 }
