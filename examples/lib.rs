@@ -19,6 +19,7 @@ macro_rules! examples {
 pub static ALL: &[Example] = examples! {
     "bricks" "cobblestone" "tiles" "wood_planks" "marble" "rusty_metal" "leather" "fabric"
     "honeycomb" "cracked_earth" "sand_dunes" "lava" "water" "terrain" "planet"
+    "panel" "eroded_terrain"
     "animated_fractal" "interpolations" "hash_noise" "sine_waves"
 };
 

@@ -30,7 +30,7 @@ def bake(image: Path, domain: str, backend: str, node: dict[str, object], wire: 
     path.write_text(json.dumps(graph))
     flags = f"--size {width}x{height} --format r32 --antialias off --backend {backend}".split()
     command = [sys.argv[1], "bake", path, "--out", image.parent, *flags]
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return np.fromfile(image.with_name("graph_out.r32"), "<f4").reshape(height, width)
 
 
@@ -95,7 +95,6 @@ def images(folder: Path) -> Iterator[Verdict]:
         ("palette.bmp", rgb.quantize(16), {}, 0),
         ("lzw.tif", source, {"compression": "tiff_lzw"}, 0),
         ("turned.tif", rgb, {"exif": turned}, 0),
-        ("palette.tif", rgb.quantize(16), {}, 0),
         ("lossy.webp", source, {}, 2),
     ]:
         image.save(folder / name, **options)

@@ -3,7 +3,8 @@
 //! Usage: `gpu-timing [FILE…]`. With no graph it times six octaves of value noise and their normal
 //! at 4096², eight bytes a texel: the bake kernel, the exported `material()`,
 //! the hand-written baseline, and any `.wgsl` file given, which has one storage binding and
-//! workgroups of 32 × 4. For a graph it times the driver's compile and the bake kernel.
+//! workgroups of 32 × 4. For a graph it times the driver's compile and the bake kernel, or if it
+//! has filters, their passes.
 
 use std::error::Error;
 use std::time::Instant;
@@ -12,7 +13,7 @@ use half::f16;
 use matgraph::{Graph, Grid, Options, Program, Sampler, Settings, Uniforms};
 use matgraph_codegen::{Compute, Samples, ShaderOptions, Storage, Target, shader};
 use matgraph_gpu::wgpu::{self, BufferUsages as Usage, util::DeviceExt};
-use matgraph_gpu::{Adapters, Gpu, pipeline};
+use matgraph_gpu::{Adapters, Gpu, GpuSampler, pipeline};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -66,8 +67,34 @@ fn main() -> Result<()> {
         pointwise(&gpu, &file, &std::fs::read_to_string(&file)?)?;
     }
     for file in graphs {
-        bake(&gpu, &file, &Graph::open(&file)?.compile(&Options::default())?)?;
+        let program = Graph::open(&file)?.compile(&Options::default())?;
+        if program.buffers().is_empty() {
+            bake(&gpu, &file, &program)?;
+        } else {
+            passes(&gpu, &file, &program)?;
+        }
     }
+    Ok(())
+}
+
+/// Times a change of seed and of each parameter by the clock, since some passes may run on the CPU.
+fn passes(gpu: &Gpu, name: &str, program: &Program) -> Result<()> {
+    let (mut sampler, mut results) =
+        (GpuSampler::new(gpu, program), vec![0.0; program.channels().len()]);
+    let mut time = |uniforms: Uniforms| -> Result<f64> {
+        let start = Instant::now();
+        sampler.set_uniforms(uniforms);
+        sampler.grid(&Grid::image(1, 1), &mut results)?;
+        Ok(start.elapsed().as_secs_f64())
+    };
+    let defaults = Uniforms::defaults(program);
+    let (first, mut best) = (time(defaults.clone())?, f64::MAX);
+    for turn in 1..if gpu.is_software() { 2 } else { 20 } {
+        let parameters =
+            defaults.parameters.iter().map(|it| it * (1.0 + 1e-3 * turn as f32)).collect();
+        best = best.min(time(Uniforms { seed: turn, parameters, ..defaults.clone() })?);
+    }
+    println!("| {name}: its passes | {first:.2} | {:.3} |", 1e3 * best);
     Ok(())
 }
 

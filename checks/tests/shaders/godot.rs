@@ -32,7 +32,9 @@ fn export(graph: &Graph) -> String {
 fn check(name: &str, renderer: Renderer, scenes: &[Scene]) {
     let project = Project::new(&format!("godot {name} {renderer:?}"));
     let shot = |scene: &Scene| {
-        let mut shader = Shader::new(&scene.graph, &scenes::settings(), &ShaderOptions::new(Target::Godot)).unwrap();
+        let mut shader =
+            Shader::new(&scene.graph, &scenes::settings(), &ShaderOptions::new(Target::Godot))
+                .unwrap();
         let (mut shot, text) = (scene.shot.clone(), &mut shader.text);
         if shot["show"] == "normal" {
             *text += SHOW_NORMAL;

@@ -150,11 +150,11 @@ fn along(direction: [f64; 2], mut variance: f64) -> Vec<Stencil> {
     steps
 }
 
-/// Mixes blurs that are a half octave apart, by the hat function of each texel's variance.
+/// Mixes blurs that are a third of an octave apart, by the hat function of each texel's variance.
 fn varying(scales: &Plane, blurred: impl Fn(f32) -> Plane, threads: Threads) -> Plane {
     let (size @ [width, height], range) = (scales.size(), scales.range());
     let (least, most) = (range.low.max(0.0), range.high.clamp(0.0, 4.0 * width.max(height) as f32));
-    let ladder = (0..).map(|rung| FINEST * std::f32::consts::SQRT_2.powi(rung));
+    let ladder = (0..).map(|rung| FINEST * (rung as f32 / 3.0).exp2());
     let between = ladder.take_while(|&rung| rung < most).filter(|&rung| rung > least);
     let rungs: Vec<f32> = [least.min(most)]
         .into_iter()

@@ -3,7 +3,7 @@
 //! A small disc is exact, with its rim interpolated between texels, so that the result moves
 //! smoothly with the radius. A large one is a small one that is doubled by rings of offsets.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 use matgraph_ir::code::Edge;
 use matgraph_ir::number::Interval;
@@ -14,6 +14,9 @@ use crate::stencil::{Combine, Stencil};
 
 /// The greatest radius that is done in one step.
 const SMALL: f32 = 48.0;
+
+/// Below this radius, the ends of rows and columns can be an eighth of a turn apart.
+const TINY: f32 = 2.0;
 
 /// How far in texels the outline may fall short between two points on the rim.
 const SAG: f32 = 0.06;
@@ -62,12 +65,23 @@ fn disc(
 ) {
     let (width, at) = (result.len(), |y: i64| source.row(row + y, edge));
     let margin = (radius as usize + 1).next_multiple_of(16);
-    scratch.resize(width + 2 * margin, 0.0);
+    scratch.resize(2 * (width + 2 * margin), 0.0);
+    let (scratch, other) = scratch.split_at_mut(width + 2 * margin);
     result.copy_from_slice(at(0));
+
+    // Rows and columns meet a small disc's rim in too few places, so its diagonals are added.
+    let diagonal = radius * FRAC_1_SQRT_2;
+    for side in [-1, 1].into_iter().filter(|_| radius < TINY) {
+        copy_shifted(scratch, at(side * diagonal as i64), -(margin as i64), edge);
+        copy_shifted(other, at(side * (diagonal as i64 + 1)), -(margin as i64), edge);
+        let (left, right) = (margin - diagonal as usize, margin + diagonal as usize);
+        let ends = [(left, left - 1), (right, right + 1)];
+        extreme(result, &ends.map(|(a, b)| (&scratch[a..], &other[b..], diagonal.fract())), is_max);
+    }
 
     // The columns' ends are too far apart at the disc's sides, so some rows' ends are taken too.
     let spacing = (8.0 * SAG * radius).sqrt().max(1.0) as i64;
-    let most = (2.0 * radius).sqrt().min(radius * std::f32::consts::FRAC_1_SQRT_2) as i64 / spacing;
+    let most = (2.0 * radius).sqrt().min(radius * FRAC_1_SQRT_2) as i64 / spacing;
     for y in (-most..=most).map(|step| step * spacing) {
         let reach = (radius * radius - (y * y) as f32).sqrt();
         copy_shifted(scratch, at(y), -(margin as i64), edge);

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use matgraph_ir::code::Edge;
 
 /// The vectors that are worked on side by side.
-const GROUP: usize = 4;
+const GROUP: usize = 8;
 
 /// A mask counts as set above this.
 pub(crate) const LEVEL: f32 = 0.5;

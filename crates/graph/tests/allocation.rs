@@ -83,7 +83,8 @@ fn buffers_are_built_by_preparing_and_only_their_own_settings_build_them_again()
             sampler.set_time(value.into()).unwrap();
             sampler.grid(&grid, &mut results);
             sampler.at_each(&[[0.4; 2]; 63], &mut results);
-            let _: ([f32; 1], [Interval; 1]) = (sampler.at([0.1, 0.2]), sampler.bounds(grid.region()));
+            let _: ([f32; 1], [Interval; 1]) =
+                (sampler.at([0.1, 0.2]), sampler.bounds(grid.region()));
         });
         counted.count_total
     };

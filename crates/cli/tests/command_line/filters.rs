@@ -63,11 +63,15 @@ fn a_bake_s_buffers_have_its_size_unless_it_is_told() {
 fn every_command_that_evaluates_takes_buffers() {
     let scratch = with_photograph(json!({ "height": "@soft" }));
     let value = |backend: &str| -> f32 {
-        let outcome = scratch.feed(&format!("eval work/a.json --resolution 64 --set haze=2 --backend {backend}"), "0.3 0.6");
+        let outcome = scratch.feed(
+            &format!("eval work/a.json --resolution 64 --set haze=2 --backend {backend}"),
+            "0.3 0.6",
+        );
         outcome.output.trim().parse().unwrap()
     };
     // So wide a blur leaves the mean.
-    let mean = scratch.image("art/a_albedo.png").values.iter().step_by(3).sum::<f32>() / (255.0 * 91.0);
+    let mean =
+        scratch.image("art/a_albedo.png").values.iter().step_by(3).sum::<f32>() / (255.0 * 91.0);
     assert!((value("cpu") - mean).abs() < 0.01 && (value("gpu") - mean).abs() < 0.01);
     scratch.run("mesh work/a.json --resolution 64 --subdivisions 4 --texture-size 16 -o a.glb");
     scratch.run("render work/a.json --resolution 64 --size 16 --texture-size 16 -o a.png");
@@ -78,8 +82,15 @@ fn every_command_that_evaluates_takes_buffers() {
 fn a_shader_has_its_texture_beside_it_or_is_refused() {
     let scratch = with_photograph(json!({ "albedo": "@soft" }));
     let shader = "shader work/a.json --resolution 32 --target";
-    scratch.expect(&format!("{shader} godot -o out/a.gdshader"), 0, "frozen the parameter \"haze\"");
-    assert_eq!(scratch.list("out"), ["a.gdshader", "a.gdshader.tres", "a_buffers.png", "a_buffers.png.import"]);
+    scratch.expect(
+        &format!("{shader} godot -o out/a.gdshader"),
+        0,
+        "frozen the parameter \"haze\"",
+    );
+    assert_eq!(
+        scratch.list("out"),
+        ["a.gdshader", "a.gdshader.tres", "a_buffers.png", "a_buffers.png.import"]
+    );
     assert!(scratch.run(&format!("{shader} html")).contains("data:image/png;base64,"));
     scratch.expect(&format!("{shader} shadertoy"), 1, "node `soft`");
     scratch.expect(&format!("{shader} wgsl"), 1, "--out");
@@ -89,7 +100,9 @@ fn a_shader_has_its_texture_beside_it_or_is_refused() {
 fn a_missing_image_is_named_with_its_node() {
     let scratch = with_photograph(json!({ "albedo": "@soft" }));
     std::fs::remove_file(scratch.path("art/a_albedo.png")).unwrap();
-    for (command, words) in [("check work/a.json", "node `photo`"), ("bake work/a.json --out out", "a_albedo.png")] {
+    for (command, words) in
+        [("check work/a.json", "node `photo`"), ("bake work/a.json --out out", "a_albedo.png")]
+    {
         scratch.expect(command, 1, words);
     }
     assert!(scratch.list("out").is_empty());

@@ -65,7 +65,7 @@ pub(super) fn pays(tasks: &[&Task]) -> bool {
     let cost = |task: &&Task| match task {
         Task::Primitive { .. } => 1,
         Task::Call { kernel, .. } => kernel.cost(),
-        Task::Read { read, .. } => read.cost(),
+        Task::Reads { reads, .. } => reads[0].0.cost(),
         Task::Searches(_) => LEAST_SAVING,
         Task::WeightedRows { .. } => unreachable!("sums run before the steps"),
     };

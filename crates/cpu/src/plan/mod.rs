@@ -35,8 +35,8 @@ use scalars::Scalars;
 pub(crate) use searches::Searches;
 pub(crate) use site_table::SiteTable;
 pub(crate) use step::{
-    Call, HeldSteps, Operand, Placement, PointStep, ReadStep, RowScalar, Step, Term, Triggers,
-    Weighted, WeightedRows,
+    Call, HeldSteps, Operand, Placement, PointStep, ReadResult, ReadStep, RowScalar, Step, Term,
+    Triggers, Weighted, WeightedRows,
 };
 
 /// The most samples in a register, or in each row of a block.

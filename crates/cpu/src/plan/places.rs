@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use matgraph_ir::code::{Code, Op, Rate, Rates, Source, Value};
+use matgraph_ir::code::{Code, Op, Rate, Rates, Read, Source, Value};
 use matgraph_ir::noise::{Kernel, Slot};
 
 use super::group::Group;
@@ -12,8 +12,9 @@ use super::scalars::ScalarStep;
 use super::select::{Selection, Task};
 use super::taps::{FoundLattice, TaskRow};
 use super::{
-    Call, Lattice, LatticeShape, Operand, PADDING, Placement, ReadStep, RowScalar, Searches,
-    SiteBatch, SiteTable, Step, Tap, Triggers, WINDOWS, Weighted, WeightedRows, chain, is_block,
+    Call, Lattice, LatticeShape, Operand, PADDING, Placement, ReadResult, ReadStep, RowScalar,
+    Searches, SiteBatch, SiteTable, Step, Tap, Triggers, WINDOWS, Weighted, WeightedRows, chain,
+    is_block,
 };
 
 /// About the most floats that all of a volume's lattices cache: 8 MB.
@@ -97,12 +98,22 @@ impl<'a> Places<'a> {
                 let calls = calls.iter().map(|call| self.call(call, stage)).collect();
                 Step::Searches(Box::new(Searches::new(calls, table)), task.label())
             }
-            &Group::Task(&Task::Read { read, position, result }) => {
+            Group::Task(task @ Task::Reads { position, reads }) => {
                 let operand = |value| self.operand(value, stage);
-                Step::Read(
-                    ReadStep { read, position: position.map(operand), result: operand(result) },
-                    result,
-                )
+                let mut results: Vec<_> =
+                    reads.iter().map(|&(read, value)| (read, operand(value))).collect();
+                results.sort_by_key(|(read, _)| read.orders[1]);
+                let result = |(read, result): &(Read, Operand)| ReadResult {
+                    bases: [0, 1].map(|axis| read.basis(axis)),
+                    y_order: read.orders[1],
+                    result: *result,
+                };
+                let step = ReadStep {
+                    read: reads[0].0,
+                    position: position.map(operand),
+                    results: results.iter().map(result).collect(),
+                };
+                Step::Read(step, task.label())
             }
             Group::Task(task) => {
                 let (call, label) = (Box::new(self.call(task, stage)), task.label());

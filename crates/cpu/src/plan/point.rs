@@ -100,10 +100,12 @@ fn rounds<'a>(selection: &'a Selection, mut depths: Vec<usize>) -> Vec<Round<'a>
                     .push(Scalar::Primitive(*primitive, operands, *result));
                 depths[result.index()] = depth;
             }
-            &Task::Read { read, position, result } => {
+            Task::Reads { position, reads } => {
                 let depth = depths[position[0].index()].max(depths[position[1].index()]);
-                at(&mut rounds, depth).scalars.push(Scalar::Read(read, position, result));
-                depths[result.index()] = depth;
+                for &(read, result) in reads {
+                    at(&mut rounds, depth).scalars.push(Scalar::Read(read, *position, result));
+                    depths[result.index()] = depth;
+                }
             }
             Task::Call { kernel, operands, scale, shift, results, .. } => {
                 // Scales and weights are uniform here.

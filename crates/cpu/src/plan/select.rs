@@ -29,10 +29,10 @@ pub(crate) enum Task {
         shift: [Option<Value>; 3],
         results: [Option<Outcome>; 4],
     },
-    Read {
-        read: Read,
+    /// A read and its derivatives, which share their texels. Each has its result.
+    Reads {
         position: [Value; 2],
-        result: Value,
+        reads: Vec<(Read, Value)>,
     },
     /// The call for a Voronoi node's nearest point, and then those that follow from it.
     Searches(Vec<Task>),
@@ -55,9 +55,8 @@ impl Task {
     /// The instruction that it stands for.
     pub(crate) fn label(&self) -> Value {
         match self {
-            Self::Primitive { result, .. }
-            | Self::Read { result, .. }
-            | Self::WeightedRows { result, .. } => *result,
+            Self::Primitive { result, .. } | Self::WeightedRows { result, .. } => *result,
+            Self::Reads { reads, .. } => reads[0].1,
             Self::Call { call, .. } => *call,
             Self::Searches(calls) => calls[0].label(),
         }
@@ -75,7 +74,7 @@ impl Task {
                     .chain(scale.iter().chain(shift).copied().chain(around).flatten())
                     .collect()
             }
-            Self::Read { position, .. } => SmallVec::from_slice(position),
+            Self::Reads { position, .. } => SmallVec::from_slice(position),
             Self::Searches(calls) => calls[0].operands(),
             Self::WeightedRows { constant, terms, .. } => {
                 terms.iter().map(|(weight, _)| *weight).chain(*constant).collect()
@@ -85,9 +84,10 @@ impl Task {
 
     pub(crate) fn results(&self) -> SmallVec<[Value; 4]> {
         match self {
-            Self::Primitive { result, .. }
-            | Self::Read { result, .. }
-            | Self::WeightedRows { result, .. } => [*result].into_iter().collect(),
+            Self::Primitive { result, .. } | Self::WeightedRows { result, .. } => {
+                [*result].into_iter().collect()
+            }
+            Self::Reads { reads, .. } => reads.iter().map(|read| read.1).collect(),
             Self::Call { results, .. } => {
                 results.iter().flatten().map(|outcome| outcome.value).collect()
             }
@@ -119,6 +119,8 @@ struct Selector<'a> {
     makers: Vec<Option<Value>>,
     /// For each call that leads [`Task::Searches`], all of those calls.
     searches: FxHashMap<Value, IndexSet<Value, FxBuildHasher>>,
+    /// For each read that leads [`Task::Reads`], all of those reads.
+    reads: FxHashMap<Value, Vec<(Read, Value)>>,
 }
 
 impl Selection {
@@ -130,8 +132,10 @@ impl Selection {
             outcomes: FxHashMap::default(),
             makers: code.table(None),
             searches: FxHashMap::default(),
+            reads: FxHashMap::default(),
         };
         selector.find_outcomes(roots);
+        selector.join_reads();
 
         // Depth first from the roots, so that each value is computed just before its first use and
         // few registers are live at once.
@@ -220,6 +224,18 @@ impl Selector<'_> {
         }
     }
 
+    /// Lets the first read of a buffer at a position make all the others there.
+    fn join_reads(&mut self) {
+        let (code, mut leaders) = (self.code, FxHashMap::default());
+        for value in code.values() {
+            let Op::Read(read) = code[value].op else { continue };
+            let key = (Read { orders: [0; 2], ..read }, &code[value].operands[..]);
+            let leader = *leaders.entry(key).or_insert(value);
+            self.makers[value.index()] = Some(leader);
+            self.reads.entry(leader).or_default().push((read, value));
+        }
+    }
+
     /// The task for a value, and what it needs besides its operands. A source has none.
     fn task(&mut self, value: Value) -> Option<(Task, Vec<Value>)> {
         let code = self.code;
@@ -234,9 +250,10 @@ impl Selector<'_> {
                 }
                 None => self.call(value, kernel.domain.dimensions()),
             },
-            Op::Read(read) => {
-                Task::Read { read, position: [operands[0], operands[1]], result: value }
-            }
+            Op::Read(_) => Task::Reads {
+                position: [operands[0], operands[1]],
+                reads: self.reads[&value].clone(),
+            },
             Op::Dot => {
                 let (constant, terms): (Vec<_>, Vec<_>) =
                     operands.chunks(2).partition(|pair| code.constant(pair[1]) == Some(1.0));

@@ -1,6 +1,6 @@
 //! The steps of a plan, and where they find their operands.
 
-use matgraph_ir::code::{Read, Value};
+use matgraph_ir::code::{Basis, Read, Value};
 use matgraph_ir::noise::{Function, Kernel, Site, Slot};
 use matgraph_ir::number::Primitive;
 use smallvec::SmallVec;
@@ -53,10 +53,20 @@ pub(crate) enum Step {
     Guarded { sides: [Operand; 2], is_less: bool, steps: Vec<Step> },
 }
 
-/// A read of a buffer.
+/// A read of a buffer, and any of its derivatives.
 pub(crate) struct ReadStep {
+    /// Its orders do not count.
     pub(crate) read: Read,
     pub(crate) position: [Operand; 2],
+    /// Those of one `y_order` follow each other.
+    pub(crate) results: Vec<ReadResult>,
+}
+
+pub(crate) struct ReadResult {
+    /// Along x and along y.
+    pub(crate) bases: [Basis; 2],
+    /// How often it is differentiated by y.
+    pub(crate) y_order: u8,
     pub(crate) result: Operand,
 }
 

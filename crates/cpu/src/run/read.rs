@@ -1,32 +1,39 @@
 //! Reads buffers.
 //!
-//! A read blends four rows into one, and then four of that row's texels. Where a row of samples has
-//! one y, as on most grids, the first blend is shared by neighbouring samples. All paths do the same
+//! A read blends some rows into one, and then some of that row's texels. Where a row of samples has
+//! one y, as on most grids, the first blend is shared by neighbouring samples. Both paths do the same
 //! arithmetic, and so give the same bits.
+//!
+//! `TAPS` is the texels along each axis: 1 for the nearest, 2 for a line and 4 for a cubic.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 use matgraph_ir::code::{Basis, Edge, Read};
 use matgraph_ir::number::{Number, Scalar, unrolled};
 use matgraph_ir::pipeline::Plane;
 
 use super::{Fetched, Machine};
-use crate::plan::ReadStep;
+use crate::plan::{Operand, ReadStep};
 use crate::simd::Lanes;
 
-/// The samples that are worked on together.
-const CHUNK: usize = 128;
+/// The samples that are worked on together, along a row and when scattered.
+const CHUNK: usize = 256;
+const SCATTERED_CHUNK: usize = 32;
 
 /// The most texels of a row that a chunk's samples share.
 const SPAN: usize = 3 * CHUNK;
 
-/// Beyond this a float no longer tells texels apart.
-const FARTHEST: f32 = (1 << 24) as f32;
+/// The floats in the widest vector.
+const WIDEST: usize = 16;
 
-/// A float for each sample of a chunk.
-type Floats = [f32; CHUNK];
+/// Beyond this a float no longer tells texels apart.
+const FARTHEST: f32 = (1 << 23) as f32;
+
+const LANE_NUMBERS: [f32; WIDEST] =
+    [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0];
 
 /// One sample.
 #[inline(never)]
@@ -43,258 +50,326 @@ pub(super) fn one(planes: &[Arc<Plane>], read: Read, position: [f32; 2]) -> f32 
 /// Some lanes of the current row, which fill whole vectors.
 #[inline(never)]
 pub(super) fn run<S: Simd>(machine: &mut Machine<S>, step: &ReadStep, lanes: Range<usize>) {
-    let (simd, read, [x, y]) = (machine.simd, step.read, step.position.map(|it| machine.fetch(it)));
-    let (plane, result) =
-        (&*machine.planes[usize::from(read.buffer)], machine.register(step.result));
-    let reader = Reader { simd, plane, read, across: read.basis(0), down: read.basis(1) };
-    let memory = &mut *machine.memory;
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let (mut columns, mut rows) = (Axis::new(), Axis::new());
-            let (mut shared, mut texels) = ([0.0; SPAN + 16], [[0.0; CHUNK]; 4]);
-            for start in lanes.clone().step_by(CHUNK) {
-                let count = CHUNK.min(lanes.end - start);
-                columns.split(simd, (x, memory), start, count);
-                let results = result as usize + start..result as usize + start + count;
-                if let Fetched::Scalar(y) = y
-                    && let Some(first) = reader.blend_rows(y, &columns.cells[..count], &mut shared)
-                {
-                    reader.along_row(&columns, first, &shared, &mut memory[results]);
-                } else {
-                    rows.split(simd, (y, memory), start, count);
-                    reader.scattered([&mut columns, &mut rows], &mut texels, &mut memory[results]);
-                }
-            }
-        },
-    );
+    match step.read.spline.degree() {
+        0 => Reader::<S, 1>::run(machine, step, lanes),
+        1 => Reader::<S, 2>::run(machine, step, lanes),
+        _ => Reader::<S, 4>::run(machine, step, lanes),
+    }
 }
 
+/// A position that has overflowed must not disturb the other lanes, and `min` may pass a NaN on.
 #[inline(always)]
 fn near<N: Number>(position: N) -> N {
-    position.clamp(position.constant(-FARTHEST), position.constant(FARTHEST))
+    let farthest = position.constant(FARTHEST);
+    position.abs().if_less(farthest, position, farthest.flip_sign(position))
 }
 
-/// Where a chunk's samples lie along one axis.
-struct Axis {
-    /// The texel at or before each.
-    cells: [i32; CHUNK],
-    fractions: Floats,
-}
-
-impl Axis {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { cells: [0; CHUNK], fractions: [0.0; CHUNK] }
-    }
-
-    #[inline(always)]
-    fn split<S: Simd>(
-        &mut self,
-        simd: S,
-        (part, memory): (Fetched, &[f32]),
-        start: usize,
-        count: usize,
-    ) {
-        for lane in (0..count).step_by(Lanes::<S, 1>::WIDTH) {
-            let position = near(part.load::<S, 1>(simd, memory, start + lane));
-            let cell = position.floor();
-            (position - cell).store(&mut self.fractions, lane);
-            cell.to_word().store(bytemuck::cast_slice_mut(&mut self.cells), lane);
-        }
-    }
-
-    /// Brings most cells into a repeating side of `side` texels. Rounding may leave one outside.
-    #[inline(always)]
-    fn wrap<S: Simd>(&mut self, simd: S, side: usize, count: usize) {
-        let cells: &mut [f32] = bytemuck::cast_slice_mut(&mut self.cells);
-        for lane in (0..count).step_by(Lanes::<S, 1>::WIDTH) {
-            let cell = Lanes::<S, 1>::load(simd, cells, lane);
-            let periods = (cell.to_float() * cell.constant(1.0 / side as f32)).floor().to_word();
-            let back = periods.word_multiply(cell.word((side as u32).wrapping_neg()));
-            cell.word_add(back).store(cells, lane);
-        }
-    }
-}
-
-struct Reader<'a, S> {
+struct Reader<'a, S, const TAPS: usize> {
     simd: S,
     plane: &'a Plane,
-    read: Read,
-    across: Basis,
-    down: Basis,
+    step: &'a ReadStep,
+    /// Where each result's register starts. A cubic has 16 derivatives that are not zero.
+    registers: [usize; 16],
 }
 
-impl<S: Simd> Reader<'_, S> {
+impl<S: Simd, const TAPS: usize> Reader<'_, S, TAPS> {
     const WIDTH: usize = Lanes::<S, 1>::WIDTH;
+
+    /// The taps before the texel that a position lies at or after.
+    const BEFORE: usize = TAPS / 4;
+
+    fn run(machine: &mut Machine<S>, step: &ReadStep, lanes: Range<usize>) {
+        let ([x, y], mut registers) = (step.position.map(|it: Operand| machine.fetch(it)), [0; 16]);
+        for (register, each) in registers.iter_mut().zip(&step.results) {
+            *register = machine.register(each.result) as usize;
+        }
+        let plane = &*machine.planes[usize::from(step.read.buffer)];
+        let reader = Reader::<S, TAPS> { simd: machine.simd, plane, step, registers };
+        let rest = match y {
+            Fetched::Scalar(y) => reader.along_row(x, y, lanes, machine.memory),
+            _ => lanes,
+        };
+        if !rest.is_empty() {
+            reader.scattered([x, y], rest, machine.memory);
+        }
+    }
 
     #[inline(always)]
     fn load(&self, floats: &[f32], at: usize) -> Lanes<S, 1> {
         Lanes::load(self.simd, floats, at)
     }
 
-    /// Blends the rows around `y` into `shared`, from one texel before the least of `cells`, which
-    /// it gives. `None` if they lie too far apart to gain from that.
     #[inline(always)]
-    fn blend_rows(&self, y: f32, cells: &[i32], shared: &mut [f32]) -> Option<i32> {
-        let ends =
-            cells.iter().fold((i32::MAX, i32::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-        let length = ends.1.abs_diff(ends.0) as usize + 4;
-        if length > SPAN {
-            return None;
-        }
-        let (y, edge, width) = (near(Scalar(y)), self.read.edge, self.plane.size()[0]);
-        let weights = self.down.weights(y - y.floor());
-        let row = |step: i64| self.plane.row(y.floor().0 as i64 + step, edge);
-        let rows = [row(-1), row(0), row(1), row(2)];
-        let is_copy = self.down.is_copy([weights[0].0, weights[1].0, weights[2].0]);
-        let splat = |weight: Scalar| Lanes::<S, 1>::splat(self.simd, weight.0);
-        let (splats, mut done) = ([splat(weights[0]), splat(weights[1]), splat(weights[2])], 0);
-        while done < length {
-            let column = i64::from(ends.0) - 1 + done as i64;
-            let at = edge.texel(column, width);
-            let is_held = edge == Edge::Clamp && column < 0;
-            let vectors = ((width - at) / Self::WIDTH).min((length - done).div_ceil(Self::WIDTH));
-            if is_held || vectors == 0 {
-                let texels = [
-                    Scalar(rows[0][at]),
-                    Scalar(rows[1][at]),
-                    Scalar(rows[2][at]),
-                    Scalar(rows[3][at]),
-                ];
-                (shared[done], done) = (self.down.blend(weights, texels).0, done + 1);
-                continue;
-            }
-            for lane in (0..vectors).map(|vector| vector * Self::WIDTH) {
-                let own = self.load(rows[1], at + lane);
-                let blended = if is_copy {
-                    own
-                } else {
-                    let (before, next) =
-                        (self.load(rows[0], at + lane), self.load(rows[2], at + lane));
-                    self.down.blend(splats, [before, own, next, self.load(rows[3], at + lane)])
-                };
-                blended.store(shared, done + lane);
-            }
-            done += vectors * Self::WIDTH;
-        }
-        Some(ends.0)
+    fn splat(&self, value: f32) -> Lanes<S, 1> {
+        Lanes::splat(self.simd, value)
     }
 
-    /// Blends along a row from [`Self::blend_rows`].
+    /// Interpolates the texels that `tap` gives.
     #[inline(always)]
-    fn along_row(&self, columns: &Axis, first: i32, shared: &[f32], results: &mut [f32]) {
-        for lane in (0..results.len()).step_by(Self::WIDTH) {
-            let cells = &columns.cells[lane..lane + Self::WIDTH];
-            let gaps = cells
-                .iter()
-                .zip(cells[0]..i32::MAX)
-                .fold(0, |gaps, (cell, next)| gaps | cell ^ next);
-            let mut texels = [Lanes::<S, 1>::splat(self.simd, 0.0); 4];
-            if gaps == 0 {
-                unrolled!(step in 4 => {
-                    texels[step] = self.load(shared, (cells[0] - first) as usize + step);
-                });
-            } else {
-                let mut gathered = [[0.0; 16]; 4];
-                for (index, cell) in cells.iter().enumerate() {
-                    let four = &shared[(cell - first) as usize..][..4];
-                    unrolled!(step in 4 => { gathered[step][index] = four[step]; });
-                }
-                unrolled!(step in 4 => { texels[step] = self.load(&gathered[step], 0); });
-            }
-            let weights = self.across.weights(self.load(&columns.fractions, lane));
-            self.across.blend(weights, texels).store(results, lane);
+    fn blend(
+        basis: &Basis,
+        weights: [Lanes<S, 1>; 3],
+        tap: impl Fn(usize) -> Lanes<S, 1>,
+    ) -> Lanes<S, 1> {
+        match TAPS {
+            1 => tap(0),
+            2 => basis.blend_two(weights, tap(0), tap(1)),
+            _ => basis.blend(weights, [tap(0), tap(1), tap(2), tap(3)]),
         }
     }
 
-    /// Samples that may lie anywhere. `texels` is room to work in.
-    #[inline(always)]
-    fn scattered(
+    /// Samples that share a y. It gives the lanes that are left once they lie too far apart to gain
+    /// from that.
+    #[inline(never)]
+    fn along_row(
         &self,
-        [columns, rows]: [&mut Axis; 2],
-        texels: &mut [Floats; 4],
+        x: Fetched,
+        y: f32,
+        lanes: Range<usize>,
+        memory: &mut [f32],
+    ) -> Range<usize> {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let (mut positions, mut shared) = ([0.0; CHUNK], [0.0; SPAN + WIDEST]);
+                for start in lanes.clone().step_by(CHUNK) {
+                    let count = CHUNK.min(lanes.end - start);
+                    let (mut low, mut high) = (self.splat(FARTHEST), self.splat(-FARTHEST));
+                    for lane in (0..count).step_by(Self::WIDTH) {
+                        let position = near(x.load::<S, 1>(self.simd, memory, start + lane));
+                        (low, high) = (low.min(position), high.max(position));
+                        position.store(&mut positions, lane);
+                    }
+                    let first = low.floor().0[0].reduce_min();
+                    let length = (high.floor().0[0].reduce_max() - first) as usize + TAPS;
+                    if length > SPAN {
+                        return start..lanes.end;
+                    }
+                    let mut blended = None;
+                    for (each, register) in self.step.results.iter().zip(self.registers) {
+                        if blended.replace(each.y_order) != Some(each.y_order) {
+                            let columns = (first as i64 - Self::BEFORE as i64, length);
+                            self.blend_rows(&each.bases[1], y, columns, &mut shared);
+                        }
+                        let results = &mut memory[register + start..][..count];
+                        self.blend_columns(
+                            each.bases[0],
+                            &positions[..count],
+                            (first, &shared),
+                            results,
+                        );
+                    }
+                }
+                0..0
+            },
+        )
+    }
+
+    /// Blends the rows around `y` into `shared`, for `length` columns from `first`.
+    #[inline(always)]
+    fn blend_rows(&self, basis: &Basis, y: f32, (first, length): (i64, usize), shared: &mut [f32]) {
+        let (y, edge, [width, height]) =
+            (near(self.splat(y)), self.step.read.edge, self.plane.size());
+        let (weights, top) =
+            (basis.weights(y - y.floor()), y.floor().0[0][0] as i64 - Self::BEFORE as i64);
+        let (mut rows, mut done) = ([0; TAPS], 0);
+        unrolled!(tap in TAPS => { rows[tap] = edge.texel(top + tap as i64, height) * width; });
+        let texels = self.plane.texels();
+        while done < length {
+            let column = first + done as i64;
+            let at = edge.texel(column, width);
+            let is_held = edge == Edge::Clamp && at as i64 != column;
+            let run = match (is_held, column < 0) {
+                (true, true) => column.unsigned_abs() as usize,
+                (true, false) => length,
+                (false, _) => width - at,
+            };
+            // A vector may run on into the next row, whose results the next run then overwrites.
+            let mut run = run.min(length - done);
+            let last = rows.iter().fold(0, |last, &row| row.max(last));
+            let whole = (texels.len() - last - at) / Self::WIDTH * Self::WIDTH;
+            if is_held || whole == 0 {
+                let held = Self::blend(
+                    basis,
+                    weights,
+                    #[inline(always)]
+                    |tap| self.splat(texels[rows[tap] + at]),
+                );
+                run = if is_held { run } else { 1 };
+                shared[done..done + run].fill(held.0[0][0]);
+            } else {
+                run = run.min(whole);
+                let (length, mut lines) = (run.next_multiple_of(Self::WIDTH), [texels; TAPS]);
+                unrolled!(tap in TAPS => { lines[tap] = &texels[rows[tap] + at..][..length]; });
+                for (vector, result) in
+                    shared[done..][..length].chunks_exact_mut(Self::WIDTH).enumerate()
+                {
+                    let lane = vector * Self::WIDTH;
+                    Self::blend(
+                        basis,
+                        weights,
+                        #[inline(always)]
+                        |tap| self.load(lines[tap], lane),
+                    )
+                    .store(result, 0);
+                }
+            }
+            done += run;
+        }
+    }
+
+    /// Blends along a row from [`Self::blend_rows`], which starts with the taps of the cell `first`.
+    #[inline(always)]
+    fn blend_columns(
+        &self,
+        basis: Basis,
+        positions: &[f32],
+        (first, shared): (f32, &[f32]),
         results: &mut [f32],
     ) {
-        let (count, [width, height]) = (results.len(), self.plane.size());
-        if self.read.edge == Edge::Repeat {
-            columns.wrap(self.simd, width, count);
-            rows.wrap(self.simd, height, count);
-        }
-        let cells = columns.cells.iter().zip(&rows.cells).take(count).enumerate();
-        if self.read.spline.degree() < 2 {
-            for (lane, (&x, &y)) in cells {
-                let [top, bottom] = self.square::<2>(x.into(), y.into());
-                [texels[0][lane], texels[1][lane]] = top;
-                [texels[2][lane], texels[3][lane]] = bottom;
+        let (numbers, mut texels) = (self.load(&LANE_NUMBERS, 0), [[0.0; WIDEST]; TAPS]);
+        for (position, result) in
+            positions.chunks_exact(Self::WIDTH).zip(results.chunks_exact_mut(Self::WIDTH))
+        {
+            let position = self.load(position, 0);
+            let (cells, weights) =
+                (position.floor() - self.splat(first), basis.weights(position - position.floor()));
+            let (starts, cells) = ((cells - numbers).0[0], cells.to_word().0[0]);
+            if starts.simd_eq(S::f32s::splat(self.simd, starts[0])).all_true() {
+                let window = &shared[cells[0].to_bits() as usize..][..Self::WIDTH + TAPS - 1];
+                Self::blend(
+                    &basis,
+                    weights,
+                    #[inline(always)]
+                    |tap| self.load(window, tap),
+                )
+                .store(result, 0);
+            } else {
+                for lane in (0..Self::WIDTH).step_by(4) {
+                    let mut four = [[0.0; TAPS]; 4];
+                    unrolled!(at in 4 => { four[at].copy_from_slice(&shared[cells[lane + at].to_bits() as usize..][..TAPS]); });
+                    self.transpose(four, &mut texels, lane);
+                }
+                Self::blend(
+                    &basis,
+                    weights,
+                    #[inline(always)]
+                    |tap| self.load(&texels[tap], 0),
+                )
+                .store(result, 0);
             }
-            for lane in (0..count).step_by(Self::WIDTH) {
-                let weights = self.down.weights(self.load(&rows.fractions, lane));
-                let mut sides = [weights[0]; 2];
-                unrolled!(side in 2 => {
-                    let (top, bottom) = (self.load(&texels[side], lane), self.load(&texels[side + 2], lane));
-                    sides[side] = self.down.blend(weights, [top, top, bottom, top]);
-                });
-                let weights = self.across.weights(self.load(&columns.fractions, lane));
-                self.across
-                    .blend(weights, [sides[0], sides[0], sides[1], sides[0]])
-                    .store(results, lane);
-            }
-            return;
         }
-        let mut weights = [[0.0; CHUNK]; 3];
-        for lane in (0..count).step_by(Self::WIDTH) {
-            let found = self.down.weights(self.load(&rows.fractions, lane));
-            unrolled!(index in 3 => { found[index].store(&mut weights[index], lane); });
-        }
-        for (lane, (&x, &y)) in cells {
-            let square = self.square::<4>(i64::from(x) - 1, i64::from(y) - 1);
-            let own =
-                [Scalar(weights[0][lane]), Scalar(weights[1][lane]), Scalar(weights[2][lane])];
-            let mut blended = [0.0; 4];
-            unrolled!(at in 4 => {
-                let column = [Scalar(square[0][at]), Scalar(square[1][at]), Scalar(square[2][at]), Scalar(square[3][at])];
-                blended[at] = self.down.blend(own, column).0;
+    }
+
+    /// Stores the taps of four samples, from `lane` on, with each tap in a line of its own.
+    #[inline(always)]
+    fn transpose<const LANES: usize>(
+        &self,
+        four: [[f32; TAPS]; 4],
+        lines: &mut [[f32; LANES]; TAPS],
+        lane: usize,
+    ) {
+        if const { TAPS == 4 } {
+            let [a, b, c, d] = [&four[0], &four[1], &four[2], &four[3]];
+            let [a, b] = [f32x4::from_slice(self.simd, a), f32x4::from_slice(self.simd, b)];
+            let [c, d] = [f32x4::from_slice(self.simd, c), f32x4::from_slice(self.simd, d)];
+            let (low, high) = ([a.zip_low(c), b.zip_low(d)], [a.zip_high(c), b.zip_high(d)]);
+            unrolled!(tap in TAPS => {
+                let [even, odd] = if tap < 2 { low } else { high };
+                let taps = if tap % 2 == 0 { even.zip_low(odd) } else { even.zip_high(odd) };
+                taps.store_slice(&mut lines[tap][lane..lane + 4]);
             });
-            // Side by side, so that the four blends become one vector's work.
-            texels.as_flattened_mut()[4 * lane..][..4].copy_from_slice(&blended);
+        } else {
+            unrolled!(tap in TAPS => {
+                lines[tap][lane..lane + 4].copy_from_slice(&[four[0][tap], four[1][tap], four[2][tap], four[3][tap]]);
+            });
         }
-        for lane in (0..count).step_by(Self::WIDTH) {
-            let (mut apart, mut four) = ([[0.0; 16]; 4], [Lanes::<S, 1>::splat(self.simd, 0.0); 4]);
-            let blended = texels.as_flattened()[4 * lane..][..4 * Self::WIDTH].chunks_exact(4);
-            for (index, blended) in blended.enumerate() {
-                unrolled!(step in 4 => { apart[step][index] = blended[step]; });
-            }
-            unrolled!(step in 4 => { four[step] = self.load(&apart[step], 0); });
-            let weights = self.across.weights(self.load(&columns.fractions, lane));
-            self.across.blend(weights, four).store(results, lane);
-        }
+    }
+
+    /// Samples that may lie anywhere.
+    #[inline(never)]
+    fn scattered(&self, position: [Fetched; 2], lanes: Range<usize>, memory: &mut [f32]) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let (mut fractions, mut firsts) = ([[0.0; SCATTERED_CHUNK]; 2], [[0.0; SCATTERED_CHUNK]; 2]);
+                let mut texels = [[[0.0; SCATTERED_CHUNK]; TAPS]; TAPS];
+                for start in lanes.clone().step_by(SCATTERED_CHUNK) {
+                    let count = SCATTERED_CHUNK.min(lanes.end - start);
+                    for lane in (0..count).step_by(Self::WIDTH) {
+                        unrolled!(axis in 2 => {
+                            let part = near(position[axis].load::<S, 1>(self.simd, memory, start + lane));
+                            (part - part.floor()).store(&mut fractions[axis], lane);
+                            self.first_tap(part.floor(), axis).store(&mut firsts[axis], lane);
+                        });
+                    }
+                    for lane in (0..count).step_by(4) {
+                        let mut squares = [[[0.0; TAPS]; TAPS]; 4];
+                        unrolled!(at in 4 => {
+                            squares[at] = self.square([firsts[0][lane + at].to_bits() as i32, firsts[1][lane + at].to_bits() as i32]);
+                        });
+                        unrolled!(row in TAPS => {
+                            let four = [squares[0][row], squares[1][row], squares[2][row], squares[3][row]];
+                            self.transpose(four, &mut texels[row], lane);
+                        });
+                    }
+                    for lane in (0..count).step_by(Self::WIDTH) {
+                        let [x, y] = [self.load(&fractions[0], lane), self.load(&fractions[1], lane)];
+                        let (mut columns, mut blended) = ([x; TAPS], None);
+                        for (each, register) in self.step.results.iter().zip(self.registers) {
+                            let [across, down] = &each.bases;
+                            if blended.replace(each.y_order) != Some(each.y_order) {
+                                let weights = down.weights(y);
+                                unrolled!(column in TAPS => {
+                                    columns[column] = Self::blend(down, weights, #[inline(always)] |row| self.load(&texels[row][column], lane));
+                                });
+                            }
+                            Self::blend(across, across.weights(x), #[inline(always)] |tap| columns[tap]).store(memory, register + start + lane);
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    /// The first tap of each cell, as an integer. Where the buffer repeats, most are brought into it.
+    #[inline(always)]
+    fn first_tap(&self, cells: Lanes<S, 1>, axis: usize) -> Lanes<S, 1> {
+        let (first, side) =
+            (cells - self.splat(Self::BEFORE as f32), self.plane.size()[axis] as f32);
+        let periods = (first
+            * self.splat(if self.step.read.edge == Edge::Repeat { 1.0 / side } else { 0.0 }))
+        .floor();
+        periods.mul_add(self.splat(-side), first).to_word()
     }
 
     /// The rows of a square of texels, from its top left one.
     #[inline(always)]
-    fn square<const SIDE: usize>(&self, left: i64, top: i64) -> [[f32; SIDE]; SIDE] {
-        let ([width, height], mut square) = (self.plane.size(), [[0.0; SIDE]; SIDE]);
-        let fits = |first: i64, side: usize| (first as u64) < side.saturating_sub(SIDE - 1) as u64;
+    fn square(&self, [left, top]: [i32; 2]) -> [[f32; TAPS]; TAPS] {
+        let ([width, height], mut square) = (self.plane.size(), [[0.0; TAPS]; TAPS]);
+        let fits =
+            |first: i32, side: usize| (first as u32 as usize) < side.saturating_sub(TAPS - 1);
         if !(fits(left, width) && fits(top, height)) {
-            return square_at_edge(self.plane, self.read.edge, [left, top]);
+            return square_at_edge(self.plane, self.step.read.edge, [left, top]);
         }
-        let texels = &self.plane.texels()[top as usize * width + left as usize..];
-        unrolled!(row in SIDE => { square[row].copy_from_slice(&texels[row * width..][..SIDE]); });
+        let texels = &self.plane.texels()[top as usize * width + left as usize..]
+            [..(TAPS - 1) * width + TAPS];
+        unrolled!(row in TAPS => { square[row].copy_from_slice(&texels[row * width..][..TAPS]); });
         square
     }
 }
 
 #[inline(never)]
-fn square_at_edge<const SIDE: usize>(
+fn square_at_edge<const TAPS: usize>(
     plane: &Plane,
     edge: Edge,
-    [left, top]: [i64; 2],
-) -> [[f32; SIDE]; SIDE] {
-    let columns: [usize; SIDE] =
-        std::array::from_fn(|step| edge.texel(left + step as i64, plane.size()[0]));
-    std::array::from_fn(|step| {
-        let row = plane.row(top + step as i64, edge);
-        columns.map(|column| row[column])
-    })
+    [left, top]: [i32; 2],
+) -> [[f32; TAPS]; TAPS] {
+    let (mut columns, mut square) = ([0; TAPS], [[0.0; TAPS]; TAPS]);
+    unrolled!(tap in TAPS => { columns[tap] = edge.texel(i64::from(left) + tap as i64, plane.size()[0]); });
+    for (row, texels) in (i64::from(top)..).zip(&mut square) {
+        let row = plane.row(row, edge);
+        unrolled!(tap in TAPS => { texels[tap] = row[columns[tap]]; });
+    }
+    square
 }

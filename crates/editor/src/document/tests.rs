@@ -252,5 +252,7 @@ fn saving_elsewhere_keeps_the_paths_of_images() {
     let [from, to] = ["a/one.json", "b/c/two.json"].map(|name| std::path::absolute(name).unwrap());
     let document = Document::new(text.parse().unwrap());
     assert!(document.moved(&from, &from.with_file_name("beside.json")).is_none());
-    assert!(document.moved(&from, &to).unwrap().graph.to_json().contains(r#""../../a/art/logo.png""#));
+    assert!(
+        document.moved(&from, &to).unwrap().graph.to_json().contains(r#""../../a/art/logo.png""#)
+    );
 }

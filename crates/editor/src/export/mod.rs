@@ -166,7 +166,10 @@ impl Order {
             Kind::Textures => {
                 let bake = Bake::new(&graph, &name, &choices.bake(&graph, settings))?;
                 let notes = bake.write(folder, devices, progress)?;
-                (bake.files().map(|(_, file)| folder.join(file)).collect(), notes.iter().map(ToString::to_string).collect())
+                (
+                    bake.files().map(|(_, file)| folder.join(file)).collect(),
+                    notes.iter().map(ToString::to_string).collect(),
+                )
             }
             Kind::Shader => {
                 let options = choices.shader()?;

@@ -21,9 +21,12 @@ const PAUSE: Duration = Duration::from_millis(100);
 type Lines = Result<Vec<String>, String>;
 
 fn lines(graph: &Graph, target: Target) -> Lines {
-    let has_buffers = || graph.compile(&Options::default()).is_ok_and(|it| !it.buffers().is_empty());
+    let has_buffers =
+        || graph.compile(&Options::default()).is_ok_and(|it| !it.buffers().is_empty());
     if target == Target::Html && has_buffers() {
-        return Err("This page holds its textures, so it is too long to show. Export it.".to_owned());
+        return Err(
+            "This page holds its textures, so it is too long to show. Export it.".to_owned()
+        );
     }
     let text = shader(graph, &Settings::default(), &ShaderOptions::new(target));
     Ok(text.map_err(|error| error.to_string())?.lines().map(str::to_owned).collect())

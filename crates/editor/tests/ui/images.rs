@@ -11,7 +11,9 @@ use crate::files::Dropped;
 use crate::previews::Pictures;
 
 fn filled(color: &str) -> String {
-    format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><rect width="1" height="1" fill="{color}"/></svg>"#)
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><rect width="1" height="1" fill="{color}"/></svg>"#
+    )
 }
 
 /// Waits for a thumbnail of one colour.
@@ -29,7 +31,10 @@ fn a_dropped_image_becomes_a_node_that_follows_its_file() {
     fs::write(&path, filled("red")).unwrap();
     desk.0.input_mut().dropped_files.push(Arc::new(Dropped(path.clone())));
     await_thumbnail(&mut desk, &pictures, Color32::RED);
-    assert_eq!(desk.saved()["nodes"], json!({ "Logo": { "type": "image", "file": "art/Logo.SVG" } }));
+    assert_eq!(
+        desk.saved()["nodes"],
+        json!({ "Logo": { "type": "image", "file": "art/Logo.SVG" } })
+    );
     fs::write(&path, filled("blue")).unwrap();
     await_thumbnail(&mut desk, &pictures, Color32::BLUE);
 }

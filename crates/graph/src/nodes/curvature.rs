@@ -36,10 +36,10 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
     }
     let height = passes.input("height")?;
     let (fine, coarse) =
-        (blurred(passes, &height, 0.5_f32.sqrt())?, blurred(passes, &height, 1.5_f32.sqrt())?);
+        (blurred(passes, &height, 0.75_f32.sqrt())?, blurred(passes, &height, 1.25_f32.sqrt())?);
     passes.fill(|node| {
         let difference = read_exactly(node, &coarse[0]) - read_exactly(node, &fine[0]);
-        Ok(vec![(difference * 2.0).div_or_zero(node.float("radius") * node.float("radius"))])
+        Ok(vec![(difference * 4.0).div_or_zero(node.float("radius") * node.float("radius"))])
     })
 }
 

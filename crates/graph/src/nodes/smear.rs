@@ -1,7 +1,7 @@
 //! Trails, for leaks and streaks.
 //!
-//! Each pass takes the greatest of four points, and each next one has a quarter of the stride, so a
-//! trail of any length takes a few passes.
+//! Each pass takes the greatest of four points, and each next one has four times the stride, so a
+//! trail of any length takes a few passes. Strides are whole texels along the trail's major axis.
 
 use super::prelude::*;
 use super::shared::filter::{AREA, read_all, without_ringing};
@@ -32,30 +32,29 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 pub(super) fn passes(passes: &mut Passes) -> Made {
-    let frame = passes.frame;
-    let longest = passes.inspect(|node| Ok(node.float("length").bounds().size()))?;
+    let (frame, mut parts) = (passes.frame, passes.input("source")?);
+    let contrast = parts.iter().map(|part| part.range.high - part.range.low).fold(0.0, f32::max);
+    let longest = contrast * passes.inspect(|node| Ok(node.float("length").bounds().size()))?;
     let texels = (f64::from(longest) / frame.texel).min(frame.size[0].max(frame.size[1]) as f64);
-    let mut parts = passes.input("source")?;
+    let texel = frame.texel as f32;
     // A wired length is evaluated once, rather than by every pass.
-    let varies = passes.varies("length")? || passes.varies("angle")?;
-    let ways = if varies { passes.fill(|node| Ok(way(node).into()))? } else { Vec::new() };
-    for pass in 1..=(texels.max(2.0).log2() / 2.0).ceil() as i32 {
+    let loss = passes.varies("length")?.then(|| passes.fill(|node| Ok(vec![step(node, texel)[2]])));
+    let loss = loss.transpose()?;
+    for pass in 0..(texels.max(2.0).log2() / 2.0).ceil() as i32 {
         parts = passes.fill(|node| {
-            let uv = node.uv(&parts[0]);
-            let way = if varies {
-                [0, 1].map(|axis| node.read_at(&ways[axis].read_by(Spline::Nearest), uv))
-            } else {
-                way(node)
-            };
+            let (uv, [x, y, own_loss]) = (node.uv(&parts[0]), step(node, texel));
+            let nearest = |texture: &Texture| node.read_at(&texture.read_by(Spline::Nearest), uv);
+            let loss = loss.as_ref().map_or(own_loss, |loss| nearest(&loss[0]));
             let part = |part: &Texture| {
-                let behind = |step: u8| {
-                    let share = f32::from(step) * 0.25_f32.powi(pass);
-                    let uv = node.shifted(part, uv, way.map(|it| it * -share));
-                    node.read_at(&part.read_by(Spline::Linear), uv) - share
+                let behind = |count: u8| {
+                    let steps = f32::from(count) * 4.0_f32.powi(pass);
+                    let uv = node.shifted(part, uv, [x * -steps, y * -steps]);
+                    node.read_at(&part.read_by(Spline::Linear), uv) - loss * steps
                 };
                 (1..4)
                     .map(behind)
-                    .fold(node.read_at(&part.read_by(Spline::Nearest), uv), Traced::max)
+                    .fold(nearest(part), Traced::max)
+                    .min(node.constant(part.range.high.min(f32::MAX)))
             };
             Ok(parts.iter().map(part).collect())
         })?;
@@ -63,7 +62,9 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
     Ok(without_ringing(parts))
 }
 
-/// From a trail's start to its end.
-fn way<'a>(node: &Instance<'a, '_>) -> [Traced<'a>; 2] {
-    (node.float("angle") / 360.0).direction().map(|part| part * node.float("length"))
+/// The x and y of one step along a trail, and the value that it loses.
+fn step<'a>(node: &Instance<'a, '_>, texel: f32) -> [Traced<'a>; 3] {
+    let [x, y] = (node.float("angle") / 360.0).direction();
+    let stride = texel / x.abs().max(y.abs()).at_least(0.5);
+    [x * stride, y * stride, stride / node.float("length").at_least(1e-12)]
 }

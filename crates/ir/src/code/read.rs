@@ -85,23 +85,23 @@ impl Basis {
         let mut weights = [fraction; 3];
         unrolled!(texel in 3 => {
             let [a, b, c, d] = self.polynomials[texel];
-            let quadratic = (fraction * fraction.constant(a) + fraction.constant(b)) * fraction;
-            weights[texel] = (quadratic + fraction.constant(c)) * fraction + fraction.constant(d);
+            let quadratic = fraction.mul_add(fraction.constant(a), fraction.constant(b));
+            weights[texel] = quadratic.mul_add(fraction, fraction.constant(c)).mul_add(fraction, fraction.constant(d));
         });
         weights
     }
 
-    /// The interpolated value. No product is fused, so every instruction set gives the same bits.
+    /// The interpolated value.
     #[inline(always)]
     pub fn blend<N: Number>(&self, weights: [N; 3], [before, own, next, after]: [N; 4]) -> N {
-        let outer = (before - own) * weights[0] + (after - own) * weights[2];
-        own * own.constant(self.level) + ((next - own) * weights[1] + outer)
+        let outer = (before - own).mul_add(weights[0], (after - own) * weights[2]);
+        own.mul_add(own.constant(self.level), (next - own).mul_add(weights[1], outer))
     }
 
-    /// Whether [`Self::blend`] gives just the second texel with these weights.
+    /// The same for a [linear](Spline::Linear) basis, which needs only the two middle texels.
     #[inline(always)]
-    pub fn is_copy(&self, weights: [f32; 3]) -> bool {
-        self.level == 1.0 && weights == [0.0; 3]
+    pub fn blend_two<N: Number>(&self, weights: [N; 3], own: N, next: N) -> N {
+        own.mul_add(own.constant(self.level), (next - own) * weights[1])
     }
 }
 

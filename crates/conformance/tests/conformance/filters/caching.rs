@@ -37,7 +37,9 @@ fn a_parameter_runs_only_the_passes_after_it() {
     // The source, the blur's numbers, the blur, the radius and the growing.
     assert_eq!(passes(&graph, || sampler.prepare()), 5);
     let mut file = chain();
-    for (name, value, count) in [("gain", 0.5, 0), ("radius", 0.06, 2), ("jitter", 0.25, 3), ("jitter", 0.25, 0)] {
+    for (name, value, count) in
+        [("gain", 0.5, 0), ("radius", 0.06, 2), ("jitter", 0.25, 3), ("jitter", 0.25, 0)]
+    {
         sampler.set_parameter(name, value).unwrap();
         on_gpu.set_parameter(name, value).unwrap();
         assert_eq!(passes(&graph, || sampler.prepare()), count, "{name}");
@@ -55,7 +57,9 @@ fn a_parameter_runs_only_the_passes_after_it() {
 fn an_edit_runs_only_the_passes_after_it() {
     let mut graph = Graph { cache: Arc::new(Cache::for_editing(1 << 20)), ..graph(&chain()) };
     samples(&graph, 4);
-    for (node, input, value, count) in [("dim", "b", 0.3, 0), ("fat", "radius", 0.1, 2), ("soft", "radius", 0.05, 3)] {
+    for (node, input, value, count) in
+        [("dim", "b", 0.3, 0), ("fat", "radius", 0.1, 2), ("soft", "radius", 0.05, 3)]
+    {
         let id = graph.main.find(node).unwrap();
         graph.main.set_input(id, input, value).unwrap();
         assert_eq!(passes(&graph, || drop(samples(&graph, 4))), count, "{node}");
@@ -90,10 +94,12 @@ fn a_pipeline_past_the_limit_on_memory_is_refused_before_any_pass() {
     let mut nodes = json!({ "cells": { "type": "voronoi" } });
     let mut outputs = json!({});
     for number in 1..=9 {
-        nodes[format!("soft {number}")] = json!({ "type": "blur", "source": "@cells", "radius": number });
+        nodes[format!("soft {number}")] =
+            json!({ "type": "blur", "source": "@cells", "radius": number });
         outputs[number.to_string()] = format!("@soft {number}").into();
     }
-    let graph = graph(&json!({ "matgraph": 2, "resolution": 16384, "nodes": nodes, "outputs": outputs }));
+    let graph =
+        graph(&json!({ "matgraph": 2, "resolution": 16384, "nodes": nodes, "outputs": outputs }));
     let message = graph.compile(&Options::default()).unwrap_err().to_string();
     assert!(message.contains("soft ") && message.contains("limit"), "{message}");
     assert_eq!(graph.cache.passes_run(), 0);

@@ -39,7 +39,9 @@ impl Field {
     /// White noise on large blocks, which run across the edges.
     pub(super) fn rough(wraps: bool) -> Self {
         let mut random = fastrand::Rng::with_seed(1);
-        Self::new(wraps, |[x, y]| 0.5 * random.f64() + 0.5 * (((x + 9) / 31 + (y + 20) / 27) % 2) as f64)
+        Self::new(wraps, |[x, y]| {
+            0.5 * random.f64() + 0.5 * (((x + 9) / 31 + (y + 20) / 27) % 2) as f64
+        })
     }
 
     /// A sum of waves about 0.5, none shorter than 15 texels.
@@ -61,7 +63,8 @@ impl Field {
 
     /// Where a texel is kept, which may lie beyond the picture.
     pub(super) fn index(&self, texel: [i64; 2]) -> usize {
-        let [x, y] = texel.map(|at| if self.wraps { at.rem_euclid(SIDE) } else { at.clamp(0, SIDE - 1) });
+        let [x, y] =
+            texel.map(|at| if self.wraps { at.rem_euclid(SIDE) } else { at.clamp(0, SIDE - 1) });
         (y * SIDE + x) as usize
     }
 
@@ -78,15 +81,22 @@ impl Field {
     }
 
     /// The mean of the texels within `reach`, by a weight for each offset.
-    pub(super) fn convolved(&self, [across, down]: [i64; 2], weight: impl Fn(f64, f64) -> f64) -> Self {
+    pub(super) fn convolved(
+        &self,
+        [across, down]: [i64; 2],
+        weight: impl Fn(f64, f64) -> f64,
+    ) -> Self {
         let offsets = (-down..=down).flat_map(|y| (-across..=across).map(move |x| (x, y)));
         let taps: Vec<_> = offsets.map(|(x, y)| (x, y, weight(x as f64, y as f64))).collect();
         let total: f64 = taps.iter().map(|tap| tap.2).sum();
-        self.map(|[x, y]| taps.iter().map(|tap| self.at([x + tap.0, y + tap.1]) * tap.2).sum::<f64>() / total)
+        self.map(|[x, y]| {
+            taps.iter().map(|tap| self.at([x + tap.0, y + tap.1]) * tap.2).sum::<f64>() / total
+        })
     }
 
     pub(super) fn gaussian(&self, [across, down]: [f64; 2]) -> Self {
-        let bell = |offset: f64, deviation: f64| (-0.5 * (offset / deviation.max(1e-9)).powi(2)).exp();
+        let bell =
+            |offset: f64, deviation: f64| (-0.5 * (offset / deviation.max(1e-9)).powi(2)).exp();
         self.convolved([(6.0 * across) as i64, 0], |x, _| bell(x, across))
             .convolved([0, (6.0 * down) as i64], |_, y| bell(y, down))
     }
@@ -107,16 +117,22 @@ impl Field {
         let bytes = encode(&image.unwrap().into(), ImageFormat::Png);
         let graph = load_with(&file.to_string(), "field.png", &bytes).unwrap();
         let program = graph.compile(&Options::default()).unwrap();
-        let (uniforms, grid) = (Uniforms::defaults(&program), Grid::image(SIDE as usize, SIDE as usize));
+        let (uniforms, grid) =
+            (Uniforms::defaults(&program), Grid::image(SIDE as usize, SIDE as usize));
         [cpu_grid(&cpu(&program, &uniforms), &grid), gpu_grid(&mut gpu(&program, &uniforms), &grid)]
     }
 
     /// Both back ends must give `expected` for the node with these fields.
     #[track_caller]
     pub(super) fn require(&self, fields: Value, output: &str, expected: &[f64], tolerance: f64) {
-        for (found, back_end) in self.through(json!({ "it": fields }), output).iter().zip(["CPU", "GPU"]) {
+        for (found, back_end) in
+            self.through(json!({ "it": fields }), output).iter().zip(["CPU", "GPU"])
+        {
             let (worst, wraps) = (super::worst(found, expected), self.wraps);
-            assert!(worst <= tolerance, "{fields}.{output} is {worst} out on the {back_end}; wraps: {wraps}");
+            assert!(
+                worst <= tolerance,
+                "{fields}.{output} is {worst} out on the {back_end}; wraps: {wraps}"
+            );
         }
     }
 }

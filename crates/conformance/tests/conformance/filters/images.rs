@@ -20,7 +20,11 @@ fn with_photo(mut nodes: Value, wire: &str, name: &str, bytes: &[u8]) -> Result<
 /// A default bake of this size.
 fn baked(graph: &Graph, [width, height]: [usize; 2]) -> Vec<f64> {
     let whole = Grid::image(width, height);
-    bake(&mut cpu(graph, Antialias::Auto), Antialias::Auto, &whole, &[whole]).concat().into_iter().map(f64::from).collect()
+    bake(&mut cpu(graph, Antialias::Auto), Antialias::Auto, &whole, &[whole])
+        .concat()
+        .into_iter()
+        .map(f64::from)
+        .collect()
 }
 
 fn noise() -> RgbaImage {
@@ -31,7 +35,9 @@ fn noise() -> RgbaImage {
 /// Some channels of an image, one after another.
 fn planes(image: &DynamicImage, channels: std::ops::Range<usize>) -> Vec<f64> {
     let pixels = image.to_rgba32f();
-    channels.flat_map(|channel| pixels.pixels().map(move |pixel| f64::from(pixel[channel]))).collect()
+    channels
+        .flat_map(|channel| pixels.pixels().map(move |pixel| f64::from(pixel[channel])))
+        .collect()
 }
 
 fn linear(encoded: f64) -> f64 {
@@ -62,7 +68,8 @@ fn an_image_comes_back_unchanged_from_a_bake_of_its_size() {
             ("color", planes(&image, 0..3).into_iter().map(linear).collect()),
         ];
         for (output, expected) in expected {
-            let graph = with_photo(json!({}), &format!("@photo.{output}"), name, &encode(&image, format));
+            let graph =
+                with_photo(json!({}), &format!("@photo.{output}"), name, &encode(&image, format));
             let error = worst(&baked(&graph.unwrap(), [45, 31]), &expected);
             assert!(error < 0.4 / 65535.0, "{name}: {output} is {error} out");
         }
@@ -74,7 +81,9 @@ fn floats_are_linear_and_unbounded() {
     let light = Rgba32FImage::from_fn(4, 4, |_, _| [6.0, 0.25, 0.5, 0.5].into());
     let rgb = DynamicImage::from(DynamicImage::from(light.clone()).to_rgb32f());
     // An EXR's colours are premultiplied.
-    for (image, format, red) in [(light.into(), ImageFormat::OpenExr, 12.0), (rgb, ImageFormat::Hdr, 6.0)] {
+    for (image, format, red) in
+        [(light.into(), ImageFormat::OpenExr, 12.0), (rgb, ImageFormat::Hdr, 6.0)]
+    {
         let graph = with_photo(json!({}), "@photo.color", "sky", &encode(&image, format)).unwrap();
         assert!(worst(&samples(&graph, 1), &[red, red / 24.0, red / 12.0]) < 1e-4, "{format:?}");
     }
@@ -85,7 +94,8 @@ fn a_jpeg_is_turned_as_its_exif_says() {
     let left_is_white = RgbImage::from_fn(32, 16, |x, _| [if x < 16 { 255 } else { 0 }; 3].into());
     let plain = encode(&left_is_white.into(), ImageFormat::Jpeg);
     // One tag, orientation 6: a quarter turn clockwise.
-    let exif = b"\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let exif =
+        b"\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
     let turned = [&plain[..2], exif, &plain[2..]].concat();
     for (bytes, expected) in [(plain, [1.0, 0.0, 1.0, 0.0]), (turned, [1.0, 1.0, 0.0, 0.0])] {
         let graph = with_photo(json!({}), "@photo.value", "a.JPG", &bytes).unwrap();
@@ -95,8 +105,11 @@ fn a_jpeg_is_turned_as_its_exif_says() {
 
 #[test]
 fn shrinking_does_not_alias() {
-    let stripes = GrayImage::from_fn(1020, 1020, |x, y| [if (x + 2 * y) % 3 == 0 { 255 } else { 0 }].into());
-    let graph = with_photo(json!({}), "@photo.value", "a.png", &encode(&stripes.into(), ImageFormat::Png)).unwrap();
+    let stripes =
+        GrayImage::from_fn(1020, 1020, |x, y| [if (x + 2 * y) % 3 == 0 { 255 } else { 0 }].into());
+    let graph =
+        with_photo(json!({}), "@photo.value", "a.png", &encode(&stripes.into(), ImageFormat::Png))
+            .unwrap();
     for side in [17, 64, 113] {
         let live = graph.sampler(&Options { antialias: true, ..Options::default() }).unwrap();
         for found in [baked(&graph, [side; 2]), cpu_grid(&live, &Grid::image(side, side))] {
@@ -114,7 +127,7 @@ fn alpha_leaves_no_fringe() {
     let bytes = encode(&red_on_clear_green.into(), ImageFormat::Png);
     let nodes = json!({
         "both": { "type": "combine", "x": "@photo.color.x", "y": "@photo.color.y", "z": "@photo.color.z", "w": "@photo.alpha" },
-        "soft": { "type": "blur", "source": "@both.xyzw", "radius": 0.05 },
+        "soft": { "type": "blur", "source": "@both", "radius": 0.05 },
         "over": { "type": "blend", "a": [1, 0, 0], "b": "@photo.color", "t": "@photo.alpha" },
         "soft_over": { "type": "blend", "a": [1, 0, 0, 1], "b": "@soft", "t": 1 },
     });
@@ -130,7 +143,9 @@ fn wrap_says_what_lies_beyond() {
     let ends = GrayImage::from_fn(8, 8, |x, _| [if x < 4 { 51 } else { 204 }].into());
     let bytes = encode(&ends.into(), ImageFormat::Png);
     for (wrap, expected) in [("repeat", 0.2), ("clamp", 0.8), ("clear", 0.0)] {
-        let mut graph = with_photo(json!({ "photo": { "wrap": wrap } }), "@photo.value", "a.png", &bytes).unwrap();
+        let mut graph =
+            with_photo(json!({ "photo": { "wrap": wrap } }), "@photo.value", "a.png", &bytes)
+                .unwrap();
         graph.domain = matgraph::Domain::Plane;
         let [found] = graph.sampler(&Options::default()).unwrap().at([3.25, 0.5]);
         assert!((found - expected).abs() < 1e-6, "{wrap}: {found}");
@@ -170,7 +185,9 @@ fn files_come_only_from_sources_and_must_be_regular() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("there.png"), &*PICTURE).unwrap();
     std::fs::create_dir(folder.path().join("folder.png")).unwrap();
-    let text = |name: &str| file("tile", 8, json!({ "photo": { "type": "image", "file": name } }), "@photo").to_string();
+    let text = |name: &str| {
+        file("tile", 8, json!({ "photo": { "type": "image", "file": name } }), "@photo").to_string()
+    };
     let open = |name: &str| {
         std::fs::write(folder.path().join("graph.json"), text(name)).unwrap();
         Graph::open(folder.path().join("graph.json"))
@@ -180,7 +197,13 @@ fn files_come_only_from_sources_and_must_be_regular() {
     assert!(open("folder.png").unwrap_err().to_string().contains("not a regular file"));
     let whole_path = text(folder.path().join("there.png").to_str().unwrap());
     let unlinked = Graph::from_bytes(whole_path.as_bytes()).unwrap();
-    assert!(unlinked.compile(&Options::default()).unwrap_err().to_string().contains("has not been read"));
+    assert!(
+        unlinked
+            .compile(&Options::default())
+            .unwrap_err()
+            .to_string()
+            .contains("has not been read")
+    );
 }
 
 fn lettering(fields: Value) -> Graph {
@@ -217,6 +240,7 @@ fn any_text_stays_text() {
         let [left, _, right, _] = ink(json!({ "text": text, "size": 0.1 }));
         assert!(right - left > 0.035 * text.len() as f64, "{text} is {} wide", right - left);
     }
-    let message = lettering(json!({ "text": "石" })).compile(&Options::default()).unwrap_err().to_string();
+    let message =
+        lettering(json!({ "text": "石" })).compile(&Options::default()).unwrap_err().to_string();
     assert!(message.contains("label") && message.contains("has no `石`"), "{message}");
 }

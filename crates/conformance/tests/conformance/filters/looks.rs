@@ -11,7 +11,8 @@ use crate::back_ends::cpu_grid;
 
 #[test]
 fn the_resolution_hardly_changes_a_look() {
-    let filters = matgraph::nodes::ALL.iter().filter(|it| it.has_passes() && it.category != Category::Input);
+    let filters =
+        matgraph::nodes::ALL.iter().filter(|it| it.has_passes() && it.category != Category::Input);
     for node in filters {
         let whole = Grid::image(128, 128);
         let [coarse, fine] = [512, 2048].map(|side| {
@@ -31,10 +32,12 @@ fn the_slope_after_a_blur_has_no_terraces() {
         "soft": { "type": "blur", "source": "@edge", "radius": 0.05 },
     });
     for resolution in [64, 512, 2048] {
-        let sampler = graph(&file("plane", resolution, nodes.clone(), "@soft")).sampler(&Options::default().with_gradient());
+        let sampler = graph(&file("plane", resolution, nodes.clone(), "@soft"))
+            .sampler(&Options::default().with_gradient());
         let found = cpu_grid(&sampler.unwrap(), &Grid::image(5000, 1));
         let peak = 1.0 / (0.05 * std::f64::consts::TAU.sqrt());
-        let bell = |x: usize| peak * (-0.5 * (((x as f64 + 0.5) / 5000.0 - 0.503) / 0.05).powi(2)).exp();
+        let bell =
+            |x: usize| peak * (-0.5 * (((x as f64 + 0.5) / 5000.0 - 0.503) / 0.05).powi(2)).exp();
         let error = worst(&found[5000..10000], &(0..5000).map(bell).collect::<Vec<_>>()) / peak;
         assert!(error < if resolution == 64 { 0.04 } else { 0.004 }, "{resolution}: {error}");
     }
@@ -46,7 +49,8 @@ fn a_hard_outline_is_placed_between_texels() {
         "disc": { "type": "circle", "center": [0.1, 0.45], "radius": 0.237 },
         "far": { "type": "distance", "mask": "@disc.mask" },
     });
-    let [found, exact] = ["@far", "@disc.distance"].map(|wire| samples(&graph(&file("tile", 128, nodes.clone(), wire)), 333));
+    let [found, exact] = ["@far", "@disc.distance"]
+        .map(|wire| samples(&graph(&file("tile", 128, nodes.clone(), wire)), 333));
     let near = found.iter().zip(&exact).filter(|(_, exact)| exact.abs() < 0.2);
     let error = near.map(|(found, exact)| (found - exact).abs()).fold(0.0, f64::max) * 128.0;
     assert!(error < 0.15, "{error} texels");
@@ -60,8 +64,12 @@ fn curvature_lights_a_bevel_s_edge_by_default() {
         "wear": { "type": "curvature", "height": "@plate" },
     });
     let sampler = graph(&file("tile", 512, nodes, "@wear")).sampler(&Options::default()).unwrap();
-    let [top, edge, side, foot] = [0.1, 0.2, 0.25, 0.3].map(|radius| sampler.at::<2, 1>([0.5 + radius, 0.5])[0]);
-    assert!((top - 0.5).abs() < 0.01 && edge > 0.85 && (side - 0.5).abs() < 0.1 && foot < 0.15, "{top} {edge} {side} {foot}");
+    let [top, edge, side, foot] =
+        [0.1, 0.2, 0.25, 0.3].map(|radius| sampler.at::<2, 1>([0.5 + radius, 0.5])[0]);
+    assert!(
+        (top - 0.5).abs() < 0.01 && edge > 0.85 && (side - 0.5).abs() < 0.1 && foot < 0.15,
+        "{top} {edge} {side} {foot}"
+    );
 }
 
 #[test]
@@ -71,7 +79,9 @@ fn occlusion_fades_evenly_from_a_wall() {
         "shade": { "type": "ambient_occlusion", "height": "@disc.mask", "radius": 0.15 },
     });
     let sampler = graph(&file("tile", 512, nodes, "@shade")).sampler(&Options::default()).unwrap();
-    let at = |radius: f32, angle: f32| sampler.at::<2, 1>([0.5 + radius * angle.cos(), 0.5 + radius * angle.sin()])[0];
+    let at = |radius: f32, angle: f32| {
+        sampler.at::<2, 1>([0.5 + radius * angle.cos(), 0.5 + radius * angle.sin()])[0]
+    };
     assert!(at(0.16, 0.0) < 0.7 && at(0.45, 0.8) > 0.995);
     for step in 0..100 {
         let radius = 0.16 + 0.002 * step as f32;

@@ -21,8 +21,11 @@ fn cache_keeps_its_source() {
 #[test]
 fn blur_is_a_gaussian() {
     for field in [true, false].map(Field::rough) {
-        for deviations in [[0.0; 2], [0.8; 2], [3.0; 2], [4.6; 2], [11.0; 2], [90.0; 2], [9.0, 0.0], [1.5, 20.0]] {
-            let blur = json!({ "type": "blur", "source": PICTURE, "radius": deviations.map(texels) });
+        for deviations in
+            [[0.0; 2], [0.8; 2], [3.0; 2], [4.6; 2], [11.0; 2], [90.0; 2], [9.0, 0.0], [1.5, 20.0]]
+        {
+            let blur =
+                json!({ "type": "blur", "source": PICTURE, "radius": deviations.map(texels) });
             field.require(blur, "value", &field.gaussian(deviations).values, 0.25 * STEP);
         }
     }
@@ -34,10 +37,12 @@ fn a_turned_blur_is_a_turned_gaussian() {
     for (long, short, degrees) in [(4.0, 1.5, 45.0), (9.0, 2.0, 30.0), (7.0, 3.0, -70.0_f64)] {
         let (sin, cos) = degrees.to_radians().sin_cos();
         let expected = field.convolved([(5.0 * long) as i64; 2], |x, y| {
-            (-0.5 * (((x * cos + y * sin) / long).powi(2) + ((y * cos - x * sin) / short).powi(2))).exp()
+            (-0.5 * (((x * cos + y * sin) / long).powi(2) + ((y * cos - x * sin) / short).powi(2)))
+                .exp()
         });
         let radius = [long, short].map(texels);
-        let blur = json!({ "type": "blur", "source": PICTURE, "radius": radius, "rotate": degrees });
+        let blur =
+            json!({ "type": "blur", "source": PICTURE, "radius": radius, "rotate": degrees });
         field.require(blur, "value", &expected.values, 2.0 * STEP);
     }
 }
@@ -54,7 +59,11 @@ fn a_wired_radius_gives_each_place_its_own_gaussian() {
         let blurs: Vec<Field> = (0..SIDE).map(|x| field.gaussian([deviation(x); 2])).collect();
         let expected = field.map(|place| blurs[place[0] as usize].at(place));
         for found in field.through(nodes, "value") {
-            assert!(worst(&found, &expected.values) < 2.0 * STEP, "{}", worst(&found, &expected.values));
+            assert!(
+                worst(&found, &expected.values) < 2.0 * STEP,
+                "{}",
+                worst(&found, &expected.values)
+            );
         }
     }
 }
@@ -69,7 +78,8 @@ fn grown(field: &Field, radius: f64) -> Field {
         .chain(rim.map(|way: [f64; 2]| way.map(|part| part * reach)))
         .collect();
     field.map(|[x, y]| {
-        let values = offsets.iter().map(|[dx, dy]| sign * field.between(x as f64 + dx, y as f64 + dy));
+        let values =
+            offsets.iter().map(|[dx, dy]| sign * field.between(x as f64 + dx, y as f64 + dy));
         sign * values.fold(f64::MIN, f64::max)
     })
 }
@@ -78,13 +88,19 @@ fn grown(field: &Field, radius: f64) -> Field {
 fn grow_takes_the_extreme_of_a_disc() {
     for wraps in [true, false] {
         // A cone by a corner, whose slope turns an error in value into one in texels.
-        let cone = Field::new(wraps, |[x, y]| 1.0 - ((x - 3) as f64).hypot((y - 70) as f64) / 110.0);
+        let cone =
+            Field::new(wraps, |[x, y]| 1.0 - ((x - 3) as f64).hypot((y - 70) as f64) / 110.0);
         for (field, slope) in [(Field::smooth(wraps, 1), 0.06), (cone, 1.0 / 110.0)] {
             // In a tile the cone has a cliff at the edges, and no one slope.
             let slope = if wraps && slope < 0.01 { 0.6 } else { slope };
             for radius in [0.4, 1.0, 2.5, -2.5, 7.3, -16.0, 31.0, 52.0] {
                 let grow = json!({ "type": "grow", "source": PICTURE, "radius": texels(radius) });
-                field.require(grow, "value", &grown(&field, radius).softened().values, 0.25 * slope);
+                field.require(
+                    grow,
+                    "value",
+                    &grown(&field, radius).softened().values,
+                    0.25 * slope,
+                );
             }
         }
     }
@@ -95,7 +111,8 @@ fn ways_to_outline(field: &Field) -> Vec<[f64; 2]> {
     const FINE: i64 = 8;
     let mut outline = Vec::new();
     for index in 0..(SIDE * FINE).pow(2) {
-        let [x, y] = [index % (SIDE * FINE), index / (SIDE * FINE)].map(|at| at as f64 / FINE as f64);
+        let [x, y] =
+            [index % (SIDE * FINE), index / (SIDE * FINE)].map(|at| at as f64 / FINE as f64);
         for [dx, dy] in [[1.0, 0.0], [0.0, 1.0]].map(|way| way.map(|part| part / FINE as f64)) {
             let (own, next) = (field.between(x, y) - 0.5, field.between(x + dx, y + dy) - 0.5);
             if (own > 0.0) != (next > 0.0) {
@@ -104,10 +121,14 @@ fn ways_to_outline(field: &Field) -> Vec<[f64; 2]> {
         }
     }
     let side = SIDE as f64;
-    let wrapped = |offset: f64| if field.wraps { offset - side * (offset / side).round() } else { offset };
+    let wrapped =
+        |offset: f64| if field.wraps { offset - side * (offset / side).round() } else { offset };
     let way = |[x, y]: [i64; 2]| {
-        let ways = outline.iter().map(|point| [wrapped(point[0] - x as f64), wrapped(point[1] - y as f64)]);
-        ways.min_by(|a, b| (a[0] * a[0] + a[1] * a[1]).total_cmp(&(b[0] * b[0] + b[1] * b[1]))).unwrap()
+        let ways = outline
+            .iter()
+            .map(|point| [wrapped(point[0] - x as f64), wrapped(point[1] - y as f64)]);
+        ways.min_by(|a, b| (a[0] * a[0] + a[1] * a[1]).total_cmp(&(b[0] * b[0] + b[1] * b[1])))
+            .unwrap()
     };
     places().map(way).collect()
 }
@@ -122,17 +143,25 @@ fn distance_and_bevel_measure_to_the_outline() {
                 let [x, y] = ways[field.index(place)];
                 texels(x.hypot(y)) * if field.at(place) > 0.5 { -1.0 } else { 1.0 }
             });
-            let (expected, distance) = (signed.softened().values, json!({ "type": "distance", "mask": PICTURE }));
+            let (expected, distance) =
+                (signed.softened().values, json!({ "type": "distance", "mask": PICTURE }));
             field.require(distance.clone(), "value", &expected, texels(0.15));
 
             let width = texels(3.0);
-            let heights: Vec<f64> = expected.iter().map(|it| (-it / width).clamp(0.0, 1.0)).collect();
-            field.require(json!({ "type": "bevel", "mask": PICTURE, "width": width }), "value", &heights, 0.05);
+            let heights: Vec<f64> =
+                expected.iter().map(|it| (-it / width).clamp(0.0, 1.0)).collect();
+            field.require(
+                json!({ "type": "bevel", "mask": PICTURE, "width": width }),
+                "value",
+                &heights,
+                0.05,
+            );
 
             // Midway between two outlines, either may be taken.
             let across = field.map(|place| texels(ways[field.index(place)][0])).softened();
             for found in field.through(json!({ "it": distance }), "nearest.x") {
-                let far = found.iter().zip(&across.values).filter(|(a, b)| (*a - *b).abs() > texels(1.0));
+                let far =
+                    found.iter().zip(&across.values).filter(|(a, b)| (*a - *b).abs() > texels(1.0));
                 assert!(far.clone().count() * 100 < found.len(), "{} ways differ", far.count());
             }
         }
@@ -144,7 +173,12 @@ fn a_mask_with_no_outline_is_a_diagonal_away() {
     for (level, sign) in [(0.0, 1.0), (1.0, -1.0)] {
         let field = Field::new(true, |_| level);
         let expected = field.map(|_| sign * 2.0_f64.sqrt());
-        field.require(json!({ "type": "distance", "mask": PICTURE }), "value", &expected.values, 1e-5);
+        field.require(
+            json!({ "type": "distance", "mask": PICTURE }),
+            "value",
+            &expected.values,
+            1e-5,
+        );
     }
 }
 
@@ -171,14 +205,17 @@ fn islands_are_those_of_a_flood_fill() {
         let specks = Field::new(wraps, |_| f64::from(random.f64() < 0.45));
         for field in [specks, Field::new(wraps, |place| f64::from(waves.at(place) > 0.6))] {
             let (regions, node) = (regions(&field), json!({ "type": "islands", "mask": PICTURE }));
-            let mut planes = [(); 4].map(|()| [field.map(|_| 0.0).values, field.map(|_| 0.0).values]);
+            let mut planes =
+                [(); 4].map(|()| [field.map(|_| 0.0).values, field.map(|_| 0.0).values]);
             for (region, axis) in regions.iter().flat_map(|region| [(region, 0), (region, 1)]) {
                 let along = || region.iter().map(|place| place[axis]);
-                let (low, high) = (along().min().unwrap() as f64, along().max().unwrap() as f64 + 1.0);
+                let (low, high) =
+                    (along().min().unwrap() as f64, along().max().unwrap() as f64 + 1.0);
                 for place in region {
                     let local = (place[axis] as f64 + 0.5 - low) / (high - low);
                     let center = texels((0.5 * (low + high)).rem_euclid(SIDE as f64));
-                    let values = [local, center, texels(high - low), texels(texels(region.len() as f64))];
+                    let values =
+                        [local, center, texels(high - low), texels(texels(region.len() as f64))];
                     (0..4).for_each(|at| planes[at][axis][field.index(*place)] = values[at]);
                 }
             }
@@ -191,7 +228,11 @@ fn islands_are_those_of_a_flood_fill() {
                 for (number, region) in regions.iter().enumerate() {
                     let id = ids[field.index(region[0])];
                     assert!(region.iter().all(|&place| ids[field.index(place)] == id));
-                    assert_eq!(owners.insert(id.to_bits(), number), None, "two regions share an id");
+                    assert_eq!(
+                        owners.insert(id.to_bits(), number),
+                        None,
+                        "two regions share an id"
+                    );
                 }
             }
         }
@@ -205,13 +246,25 @@ fn auto_levels_stretches_and_equalizes() {
         sorted.sort_by(f64::total_cmp);
         let (low, high) = (sorted[0], sorted[sorted.len() - 1]);
         let stretched = field.map(|place| (field.at(place) - low) / (high - low));
-        field.require(json!({ "type": "auto_levels", "source": PICTURE }), "value", &stretched.values, 1e-4);
-        let ranks = field.map(|place| sorted.partition_point(|&it| it < field.at(place)) as f64 / sorted.len() as f64);
+        field.require(
+            json!({ "type": "auto_levels", "source": PICTURE }),
+            "value",
+            &stretched.values,
+            1e-4,
+        );
+        let ranks = field.map(|place| {
+            sorted.partition_point(|&it| it < field.at(place)) as f64 / sorted.len() as f64
+        });
         let equalize = json!({ "type": "auto_levels", "source": PICTURE, "mode": "equalize" });
         field.require(equalize, "value", &ranks.values, STEP);
     }
     let flat = Field::new(true, |_| 0.2);
-    flat.require(json!({ "type": "auto_levels", "source": PICTURE }), "value", &flat.map(|_| 0.5).values, 0.0);
+    flat.require(
+        json!({ "type": "auto_levels", "source": PICTURE }),
+        "value",
+        &flat.map(|_| 0.5).values,
+        0.0,
+    );
 }
 
 #[test]
@@ -220,7 +273,10 @@ fn smear_takes_the_greatest_of_a_fading_trail() {
         for (length, degrees) in [(40.0, 90.0), (64.0, 180.0), (25.0, -35.0_f64)] {
             let (sin, cos) = degrees.to_radians().sin_cos();
             let expected = field.map(|[x, y]| {
-                let behind = |share: f64| field.between(x as f64 - cos * length * share, y as f64 - sin * length * share) - share;
+                let behind = |share: f64| {
+                    field.between(x as f64 - cos * length * share, y as f64 - sin * length * share)
+                        - share
+                };
                 (0..=400).map(|step| behind(f64::from(step) / 400.0)).fold(0.0, f64::max)
             });
             let smear = json!({ "type": "smear", "source": PICTURE, "length": texels(length), "angle": degrees });
@@ -236,12 +292,17 @@ fn slope_blur_follows_the_slope() {
         // The height is a wave along the diagonal, so a path stays on a line.
         let path = |[x, y]: [i64; 2]| {
             let next = |&[x, y]: &[f64; 2]| {
-                let step = 0.02 / STEPS as f64 * SIDE as f64 * 0.5 * TAU * (TAU * texels(x + y + 1.0)).cos();
+                let step = 0.02 / STEPS as f64
+                    * SIDE as f64
+                    * 0.5
+                    * TAU
+                    * (TAU * texels(x + y + 1.0)).cos();
                 Some([x + step, y + step])
             };
             std::iter::successors(Some([x as f64, y as f64]), next).take(STEPS).collect::<Vec<_>>()
         };
-        let along = |place| path(place).iter().map(|&[x, y]| field.between(x, y)).collect::<Vec<_>>();
+        let along =
+            |place| path(place).iter().map(|&[x, y]| field.between(x, y)).collect::<Vec<_>>();
         let modes: [(&str, fn(&[f64]) -> f64); 3] = [
             ("mean", mean),
             ("min", |all| all.iter().copied().fold(1.0, f64::min)),
@@ -254,9 +315,12 @@ fn slope_blur_follows_the_slope() {
             });
             let expected = field.map(|place| keep(&along(place))).softened();
             // A held height has no slope beyond its edge, as the wave has.
-            let is_known = |place: &[i64; 2]| field.wraps || place.iter().all(|at| (7..SIDE - 7).contains(at));
+            let is_known =
+                |place: &[i64; 2]| field.wraps || place.iter().all(|at| (7..SIDE - 7).contains(at));
             for found in field.through(nodes, "value") {
-                let errors = places().filter(is_known).map(|it| (found[field.index(it)] - expected.at(it)).abs());
+                let errors = places()
+                    .filter(is_known)
+                    .map(|it| (found[field.index(it)] - expected.at(it)).abs());
                 let worst = errors.fold(0.0, f64::max);
                 assert!(worst < 4.0 * STEP, "{mode} is {worst} out");
             }
@@ -288,7 +352,8 @@ fn seamless_hides_the_seam_and_keeps_the_contrast() {
         let found = Field { wraps: true, values };
         let middle = places().filter(|place| place.iter().all(|at| (19..SIDE - 19).contains(at)));
         assert!(middle.into_iter().all(|place| (found.at(place) - field.at(place)).abs() < 1e-4));
-        let steps = |x: i64| (0..SIDE).map(|y| found.at([x, y]) - found.at([x - 1, y])).collect::<Vec<_>>();
+        let steps =
+            |x: i64| (0..SIDE).map(|y| found.at([x, y]) - found.at([x - 1, y])).collect::<Vec<_>>();
         assert!(mean(&steps(0)).abs() < 0.04, "it jumps by {}", mean(&steps(0)));
         // The difference of two uniform numbers has twice their variance. A plain fade would halve it.
         let squares: Vec<f64> = (6..13).flat_map(steps).map(|step| step * step).collect();
@@ -303,17 +368,22 @@ fn curvature_is_the_laplacian_of_a_gaussian() {
         let (deviation, strength) = (3.0, 0.002);
         let blurred = field.gaussian([deviation; 2]);
         let expected = field.map(|[x, y]| {
-            let around = [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]].map(|place| blurred.at(place));
-            let bulge = -2.0 * strength * (around.iter().sum::<f64>() - 4.0 * blurred.at([x, y])) / texels(texels(1.0));
+            let around =
+                [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]].map(|place| blurred.at(place));
+            let bulge = -2.0 * strength * (around.iter().sum::<f64>() - 4.0 * blurred.at([x, y]))
+                / texels(texels(1.0));
             0.5 + 0.5 * bulge / bulge.hypot(1.0)
         });
         assert!(worst(&expected.values, &field.map(|_| 0.5).values) > 0.15);
         let nodes = json!({ "it": {
             "type": "curvature", "height": PICTURE, "method": "filter", "radius": texels(deviation), "strength": strength,
         } });
-        let is_known = |place: &[i64; 2]| field.wraps || place.iter().all(|at| (1..SIDE - 1).contains(at));
+        let is_known =
+            |place: &[i64; 2]| field.wraps || place.iter().all(|at| (1..SIDE - 1).contains(at));
         for found in field.through(nodes, "value") {
-            let errors = places().filter(is_known).map(|it| (found[field.index(it)] - expected.at(it)).abs());
+            let errors = places()
+                .filter(is_known)
+                .map(|it| (found[field.index(it)] - expected.at(it)).abs());
             let worst = errors.fold(0.0, f64::max);
             assert!(worst < 0.03, "it is {worst} out");
         }
@@ -327,11 +397,19 @@ fn occlusion_is_near_that_of_a_full_horizon_search() {
         let expected = field.map(|place @ [x, y]| {
             let horizon = |turns: f64| {
                 let (sin, cos) = (TAU * turns).sin_cos();
-                let slope = |far: f64| (field.between(x as f64 + cos * far, y as f64 + sin * far) - field.at(place)) * strength / texels(far);
-                let slope = (2..=20).map(|step| slope(radius * f64::from(step) / 20.0)).fold(f64::MIN, f64::max);
+                let slope = |far: f64| {
+                    (field.between(x as f64 + cos * far, y as f64 + sin * far) - field.at(place))
+                        * strength
+                        / texels(far)
+                };
+                let slope = (2..=20)
+                    .map(|step| slope(radius * f64::from(step) / 20.0))
+                    .fold(f64::MIN, f64::max);
                 slope / slope.hypot(1.0)
             };
-            let shades = (0..32).map(|step| f64::from(step) / 64.0).map(|turns| (horizon(turns) + horizon(turns + 0.5)).max(0.0));
+            let shades = (0..32)
+                .map(|step| f64::from(step) / 64.0)
+                .map(|turns| (horizon(turns) + horizon(turns + 0.5)).max(0.0));
             1.0 - shades.sum::<f64>() / 64.0
         });
         assert!(expected.values.iter().any(|&open| open < 0.75));
@@ -343,7 +421,8 @@ fn occlusion_is_near_that_of_a_full_horizon_search() {
 #[test]
 fn all_the_rain_on_an_even_slope_runs_down_it() {
     let field = Field::new(false, |[_, y]| 1.0 - texels(y as f64));
-    let nodes = json!({ "it": { "type": "erosion", "height": PICTURE, "amount": 0, "cells": SIDE } });
+    let nodes =
+        json!({ "it": { "type": "erosion", "height": PICTURE, "amount": 0, "cells": SIDE } });
     for found in field.through(nodes.clone(), "flow") {
         // Away from the sides, each cell drains those of its column from the top down.
         for y in 5..65 {
@@ -359,17 +438,28 @@ fn erosion_cuts_where_water_gathers_and_fills_hollows() {
     for wraps in [true, false] {
         let (mut random, waves) = (fastrand::Rng::with_seed(10), Field::smooth(wraps, 10));
         let field = Field::new(wraps, |place| waves.at(place) + 0.01 * random.f64());
-        let nodes = json!({ "it": { "type": "erosion", "height": PICTURE, "cells": SIDE } });
-        let [value, flow, sediment] = ["value", "flow", "sediment"].map(|it| field.through(nodes.clone(), it));
+        let mut nodes = json!({ "it": { "type": "erosion", "height": PICTURE, "cells": SIDE } });
+        let [value, flow, sediment] =
+            ["value", "flow", "sediment"].map(|it| field.through(nodes.clone(), it));
+        nodes["it"]["deposition"] = 0.into();
+        let scoured = field.through(nodes, "value");
         for back_end in 0..2 {
-            let rise = |is_counted: &dyn Fn(usize) -> bool| {
-                let counted = (0..field.values.len()).filter(|&at| is_counted(at));
-                mean(&counted.map(|at| value[back_end][at] - field.values[at]).collect::<Vec<_>>())
+            let rise = |above: &[f64], is_counted: &dyn Fn(usize) -> bool| {
+                let counted = (0..above.len()).filter(|&at| is_counted(at));
+                mean(&counted.map(|at| value[back_end][at] - above[at]).collect::<Vec<_>>())
             };
-            let on_hills = |flows: std::ops::Range<f64>| rise(&|at| field.values[at] > 0.55 && flows.contains(&flow[back_end][at]));
+            let on_hills = |flows: std::ops::Range<f64>| {
+                rise(&field.values, &|at| {
+                    field.values[at] > 0.55 && flows.contains(&flow[back_end][at])
+                })
+            };
             let (ridges, streams) = (on_hills(0.0..0.1), on_hills(0.3..1.0));
-            assert!(streams < 1.5 * ridges && streams < -0.005, "{streams} in streams, {ridges} on ridges");
-            assert!(rise(&|at| sediment[back_end][at] > 0.004) > 0.0);
+            assert!(
+                streams < 1.5 * ridges && streams < -0.005,
+                "{streams} in streams, {ridges} on ridges"
+            );
+            let filled = rise(&scoured[back_end], &|at| sediment[back_end][at] > 0.004);
+            assert!(filled > 0.004, "sediment raises the ground by {filled}");
         }
     }
 }

@@ -34,7 +34,8 @@ fn a_tile_repeats() {
 fn bounds_hold() {
     require(batches(), checks::stays_in_bounds);
     require(batches(), |batch| {
-        let (sampler, mut faults) = (batch.graph().sampler(&Options::default()).unwrap(), Faults::new());
+        let (sampler, mut faults) =
+            (batch.graph().sampler(&Options::default()).unwrap(), Faults::new());
         let mut bounds = vec![Interval::ALL; sampler.program().channels().len()];
         for [x, y, _] in scattered(40, 2) {
             let grid = Grid::between([x, y], [x + 0.07, y + 0.03], [9, 9]);
@@ -62,14 +63,19 @@ fn slopes_are_those_of_the_values() {
                 moved.iter_mut().for_each(|point| point[axis] += step);
                 cpu_points(&sampler, &moved)
             });
-            let is_float = |name: &str| batch.graph().compile(&Options::output(name)).unwrap().channels().len() == 1;
+            let is_float = |name: &str| {
+                batch.graph().compile(&Options::output(name)).unwrap().channels().len() == 1
+            };
             for output in sampler.program().outputs().iter().filter(|it| is_float(&it.name)) {
                 let is_wrong = |&at: &usize| {
                     let slope = found[at + 100 * (1 + axis)];
-                    (slope - (ahead[at] - back[at]) / (2.0 * STEP)).abs() > 0.02 * slope.abs().max(1.0)
+                    (slope - (ahead[at] - back[at]) / (2.0 * STEP)).abs()
+                        > 0.02 * slope.abs().max(1.0)
                 };
                 let wrong = (100 * output.channels.start..).take(100).filter(is_wrong).count();
-                faults.extend((wrong > 10).then(|| format!("{wrong} slopes of {} differ", output.name)));
+                faults.extend(
+                    (wrong > 10).then(|| format!("{wrong} slopes of {} differ", output.name)),
+                );
             }
         }
         faults
@@ -85,7 +91,9 @@ fn regions_and_thread_counts_change_no_bit() {
         let whole = Grid::image(100, 100);
         let baked = |threads: usize, parts: &[Grid]| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| bake(&mut cpu(&batch.graph(), Antialias::Auto), Antialias::Auto, &whole, parts))
+            pool.install(|| {
+                bake(&mut cpu(&batch.graph(), Antialias::Auto), Antialias::Auto, &whole, parts)
+            })
         };
         let parts = pieces(&whole, 1000);
         let is_same = cut(&baked(1, &[whole]), &whole, &parts) == baked(5, &parts);
