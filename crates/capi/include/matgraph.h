@@ -49,6 +49,16 @@ typedef struct MatgraphGraph MatgraphGraph;
 // A sample has one float for each channel: the outputs' parts and derivatives, end to end.
 typedef struct MatgraphSampler MatgraphSampler;
 
+// An image or a font that is held in memory.
+typedef struct MatgraphFile {
+  // Its path, as the graph writes it.
+  const char *name;
+  // Its content.
+  const void *bytes;
+  // How many bytes that is.
+  size_t length;
+} MatgraphFile;
+
 // What a graph has.
 typedef struct MatgraphGraphInfo {
   // The floats in a position: 2, or 3 in a volume.
@@ -117,12 +127,19 @@ typedef struct MatgraphInterval {
 extern "C" {
 #endif // __cplusplus
 
-// Loads a graph from the `length` bytes of a file.
+// Loads a graph from the `length` bytes of a file. It touches no disk, and so finds no images.
 enum MatgraphStatus matgraph_graph_load(const void *bytes,
                                         size_t length,
                                         struct MatgraphGraph **graph);
 
-// Loads a graph from a file.
+// The same, with the `file_count` images and fonts that the graph names.
+enum MatgraphStatus matgraph_graph_load_with_files(const void *bytes,
+                                                   size_t length,
+                                                   const struct MatgraphFile *files,
+                                                   size_t file_count,
+                                                   struct MatgraphGraph **graph);
+
+// Loads a graph from a file, and its images and fonts from beside that.
 enum MatgraphStatus matgraph_graph_open(const char *path, struct MatgraphGraph **graph);
 
 // Frees a graph, or does nothing with null. Its samplers go on working.
@@ -141,18 +158,6 @@ enum MatgraphStatus matgraph_graph_output(const struct MatgraphGraph *graph,
 enum MatgraphStatus matgraph_graph_parameter(const struct MatgraphGraph *graph,
                                              size_t index,
                                              struct MatgraphParameter *parameter);
-
-// Writes a shader, to be freed with `matgraph_text_free`.
-//
-// `target` is "wgsl", "glsl", "glsl-es", "hlsl" or "msl" for a library, or "godot", "three",
-// "shadertoy" or "html". `prefix` goes before a library's names, and may be null.
-enum MatgraphStatus matgraph_graph_shader(const struct MatgraphGraph *graph,
-                                          const char *target,
-                                          const char *prefix,
-                                          char **source);
-
-// Frees a shader's source, whose length must not have been changed, or does nothing with null.
-void matgraph_text_free(char *source);
 
 // Makes the grid of one chunk's vertices, in a world of 2 or 3 `dimensions` whose chunks are
 // `size` wide. It has `cells + 1` samples along each axis, and `index` has a number for each.
@@ -228,6 +233,29 @@ enum MatgraphStatus matgraph_sampler_set_seed(struct MatgraphSampler *sampler, u
 
 // Changes the time.
 enum MatgraphStatus matgraph_sampler_set_time(struct MatgraphSampler *sampler, double seconds);
+
+// Writes a shader, to be freed with `matgraph_text_free`.
+//
+// `target` is "wgsl", "glsl", "glsl-es", "hlsl" or "msl" for a library, or "godot", "three",
+// "shadertoy" or "html". `prefix` goes before a library's names, and may be null.
+enum MatgraphStatus matgraph_graph_shader(const struct MatgraphGraph *graph,
+                                          const char *target,
+                                          const char *prefix,
+                                          char **source);
+
+// Frees a shader's source, whose length must not have been changed, or does nothing with null.
+void matgraph_text_free(char *source);
+
+// The texture that a shader for `target` reads its images and filters from, as RGBA8.
+//
+// It always sets `width` and `height`, to 0 if there is none. Unless `capacity` is 0 it then builds
+// the texels into `bytes`, from the top row down, for which `capacity` must be four bytes each.
+enum MatgraphStatus matgraph_graph_shader_texture(const struct MatgraphGraph *graph,
+                                                  const char *target,
+                                                  size_t *width,
+                                                  size_t *height,
+                                                  uint8_t *bytes,
+                                                  size_t capacity);
 
 // The message of this thread's latest failure, or "". It is never null, and lasts until the
 // thread's next failure.

@@ -65,11 +65,14 @@ fn check_graph(name: &str, graph: &Graph, settings: &Settings, regions: usize) {
         let mut sampler =
             graph.sampler(&Options { gradient, antialias, ..Options::default() }).unwrap();
         sampler.set(settings).unwrap();
-        for _ in 0..regions {
+        for turn in 0..regions {
             sampler = sampler.with_instruction_set(*random.choice(&sets).unwrap());
             let grid = region(&mut random, graph.domain.dimensions());
             check(name, &sampler, &grid, &mut random);
-            sampler.set_seed(random.u32(..));
+            // A new seed builds all buffers again.
+            if sampler.program().buffers().is_empty() || turn == regions / 2 {
+                sampler.set_seed(random.u32(..));
+            }
             sampler.set_time(f64::from(random.u8(..40)) * 0.125).unwrap();
         }
     }

@@ -18,35 +18,44 @@ pub struct Cancelled;
 /// A sampler's buffers.
 #[derive(Clone)]
 pub(crate) struct Buffers {
-    /// The settings that they depend on.
+    /// The settings that they depend on, and their present [state](pipeline::state).
     sources: Arc<[Source]>,
-    /// The planes, and the [state](pipeline::state) of the sources that they were built at.
-    built: OnceLock<(Vec<Arc<Plane>>, u64)>,
+    state: u64,
+    /// Clones share it until their states differ, so what one builds is there for all.
+    built: Arc<OnceLock<Vec<Arc<Plane>>>>,
     /// Those before a change of settings, which keep the unchanged ones from being built again.
-    #[expect(dead_code, reason = "it only keeps them alive")]
-    earlier: Option<Vec<Arc<Plane>>>,
+    earlier: Option<Arc<OnceLock<Vec<Arc<Plane>>>>>,
 }
 
 impl Buffers {
-    pub(crate) fn new(program: &Program) -> Self {
-        let sources = pipeline::sources(program.buffers()).into();
-        let built =
-            if program.buffers().is_empty() { (Vec::new(), 0).into() } else { OnceLock::new() };
-        Self { sources, built, earlier: None }
-    }
-
-    /// Forgets the planes if they were built at other settings.
-    #[inline]
-    pub(crate) fn refresh(&mut self, uniforms: &Uniforms) {
-        let is_stale = |built: &(_, u64)| built.1 != pipeline::state(&self.sources, uniforms);
-        if !self.sources.is_empty() && self.built.get().is_some_and(is_stale) {
-            let earlier = self.built.take().map(|built| built.0);
-            *self = Self { sources: self.sources.clone(), built: OnceLock::new(), earlier };
+    pub(crate) fn new(program: &Program, uniforms: &Uniforms) -> Self {
+        let sources: Arc<[Source]> = pipeline::sources(program.buffers()).into();
+        let built = if program.buffers().is_empty() { Vec::new().into() } else { OnceLock::new() };
+        Self {
+            state: pipeline::state(&sources, uniforms),
+            sources,
+            built: Arc::new(built),
+            earlier: None,
         }
     }
 
-    pub(crate) fn set(&mut self, planes: Vec<Arc<Plane>>, uniforms: &Uniforms) {
-        self.built = (planes, pipeline::state(&self.sources, uniforms)).into();
+    /// Forgets the planes if they are for other settings.
+    #[inline]
+    pub(crate) fn refresh(&mut self, uniforms: &Uniforms) {
+        if self.sources.is_empty() {
+            return;
+        }
+        let state = pipeline::state(&self.sources, uniforms);
+        if std::mem::replace(&mut self.state, state) != state {
+            let before = std::mem::take(&mut self.built);
+            if before.get().is_some() {
+                self.earlier = Some(before);
+            }
+        }
+    }
+
+    pub(crate) fn set(&mut self, planes: Vec<Arc<Plane>>) {
+        self.built = Arc::new(planes.into());
     }
 
     #[inline]
@@ -57,12 +66,12 @@ impl Buffers {
         instruction_set: InstructionSet,
         go_on: &dyn Fn() -> bool,
     ) -> Result<&[Arc<Plane>], Cancelled> {
-        if let Some((planes, _)) = self.built.get() {
+        if let Some(planes) = self.built.get() {
             return Ok(planes);
         }
         let backend = &mut Passes { instruction_set, go_on };
         let planes = program.cache().build(backend, program.buffers(), uniforms)?;
-        Ok(&self.built.get_or_init(|| (planes, pipeline::state(&self.sources, uniforms))).0)
+        Ok(self.built.get_or_init(|| planes))
     }
 }
 

@@ -51,9 +51,10 @@ enum Samples {
 /// [`Sampler::new`], without a copy of the program.
 impl From<Program> for Sampler {
     fn from(program: Program) -> Self {
+        let uniforms = Uniforms::defaults(&program);
         Self {
-            uniforms: Uniforms::defaults(&program),
-            buffers: Buffers::new(&program),
+            buffers: Buffers::new(&program, &uniforms),
+            uniforms,
             shared: Arc::new(Shared { program, plans: <_>::default(), bounds: OnceLock::new() }),
             instruction_set: InstructionSet::best(),
             scalars: <_>::default(),
@@ -118,7 +119,7 @@ impl Sampler {
     pub fn set_planes(&mut self, planes: Vec<Arc<Plane>>) {
         let sizes = self.program().buffers().iter().map(|buffer| buffer.size());
         assert!(sizes.eq(planes.iter().map(|plane| plane.size())), "a plane for each buffer");
-        self.buffers.set(planes, &self.uniforms);
+        self.buffers.set(planes);
     }
 
     /// Changes one parameter. An error changes nothing.

@@ -4,13 +4,17 @@
 //! smoothly with the radius. A large one is a small one that is doubled by rings of offsets.
 
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
+use std::ops::Range;
 
 use matgraph_ir::code::Edge;
 use matgraph_ir::number::Interval;
 use matgraph_ir::pipeline::{Filter, Plane, Threads};
 
-use crate::rows::{copy_shifted, extreme, pad};
+use crate::rows::{copy_shifted, extreme};
 use crate::stencil::{Combine, Stencil};
+
+/// The rows that a thread works on at once.
+const BAND: usize = 64;
 
 /// The greatest radius that is done in one step.
 const SMALL: f32 = 48.0;
@@ -42,9 +46,14 @@ impl Filter for Grow {
         while radius > SMALL {
             (radius, doublings) = (0.5 * radius, doublings + 1);
         }
-        let mut result = Plane::from_rows(size, threads, |row, result, scratch| {
-            disc((source, self.0), (radius, is_max), row as i64, result, scratch);
-        });
+        let mut result = Plane::from_bands(size, 1, (BAND, threads), |top, bands| {
+            let band = Padded::new((source, self.0), top..top + bands[0].len() / width, radius);
+            let mut column = vec![0.0; band.width];
+            for (row, result) in bands[0].chunks_mut(width).enumerate() {
+                disc(&band, (radius, is_max), row, result, &mut column);
+            }
+        })
+        .remove(0);
         for _ in 0..doublings {
             let combine = if is_max { Combine::Max } else { Combine::Min };
             result = Stencil::Sparse(combine, ring(radius)).apply(&result, self.0, threads);
@@ -54,56 +63,71 @@ impl Filter for Grow {
     }
 }
 
-/// One row of the result. From the disc's sides inwards its columns grow taller, so one running
-/// extreme of rows serves them all.
+/// Some rows of a picture, with all that lies within a radius of them.
+struct Padded {
+    texels: Vec<f32>,
+    width: usize,
+    /// The texels that are added on each side.
+    margin: usize,
+}
+
+impl Padded {
+    fn new((source, edge): (&Plane, Edge), rows: Range<usize>, radius: f32) -> Self {
+        let margin = radius as usize + 1;
+        let width = source.size()[0] + 2 * margin;
+        let mut texels = vec![0.0; width * (rows.len() + 2 * margin)];
+        for (row, line) in (rows.start as i64 - margin as i64..).zip(texels.chunks_mut(width)) {
+            copy_shifted(line, source.row(row, edge), -(margin as i64), edge);
+        }
+        Self { texels, width, margin }
+    }
+}
+
+/// One row of a band's result. From the disc's sides inwards its columns grow taller, so one running
+/// extreme of rows, `column`, serves them all.
 fn disc(
-    (source, edge): (&Plane, Edge),
+    band: &Padded,
     (radius, is_max): (f32, bool),
-    row: i64,
+    row: usize,
     result: &mut [f32],
-    scratch: &mut Vec<f32>,
+    column: &mut [f32],
 ) {
-    let (width, at) = (result.len(), |y: i64| source.row(row + y, edge));
-    let margin = (radius as usize + 1).next_multiple_of(16);
-    scratch.resize(2 * (width + 2 * margin), 0.0);
-    let (scratch, other) = scratch.split_at_mut(width + 2 * margin);
-    result.copy_from_slice(at(0));
+    let margin = band.margin as i64;
+    let at = |x: i64, y: i64| {
+        &band.texels[(row as i64 + margin + y) as usize * band.width + (margin + x) as usize..]
+    };
+    let reach = |offset: i64| (radius * radius - (offset * offset) as f32).sqrt();
+    let (diagonal, mut terms) = (radius * FRAC_1_SQRT_2, Vec::new());
 
-    // Rows and columns meet a small disc's rim in too few places, so its diagonals are added.
-    let diagonal = radius * FRAC_1_SQRT_2;
-    for side in [-1, 1].into_iter().filter(|_| radius < TINY) {
-        copy_shifted(scratch, at(side * diagonal as i64), -(margin as i64), edge);
-        copy_shifted(other, at(side * (diagonal as i64 + 1)), -(margin as i64), edge);
-        let (left, right) = (margin - diagonal as usize, margin + diagonal as usize);
-        let ends = [(left, left - 1), (right, right + 1)];
-        extreme(result, &ends.map(|(a, b)| (&scratch[a..], &other[b..], diagonal.fract())), is_max);
+    // Where the rim is steep, the ends of columns lie far apart, so those of rows are taken too. On
+    // a tiny disc, so are the diagonals.
+    for side in [-1, 1] {
+        for y in -(diagonal as i64)..=diagonal as i64 {
+            let x = reach(y) as i64;
+            terms.push((at(side * x, y), at(side * (x + 1), y), reach(y).fract()));
+        }
+        for down in [-1, 1].into_iter().filter(|_| radius < TINY) {
+            let [near, far] =
+                [0, 1].map(|step| diagonal as i64 + step).map(|it| at(side * it, down * it));
+            terms.push((near, far, diagonal.fract()));
+        }
     }
+    result.copy_from_slice(&at(0, 0)[..result.len()]);
+    extreme(result, &terms, is_max);
 
-    // The columns' ends are too far apart at the disc's sides, so some rows' ends are taken too.
-    let spacing = (8.0 * SAG * radius).sqrt().max(1.0) as i64;
-    let most = (2.0 * radius).sqrt().min(radius * FRAC_1_SQRT_2) as i64 / spacing;
-    for y in (-most..=most).map(|step| step * spacing) {
-        let reach = (radius * radius - (y * y) as f32).sqrt();
-        copy_shifted(scratch, at(y), -(margin as i64), edge);
-        let (left, right) = (margin - reach as usize, margin + reach as usize);
-        let ends = [(left, left - 1), (right, right + 1)];
-        extreme(result, &ends.map(|(a, b)| (&scratch[a..], &scratch[b..], reach.fract())), is_max);
-    }
-
-    scratch[margin..margin + width].copy_from_slice(at(0));
-    let (mut covered, mut terms) = (0, Vec::new());
-    for x in (0..=radius as usize).rev() {
-        let reach = (radius * radius - (x * x) as f32).sqrt();
-        let rows = (covered + 1..=reach as i64).flat_map(|y| [-y, y]);
-        covered = reach as i64;
+    column.copy_from_slice(&at(-margin, 0)[..band.width]);
+    let mut covered = 0;
+    for x in (0..=radius as i64).rev() {
+        let rows = (covered + 1..=reach(x) as i64).flat_map(|y| [-y, y]);
+        covered = reach(x) as i64;
         terms.clear();
-        terms.extend(rows.map(|y| (at(y), at(y), 0.0)));
-        terms.extend(
-            [-1, 1].map(|side| (at(side * covered), at(side * (covered + 1)), reach.fract())),
-        );
-        extreme(&mut scratch[margin..margin + width], &terms, is_max);
-        pad(&mut scratch[margin - x..margin + width + x], x, width, edge);
-        let sides = [&scratch[margin - x..], &scratch[margin + x..]];
+        terms.extend(rows.map(|y| (at(-margin, y), at(-margin, y), 0.0)));
+        let end = |side: i64| {
+            (at(-margin, side * covered), at(-margin, side * (covered + 1)), reach(x).fract())
+        };
+        terms.extend([-1, 1].map(end).into_iter().filter(|end| end.2 > 0.0));
+        extreme(column, &terms, is_max);
+        let sides = [margin - x, margin + x].map(|first| &column[first as usize..]);
         extreme(result, &sides.map(|side| (side, side, 0.0)), is_max);
     }
 }

@@ -46,6 +46,10 @@ fn only_preparing_allocates() {
         let options =
             Options { outputs: outputs.cloned().collect(), antialias: true, ..Options::default() };
         let mut sampler = graph.sampler(&options).unwrap();
+        // A frame changes every setting, and so would build them again. The next test has those.
+        if !sampler.program().buffers().is_empty() {
+            continue;
+        }
         assert!(
             frame(&mut Sampler::new(sampler.program()), 0) > 0,
             "the counter must see first uses"

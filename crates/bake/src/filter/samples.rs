@@ -33,14 +33,29 @@ impl Samples {
         };
         let keys: Vec<u32> = places.iter().map(key).collect();
         let (offset, keyed) = (&offset, || places.iter().zip(&keys));
-        let all =
-            (0..each).flat_map(|sample| keyed().map(move |(&at, &key)| (at, offset(key, sample))));
-        let program = evaluator.program();
-        let coordinates =
-            pixels.coordinates(program.point_sources().len(), all, each * places.len());
+        let (program, count) = (evaluator.program(), each * places.len());
+        let sources = program.point_sources().len();
         (self.pixels, self.each) = (places.len(), each);
-        self.values.resize(program.channels().len() * each * places.len(), 0.0);
-        evaluator.points(&coordinates, &mut self.values)
+        self.values.resize(program.channels().len() * count, 0.0);
+        if program.buffers().is_empty() {
+            let all = (0..each)
+                .flat_map(|sample| keyed().map(move |(&at, &key)| (at, offset(key, sample))));
+            return evaluator.points(&pixels.coordinates(sources, all, count), &mut self.values);
+        }
+        // A pixel's samples read the same texels, so they are quicker side by side.
+        let all =
+            keyed().flat_map(|(&at, &key)| (0..each).map(move |sample| (at, offset(key, sample))));
+        evaluator.points(&pixels.coordinates(sources, all, count), &mut self.values)?;
+        let mut by_pixel = Vec::new();
+        for plane in self.values.chunks_mut(count.max(1)) {
+            plane.clone_into(&mut by_pixel);
+            for (sample, row) in plane.chunks_mut(places.len()).enumerate() {
+                row.iter_mut()
+                    .zip(by_pixel.chunks_exact(each))
+                    .for_each(|(value, own)| *value = own[sample]);
+            }
+        }
+        Ok(())
     }
 
     /// The samples in each pixel.

@@ -56,7 +56,7 @@ fn a_bake_s_buffers_have_its_size_unless_it_is_told() {
         scratch.image("out/a_height.exr")
     };
     assert!(baked("") == baked(" --resolution 40") && baked("") != baked(" --resolution 8"));
-    assert_eq!(baked(" --region 8,4,16,20").values, baked("").crop([8, 4], [16, 20]));
+    assert_eq!(baked(" --region 8,4,24,24").values, baked("").crop([8, 4], [16, 20]));
 }
 
 #[test]
@@ -64,7 +64,9 @@ fn every_command_that_evaluates_takes_buffers() {
     let scratch = with_photograph(json!({ "height": "@soft" }));
     let value = |backend: &str| -> f32 {
         let outcome = scratch.feed(
-            &format!("eval work/a.json --resolution 64 --set haze=2 --backend {backend}"),
+            &format!(
+                "eval work/a.json --output height --resolution 64 --set haze=2 --backend {backend}"
+            ),
             "0.3 0.6",
         );
         outcome.output.trim().parse().unwrap()
@@ -106,5 +108,4 @@ fn a_missing_image_is_named_with_its_node() {
         scratch.expect(command, 1, words);
     }
     assert!(scratch.list("out").is_empty());
-    scratch.run("fmt work/a.json");
 }

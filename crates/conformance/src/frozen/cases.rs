@@ -7,7 +7,7 @@ use matgraph::{Domain, Graph};
 use serde_json::{Value, json};
 
 use super::coverage;
-use crate::cases::{choices, is_subject, test_range};
+use crate::cases::{bare, choices, is_subject, pointwise_inputs, test_range};
 
 /// Pictures that pass both 0 and 1. The first has detail for antialiasing to fade.
 const SIGNALS: [&str; 4] = ["@first", "@second", "@third", "@fourth"];
@@ -48,8 +48,9 @@ pub(super) fn graph(node: &NodeType, wanted: &BTreeSet<String>) -> Option<Graph>
 /// Each case's name, and ways to write it. The first way that has no error is taken.
 fn cases(node: &NodeType) -> Vec<(String, Vec<Value>)> {
     let fields = |widths: [usize; 2], is_set: &dyn Fn(&InputType) -> bool| {
-        let mut fields = json!({ "type": node.name });
-        for (place, input) in node.inputs.iter().enumerate().filter(|(_, input)| is_set(input)) {
+        let mut fields = bare(node);
+        for (place, input) in pointwise_inputs(node).enumerate().filter(|(_, input)| is_set(input))
+        {
             let shared = widths[usize::from(input.name == "b")];
             setting(node, input, place, shared).into_iter().for_each(|it| fields[input.name] = it);
         }
@@ -64,7 +65,7 @@ fn cases(node: &NodeType) -> Vec<(String, Vec<Value>)> {
         ("animated".to_owned(), vec![fields([1, 1], &|_| true)]),
         ("vectors".to_owned(), [vec![still([4, 4])], vectors()].concat()),
     ];
-    for input in node.inputs {
+    for input in pointwise_inputs(node) {
         for choice in choices(input) {
             let name = format!("{} {choice}", input.name).replace('"', "");
             let chosen = |mut fields: Value| {

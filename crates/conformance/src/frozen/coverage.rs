@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use crate::cases::choices;
 
-/// The node types, and the `type.input`s, that the open format has added. They may still change, so
+/// The node types, `type.input`s and examples that the open format has added. They may still change, so
 /// nothing of them is frozen. Emptying this list and running `freeze` closes the format.
-const OPEN: &[&str] = &[
+pub(super) const OPEN: &[&str] = &[
     "gradient_noise.shift",
     "simplex_noise.shift",
     "blend.alpha",
@@ -35,6 +35,8 @@ const OPEN: &[&str] = &[
     "seamless",
     "height_from_normal",
     "erosion",
+    "panel",
+    "eroded_terrain",
 ];
 
 /// The node types that must be frozen.

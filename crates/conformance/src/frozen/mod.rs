@@ -127,7 +127,9 @@ impl Archive {
 
     fn new_examples(&self) -> impl Iterator<Item = (PathBuf, &'static str)> {
         let path = |name| self.0.join("examples").join(format!("{name}{ENDING}"));
-        let all = matgraph_examples::ALL.iter().map(move |each| (path(each.name), each.text));
+        let settled =
+            matgraph_examples::ALL.iter().filter(|each| !coverage::OPEN.contains(&each.name));
+        let all = settled.map(move |each| (path(each.name), each.text));
         all.filter(|(path, _)| !path.exists())
     }
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use matgraph::{Grid, Program, Sampler, Uniforms};
-use matgraph_codegen::{Language, Prefix};
+use matgraph_codegen::{Atlas, Language, Prefix};
 use matgraph_conformance::Point;
 use matgraph_conformance::compare::Planes;
 use matgraph_gpu::wgpu::util::DeviceExt;
@@ -117,10 +117,11 @@ pub(crate) fn library_points(program: &Program, uniforms: &Uniforms, points: &[P
     }
     let inputs = points.iter().map(|&[x, y, z]| [x as f32, y as f32, z as f32, 0.0]);
     let inputs: Vec<_> = inputs.chain([[uniforms.time, uniforms.footprint[0], 0.0, 0.0]]).collect();
-    collect(program.channels().len(), count, |results| run(&(text + "}"), &inputs, results))
+    let atlas = Atlas::new(&[program], uniforms).unwrap();
+    collect(program.channels().len(), count, |results| run(&(text + "}"), atlas, &inputs, results))
 }
 
-fn run(text: &str, inputs: &[[f32; 4]], results: &mut [f32]) {
+fn run(text: &str, atlas: Option<Atlas>, inputs: &[[f32; 4]], results: &mut [f32]) {
     use wgpu::BufferUsages as Usages;
     let Gpu { device, queue } = &*GPU;
     let source = wgpu::ShaderSource::Wgsl(text.into());
@@ -154,6 +155,33 @@ fn run(text: &str, inputs: &[[f32; 4]], results: &mut [f32]) {
     let mut pass = commands.begin_compute_pass(&Default::default());
     pass.set_pipeline(&pipeline);
     pass.set_bind_group(0, &bindings, &[]);
+    if let Some(atlas) = atlas {
+        let [width, height] = atlas.size.map(|side| side as u32);
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        let bytes = atlas.bytes(&atlas.uniforms);
+        let texture =
+            device.create_texture_with_data(queue, &descriptor, Default::default(), &bytes);
+        let view = texture.create_view(&Default::default());
+        let entries = &[wgpu::BindGroupEntry {
+            binding: 0,
+            resource: wgpu::BindingResource::TextureView(&view),
+        }];
+        let layout = &pipeline.get_bind_group_layout(1);
+        pass.set_bind_group(
+            1,
+            &device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }),
+            &[],
+        );
+    }
     pass.dispatch_workgroups(inputs.len().div_ceil(64) as u32, 1, 1);
     drop(pass);
     commands.copy_buffer_to_buffer(&written, 0, &read, 0, None);

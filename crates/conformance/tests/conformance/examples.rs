@@ -15,7 +15,8 @@ fn back_ends_agree_on_every_example() {
     let (grid, mut faults) = (Grid::image(128, 128), Vec::new());
     for path in paths {
         let options = Options { antialias: true, ..Options::default() };
-        let program = Graph::open(&path).unwrap().compile(&options).unwrap();
+        let graph = Graph { resolution: Some(512), ..Graph::open(&path).unwrap() };
+        let program = graph.compile(&options).unwrap();
         let uniforms = program.uniforms(&Settings { time: 0.7, ..Settings::default() }).unwrap();
         // A library has one footprint for all axes, so the points are its match.
         let cubic = Uniforms { footprint: [grid.footprint()[0]; 3], ..uniforms.clone() };

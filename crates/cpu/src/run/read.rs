@@ -29,11 +29,14 @@ const SPAN: usize = 3 * CHUNK;
 /// The floats in the widest vector.
 const WIDEST: usize = 16;
 
-/// Beyond this a float no longer tells texels apart.
-const FARTHEST: f32 = (1 << 23) as f32;
+/// Positions are held within this, so that they fit a 32-bit integer.
+const FARTHEST: f32 = (1 << 30) as f32;
 
 const LANE_NUMBERS: [f32; WIDEST] =
     [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0];
+
+/// For each row and column of a square of taps, the texels of some scattered samples.
+type Squares<const TAPS: usize> = [[[f32; SCATTERED_CHUNK]; TAPS]; TAPS];
 
 /// One sample.
 #[inline(never)]
@@ -292,26 +295,20 @@ impl<S: Simd, const TAPS: usize> Reader<'_, S, TAPS> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let (mut fractions, mut firsts) = ([[0.0; SCATTERED_CHUNK]; 2], [[0.0; SCATTERED_CHUNK]; 2]);
+                let mut fractions = [[0.0; SCATTERED_CHUNK]; 2];
                 let mut texels = [[[0.0; SCATTERED_CHUNK]; TAPS]; TAPS];
                 for start in lanes.clone().step_by(SCATTERED_CHUNK) {
                     let count = SCATTERED_CHUNK.min(lanes.end - start);
                     for lane in (0..count).step_by(Self::WIDTH) {
+                        let mut firsts = [self.splat(0.0); 2];
                         unrolled!(axis in 2 => {
                             let part = near(position[axis].load::<S, 1>(self.simd, memory, start + lane));
                             (part - part.floor()).store(&mut fractions[axis], lane);
-                            self.first_tap(part.floor(), axis).store(&mut firsts[axis], lane);
+                            firsts[axis] = self.first_tap(part.floor(), axis);
                         });
-                    }
-                    for lane in (0..count).step_by(4) {
-                        let mut squares = [[[0.0; TAPS]; TAPS]; 4];
-                        unrolled!(at in 4 => {
-                            squares[at] = self.square([firsts[0][lane + at].to_bits() as i32, firsts[1][lane + at].to_bits() as i32]);
-                        });
-                        unrolled!(row in TAPS => {
-                            let four = [squares[0][row], squares[1][row], squares[2][row], squares[3][row]];
-                            self.transpose(four, &mut texels[row], lane);
-                        });
+                        if !self.fetch_close(firsts, &mut texels, lane) {
+                            self.fetch_apart(firsts, &mut texels, lane);
+                        }
                     }
                     for lane in (0..count).step_by(Self::WIDTH) {
                         let [x, y] = [self.load(&fractions[0], lane), self.load(&fractions[1], lane)];
@@ -332,15 +329,59 @@ impl<S: Simd, const TAPS: usize> Reader<'_, S, TAPS> {
         );
     }
 
-    /// The first tap of each cell, as an integer. Where the buffer repeats, most are brought into it.
+    /// Fetches a vector's taps from one window, if its samples lie in 2 × 2 cells as a pixel's do.
+    #[inline(always)]
+    fn fetch_close(
+        &self,
+        [x, y]: [Lanes<S, 1>; 2],
+        texels: &mut Squares<TAPS>,
+        lane: usize,
+    ) -> bool {
+        let (left, top, half) = (x.0[0].reduce_min(), y.0[0].reduce_min(), self.splat(0.5));
+        let (x, y) = (x - self.splat(left), y - self.splat(top));
+        if !x.max(y).is_surely_less(self.splat(1.5)) {
+            return false;
+        }
+        let (edge, mut columns, mut above) = (self.step.read.edge, [0; 5], [half; TAPS]);
+        for tap in 0..TAPS + 1 {
+            columns[tap] = edge.texel(left as i64 + tap as i64, self.plane.size()[0]);
+        }
+        for row in 0..TAPS + 1 {
+            let line = self.plane.row(top as i64 + row as i64, edge);
+            unrolled!(tap in TAPS => {
+                let own = x.if_less(half, self.splat(line[columns[tap]]), self.splat(line[columns[tap + 1]]));
+                if row > 0 {
+                    y.if_less(half, above[tap], own).store(&mut texels[row - 1][tap], lane);
+                }
+                above[tap] = own;
+            });
+        }
+        true
+    }
+
+    /// Fetches a vector's taps sample by sample.
+    #[inline(always)]
+    fn fetch_apart(&self, [x, y]: [Lanes<S, 1>; 2], texels: &mut Squares<TAPS>, lane: usize) {
+        let (x, y) = (x.to_word().0[0], y.to_word().0[0]);
+        for first in (0..Self::WIDTH).step_by(4) {
+            let mut squares = [[[0.0; TAPS]; TAPS]; 4];
+            unrolled!(at in 4 => {
+                squares[at] = self.square([x[first + at].to_bits() as i32, y[first + at].to_bits() as i32]);
+            });
+            unrolled!(row in TAPS => {
+                let four = [squares[0][row], squares[1][row], squares[2][row], squares[3][row]];
+                self.transpose(four, &mut texels[row], lane + first);
+            });
+        }
+    }
+
+    /// The first tap of each cell. Where the buffer repeats, most are brought into it.
     #[inline(always)]
     fn first_tap(&self, cells: Lanes<S, 1>, axis: usize) -> Lanes<S, 1> {
-        let (first, side) =
-            (cells - self.splat(Self::BEFORE as f32), self.plane.size()[axis] as f32);
-        let periods = (first
-            * self.splat(if self.step.read.edge == Edge::Repeat { 1.0 / side } else { 0.0 }))
-        .floor();
-        periods.mul_add(self.splat(-side), first).to_word()
+        let side = self.plane.size()[axis] as f32;
+        let inverse = if self.step.read.edge == Edge::Repeat { 1.0 / side } else { 0.0 };
+        (cells * self.splat(inverse)).floor().mul_add(self.splat(-side), cells)
+            - self.splat(Self::BEFORE as f32)
     }
 
     /// The rows of a square of texels, from its top left one.

@@ -50,9 +50,8 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
                 state.iter().map(|it| node.read_at(&it.read_by(Spline::Nearest), start)).collect();
             let end = node.shifted(&state[0], start, [first[0], first[1]]);
             let joined = |(index, texture): (usize, &Texture)| {
-                // The ways are smooth, but six bilinear reads in turn would soften the source.
-                let spline = if index < 2 { Spline::Linear } else { Spline::CatmullRom };
-                let (first, second) = (first[index], node.read_at(&texture.read_by(spline), end));
+                let (first, second) =
+                    (first[index], node.read_at(&texture.read_by(Spline::Linear), end));
                 match node.keyword("mode") {
                     _ if index < 2 => first + second,
                     "min" => first.min(second),

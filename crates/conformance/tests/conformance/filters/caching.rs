@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use matgraph::pipeline::Cache;
 use matgraph::{Graph, Grid, Options, Uniforms};
+use matgraph_bake::Antialias;
+use matgraph_conformance::area;
 use serde_json::{Value, json};
 
 use super::{file, graph, samples, worst};
@@ -103,4 +105,17 @@ fn a_pipeline_past_the_limit_on_memory_is_refused_before_any_pass() {
     let message = graph.compile(&Options::default()).unwrap_err().to_string();
     assert!(message.contains("soft ") && message.contains("limit"), "{message}");
     assert_eq!(graph.cache.passes_run(), 0);
+}
+
+#[test]
+fn a_bake_runs_each_pass_once_though_nothing_is_kept() {
+    let (graph, whole) = (graph(&chain()), Grid::image(700, 700));
+    graph.cache.set_capacity(0);
+    for antialias in [Antialias::Auto, Antialias::Off] {
+        let mut evaluator = area::cpu(&graph, antialias);
+        assert_eq!(
+            passes(&graph, || drop(area::bake(&mut evaluator, antialias, &whole, &[whole]))),
+            5
+        );
+    }
 }
