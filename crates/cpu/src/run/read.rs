@@ -279,7 +279,7 @@ impl<S: Simd, const TAPS: usize> Reader<'_, S, TAPS> {
             let (low, high) = ([a.zip_low(c), b.zip_low(d)], [a.zip_high(c), b.zip_high(d)]);
             unrolled!(tap in TAPS => {
                 let [even, odd] = if tap < 2 { low } else { high };
-                let taps = if tap % 2 == 0 { even.zip_low(odd) } else { even.zip_high(odd) };
+                let taps = if tap.is_multiple_of(2) { even.zip_low(odd) } else { even.zip_high(odd) };
                 taps.store_slice(&mut lines[tap][lane..lane + 4]);
             });
         } else {

@@ -16,7 +16,7 @@ pub(crate) const STOCK: &str = r##"
     "disc": { "type": "circle", "center": [0.35, 0.38], "radius": 0.24 },
     "block": { "type": "rounded_box", "center": [0.66, 0.66], "size": 0.42, "roundness": 0.02 },
     "rainbow": { "type": "ramp", "value": "@across", "stops": [[0, "#d04030"], [0.5, "#e8c040"], [1, "#3070c0"]] },
-    "blobs": { "type": "threshold", "value": "@cells.edge", "level": 0.015 },
+    "blobs": { "type": "threshold", "value": "@cells.edge", "level": 0.06 },
     "land": { "type": "fractal", "source": "@hills" },
     "bumps": { "type": "normal", "height": "@wall", "strength": 0.04 },
     "swell": { "type": "normal", "height": "@hills", "strength": 0.3 }

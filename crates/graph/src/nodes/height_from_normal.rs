@@ -19,7 +19,7 @@ pub(super) const NODE: NodeType = NodeType {
         AREA,
     ],
     outputs: &[OutputType::float("value", "The height, with a mean of 0.5.")],
-    example: Example::with(r#""normal": "@swell", "strength": 0.3"#),
+    example: Example::with(r#""normal": "@swell", "strength": 0.35"#),
     lower,
 };
 

@@ -303,8 +303,8 @@ fn slope_blur_follows_the_slope() {
         };
         let along =
             |place| path(place).iter().map(|&[x, y]| field.between(x, y)).collect::<Vec<_>>();
-        let modes: [(&str, fn(&[f64]) -> f64); 3] = [
-            ("mean", mean),
+        let modes = [
+            ("mean", mean as fn(&[f64]) -> f64),
             ("min", |all| all.iter().copied().fold(1.0, f64::min)),
             ("max", |all| all.iter().copied().fold(0.0, f64::max)),
         ];
