@@ -7,7 +7,7 @@ use matgraph_ir::code::Edge;
 use matgraph_ir::number::Interval;
 use matgraph_ir::pipeline::{Filter, Plane, Threads};
 
-use crate::stencil::{self, Combine, Stencil, Taps, b_spline, normalized};
+use crate::stencil::{self, Stencil, Taps, b_spline, normalized};
 
 /// The standard deviation above which shrinking first is quicker.
 const WIDE: f64 = 4.5;
@@ -139,7 +139,7 @@ fn along(direction: [f64; 2], mut variance: f64) -> Vec<Stencil> {
                 taps.extend((x * y > 1e-6).then_some((texel, (x * y) as f32 * weight)));
             }
         }
-        Stencil::Sparse(Combine::Sum, taps)
+        Stencil::Sparse(taps)
     };
     let mut steps = Vec::new();
     while variance > (2.0 * SHRUNKEN * stride).powi(2) {

@@ -11,7 +11,6 @@ use matgraph_ir::number::Interval;
 use matgraph_ir::pipeline::{Filter, Plane, Threads};
 
 use crate::rows::{copy_shifted, extreme};
-use crate::stencil::{Combine, Stencil};
 
 /// The rows that a thread works on at once.
 const BAND: usize = 64;
@@ -42,7 +41,8 @@ impl Filter for Grow {
     fn run(&self, inputs: &[&Plane], _: &[usize], threads: Threads) -> Vec<Plane> {
         let (source, signed) = (inputs[0], inputs[1].texels()[0]);
         let (size @ [width, height], is_max) = (source.size(), signed > 0.0);
-        let (mut radius, mut doublings) = (signed.abs().min((width + height) as f32), 0);
+        let (mut radius, mut doublings) =
+            (signed.abs().min((width as f32).hypot(height as f32)), 0);
         while radius > SMALL {
             (radius, doublings) = (0.5 * radius, doublings + 1);
         }
@@ -55,8 +55,7 @@ impl Filter for Grow {
         })
         .remove(0);
         for _ in 0..doublings {
-            let combine = if is_max { Combine::Max } else { Combine::Min };
-            result = Stencil::Sparse(combine, ring(radius)).apply(&result, self.0, threads);
+            result = doubled((&result, self.0), (radius, is_max), threads);
             radius *= 2.0;
         }
         vec![result]
@@ -132,19 +131,37 @@ fn disc(
     }
 }
 
-/// The centre, and whole offsets close to a circle: from each stretch of it, the closest.
-fn ring(radius: f32) -> Vec<([i32; 2], f32)> {
-    let count = ((TAU * radius / (4.0 * SAG * radius).sqrt()) as usize).next_multiple_of(4);
-    let closest = |stretch: usize| {
-        let offsets = (-8..=8).map(|step| {
-            let angle = (stretch as f32 + step as f32 / 16.0) * TAU / count as f32;
-            [angle.cos(), angle.sin()].map(|part| (part * radius).round())
-        });
-        let miss = |[x, y]: [f32; 2]| (x.hypot(y) - radius).abs();
-        let [x, y] = offsets.min_by(|&a, &b| miss(a).total_cmp(&miss(b))).unwrap_or_default();
-        [x as i32, y as i32]
-    };
-    let quarters =
-        (0..count / 4).map(closest).flat_map(|[x, y]| [[x, y], [-y, x], [-x, -y], [y, -x]]);
-    [[0, 0]].into_iter().chain(quarters).map(|offset| (offset, 1.0)).collect()
+/// Takes a picture that is grown by `radius` to twice that, by the extreme of a ring about each texel.
+fn doubled(
+    (source, edge): (&Plane, Edge),
+    (radius, is_max): (f32, bool),
+    threads: Threads,
+) -> Plane {
+    let ([width, height], margin, ring) = (source.size(), radius as i64 + 1, ring(radius));
+    let wide = Plane::from_rows([width + 2 * margin as usize, height], threads, |row, line, _| {
+        copy_shifted(line, source.row(row as i64, edge), -margin, edge);
+    });
+    Plane::from_rows(source.size(), threads, |row, result, _| {
+        let at = |[x, y]: [i64; 2]| &wide.row(row as i64 + y, edge)[(margin + x) as usize..];
+        let terms: Vec<_> =
+            ring.iter().map(|&(near, far, part)| (at(near), at(far), part)).collect();
+        result.copy_from_slice(&at([0, 0])[..width]);
+        extreme(result, &terms, is_max);
+    })
+}
+
+/// Points on a circle, each as the two texels that it lies between and the part of the way.
+fn ring(radius: f32) -> Vec<([i64; 2], [i64; 2], f32)> {
+    // Discs of this radius whose centres are `s` apart on it leave a notch of s² ÷ (4 × radius).
+    let count = ((TAU * radius / (4.0 * SAG * radius).sqrt()) as usize).next_multiple_of(4) as i64;
+    let quarter = (-count / 8..count / 4 - count / 8).map(|step| {
+        let y = ((step as f32 * TAU / count as f32).sin() * radius).round();
+        let x = (radius * radius - y * y).sqrt();
+        ([x as i64, y as i64], [x as i64 + 1, y as i64], x.fract())
+    });
+    let turns = |[x, y]: [i64; 2]| [[x, y], [-y, x], [-x, -y], [y, -x]];
+    let all = quarter.flat_map(|(near, far, part)| {
+        turns(near).into_iter().zip(turns(far)).map(move |(near, far)| (near, far, part))
+    });
+    all.collect()
 }

@@ -10,17 +10,6 @@ const GROUP: usize = 8;
 /// A mask counts as set above this.
 pub(crate) const LEVEL: f32 = 0.5;
 
-/// How weighted texels are combined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Combine {
-    /// Into their sum.
-    Sum,
-    /// Into the greatest.
-    Max,
-    /// Into the least.
-    Min,
-}
-
 /// `result = Σ weight × row`
 pub(crate) fn weighted_sum(result: &mut [f32], terms: &[(&[f32], f32)]) {
     dispatch!(Level::new(), simd => weighted_sum_on(simd, result, terms));

@@ -1,19 +1,18 @@
-//! Steps in which each texel is a weighted sum or an extreme of others at known places. A filter
+//! Steps in which each texel is a weighted sum of others at known places. A filter
 //! that is a list of them can run on any back end.
 
 use matgraph_ir::code::Edge;
 use matgraph_ir::pipeline::{Plane, Threads};
 
-pub use crate::rows::Combine;
-use crate::rows::{copy_shifted, extreme, pad, weighted_sum};
+use crate::rows::{copy_shifted, pad, weighted_sum};
 
 /// One step.
 #[derive(Clone, Debug)]
 pub enum Stencil {
     /// Weighted sums along x and along y, which may change the size.
     Separable([Taps; 2]),
-    /// Combines the texels at some offsets. Only a sum uses their weights.
-    Sparse(Combine, Vec<([i32; 2], f32)>),
+    /// A weighted sum of the texels at some offsets.
+    Sparse(Vec<([i32; 2], f32)>),
 }
 
 /// Weighted sums along one axis.
@@ -108,16 +107,14 @@ impl Stencil {
     pub fn size(&self, source: [usize; 2]) -> [usize; 2] {
         match self {
             Self::Separable(taps) => [0, 1].map(|axis| taps[axis].firsts.len()),
-            Self::Sparse(..) => source,
+            Self::Sparse(_) => source,
         }
     }
 
     pub(crate) fn apply(&self, source: &Plane, edge: Edge, threads: Threads) -> Plane {
         Plane::from_rows(self.size(source.size()), threads, |row, result, scratch| match self {
             Self::Separable(taps) => separable(taps, (source, edge), row, result, scratch),
-            Self::Sparse(combine, taps) => {
-                sparse(*combine, taps, (source, edge), row, result, scratch)
-            }
+            Self::Sparse(taps) => sparse(taps, (source, edge), row, result, scratch),
         })
     }
 }
@@ -167,7 +164,6 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 }
 
 fn sparse(
-    combine: Combine,
     taps: &[([i32; 2], f32)],
     (source, edge): (&Plane, Edge),
     row: usize,
@@ -193,13 +189,6 @@ fn sparse(
             true => (&source_row(y)[first(x) as usize..], weight),
             false => (&scratch[index * columns.len()..], weight),
         });
-        let result = &mut result[columns.clone()];
-        if combine == Combine::Sum {
-            weighted_sum(result, &lines.collect::<Vec<_>>());
-        } else {
-            let terms: Vec<_> = lines.map(|(line, _)| (line, line, 0.0)).collect();
-            result.copy_from_slice(&terms[0].0[..columns.len()]);
-            extreme(result, &terms[1..], combine == Combine::Max);
-        }
+        weighted_sum(&mut result[columns.clone()], &lines.collect::<Vec<_>>());
     }
 }

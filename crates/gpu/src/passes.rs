@@ -7,12 +7,12 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use matgraph::pipeline::{Backend, Frame, Operation, Pass, Passes, Plane};
+use matgraph::pipeline::{Backend, Cache, Frame, Operation, Pass, Passes, Plane};
 use matgraph::program::Edge;
 use matgraph::{Grid, InstructionSet, Program, Uniforms};
 use matgraph_codegen::{Samples, exceeded_limit};
-use matgraph_filters::Blur;
-use matgraph_filters::stencil::{Combine, Stencil, Taps};
+use matgraph_filters::stencil::{Stencil, Taps};
+use matgraph_filters::{Blur, Erosion};
 
 use crate::device::{ReadBack, pipeline, upload};
 use crate::kernel::{Kernel, Piece, readable, record, results_buffer};
@@ -93,6 +93,8 @@ pub(crate) struct GpuPasses {
     stencil: Option<wgpu::ComputePipeline>,
     /// Where a program's results go before they are copied to their planes.
     results: Option<wgpu::Buffer>,
+    /// What the CPU has built for an erosion.
+    on_host: Cache<Plane>,
 }
 
 impl Backend for GpuPasses {
@@ -123,12 +125,17 @@ impl Backend for GpuPasses {
             {
                 Ok(vec![self.blur(blur, source, numbers)?])
             }
-            Operation::Fill(..) | Operation::Filter(_) => {
-                let inputs = inputs.iter().map(|input| input.plane(&self.gpu));
+            operation => {
                 let cpu = &mut Passes { instruction_set: InstructionSet::best(), go_on: &|| true };
-                let planes =
-                    cpu.run(pass, &inputs.collect::<Result<Vec<_>, _>>()?, wanted, uniforms);
-                Ok(planes
+                let inputs = match operation {
+                    // The last bit of a height can decide which way a stream runs.
+                    Operation::Filter(filter) if (&**filter as &dyn Any).is::<Erosion>() => {
+                        self.on_host.build(cpu, &pass.inputs, uniforms).expect("nothing stops it")
+                    }
+                    _ => inputs.iter().map(|it| it.plane(&self.gpu)).collect::<Result<_, _>>()?,
+                };
+                Ok(cpu
+                    .run(pass, &inputs, wanted, uniforms)
                     .expect("nothing stops it")
                     .into_iter()
                     .map(Arc::new)
@@ -141,7 +148,13 @@ impl Backend for GpuPasses {
 
 impl GpuPasses {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), kernels: HashMap::new(), stencil: None, results: None }
+        Self {
+            gpu: gpu.clone(),
+            kernels: HashMap::new(),
+            stencil: None,
+            results: None,
+            on_host: Cache::default(),
+        }
     }
 
     fn fill(
@@ -200,7 +213,7 @@ impl GpuPasses {
         }
         let mut steps = blur.steps(source.size, values);
         // The result must be a buffer that can be read back.
-        steps.extend(steps.is_empty().then(|| Stencil::Sparse(Combine::Sum, vec![([0; 2], 1.0)])));
+        steps.extend(steps.is_empty().then(|| Stencil::Sparse(vec![([0; 2], 1.0)])));
         let shader =
             self.stencil.get_or_insert_with(|| pipeline(device, include_str!("stencil.wgsl")));
         let (mut latest, mut size) = (source.buffer(device)?.clone(), source.size);
@@ -236,7 +249,7 @@ impl GpuPasses {
 /// The `axis`, `length`, `stride` and `table` of each `Step` in `stencil.wgsl` that a stencil takes.
 fn dispatches(stencil: &Stencil) -> Vec<(usize, usize, usize, Vec<u32>)> {
     match stencil {
-        Stencil::Sparse(_, taps) => {
+        Stencil::Sparse(taps) => {
             let table =
                 taps.iter().flat_map(|([x, y], weight)| [*x as u32, *y as u32, weight.to_bits()]);
             vec![(2, taps.len(), 0, table.collect())]

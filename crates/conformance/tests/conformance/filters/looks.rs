@@ -19,8 +19,8 @@ fn the_resolution_hardly_changes_a_look() {
             let graph = Graph { resolution: Some(side), ..node.example() };
             bake(&mut cpu(&graph, Antialias::Auto), Antialias::Auto, &whole, &[whole])
         });
-        // Where its paths gather on a hard edge, a slope blur spreads one texel over many.
-        let steps = if node.name == "slope_blur" { 3.0 } else { 2.0 };
+        // These spread one texel over many: where paths gather on a hard edge, or at a star's tip.
+        let steps = if matches!(node.name, "slope_blur" | "grow") { 3.0 } else { 2.0 };
         assert!(rms(&coarse, &fine) < steps / 255.0, "{}: {}", node.name, rms(&coarse, &fine));
     }
 }
