@@ -19,7 +19,7 @@ macro_rules! examples {
 pub static ALL: &[Example] = examples! {
     "bricks" "cobblestone" "tiles" "wood_planks" "marble" "rusty_metal" "leather" "fabric"
     "honeycomb" "cracked_earth" "sand_dunes" "lava" "water" "terrain" "planet"
-    "panel" "eroded_terrain"
+    "panel" "eroded_terrain" "forest_floor"
     "animated_fractal" "interpolations" "hash_noise" "sine_waves"
 };
 

@@ -7,7 +7,8 @@ mod graphs;
 
 use arbitrary::Result;
 use matgraph::{
-    Axis, Graph, Grid, InstructionSet, Interval, Options, Program, Sampler, Settings, file,
+    Axis, Graph, Grid, Input, InstructionSet, Interval, Lexeme, Options, Program, Sampler,
+    Settings, Wire, file,
 };
 use matgraph_codegen::{Compute, Samples, ShaderOptions, Storage, Target, shader};
 
@@ -27,6 +28,32 @@ pub fn loader(bytes: &[u8]) {
         let again = Graph::draft(&saved).expect("what was saved opens");
         assert_eq!(again.to_json(), saved);
         assert_eq!(again.outline().errors.is_empty(), graph.outline().errors.is_empty());
+    }
+}
+
+/// Any code is refused with a place in it, or else gives a valid shader and finite values.
+pub fn expression(bytes: &[u8]) {
+    let code = String::from_utf8_lossy(bytes);
+    let lexemes = Lexeme::split(&code);
+    assert_eq!(lexemes.into_iter().map(|(span, _)| &code[span]).collect::<String>(), code);
+    let mut graph = Graph::default();
+    let inputs = [("code", Input::Keyword(code.to_string()))];
+    let node = graph.main.add_node_with("code", "expression", inputs).expect("it has no wires");
+    graph
+        .main
+        .set_output("value", Input::Wire(Wire { node, output: None }))
+        .expect("the node is there");
+    match graph.compile(&Options { antialias: true, ..Options::default() }.with_gradient()) {
+        Err(problems) => assert!(
+            problems.0.into_iter().filter_map(|it| it.code).all(|span| code.get(span).is_some())
+        ),
+        Ok(program) if program.cost() <= MOST_COST => {
+            validate(&Compute::new(&program, Samples::Points, Storage::Floats).text);
+            let mut results = vec![f32::NAN; program.channels().len()];
+            Sampler::new(&program).point(&[0.3, 0.0], &mut results);
+            assert!(results.iter().all(|value| value.is_finite()), "{code}");
+        }
+        Ok(_) => {}
     }
 }
 

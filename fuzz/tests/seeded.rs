@@ -1,6 +1,8 @@
 //! The fuzz targets, on inputs that are the same in every run.
 
 use fastrand::Rng;
+use matgraph::Lexeme;
+use matgraph_conformance::language::Snippet;
 
 fn noise(target: fn(&[u8]), runs: u64) {
     for seed in 0..runs {
@@ -22,6 +24,27 @@ fn the_loader_survives_damaged_examples() {
         }
         matgraph_fuzz::loader(&bytes);
     }
+}
+
+#[test]
+fn the_parser_survives_damaged_code() {
+    let (snippets, mut random) = (Snippet::all(), Rng::with_seed(2));
+    let words = |snippet: &Snippet| {
+        let code = snippet.node()["code"].as_str().unwrap().to_owned();
+        Lexeme::split(&code).into_iter().map(|(span, _)| code[span].to_owned()).collect::<Vec<_>>()
+    };
+    let all: Vec<Vec<String>> = snippets.iter().map(words).collect();
+    for own in all.iter().cycle().take(12_000) {
+        let (mut own, other) = (own.clone(), random.choice(&all).unwrap());
+        for _ in 0..random.usize(1..3) {
+            let (from, to) = (random.usize(..other.len() - 4), random.usize(..own.len() - 4));
+            let [added, removed] =
+                if random.bool() { [1, 1] } else { [random.usize(..4), random.usize(..4)] };
+            own.splice(to..to + removed, other[from..from + added].iter().cloned());
+        }
+        matgraph_fuzz::expression(own.concat().as_bytes());
+    }
+    noise(matgraph_fuzz::expression, 200);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use matgraph::{Graph, Options, Program, Sampler, Settings, Uniforms};
 use matgraph_codegen::{Atlas, Shader, ShaderOptions, Target, shader};
 use matgraph_conformance::cases::{Batch, batches};
 use matgraph_conformance::compare::{Comparison, Planes, awkward, broken_promises, scattered};
-use matgraph_conformance::{Point, filtering, unusual};
+use matgraph_conformance::{Point, filtering, language, unusual};
 
 const FOOTPRINT: f32 = 1.0 / 128.0;
 
@@ -45,6 +45,7 @@ fn cases() -> Vec<Case> {
     let nodes = matgraph_conformance::cases::POINTWISE.iter().flat_map(|node| batches(node));
     all.extend(nodes.filter(|batch| batch.is_portable));
     all.extend(filtering::batches());
+    all.extend(language::batches());
     let case =
         |batch: &Batch| Case::new(batch.name.clone(), batch.graph(), batch.settings.clone(), false);
     cases.extend(all.iter().map(case));

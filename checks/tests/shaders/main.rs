@@ -2,6 +2,7 @@
 
 mod chromium;
 mod clang;
+mod expressions;
 mod godot;
 mod libraries;
 mod mesa;

@@ -42,7 +42,7 @@ impl Roles {
     /// The outputs to compile for `wanted`: those, and after them any that their filtering depends
     /// on. A map is then the same whichever others are baked with it.
     pub fn outputs(graph: &Graph, wanted: &[String], has_mipmaps: bool) -> Vec<String> {
-        let has = |name: &str| graph.main.outputs().contains_key(name);
+        let has = |name: &str| graph.outputs().contains_key(name);
         let has_part = |&(name, part): &(&str, usize)| {
             let width = || graph.compile(&Options::output(name)).map(|it| it.channels().len());
             has(name) && (part == 0 || width().is_ok_and(|width| part < width))

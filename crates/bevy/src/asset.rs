@@ -1,6 +1,6 @@
 //! A graph as an asset, and its loader.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use bevy::asset::io::Reader;
@@ -76,8 +76,8 @@ impl GraphAsset {
             || surface.atlas.iter().any(|atlas| atlas.sources().contains(&program::Source::Time));
         let filtered = Options { antialias: true, ..Options::output("displacement") };
         let displacement = Samplers::new(&surface.graph, filtered)?;
-        let names = surface.graph.main.outputs().keys();
-        let outputs = names.map(|name| (name.clone(), OnceLock::new())).collect();
+        let outputs =
+            surface.graph.outputs().keys().map(|name| (name.clone(), OnceLock::new())).collect();
         Ok(Self(Arc::new(Compiled { graph, surface, source, is_animated, displacement, outputs })))
     }
 
@@ -94,7 +94,7 @@ impl GraphAsset {
     /// An output of the graph's own, or else one that was made up to draw it.
     pub(crate) fn output(&self, name: &str) -> Option<&Result<Samplers, Problems>> {
         let Compiled { graph, surface, outputs, .. } = &*self.0;
-        let graph = if graph.main.outputs().contains_key(name) { graph } else { &surface.graph };
+        let graph = if graph.outputs().contains_key(name) { graph } else { &surface.graph };
         Some(outputs.get(name)?.get_or_init(|| Samplers::new(graph, Options::output(name))))
     }
 }
@@ -126,13 +126,26 @@ impl AssetLoader for GraphLoader {
         reader.read_to_end(&mut bytes).await?;
         let (text, own, mut sources) =
             (file::decode(&bytes)?, context.path().clone(), MemorySources::default());
-        for name in text.parse::<Graph>()?.file_names() {
+        let mut asked = BTreeSet::new();
+        // Each library that is read may name more files.
+        let mut unread = |sources: &MemorySources| {
+            let mut draft = Graph::draft(&text)?;
+            draft.link_imports(sources, own.path());
+            Ok::<Vec<_>, Problems>(
+                draft.file_names().into_iter().filter(|name| asked.insert(name.clone())).collect(),
+            )
+        };
+        let mut names = unread(&sources)?;
+        while let Some(name) = names.pop() {
             // Reading it through the context makes a change to it reload the graph. One that cannot be
             // read is left out, and is then reported with its node.
             if let Ok(path) = own.resolve_embed_str(&name.trim().replace('\\', "/"))
                 && let Ok(bytes) = context.read_asset_bytes(path).await
             {
                 sources.insert(Files::path(own.path(), &name), bytes);
+            }
+            if names.is_empty() {
+                names = unread(&sources)?;
             }
         }
         GraphAsset::new(Graph::from_text(&text, &sources, own.path())?)

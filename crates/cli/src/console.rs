@@ -57,6 +57,18 @@ pub(crate) fn show_note(note: &str) {
 
 /// Shows a problem with its place in `text`, which is empty if the file could not be read.
 pub(crate) fn show_problem(path: &Path, text: &str, problem: &Problem) {
+    // One in a library is shown there, with the way to it.
+    let (mut here, mut way) = ((path, text, problem), Vec::new());
+    while let Some(inner) = &here.2.imported {
+        let place = here.2.location.as_ref().map(|it| format!(":{}:{}", it.line, it.column));
+        way.push(Level::NOTE.message(format!(
+            "imported at {}{}",
+            here.0.display(),
+            place.unwrap_or_default()
+        )));
+        here = (&inner.file, &inner.text, &inner.problem);
+    }
+    let (path, text, problem) = here;
     let level = if problem.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let (path, location) = (path.to_string_lossy(), problem.location.as_ref());
     let origin = location.map_or(Origin::path(&*path), |location| {
@@ -69,7 +81,11 @@ pub(crate) fn show_problem(path: &Path, text: &str, problem: &Problem) {
         Some((snippet, false)) => title.element(origin).element(snippet),
         None => title.element(origin),
     };
-    show(report.elements(problem.help.as_ref().map(|help| Level::HELP.message(help))));
+    show(
+        report
+            .elements(way.into_iter().rev())
+            .elements(problem.help.as_ref().map(|help| Level::HELP.message(help))),
+    );
 }
 
 /// The part of a line around `location`, and whether it has the line's start. A minified file may

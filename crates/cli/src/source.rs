@@ -52,7 +52,7 @@ impl Source {
         let is_same =
             out.canonicalize().is_ok_and(|out| self.path.canonicalize().ok() == Some(out));
         ensure!(!is_same, "writing to {} would replace the graph itself", out.display());
-        Ok(protect_inputs(&self.graph.files.paths().map(Path::to_owned).collect::<Vec<_>>(), out)?)
+        Ok(protect_inputs(&self.graph.files.paths().collect::<Vec<_>>(), out)?)
     }
 
     /// Does something with the graph, and ties any error to the file.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use matgraph::{Files, Graph, file};
+use matgraph::{DiskSources, Files, Graph, file};
 use matgraph_export::Watcher;
 
 use crate::{console, interrupt};
@@ -11,7 +11,7 @@ use crate::{console, interrupt};
 /// The flag of every command that exports.
 #[derive(clap::Args)]
 pub(crate) struct Watch {
-    /// Export again each time the graph or one of its images is saved, until Ctrl-C
+    /// Export again each time the graph or a file that it uses is saved, until Ctrl-C
     #[arg(long)]
     watch: bool,
 }
@@ -40,7 +40,7 @@ impl Watch {
             // Relative paths lead nowhere from a working folder that was removed and made again.
             _ = folder.as_ref().map(std::env::set_current_dir);
             for index in saved {
-                // An image in a folder that is not there cannot be watched, and the export says so.
+                // A file in a folder that is not there cannot be watched, and the export says so.
                 linked[index] = linked_files(&files[index])
                     .iter()
                     .filter_map(|file| watcher((index, file)).ok())
@@ -57,9 +57,10 @@ impl Watch {
     }
 }
 
-/// The images and fonts that a graph file names.
+/// The libraries, images and fonts that a graph file names.
 fn linked_files(graph: &Path) -> Vec<PathBuf> {
     let draft = file::read_text(graph).and_then(|text| Graph::draft(&text));
-    let names = draft.map(|draft| draft.file_names()).unwrap_or_default();
-    names.iter().map(|name| Files::path(graph, name)).collect()
+    let Ok(mut draft) = draft else { return Vec::new() };
+    draft.link_imports(&DiskSources, graph);
+    draft.file_names().iter().map(|name| Files::path(graph, name)).collect()
 }

@@ -50,9 +50,16 @@ enum Wiring {
 }
 
 /// The node types that are a function of position alone, at least by their `method`, and so have a
-/// [`Reference`]. The rest are held to the references in `tests/conformance/filters`.
+/// [`Reference`]. The rest are held to the references in `tests/conformance/filters`, or
+/// are in [`crate::language`].
 pub static POINTWISE: LazyLock<Vec<&NodeType>> = LazyLock::new(|| {
-    nodes::ALL.iter().copied().filter(|node| !node.has_passes() || has_method(node)).collect()
+    let is_plain = |node: &&NodeType| !node.has_code() && node.category != Category::Material;
+    nodes::ALL
+        .iter()
+        .copied()
+        .filter(is_plain)
+        .filter(|node| !node.has_passes() || has_method(node))
+        .collect()
 });
 
 fn has_method(node: &NodeType) -> bool {
@@ -82,6 +89,11 @@ pub(crate) fn is_subject(node: &NodeType, input: &InputType) -> bool {
         || names.contains(&input.name)
         || input.name == "value" && node.name != "hsv"
         || (node.name, input.name) == ("warp", "offset")
+}
+
+/// Whether an input is one of `scatter`'s further sources or masks, which multiply its cost.
+pub(crate) fn is_further(input: &InputType) -> bool {
+    input.resampled && input.name.ends_with(['2', '3', '4'])
 }
 
 /// Whether a node's outputs hold derivatives of its inputs.
@@ -192,7 +204,9 @@ impl Builder {
     fn add(&mut self, wiring: Wiring, keywords: &Value) {
         let mut fields = keywords.clone();
         for input in pointwise_inputs(self.node).filter(|_| wiring != Wiring::Defaults) {
-            if wiring == Wiring::Fresh && !is_subject(self.node, input) {
+            if wiring == Wiring::Fresh && !is_subject(self.node, input)
+                || is_further(input) && wiring != Wiring::Constants
+            {
                 continue;
             }
             fields[input.name] = match input.kind {
@@ -220,7 +234,7 @@ impl Builder {
             Width::Shared if fields["op"] == "rotate" && input.name == "b" => 1,
             Width::Shared if wiring == Vectors && matches!(self.node.name, "split" | "blend") => 4,
             Width::Shared if wiring == Vectors => 3,
-            Width::Parts(_) | Width::Position | Width::Shared => 1,
+            Width::Parts(_) | Width::Position | Width::Shared | Width::Material => 1,
         };
         let (low, high) = match (test_range(input), input.name, wiring) {
             (_, "speed", Usual | Vectors) => return 0.into(),
@@ -333,7 +347,8 @@ impl Batch {
         let fields = &self.file["nodes"][name];
         let node = matgraph::nodes::find(fields["type"].as_str().expect("a type")).expect("a node");
         let parts = fields["value"].as_array().filter(|_| node.name == "split").map(Vec::len);
-        for output in node.outputs.iter().take(parts.unwrap_or(usize::MAX)) {
+        let outputs = node.outputs.iter().take(parts.unwrap_or(usize::MAX));
+        for output in outputs.filter(|output| output.width != Width::Material) {
             let wire = format!("@{name}.{}", output.name);
             if output.width == Width::Parts(2) {
                 self.file["outputs"][format!("{name}: {} y", output.name)] =

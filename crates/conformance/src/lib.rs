@@ -6,6 +6,7 @@ pub mod cases;
 pub mod compare;
 pub mod filtering;
 pub mod frozen;
+pub mod language;
 pub mod random;
 pub mod reference;
 pub mod unusual;

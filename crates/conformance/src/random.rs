@@ -5,7 +5,8 @@ use matgraph::nodes::{Category, InputType, Kind, NodeType, Width};
 use serde_json::json;
 
 use crate::cases::{
-    Batch, POINTWISE, bare, choices, differentiates, is_subject, pointwise_inputs, test_range,
+    Batch, POINTWISE, bare, choices, differentiates, is_further, is_subject, pointwise_inputs,
+    test_range,
 };
 
 /// A float that a later node can use.
@@ -45,7 +46,9 @@ pub fn graph(seed: u64) -> Batch {
         let name = format!("{}_{}", node.name, wires.len());
         let mut wire = Wire { text: format!("@{name}"), cost: 1 };
         let mut fields = bare(node);
-        for input in pointwise_inputs(node).filter(|input| input.name != "algorithm") {
+        for input in
+            pointwise_inputs(node).filter(|input| input.name != "algorithm" && !is_further(input))
+        {
             let (low, high) = test_range(input);
             fields[input.name] = match input.kind {
                 Kind::Number { .. } if takes_wire(node, input) && !wires.is_empty() => {

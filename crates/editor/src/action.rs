@@ -25,6 +25,8 @@ pub(crate) enum Action {
     AddHere(String),
     /// Asks for the image or the font of an input.
     PickFile(Sink),
+    /// Asks for the file of an import.
+    PickImport(String),
     SetTime(f64),
     Command(Command),
     /// Leaves the document, after asking about any unsaved edits.

@@ -1,12 +1,14 @@
 //! Carries out what the panes, the menus and the keys have asked for.
 
+use std::path::Path;
+
 use egui::{Rect, ViewportCommand, vec2};
 
 use crate::action::{Action, Destination};
 use crate::command::Command;
 use crate::dialogs::Purpose;
 use crate::dock::{self, Pane};
-use crate::document::{Edit, Frame, History, Item, Refusal, measure};
+use crate::document::{Edit, Frame, History, Item, Refusal, measure, moved_text};
 use crate::editor::{Editor, Open};
 
 impl Editor {
@@ -21,6 +23,7 @@ impl Editor {
         match (action, &mut self.open) {
             (Action::Go(destination), _) => self.go(destination),
             (Action::PickFile(sink), _) => self.pick(Purpose::File(sink)),
+            (Action::PickImport(name), _) => self.pick(Purpose::Import(Some(name))),
             (Action::Notify(text), _) => self.notices.tell(text),
             (Action::Command(command), open) => {
                 if command.is_enabled(open.as_ref().map(|open| &open.session)) {
@@ -60,6 +63,7 @@ impl Editor {
             Command::Close => self.go(Destination::Start),
             Command::Quit => self.go(Destination::Quit),
             Command::Open => self.pick(Purpose::Open),
+            Command::Import => self.pick(Purpose::Import(None)),
             Command::Save => self.save(None),
             Command::SaveAs => self.pick(Purpose::Save(None)),
             Command::Paste => self.context.send_viewport_cmd(ViewportCommand::RequestPaste),
@@ -89,7 +93,14 @@ impl Editor {
             Command::Undo => session.change(History::undo),
             Command::Redo => session.change(History::redo),
             Command::Copy | Command::Cut => {
-                self.context.copy_text(session.document().copied(session.group(), &items)?);
+                // Whole paths mean the same in any document.
+                let text = session.linked_document().copied(session.group(), &items)?;
+                let is_packed = !session.graph().packed.is_empty();
+                self.context.copy_text(if is_packed {
+                    text
+                } else {
+                    moved_text(text, session.origin(), Path::new(""))
+                });
                 if command == Command::Cut {
                     session.edit(Edit::Remove { items, reconnect: false }, None)?;
                 }
@@ -126,7 +137,7 @@ impl Editor {
                 dock::reveal(&mut self.preferences.panes, Pane::Inspector);
                 panes.inspector.is_renaming = true;
             }
-            Command::New | Command::Close | Command::Quit | Command::Open => {}
+            Command::New | Command::Close | Command::Quit | Command::Open | Command::Import => {}
             Command::Save | Command::SaveAs | Command::Paste | Command::ResetPanes => {}
         }
         Ok(())

@@ -37,6 +37,7 @@ macro_rules! commands {
 commands! {
     New "New" (COMMAND + N),
     Open "Open…" (COMMAND + O),
+    Import "Import a library…",
     Save "Save" (COMMAND + S),
     SaveAs "Save as…" (COMMAND SHIFT + S),
     Export "Export…" (COMMAND + E),

@@ -106,6 +106,8 @@ pub(crate) enum Purpose {
     ExportFolder,
     /// The image or the font of an input.
     File(Sink),
+    /// The file of this import, or of a new one.
+    Import(Option<String>),
 }
 
 /// Drawn in the window, so that it needs no desktop service.
@@ -121,7 +123,7 @@ impl Picker {
         let mut dialog =
             dialog.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).default_size([720.0, 420.0]);
         match purpose {
-            Purpose::Open => {
+            Purpose::Open | Purpose::Import(_) => {
                 dialog = dialog
                     .add_file_filter_extensions("Graphs", vec!["json"])
                     .default_file_filter("Graphs");

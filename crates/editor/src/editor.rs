@@ -157,6 +157,10 @@ impl Editor {
         };
         for event in context.input(|input| input.events.clone()) {
             if let Event::Paste(text) = event {
+                let text = open
+                    .file
+                    .path()
+                    .map_or(text.clone(), |own| crate::document::moved_text(text, own, own));
                 actions.edit(Edit::Paste(text, open.panes.canvas.place(&open.session)));
             }
         }

@@ -51,7 +51,9 @@ impl Editor {
             },
             Destination::File(path) => {
                 let path = absolute(&path);
-                match read_text(&path).and_then(|text| Ok((Document::parse(&text)?, text))) {
+                match read_text(&path)
+                    .and_then(|text| Ok((Document::parse_at(&text, &path)?, text)))
+                {
                     Ok((document, text)) => {
                         self.begin(document, UNTITLED, None);
                         self.bind(&path, Some(digest(&text)));
@@ -158,7 +160,9 @@ impl Editor {
 
     fn write(&mut self, path: &Path, then: Option<Destination>) {
         let Some(open) = &mut self.open else { return };
-        let moved = open.session.document().moved(open.session.origin(), path).map(Arc::new);
+        let from = Some(open.session.origin()).filter(|&from| from != path);
+        let moved =
+            from.and_then(|from| open.session.linked_document().moved(from, path)).map(Arc::new);
         match open.file.save(path, moved.as_ref().unwrap_or(open.session.document())) {
             Ok(()) => {
                 if let Some(moved) = moved {
@@ -200,7 +204,7 @@ impl Editor {
 
     fn reload(&mut self, text: String) {
         let Some(Open { file, session, .. }) = &mut self.open else { return };
-        match Document::parse(&text) {
+        match Document::parse_at(&text, session.origin()) {
             Ok(document) => {
                 session.replace(document);
                 file.acknowledge(&text);
@@ -274,6 +278,14 @@ impl Editor {
             Purpose::File(sink) => {
                 let name = Input::Keyword(self.name_of(&path));
                 self.apply(Action::Edit(Edit::Set(sink, Some(name))), None);
+            }
+            Purpose::Import(name) => {
+                let file = self.name_of(&path);
+                let edit = match name {
+                    Some(name) => Edit::SetImport(name, Some(file)),
+                    None => Edit::Import(file),
+                };
+                self.apply(Action::Edit(edit), None);
             }
             Purpose::ExportFolder => {
                 _ = self.open.as_mut().map(|open| open.exporter.set_folder(&path))

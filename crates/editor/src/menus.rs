@@ -9,7 +9,7 @@ use crate::session::Session;
 
 /// Each menu's commands, in the groups that lines part.
 const MENUS: [(&str, &[&[Command]]); 4] = [
-    ("File", &[&[New, Open], &[Save, SaveAs], &[Export, ExportAgain], &[Close, Quit]]),
+    ("File", &[&[New, Open], &[Save, SaveAs], &[Import], &[Export, ExportAgain], &[Close, Quit]]),
     ("Edit", &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate], &[Delete, Dissolve], &[SelectAll]]),
     ("Node", &[&[AddNode, AddFrame], &[Rename, Mute], &[Group, Ungroup, Enter, Leave], &[Arrange]]),
     ("View", &[&[Fit, FitSelection], &[Play], &[ResetPanes]]),

@@ -3,8 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use matgraph::nodes::Category;
-use matgraph::{Graph, Input, Network, Node, NodeId, Options, Outline, Problem, Program, Wire};
+use matgraph::{Graph, Input, Network, NodeId, Options, Outline, Problem, Program, Wire};
 use rustc_hash::{FxHashMap, FxHasher};
 
 /// Mending one fault can uncover another, such as a width that no longer fits.
@@ -22,7 +23,7 @@ pub(crate) struct Scene {
     /// The graph without those faults.
     pub(crate) material: Arc<Graph>,
     pub(crate) signature: Signature,
-    output_signatures: FxHashMap<String, Signature>,
+    output_signatures: IndexMap<String, Signature>,
     /// `material`, with the nodes in view written out into its main network.
     pub(crate) opened: Arc<Graph>,
     /// For each node in view, its copy there. The main network's are themselves.
@@ -38,6 +39,8 @@ pub(crate) enum Look {
     ByWidth,
     Color,
     Normal,
+    /// A whole material, which is drawn by its albedo.
+    Material,
 }
 
 /// One value of a graph, to be drawn on another thread.
@@ -57,7 +60,7 @@ impl Probe {
             "normal" => Look::Normal,
             _ => Look::ByWidth,
         };
-        let value = graph.main.outputs().get(name)?.clone();
+        let value = graph.outputs().get(name)?.clone();
         Some(Self { graph, value, look, signature: hash((signature, look)) })
     }
 
@@ -96,11 +99,11 @@ impl Scene {
         }
         let mut signer = Signer::new(&material);
         let mut signatures = signer.nodes(&material.main);
-        let output_signatures: FxHashMap<_, _> = (material.main.outputs().iter())
+        let outputs = material.outputs().into_owned();
+        let output_signatures: IndexMap<_, _> = (outputs.iter())
             .map(|(name, value)| (name.clone(), signer.value(&material.main, &signatures, value)))
             .collect();
-        let in_order = material.main.outputs().keys().map(|name| (name, output_signatures[name]));
-        let signature = hash((signer.base, in_order.collect::<Vec<_>>()));
+        let signature = hash((signer.base, output_signatures.as_slice()));
 
         let (mut opened, mut copies) = (material.clone(), None::<FxHashMap<_, _>>);
         for id in path {
@@ -119,28 +122,56 @@ impl Scene {
         self.copies.as_ref().map_or(Some(id), |copies| copies.get(&id).copied())
     }
 
-    /// The parts in an output of a node in view.
+    /// The parts in an output of a node in view, unless it is a whole material.
     pub(crate) fn width(&self, id: NodeId, output: usize) -> Option<usize> {
-        self.outline.width(self.copy(id)?, output)
+        let id = self.copy(id)?;
+        self.outline.width(id, output).filter(|_| !self.outline.is_material(id, output))
     }
 
     pub(crate) fn look(&self, id: NodeId, output: usize) -> Look {
-        let node = self.copy(id).and_then(|id| self.opened.main.node(id));
-        let category = node.and_then(|node| self.opened.interface(node)?.category());
+        let copy = self
+            .copy(id)
+            .and_then(|id| Some((id, self.opened.interface(self.opened.main.node(id)?)?)));
+        let Some((copy, interface)) = copy else { return Look::ByWidth };
+        let (category, outputs) = (interface.category(), interface.outputs());
+        // After a group's outputs comes the material that they make.
+        if self.outline.is_material(copy, output) || output == outputs.len() {
+            return Look::Material;
+        }
         // A gradient has three parts in a volume, and is signed as a normal is.
-        let is_direction = category == Some(Category::Surface);
+        let is_direction = category == Some(Category::Surface)
+            || outputs.get(output).is_some_and(|it| it.name == "normal");
         if is_direction && self.width(id, output) == Some(3) { Look::Normal } else { Look::ByWidth }
     }
 
     /// An output of a node in view.
     pub(crate) fn probe(&self, id: NodeId, output: usize) -> Option<Probe> {
-        self.width(id, output)?;
         let (look, node) = (self.look(id, output), self.copy(id)?);
-        let interface = self.opened.interface(self.opened.main.node(node)?)?;
-        let name = interface.outputs().get(output)?.name.to_owned();
+        let outputs = self.opened.interface(self.opened.main.node(node)?)?.outputs();
+        let name = match (outputs.get(output), look) {
+            (Some(whole), Look::Material) => format!("{}.albedo", whole.name),
+            (Some(port), _) => self.width(id, output).map(|_| port.name.to_owned())?,
+            (None, _) => {
+                outputs.iter().find(|it| it.name == "albedo").or(outputs.first())?.name.to_owned()
+            }
+        };
+        let look = if look == Look::Material { Look::ByWidth } else { look };
         let signature = hash((self.signatures.get(&node)?, &name));
         let value = Input::Wire(Wire { node, output: Some(name) });
         Some(Probe { graph: self.opened.clone(), value, look, signature })
+    }
+
+    /// Stands for what a new node of a group or an imported type would show.
+    pub(crate) fn signature_of_kind(&self, kind: &str) -> Signature {
+        let mut signer = Signer::new(&self.material);
+        let defaults =
+            self.material.groups.get(kind).map(|group| format!("{:?}", group.parameters));
+        hash((signer.base, signer.kind(kind), defaults))
+    }
+
+    /// The names of the material's maps.
+    pub(crate) fn outputs(&self) -> impl Iterator<Item = &String> {
+        self.output_signatures.keys()
     }
 
     /// An output of the material.
@@ -165,6 +196,7 @@ fn mend(graph: &mut Graph, error: &Problem) -> Option<()> {
         (["nodes", name, ..], None) => drop(network.remove_node(network.find(name)?)),
         (["outputs", name, ..], _) => drop(network.remove_output(name)),
         (["parameters" | "inputs", name, ..], _) => drop(network.parameters.shift_remove(*name)),
+        (["imports", name, ..], _) => drop(graph.imports.shift_remove(*name)),
         (["resolution"], _) => graph.resolution = None,
         (["loop"], _) => graph.loop_seconds = None,
         _ => drop(graph.groups.shift_remove(error.group()?)),
@@ -200,7 +232,7 @@ impl<'a> Signer<'a> {
         let mut signatures = FxHashMap::default();
         for id in network.sorted() {
             let Some(node) = network.node(id) else { continue };
-            let kind = self.kind(node);
+            let kind = self.kind(node.kind());
             let inputs = node.inputs().iter();
             let inputs =
                 inputs.map(|(name, input)| (name, self.value(network, &signatures, input)));
@@ -210,9 +242,15 @@ impl<'a> Signer<'a> {
         signatures
     }
 
-    fn kind(&mut self, node: &Node) -> Signature {
-        let group = self.graph.interface(node).and_then(|interface| interface.group());
-        let Some((name, group)) = group else { return hash(node.kind()) };
+    fn kind(&mut self, kind: &str) -> Signature {
+        let Some((name, group)) = self.graph.groups.get_key_value(kind) else {
+            let file = self.graph.import_of(kind).map(|name| &self.graph.imports[name]);
+            return hash((
+                kind,
+                file.map(|file| (file, self.graph.files.signature_of_libraries())),
+            ));
+        };
+        let name = name.as_str();
         if let Some(&known) = self.groups.get(name) {
             return known;
         }

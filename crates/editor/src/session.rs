@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use matgraph::{Graph, Network, NodeId, Problem};
+use matgraph::{Files, Graph, Network, NodeId, Problem};
 use rustc_hash::FxHashMap;
 
 use crate::document::{Board, CanvasLayout, Document, Edit, History, Item, Refusal};
@@ -25,7 +25,7 @@ pub(crate) struct Session {
     /// What those two were made from.
     source: (Arc<Graph>, Vec<NodeId>),
     links: Links,
-    /// The document's graph, with its images and fonts.
+    /// The document's graph, with its libraries, images and fonts.
     linked: Arc<Graph>,
     checker: Worker<Arc<Graph>, Vec<Problem>>,
     /// What only a full compile finds.
@@ -46,12 +46,13 @@ impl Session {
         });
         let mut links = Links::new(context);
         let linked = links.linked(&graph);
+        let board = Board::new(&linked, None);
         let mut session = Self {
             history: History::new(document),
             path: Vec::new(),
             selection: Vec::new(),
             scene: Scene::new(&linked, &[]),
-            board: Board::new(&graph, None),
+            board,
             source: (graph, Vec::new()),
             links,
             linked,
@@ -74,8 +75,13 @@ impl Session {
         self.history.document()
     }
 
+    /// The document with its files, which decide the ports of imported nodes.
+    pub(crate) fn linked_document(&self) -> Document {
+        self.document().with_graph(&self.linked)
+    }
+
     pub(crate) fn graph(&self) -> &Graph {
-        &self.document().graph
+        &self.linked
     }
 
     pub(crate) fn linked(&self) -> &Arc<Graph> {
@@ -160,7 +166,13 @@ impl Session {
     }
 
     pub(crate) fn edit(&mut self, edit: Edit, gesture: Option<u64>) -> Result<(), Refusal> {
-        let (document, made) = self.document().edited(self.group(), edit)?;
+        let (mut document, made) = self.linked_document().edited(self.group(), edit)?;
+        if Arc::ptr_eq(&document.graph, &self.linked) {
+            document.graph = self.document().graph.clone();
+        } else {
+            // The history must not keep images alive.
+            Arc::make_mut(&mut document.graph).files = Files::default();
+        }
         self.selection = made.unwrap_or(std::mem::take(&mut self.selection));
         self.change(|history| history.push(document, gesture));
         Ok(())
@@ -247,7 +259,7 @@ impl Session {
         if !Arc::ptr_eq(&self.source.0, &graph) || self.source.1 != path {
             self.linked = self.links.linked(&graph);
             (self.scene, self.board) =
-                (Scene::new(&self.linked, &path), Board::new(&graph, self.group()));
+                (Scene::new(&self.linked, &path), Board::new(&self.linked, self.group()));
             self.source = (graph, path);
             self.checker.send(self.scene.material.clone());
             self.find_faults();

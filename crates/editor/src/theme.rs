@@ -7,8 +7,8 @@ use egui::{
     Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, RichText,
     Shadow, Stroke, TextStyle, vec2,
 };
-use matgraph::Severity;
 use matgraph::nodes::Category;
+use matgraph::{Lexeme, Severity};
 
 use crate::scene::Look;
 
@@ -41,6 +41,7 @@ pub(crate) fn category(category: Option<Category>) -> Color32 {
         Some(Category::Color) => [0xe5, 0x72, 0xa6],
         Some(Category::Surface) => [0x8a, 0xc4, 0x5e],
         Some(Category::Filter) => [0xd9, 0x6c, 0x6c],
+        Some(Category::Material) => [0xc9, 0xa2, 0x7e],
         None => [0x5c, 0xc6, 0xd4],
     };
     Color32::from_rgb(r, g, b)
@@ -49,6 +50,7 @@ pub(crate) fn category(category: Option<Category>) -> Color32 {
 /// The colour of a wire or a socket, and what it carries in words.
 pub(crate) fn wire(width: Option<usize>, look: Look) -> (Color32, &'static str) {
     let ([r, g, b], words) = match (width, look) {
+        (_, Look::Material) => ([0xe8, 0x96, 0x5a], "a whole material"),
         (_, Look::Normal) => ([0x9c, 0x96, 0xff], "a direction"),
         (Some(1), _) => ([0xa9, 0xb2, 0xc2], "a number"),
         (Some(2), _) => ([0x5f, 0xd0, 0xa8], "a pair"),
@@ -57,6 +59,16 @@ pub(crate) fn wire(width: Option<usize>, look: Look) -> (Color32, &'static str) 
         (None, _) => ([0x7c, 0x85, 0x96], "a number, a vector or a colour"),
     };
     (Color32::from_rgb(r, g, b), words)
+}
+
+pub(crate) fn lexeme(lexeme: Lexeme) -> Color32 {
+    match lexeme {
+        Lexeme::Keyword => category(Some(Category::Space)),
+        Lexeme::BuiltIn => category(Some(Category::Noise)),
+        Lexeme::Number => ACCENT,
+        Lexeme::Comment => DIM,
+        Lexeme::Plain => TEXT,
+    }
 }
 
 pub(crate) fn severity(severity: Severity) -> Color32 {

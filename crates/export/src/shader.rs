@@ -30,7 +30,7 @@ pub fn write_shader(
         }
         files.push((texture, atlas.png()));
     }
-    let inputs: Vec<PathBuf> = graph.files.paths().map(Path::to_owned).collect();
+    let inputs: Vec<PathBuf> = graph.files.paths().collect();
     files.iter().try_for_each(|(path, _)| protect_inputs(&inputs, path))?;
     // The shader goes last, so that an engine which reloads it finds its texture.
     files.iter().rev().try_for_each(|(path, bytes)| write_whole(path, bytes))?;

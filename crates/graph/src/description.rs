@@ -9,7 +9,7 @@ pub(crate) const NODE_KEYS: [&str; 3] = ["type", "muted", "note"];
 /// A heading in the list of node types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
-    /// Position, time and images.
+    /// Position, time, constants and images.
     Input,
     /// Random fields.
     Noise,
@@ -25,6 +25,8 @@ pub enum Category {
     Color,
     /// What follows from a height.
     Surface,
+    /// All of a surface's maps on one wire.
+    Material,
     /// Nodes that look at a whole neighbourhood, through a buffer.
     Filter,
 }
@@ -105,6 +107,15 @@ pub enum TextKind {
     Image,
     /// The path of a font.
     Font,
+    /// GLSL. Each name that it leaves free is another input of the node.
+    Code,
+}
+
+impl TextKind {
+    /// Whether it names a file.
+    pub fn is_path(self) -> bool {
+        matches!(self, Self::Image | Self::Font)
+    }
 }
 
 /// The number of parts in a value.
@@ -116,6 +127,8 @@ pub enum Width {
     Position,
     /// Any, but the same for all of a node's inputs and outputs that have this width.
     Shared,
+    /// A whole material. As an input it also takes a colour, for a material of that albedo.
+    Material,
 }
 
 /// An output of a node type.

@@ -26,6 +26,12 @@ pub struct KnownOutput {
     pub default: &'static [f64],
 }
 
+/// The output that stands for all the maps of a whole material.
+pub const WHOLE: &str = "material";
+
+/// How far a `height` of 1 moves a surface whose graph says nothing else about its relief.
+pub const RELIEF: f64 = 0.05;
+
 /// Every known output.
 pub const OUTPUTS: &[KnownOutput] = &[
     KnownOutput { name: "albedo", content: Content::Color, default: &[0.5; 3] },
@@ -73,5 +79,31 @@ impl Content {
     /// Whether it is a colour, which whole numbers hold as sRGB. Alpha is always linear.
     pub fn is_color(self) -> bool {
         matches!(self, Self::Color | Self::Light)
+    }
+}
+
+/// A set of known outputs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Maps(u16);
+
+impl Maps {
+    pub(crate) fn of(name: &str) -> Self {
+        Self(OUTPUTS.iter().position(|output| output.name == name).map_or(0, |place| 1 << place))
+    }
+
+    pub(crate) fn has(self, name: &str) -> bool {
+        self.0 & Self::of(name).0 != 0
+    }
+
+    pub(crate) fn with(self, others: Self) -> Self {
+        Self(self.0 | others.0)
+    }
+
+    pub(crate) fn without(self, name: &str) -> Self {
+        Self(self.0 & !Self::of(name).0)
+    }
+
+    pub(crate) fn names(self) -> impl Iterator<Item = &'static str> {
+        OUTPUTS.iter().map(|output| output.name).filter(move |name| self.has(name))
     }
 }

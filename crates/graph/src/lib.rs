@@ -29,8 +29,10 @@
 
 // Each of these uses only those before it: description, problem, lower, nodes, graph, resolve,
 // compile, file.
+mod arithmetic;
 mod compile;
 mod description;
+mod expression;
 pub mod file;
 mod files;
 mod graph;
@@ -67,16 +69,17 @@ pub mod pipeline {
     };
 }
 
+pub use expression::Lexeme;
 pub use files::Files;
 pub use graph::{
-    Color, Definition, EditError, Graph, Input, InputPort, Interface, Network, Node, NodeId,
-    OutputPort, Parameter, UngroupError, Wire, free_name,
+    Color, Definition, EditError, Graph, Input, InputPort, Interface, Library, Network, Node,
+    NodeId, OutputPort, Parameter, UngroupError, Wire, free_name,
 };
 pub use lower::Options;
 pub use matgraph_cpu::{Axis, Grid, InstructionSet, Profile, ProfileEntry, Sampler};
 pub use matgraph_ir::Domain;
 pub use matgraph_ir::number::Interval;
 pub use matgraph_ir::program::{ParameterValue, Program, Settings, SettingsError, Uniforms};
-pub use problem::{Location, Problem, Problems, Severity};
+pub use problem::{Imported, Location, Problem, Problems, Severity};
 pub use resolve::Outline;
 pub use sources::{DiskSources, MemorySources, Sources};

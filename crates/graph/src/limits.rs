@@ -40,3 +40,33 @@ pub const IMAGE_FILE_BYTES: usize = 1 << 30;
 
 /// The bytes of all of a graph's images, once they are decoded.
 pub const IMAGE_BYTES: u64 = 4 << 30;
+
+/// The tokens in an expression's code, with its macros written out.
+pub const EXPRESSION_TOKENS: usize = 200_000;
+
+/// The levels of brackets, blocks and operators within one another there.
+pub const EXPRESSION_NESTING: usize = 100;
+
+/// The operations in one expression, with its loops and calls written out.
+pub const EXPRESSION_STEPS: usize = 200_000;
+
+/// The same for all of a graph's expressions together.
+pub const ALL_EXPRESSION_STEPS: usize = 4_000_000;
+
+/// The turns of one of its loops.
+pub const EXPRESSION_TURNS: usize = 4096;
+
+/// The elements of one of its arrays.
+pub const EXPRESSION_ARRAY: usize = 1024;
+
+/// The times that it samples its inputs.
+pub const EXPRESSION_SAMPLES: usize = 128;
+
+/// The libraries that a graph imports, directly or not. Their text counts towards [`FILE_BYTES`].
+pub const LIBRARIES: usize = 1024;
+
+/// The imports in a chain.
+pub const IMPORT_DEPTH: usize = 32;
+
+/// The bytes in a packed file.
+pub const PACKED_BYTES: usize = 256 << 20;

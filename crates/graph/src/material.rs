@@ -11,20 +11,19 @@ use crate::{
     Graph, Grid, Input, NodeId, Options, Problems, Sampler, Settings, SettingsError, Wire,
 };
 
-/// How far a `height` of 1 moves a surface whose graph says nothing else about its relief.
-pub const RELIEF: f64 = 0.05;
-
 /// The output that colours the surface: `albedo`, or else `height`, or else the first other one.
 /// Normals and emission are passed over, since they show by themselves.
-pub fn color_output(graph: &Graph) -> Option<&str> {
-    let outputs = graph.main.outputs();
+pub fn color_output(graph: &Graph) -> Option<String> {
+    let outputs = graph.outputs();
     let mut names = ["albedo", "height"].into_iter().chain(outputs.keys().map(String::as_str));
-    names.find(|&name| outputs.contains_key(name) && !matches!(name, "normal" | "emission"))
+    names
+        .find(|&name| outputs.contains_key(name) && !matches!(name, "normal" | "emission"))
+        .map(str::to_owned)
 }
 
 /// The output that shapes the surface: `displacement`, or else a `height` that has no `normal`.
 pub fn relief_output(graph: &Graph) -> Option<&'static str> {
-    let has = |name: &str| graph.main.outputs().contains_key(name);
+    let has = |name: &str| graph.outputs().contains_key(name);
     let height = (has("height") && !has("normal")).then_some("height");
     has("displacement").then_some("displacement").or(height)
 }
@@ -74,8 +73,7 @@ pub fn with_color<'a, Error: From<Problems> + From<SettingsError>>(
     mut graph: Cow<'a, Graph>,
     settings: &Settings,
 ) -> Result<Cow<'a, Graph>, Error> {
-    let Some(name) = color_output(&graph).filter(|&name| name != "albedo").map(str::to_owned)
-    else {
+    let Some(name) = color_output(&graph).filter(|name| name != "albedo") else {
         return Ok(graph);
     };
     let (range, width) = survey::<Error>(&graph, &name, settings)?;
@@ -104,7 +102,7 @@ pub fn with_relief<'a, Error: From<Problems> + From<SettingsError>>(
         let displacement = fitted(graph, "height", range, RELIEF);
         set(graph, "displacement", displacement);
     }
-    let outputs = graph.main.outputs();
+    let outputs = graph.outputs();
     if let Some(height) = outputs.get("displacement").filter(|_| !outputs.contains_key("normal")) {
         let inputs = [("height", height.clone()), ("strength", Input::Number(1.0))];
         let graph = graph.to_mut();
@@ -120,7 +118,7 @@ pub fn with_defaults(
     is_wanted: impl Fn(&str) -> bool,
 ) -> Cow<'_, Graph> {
     for output in OUTPUTS.iter().filter(|output| is_wanted(output.name)) {
-        if !graph.main.outputs().contains_key(output.name) {
+        if !graph.outputs().contains_key(output.name) {
             let value = match output.default {
                 [first, rest @ ..] if rest.iter().all(|part| part == first) => {
                     Input::Number(*first)
@@ -136,7 +134,7 @@ pub fn with_defaults(
 /// Scales an output, whose values lie in `range`, from its [`shown_range`] to 0..`top`.
 fn fitted(graph: &mut Graph, name: &str, range: RangeInclusive<f32>, top: f64) -> Input {
     let (low, high) = widened(range).into_inner();
-    let (low, high, given) = (f64::from(low), f64::from(high), graph.main.outputs()[name].clone());
+    let (low, high, given) = (f64::from(low), f64::from(high), graph.outputs()[name].clone());
     let mut math = |op: &str, a, b| {
         let inputs = [("op", Input::Keyword(op.to_owned())), ("a", a), ("b", Input::Number(b))];
         Input::from(add(graph, "fitted", "math", inputs))

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::Graph;
 use crate::file::VERSION;
 use crate::nodes::{Category, Example, NodeType, STOCK};
+use crate::{Graph, Input, Wire};
 
 impl NodeType {
     /// A small graph with one output, from 0 to 1, that shows what the node does.
@@ -18,11 +18,60 @@ impl NodeType {
             wire = "display".to_owned();
         }
         // Only an albedo is written as sRGB.
-        let key = if self.category == Category::Color { "albedo" } else { "value" };
+        let key = if matches!(self.category, Category::Color | Category::Material) {
+            "albedo"
+        } else {
+            "value"
+        };
         let text = format!(
             r#"{{ "matgraph": {VERSION}, "domain": "plane", "nodes": {{ {nodes} }}, "outputs": {{ "{key}": "@{wire}" }} }}"#
         );
         without_unused_nodes(text.parse().unwrap_or_else(|errors| panic!("{name}: {errors}")))
+    }
+}
+
+impl Graph {
+    /// A small graph with one output that shows what a `type` does here. A group's or a library's is
+    /// shown at its defaults, with a stock picture or material for an input named `source` or `material`.
+    pub fn example(&self, kind: &str) -> Option<Graph> {
+        let interface = self.interface_of_kind(kind)?;
+        if let Some(built_in) = interface.built_in() {
+            return Some(built_in.example());
+        }
+        let stock = Graph::draft(&format!(
+            r#"{{ "matgraph": {VERSION}, "nodes": {{ {STOCK} }}, "outputs": {{}} }}"#
+        ))
+        .ok()?;
+        let mut graph = Graph { main: stock.main, name: None, editor: None, ..self.clone() };
+        graph.main.parameters = self.main.parameters.clone();
+        for (id, own) in graph
+            .main
+            .nodes()
+            .map(|(id, node)| (id, self.built_in_kind(node.kind())))
+            .collect::<Vec<_>>()
+        {
+            graph.main.set_kind(id, &own).ok()?;
+        }
+        let wire = |node, output: Option<String>| Input::Wire(Wire { node, output });
+        let shown = [("source", "wall"), ("material", "masonry")]
+            .into_iter()
+            .filter(|(input, _)| interface.input_index(input).is_some());
+        let inputs: Vec<_> = shown
+            .filter_map(|(input, stock)| Some((input, wire(graph.main.find(stock)?, None))))
+            .collect();
+        let node = graph.main.add_node_with("node", kind, inputs).ok()?;
+        let outputs = interface.outputs();
+        let output = outputs
+            .iter()
+            .position(|it| Some(it.name) == interface.first_output().or(Some("albedo")))
+            .unwrap_or(0);
+        let (name, outline) = (outputs.get(output)?.name, graph.outline());
+        let (key, name) = match outline.width(node, output)? {
+            _ if outline.is_material(node, output) => ("albedo", format!("{name}.albedo")),
+            width => (if width < 3 { "value" } else { "albedo" }, name.to_owned()),
+        };
+        graph.main.set_output(key, wire(node, Some(name))).ok()?;
+        Some(without_unused_nodes(graph))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use matgraph_ir::suggestion::COMPARED;
 pub(crate) use matgraph_ir::suggestion::suggestion;
@@ -32,6 +34,26 @@ pub struct Location {
     pub span: Range<usize>,
 }
 
+/// Turns byte offsets into lines and columns.
+pub(crate) struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        let ends =
+            text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        Self { text, starts: [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect() }
+    }
+
+    pub(crate) fn location(&self, span: Range<usize>) -> Location {
+        let line = self.starts.partition_point(|&start| start <= span.start);
+        let column = self.text[self.starts[line - 1]..span.start].chars().count() + 1;
+        Location { line, column, span }
+    }
+}
+
 /// One thing wrong with a graph.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -45,6 +67,21 @@ pub struct Problem {
     pub path: Vec<String>,
     /// Its place in the text, for a graph that came from one. See [`crate::file::locate`].
     pub location: Option<Location>,
+    /// For a problem in an expression, the bytes of its code.
+    pub code: Option<Range<usize>>,
+    /// For a problem in a library, the same as that file has it. This one is then at the use of it.
+    pub imported: Option<Box<Imported>>,
+}
+
+/// A problem in an imported file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Imported {
+    /// The file.
+    pub file: PathBuf,
+    /// Its text, unless it could not be decoded.
+    pub text: Arc<str>,
+    /// The problem, with its place there.
+    pub problem: Problem,
 }
 
 impl Problem {
@@ -56,7 +93,31 @@ impl Problem {
             help: None,
             path,
             location: None,
+            code: None,
+            imported: None,
         }
+    }
+
+    /// A library's problem, as one at `path` in the file that imports it.
+    pub(crate) fn through_import(self, path: &[&str], file: &Path, text: &Arc<str>) -> Self {
+        let outer = Self {
+            severity: self.severity,
+            help: self.help.clone(),
+            ..Self::error(path, &*self.message)
+        };
+        Self {
+            imported: Some(Box::new(Imported {
+                file: file.to_owned(),
+                text: text.clone(),
+                problem: self,
+            })),
+            ..outer
+        }
+    }
+
+    /// The last of the imported files through which it is reached, if it lies in one.
+    pub fn origin(&self) -> Option<&Imported> {
+        std::iter::successors(self.imported.as_deref(), |it| it.problem.imported.as_deref()).last()
     }
 
     pub(crate) fn too_many_nodes() -> Self {
@@ -104,15 +165,26 @@ impl Problem {
             ("input", self.input().or(entry("inputs"))),
             ("parameter", entry("parameters")),
             ("output", entry("outputs")),
+            ("import", entry("imports")),
         ];
         let subjects: Vec<String> = subjects
             .iter()
             .filter_map(|(kind, name)| Some(format!("{kind} `{}`", (*name)?)))
             .collect();
-        match subjects.is_empty() {
-            true => self.message.clone(),
-            false => format!("{}: {}", subjects.join(", "), self.message),
-        }
+        let message = match self.imported.as_deref() {
+            Some(Imported { file, problem, .. }) => {
+                format!("in {}, {}{}", file.display(), problem.place(), problem.summary())
+            }
+            None => self.message.clone(),
+        };
+        if subjects.is_empty() { message } else { format!("{}: {message}", subjects.join(", ")) }
+    }
+
+    fn place(&self) -> String {
+        self.location
+            .as_ref()
+            .map(|it| format!("line {}, column {}: ", it.line, it.column))
+            .unwrap_or_default()
     }
 }
 
@@ -125,10 +197,7 @@ fn shortened(text: &str) -> String {
 
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Location { line, column, .. }) = self.location {
-            write!(formatter, "line {line}, column {column}: ")?;
-        }
-        formatter.write_str(&self.summary())?;
+        write!(formatter, "{}{}", self.place(), self.summary())?;
         self.help.as_ref().map_or(Ok(()), |help| write!(formatter, "; {help}"))
     }
 }
@@ -167,10 +236,17 @@ impl Report {
         }
     }
 
+    pub(crate) fn has_room(&self) -> bool {
+        self.problems.len() <= Self::MOST
+    }
+
     fn would_take(&self, problem: &Problem) -> bool {
-        let is_same =
-            |other: &Problem| other.path == problem.path && other.message == problem.message;
-        self.problems.len() <= Self::MOST && !self.problems.iter().any(is_same)
+        let is_same = |other: &Problem| {
+            let [own, others] =
+                [problem, other].map(|it| it.origin().map(|origin| &origin.problem.path));
+            other.path == problem.path && other.message == problem.message && own == others
+        };
+        self.has_room() && !self.problems.iter().any(is_same)
     }
 
     /// Reports that `name` is none of `known`, with the closest of them.

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::files::normalized;
+
 /// Gives the bytes for a name, such as a file's. Implement it to load graphs from an archive or
 /// from an engine's assets, with [`Graph::load`](crate::Graph::load).
 pub trait Sources {
@@ -12,7 +14,7 @@ pub trait Sources {
     /// one more than it accepts, so that a huge or endless file is refused without being read.
     fn read(&self, name: &Path, most: usize) -> io::Result<Vec<u8>>;
 
-    /// The bytes of an image or a font that a graph names, or an error if there are more than `most`.
+    /// The bytes of an image, a font or a library that a graph names, or an error if there are more than `most`.
     fn read_linked(&self, name: &Path, most: usize) -> io::Result<Vec<u8>> {
         let bytes = self.read(name, most + 1)?;
         check_length(bytes.len() as u64, most).map(|()| bytes)
@@ -48,18 +50,19 @@ impl Sources for DiskSources {
 
 /// Files that are held in memory, for where there is no disk.
 #[derive(Clone, Debug, Default)]
-pub struct MemorySources(BTreeMap<PathBuf, Vec<u8>>);
+pub struct MemorySources(BTreeMap<String, Vec<u8>>);
 
 impl MemorySources {
     /// Adds a file, or replaces the one of that name.
     pub fn insert(&mut self, name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
-        self.0.insert(name.into(), bytes.into());
+        self.0.insert(normalized(&name.into().to_string_lossy()), bytes.into());
     }
 }
 
 impl Sources for MemorySources {
     fn read(&self, name: &Path, most: usize) -> io::Result<Vec<u8>> {
-        let bytes = self.0.get(name).ok_or(io::ErrorKind::NotFound)?;
+        let bytes =
+            self.0.get(&normalized(&name.to_string_lossy())).ok_or(io::ErrorKind::NotFound)?;
         Ok(bytes[..bytes.len().min(most)].to_vec())
     }
 }

@@ -42,7 +42,8 @@ fn only_preparing_allocates() {
     for path in paths {
         let graph = Graph::open(&path).unwrap();
         // Three times over, some graphs have more channels than a small array would hold.
-        let outputs = graph.main.outputs().keys().cycle().take(3 * graph.main.outputs().len());
+        let own = graph.outputs();
+        let outputs = own.keys().cycle().take(3 * own.len());
         let options =
             Options { outputs: outputs.cloned().collect(), antialias: true, ..Options::default() };
         let mut sampler = graph.sampler(&options).unwrap();

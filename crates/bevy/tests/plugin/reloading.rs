@@ -96,7 +96,7 @@ fn a_broken_save_keeps_the_last_good_material() {
         (unknown.to_owned(), "line 2, column 21: node `a`"),
         ("{\n\n  \"matgraph\": ".to_owned(), "line 3, column"),
         (String::new(), "empty"),
-        (costly.to_string(), "limit of 131072 operations"),
+        (costly.to_string(), "limit of 262144 operations"),
         (crowded.to_string(), "limit of 256 numbers"),
     ];
     for (text, reason) in saves {
@@ -150,4 +150,21 @@ fn an_image_is_filtered_and_follows_its_file_and_the_parameters() {
     assert_becomes(&mut game, &material, [0.75, 0.0, 0.5]);
     game.change(&material, |material| material.set("red", 0.25));
     assert_becomes(&mut game, &material, [0.25, 0.0, 0.5]);
+}
+
+#[test]
+fn a_change_to_a_library_s_library_shows() {
+    let (mut game, material) = start(paint(0.25));
+    assert_becomes(&mut game, &material, [0.75, 0.25, 0.5]);
+    let importing = |file: &str| json!({ "matgraph": 2, "imports": { "all": file }, "nodes": { "all": { "type": "all" } }, "outputs": { "albedo": "@all.albedo" } });
+    let plain =
+        |green: f32| json!({ "matgraph": 2, "nodes": {}, "outputs": { "albedo": [0, green, 0] } });
+    game.save("deep", plain(1.0));
+    game.save("middle", importing("deep.matgraph.json"));
+    let mut graph = importing("middle.matgraph.json");
+    graph["parameters"] = paint(0.0)["parameters"].take();
+    game.save("paint", graph);
+    assert_becomes(&mut game, &material, [0.0, 1.0, 0.0]);
+    game.save("deep", plain(0.5));
+    assert_becomes(&mut game, &material, [0.0, 0.5, 0.0]);
 }

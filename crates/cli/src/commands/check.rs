@@ -43,6 +43,7 @@ impl Check {
 }
 
 fn to_json(path: &Path, problem: &Problem) -> Value {
+    let imported = problem.imported.as_ref().map(|inner| to_json(&inner.file, &inner.problem));
     json!({
         "file": path.to_string_lossy(),
         "severity": problem.severity.to_string(),
@@ -54,5 +55,6 @@ fn to_json(path: &Path, problem: &Problem) -> Value {
         "path": problem.path,
         "line": problem.location.as_ref().map(|location| location.line),
         "column": problem.location.as_ref().map(|location| location.column),
+        "imported": imported,
     })
 }

@@ -11,6 +11,7 @@ mod ir;
 mod mesh;
 mod new;
 mod nodes;
+mod pack;
 mod render;
 mod schema;
 mod shader;
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Shader(shader::Shader),
     Mesh(mesh::Mesh),
     Render(render::Render),
+    Pack(pack::Pack),
     Bench(bench::Bench),
     Ir(ir::Ir),
     Nodes(nodes::Nodes),
@@ -44,6 +46,7 @@ impl Command {
             Self::Shader(command) => command.run(),
             Self::Mesh(command) => command.run(),
             Self::Render(command) => command.run(),
+            Self::Pack(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Ir(command) => command.run(),
             Self::Nodes(command) => command.run(),

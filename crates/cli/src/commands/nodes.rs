@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use anyhow::Context;
-use matgraph::nodes::{self, Category, InputType, Kind, NodeType, TextKind, Width};
+use matgraph::nodes::{self, Kind, NodeType, TextKind, Width};
+use matgraph::{Graph, InputPort, Interface, file};
 use serde_json::{Value, json};
 
 use crate::console;
@@ -12,7 +13,7 @@ use crate::console;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  matgraph nodes\n  matgraph nodes voronoi --json")]
 pub(crate) struct Nodes {
-    /// The node type to describe
+    /// The node type to describe, or a usual name for it such as `perlin`
     #[arg(value_name = "TYPE")]
     name: Option<String>,
     /// Print JSON: a list of all types, or an object for one
@@ -28,61 +29,128 @@ pub(crate) struct Nodes {
 
 impl Nodes {
     pub(super) fn run(self) -> anyhow::Result<()> {
-        let find = |name: String| {
-            nodes::find(&name).with_context(|| {
-                format!("there is no node type `{name}`; `matgraph nodes` lists them")
-            })
+        let graph = Graph::default();
+        let mut all = Entry::all(&graph);
+        let Some(name) = self.name else {
+            return match (self.json, self.markdown) {
+                (true, _) => console::print_json(&all.iter().map(to_json).collect()),
+                (_, true) => console::print(&reference(all)),
+                _ => console::print(&list(all)),
+            };
         };
-        match self.name.map(find).transpose()? {
-            Some(node) if self.example => console::print(&node.example().to_json()),
-            Some(node) if self.json => console::print_json(&to_json(node)),
-            Some(node) => console::print(&describe(node)),
-            None if self.json => {
-                console::print_json(&nodes::ALL.iter().map(|node| to_json(node)).collect())
-            }
-            None if self.markdown => console::print(&reference()),
-            None => console::print(&list()),
+        if all.iter().any(|entry| entry.name == name) {
+            all.retain(|entry| entry.name == name);
+        } else {
+            let meant: Vec<_> = nodes::also_called(&name).map(|node| node.name).collect();
+            all.retain(|entry| meant.contains(&&*entry.name));
+        }
+        let first = all.first().with_context(|| {
+            format!("there is no node type `{name}`; `matgraph nodes` lists them")
+        })?;
+        match (self.example, self.json) {
+            (true, _) => console::print(&first.example().to_json()),
+            (_, true) => console::print_json(&to_json(first)),
+            _ => console::print(&all.iter().map(describe).collect::<Vec<_>>().join("\n")),
         }
     }
 }
 
-fn categories() -> Vec<(Category, Vec<&'static NodeType>)> {
-    let mut all = nodes::ALL.to_vec();
-    all.sort_by_key(|node| node.category);
-    all.chunk_by(|a, b| a.category == b.category)
-        .map(|nodes| (nodes[0].category, nodes.to_vec()))
+/// A built-in type, or one of the standard library's.
+struct Entry<'g> {
+    name: String,
+    interface: Interface<'g>,
+}
+
+impl<'g> Entry<'g> {
+    fn all(graph: &'g Graph) -> Vec<Self> {
+        let names =
+            nodes::ALL.iter().map(|node| node.name.to_owned()).chain(graph.imported_kinds());
+        names
+            .filter_map(|name| Some(Self { interface: graph.interface_of_kind(&name)?, name }))
+            .collect()
+    }
+
+    fn category(&self) -> String {
+        self.interface.category().map_or("Standard".to_owned(), |category| format!("{category:?}"))
+    }
+
+    fn help(&self) -> &'g str {
+        self.interface.help().unwrap_or_default()
+    }
+
+    fn aliases(&self) -> &'static [&'static str] {
+        self.interface.built_in().map_or(&[], NodeType::aliases)
+    }
+
+    fn example(&self) -> Graph {
+        Graph::default().example(&self.name).expect("it is a type")
+    }
+
+    /// Each input, with its default as a file would write it.
+    fn inputs(&self) -> Vec<(InputPort<'g>, Option<Value>)> {
+        let with_default = |(index, input): (usize, InputPort<'g>)| {
+            let default = match self.interface.built_in() {
+                Some(node) => node.inputs[index].default_json(),
+                None => input.default.as_ref().map(file::literal),
+            };
+            (input, default)
+        };
+        self.interface.inputs().into_iter().enumerate().map(with_default).collect()
+    }
+}
+
+fn categories<'a, 'g>(all: &'a mut [Entry<'g>]) -> Vec<(String, &'a [Entry<'g>])> {
+    all.sort_by_key(|entry| (entry.interface.category().is_none(), entry.interface.category()));
+    all.chunk_by(|a, b| a.category() == b.category())
+        .map(|entries| (entries[0].category(), entries))
         .collect()
 }
 
-fn list() -> String {
+fn list(mut all: Vec<Entry>) -> String {
     let mut text = String::new();
-    for (category, nodes) in categories() {
-        _ = writeln!(text, "{category:?}");
-        for node in nodes {
-            let first_sentence = node.help.split_inclusive(". ").next().unwrap_or_default();
-            _ = writeln!(text, "  {:<19} {}", node.name, first_sentence.trim_end());
+    for (category, entries) in categories(&mut all) {
+        _ = writeln!(text, "{category}");
+        for entry in entries {
+            let first_sentence = entry.help().split_inclusive(". ").next().unwrap_or_default();
+            _ = writeln!(text, "  {:<19} {}{}", entry.name, first_sentence.trim_end(), also(entry));
         }
     }
     text
 }
 
-fn describe(node: &NodeType) -> String {
-    let mut text = format!("{}: {}\n", node.name, node.help);
-    if !node.inputs.is_empty() {
+/// A sentence of its aliases, to follow another.
+fn also(entry: &Entry) -> String {
+    if entry.aliases().is_empty() {
+        String::new()
+    } else {
+        format!(" Also: {}.", entry.aliases().join(", "))
+    }
+}
+
+fn describe(entry: &Entry) -> String {
+    let (mut text, inputs) =
+        (format!("{}: {}{}\n", entry.name, entry.help(), also(entry)), entry.inputs());
+    if !inputs.is_empty() {
         text += "\nInputs\n";
     }
-    for input in node.inputs {
-        let default = input.default_json().map(|value| format!(" = {value}")).unwrap_or_default();
-        _ = writeln!(text, "  {}{default} ({})\n      {}", input.name, takes(input), input.help);
+    for (input, default) in inputs {
+        let default = default.map(|value| format!(" = {value}")).unwrap_or_default();
+        _ = writeln!(
+            text,
+            "  {}{default} ({})\n      {}",
+            input.name,
+            takes(input.kind),
+            input.help
+        );
     }
     text += "\nOutputs\n";
-    for output in node.outputs {
+    for output in entry.interface.outputs() {
         _ = writeln!(text, "  {}\n      {}", output.name, output.help);
     }
     text
 }
 
-fn reference() -> String {
+fn reference(mut all: Vec<Entry>) -> String {
     let row = |cells: &[&str]| {
         let cells: Vec<_> = cells.iter().map(|cell| cell.replace('|', "\\|")).collect();
         format!("| {} |\n", cells.join(" | "))
@@ -93,22 +161,25 @@ fn reference() -> String {
         `x`, `y`, `z` or `w`. `matgraph nodes TYPE --example` prints the graph of a node's picture.\n\n\
         | category | nodes |\n|---|---|\n"
         .to_owned();
-    for (category, nodes) in categories() {
-        let links: Vec<_> = nodes.iter().map(|node| format!("[`{0}`](#{0})", node.name)).collect();
-        text += &row(&[&format!("{category:?}"), &links.join(", ")]);
+    let categories = categories(&mut all);
+    for (category, entries) in &categories {
+        let link = |entry: &Entry| format!("[`{}`](#{})", entry.name, entry.name.replace('.', ""));
+        text += &row(&[category, &entries.iter().map(link).collect::<Vec<_>>().join(", ")]);
     }
-    for (category, nodes) in categories() {
+    for (category, entries) in categories {
         // A bare "Math" would take the anchor of the node `math`.
-        _ = writeln!(text, "\n## {category:?} nodes");
-        for NodeType { name, help, inputs, outputs, .. } in nodes {
+        _ = writeln!(text, "\n## {category} nodes");
+        for entry @ Entry { name, .. } in entries {
+            let (help, inputs, outputs) =
+                (entry.help().to_owned() + &also(entry), entry.inputs(), entry.interface.outputs());
             _ = writeln!(text, "\n### {name}\n\n![](images/nodes/{name}.png)\n\n{help}");
             if !inputs.is_empty() {
                 text += "\n| input | takes | default | meaning |\n|---|---|---|---|\n";
             }
-            for input in *inputs {
-                let default =
-                    input.default_json().map(|value| format!("`{value}`")).unwrap_or_default();
-                text += &row(&[&format!("`{}`", input.name), &takes(input), &default, input.help]);
+            for (input, default) in inputs {
+                let default = default.map(|value| format!("`{value}`")).unwrap_or_default();
+                text +=
+                    &row(&[&format!("`{}`", input.name), &takes(input.kind), &default, input.help]);
             }
             text += "\n| output | meaning |\n|---|---|\n";
             text.extend(
@@ -120,9 +191,11 @@ fn reference() -> String {
 }
 
 /// What an input accepts, in words.
-fn takes(input: &InputType) -> String {
+fn takes(kind: Kind) -> String {
     let words = |words: &[&str]| format!("`{}`", words.join("`, `"));
-    match input.kind {
+    match kind {
+        Kind::Number { width: Width::Material, .. } => "a whole material, or a colour".to_owned(),
+        Kind::Text { kind: TextKind::Code, .. } => "GLSL".to_owned(),
         Kind::Number { width: Width::Parts(1), .. } => "a float".to_owned(),
         Kind::Number { width: Width::Parts(parts), .. } => format!("a vector of {parts}"),
         Kind::Number { width: Width::Position, .. } => "a float, or one for each axis".to_owned(),
@@ -142,13 +215,14 @@ fn takes(input: &InputType) -> String {
     }
 }
 
-fn to_json(node: &NodeType) -> Value {
+fn to_json(entry: &Entry) -> Value {
     let width = |width| match width {
         Width::Parts(parts) => json!(parts),
         Width::Position => json!("position"),
         Width::Shared => json!("any"),
+        Width::Material => json!("material"),
     };
-    let inputs = node.inputs.iter().map(|input| {
+    let inputs = entry.inputs().into_iter().map(|(input, default)| {
         let mut fields = match input.kind {
             Kind::Number { width: parts, range, .. } => {
                 json!({ "kind": "number", "width": width(parts), "slider": range })
@@ -156,7 +230,7 @@ fn to_json(node: &NodeType) -> Value {
             Kind::Count { min, max, .. } => json!({ "kind": "count", "min": min, "max": max }),
             Kind::Keyword { choices, .. } => json!({ "kind": "keyword", "choices": choices }),
             Kind::Text { kind, .. } => {
-                json!({ "kind": if kind == TextKind::Plain { "text" } else { "file" } })
+                json!({ "kind": if kind.is_path() { "file" } else { "text" } })
             }
             Kind::Flag { .. } => json!({ "kind": "flag" }),
             Kind::Stops { width: parts, easings, .. } => {
@@ -164,16 +238,20 @@ fn to_json(node: &NodeType) -> Value {
             }
         };
         fields["name"] = input.name.into();
-        fields["default"] = input.default_json().into();
+        fields["default"] = default.into();
         fields["help"] = input.help.into();
         fields
     });
-    let outputs =
-        node.outputs.iter().map(|output| json!({ "name": output.name, "help": output.help }));
+    let outputs = entry
+        .interface
+        .outputs()
+        .into_iter()
+        .map(|output| json!({ "name": output.name, "help": output.help }));
     json!({
-        "type": node.name,
-        "category": format!("{:?}", node.category).to_lowercase(),
-        "help": node.help,
+        "type": entry.name,
+        "category": entry.category().to_lowercase(),
+        "help": entry.help(),
+        "aliases": entry.aliases(),
         "inputs": inputs.collect::<Value>(),
         "outputs": outputs.collect::<Value>(),
     })

@@ -8,7 +8,7 @@ use crate::scratch::{Scratch, graph};
 fn a_graph_too_costly_for_the_gpu_is_refused_there_and_runs_under_auto() {
     let (scratch, mut file) = (Scratch::new(), graph(json!({ "height": "@outer" })));
     for (name, source) in [("inner", "@hills"), ("middle", "@inner"), ("outer", "@middle")] {
-        let node = json!({ "type": "fractal", "source": source, "octaves": 8, "lacunarity": 1.1 });
+        let node = json!({ "type": "fractal", "source": source, "octaves": 10, "lacunarity": 1.1 });
         file["nodes"][name] = node;
     }
     scratch.write("a.json", file.to_string());

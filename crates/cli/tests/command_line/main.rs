@@ -8,6 +8,7 @@ mod files;
 mod filters;
 mod heightmaps;
 mod image;
+mod imports;
 mod ktx2;
 mod limits;
 #[cfg(target_os = "linux")]

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use matgraph::nodes::ALL;
-
 use crate::image::Image;
 use crate::scratch::Scratch;
 
@@ -20,7 +18,8 @@ fn the_page_is_current() {
 #[test]
 fn each_node_has_a_current_picture_that_shows_something() {
     let (scratch, folder) = (Scratch::new(), Path::new(DOCS).join("images/nodes"));
-    for name in ALL.iter().map(|node| node.name) {
+    let all: Vec<serde_json::Value> = serde_json::from_str(&scratch.run("nodes --json")).unwrap();
+    for name in all.iter().map(|node| node["type"].as_str().unwrap()) {
         scratch.write("example.json", scratch.run(&format!("nodes {name} --example")));
         scratch.run(&format!("bake example.json --out {name} --size 96 --format png --depth 8"));
         let expected = scratch.image(&format!("{name}/{}", scratch.list(name)[0]));
@@ -34,5 +33,5 @@ fn each_node_has_a_current_picture_that_shows_something() {
         };
         assert!(path.exists() && is_current(Image::open(&path)), "the picture of {name} {STALE}");
     }
-    assert_eq!(folder.read_dir().unwrap().count(), ALL.len(), "a picture {STALE}");
+    assert_eq!(folder.read_dir().unwrap().count(), all.len(), "a picture {STALE}");
 }

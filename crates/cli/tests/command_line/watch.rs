@@ -150,3 +150,12 @@ fn a_saved_image_is_exported_too() {
     scratch.write("art/a_albedo.png", crate::filters::photograph(2));
     watching.until(is_same);
 }
+
+#[test]
+fn a_saved_library_is_exported_too() {
+    let scratch = crate::imports::with_library();
+    let watching = Watching::start(&scratch, "bake main.json --size 1 --out .");
+    watching.until(|_| true);
+    scratch.write("work/a.json", graph(json!({ "albedo": 1, "ao": 1 })).to_string());
+    watching.until(|_| scratch.image("main_albedo.png").values == [255.0; 3]);
+}

@@ -29,7 +29,7 @@ pub(super) fn with_defaults(graph: Graph, every_output: bool) -> Graph {
 
 /// Moves the albedo's alpha to `opacity`, unless the graph has one.
 fn split_alpha(graph: &mut Graph) -> Result<(), matgraph::EditError> {
-    let albedo = graph.main.outputs()["albedo"].clone();
+    let albedo = graph.outputs()["albedo"].clone();
     let node = graph.add_built_in("color", "split", [("value", albedo)])?;
     let network = &mut graph.main;
     let part = |part: usize| Input::Wire(Wire { node, output: Some(Wire::PARTS[part].to_owned()) });

@@ -80,9 +80,9 @@ impl Surface {
         options: &SurfaceOptions,
     ) -> Result<Self, Error> {
         let graph = complete::with_fallbacks(graph, settings)?;
-        let outputs: Vec<String> = graph.main.outputs().keys().cloned().collect();
+        let outputs: Vec<String> = graph.outputs().keys().cloned().collect();
         let graph = complete::with_defaults(graph, options.every_output);
-        let has = |name: &str| graph.main.outputs().contains_key(name);
+        let has = |name: &str| graph.outputs().contains_key(name);
         let compile = |names: &[&str]| -> Result<Program, Error> {
             let outputs = names.iter().filter(|name| has(name)).map(|&name| name.to_owned());
             let program = graph.compile(&Options {

@@ -87,7 +87,7 @@ fn setting(node: &NodeType, input: &InputType, place: usize, shared: usize) -> O
                 Width::Parts(parts) => parts,
                 Width::Shared if !input.resampled => shared,
                 Width::Position if default.len() == 2 => 2,
-                Width::Shared | Width::Position => 1,
+                Width::Shared | Width::Position | Width::Material => 1,
             };
             let part = |part: usize| match input.name {
                 "id" => json!("@cells"),

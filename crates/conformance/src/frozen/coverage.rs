@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::cases::choices;
 
-/// The node types, `type.input`s and examples that the open format has added. They may still change, so
+/// The node types, `type.input`s, `type.input.keyword`s and examples that the open format has added. They may still change, so
 /// nothing of them is frozen. Emptying this list and running `freeze` closes the format.
 pub(super) const OPEN: &[&str] = &[
     "gradient_noise.shift",
@@ -21,6 +21,29 @@ pub(super) const OPEN: &[&str] = &[
     "curvature.area",
     "ambient_occlusion.method",
     "ambient_occlusion.area",
+    "circle.rotate",
+    "rounded_box.rotate",
+    "polygon.rotate",
+    "star.rotate",
+    "line.rotate",
+    "fractal.fill",
+    "ramp.space.srgb",
+    "scatter.direction",
+    "scatter.stretch",
+    "scatter.size_to_height",
+    "scatter.spread",
+    "scatter.largest",
+    "scatter.source2",
+    "scatter.mask2",
+    "scatter.source3",
+    "scatter.mask3",
+    "scatter.source4",
+    "scatter.mask4",
+    "value",
+    "switch",
+    "expression",
+    "material",
+    "layer",
     "image",
     "text",
     "cache",
@@ -36,6 +59,7 @@ pub(super) const OPEN: &[&str] = &[
     "height_from_normal",
     "erosion",
     "panel",
+    "forest_floor",
     "eroded_terrain",
 ];
 
@@ -62,7 +86,15 @@ pub(super) fn offered(node: &NodeType) -> Vec<String> {
         node.outputs.iter().map(|output| output_phrase(node, output.name)).collect();
     for input in settled_inputs(node) {
         let mut settings = vec!["set".to_owned(), "left out".to_owned()];
-        settings.extend(choices(input).iter().map(Value::to_string));
+        let is_open = |word: &&Value| {
+            OPEN.contains(&&*format!(
+                "{}.{}.{}",
+                node.name,
+                input.name,
+                word.as_str().unwrap_or_default()
+            ))
+        };
+        settings.extend(choices(input).iter().filter(|word| !is_open(word)).map(Value::to_string));
         if let Kind::Stops { easings, .. } = input.kind {
             settings.extend(easings.iter().map(|easing| format!("{easing:?}")));
         }

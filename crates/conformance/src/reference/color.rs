@@ -66,7 +66,15 @@ pub(super) fn ramp(node: &Node) -> Outputs {
             let (low, high) = (given.clone().fold(0.0, f64::min), given.fold(1.0, f64::max));
             each([&color], |[part]| part.clamp(low, high))
         }
-        "oklab" | "linear" => mixed(color(next - 1), color(next)),
+        "srgb" if width >= 3 => {
+            let by = |convert: fn(f64) -> f64, color: Parts| {
+                (color.iter().enumerate())
+                    .map(|(at, &part)| if at < 3 { convert(part) } else { part })
+                    .collect()
+            };
+            by(from_srgb, mixed(by(to_srgb, color(next - 1)), by(to_srgb, color(next))))
+        }
+        "oklab" | "linear" | "srgb" => mixed(color(next - 1), color(next)),
         space => panic!("the reference has no space `{space}`"),
     })
 }

@@ -172,6 +172,16 @@ impl Lattice {
         unit(self.words(self.wrapped(cell), seed, seed)[0])
     }
 
+    /// Roberts's R2 dither of a cell, from a random start.
+    pub(super) fn dither(&self, cell: Point, number: u32) -> f64 {
+        let ([x, y, _], start) = (self.wrapped(cell), stream(scramble(self.seed), number));
+        unit(
+            start
+                .wrapping_add((x as u32).wrapping_mul(0xc13f_a9a9))
+                .wrapping_add((y as u32).wrapping_mul(0x91e1_0da5)),
+        )
+    }
+
     /// What `make` makes of a lattice point's four words, as it is now.
     pub(super) fn draw(&self, cell: Point, make: impl Fn([u32; 4]) -> Point) -> Point {
         let (cell, fixed) = (self.wrapped(cell), scramble(self.seed));

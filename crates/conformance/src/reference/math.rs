@@ -138,3 +138,14 @@ pub(super) fn terrace(node: &Node) -> Outputs {
         if steps == 0.0 { value } else { ((value * steps).floor() + riser) / steps }
     })
 }
+
+pub(super) fn switch(node: &Node) -> Outputs {
+    let counted = ["a", "b"]
+        .into_iter()
+        .chain(["c", "d", "e", "f"].into_iter().filter(|name| node.is_given(name)));
+    let choices: Vec<_> = counted.map(|name| node.parts(name)).collect();
+    let chosen = &choices[(node.float("index") as usize).min(choices.len() - 1)];
+    only(
+        choices.iter().fold(chosen.clone(), |chosen, other| each([&chosen, other], |[own, _]| own)),
+    )
+}

@@ -139,6 +139,8 @@ impl<'a> Node<'a> {
         match self.kind() {
             "position" => self.with_axes("value", self.place().position),
             "time" => float(self.time() * self.place().time_scale),
+            "value" => only(self.parts("value")),
+            "switch" => math::switch(self),
             "hash" => noise::hash(self),
             "value_noise" => noise::value(self),
             "gradient_noise" => noise::gradient(self),
@@ -245,6 +247,10 @@ impl<'a> Node<'a> {
             parts.resize(self.axes(), 0.0);
         }
         parts
+    }
+
+    fn is_given(&self, name: &str) -> bool {
+        self.fields.get(name).is_some()
     }
 
     fn float(&self, name: &str) -> f64 {

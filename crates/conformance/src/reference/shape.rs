@@ -22,12 +22,15 @@ pub(super) fn circle(node: &Node) -> Outputs {
 pub(super) fn rounded_box(node: &Node) -> Outputs {
     let half = &node.vector("size").map(|size| size.abs() / 2.0)[..node.axes()];
     let roundness = half.iter().copied().fold(node.float("roundness").max(0.0), f64::min);
-    shape(node, box_distance(&offset(node), half, roundness))
+    let distance = |offset| box_distance(&turned(offset, -node.float("rotate")), half, roundness);
+    shape(node, node.place().nearest(node.vector("center"), length(half), distance))
 }
 
 /// The outline through `count` corners at even angles from the top, with `radii` in turn.
 fn outline(node: &Node, count: usize, radii: [f64; 2]) -> Outputs {
-    let corner = |at: usize| turned([0.0, -radii[at % 2], 0.0], 360.0 * at as f64 / count as f64);
+    let corner = |at: usize| {
+        turned([0.0, -radii[at % 2], 0.0], node.float("rotate") + 360.0 * at as f64 / count as f64)
+    };
     let corners: Vec<Point> = (0..count).map(corner).collect();
     let distance = |offset| outline_distance(offset, &corners);
     shape(node, node.place().nearest(node.vector("center"), radii[0], distance))
@@ -55,7 +58,8 @@ pub(super) fn star(node: &Node) -> Outputs {
 pub(super) fn line(node: &Node) -> Outputs {
     let (start, end) = (node.vector("start"), node.vector("end"));
     let middle = times(add(start, end), 0.5);
-    let to_axis = |offset| segment_distance(add(middle, offset), start, end);
+    let to_axis =
+        |offset| segment_distance(add(middle, turned(offset, -node.float("rotate"))), start, end);
     let radius = length(&subtract(end, middle));
     shape(node, node.place().nearest(middle, radius, to_axis) - node.float("width") / 2.0)
 }

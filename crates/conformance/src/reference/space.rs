@@ -6,7 +6,7 @@ use super::lattice::{Lattice, id_word, reseeded, seed_word};
 use super::place::Place;
 use super::surface::local_gradient;
 use super::vector::{add, divide, fract, length, mix, saturate, subtract, times, turned};
-use super::{Node, Outputs, Parts, each, only};
+use super::{Node, Outputs, Parts, each, only, part};
 use crate::Point;
 
 fn source<'a>(node: &Node<'a>, step: impl Fn(&Node<'a>) -> Place + 'a) -> Outputs {
@@ -14,7 +14,7 @@ fn source<'a>(node: &Node<'a>, step: impl Fn(&Node<'a>) -> Place + 'a) -> Output
 }
 
 pub(super) fn fractal(node: &Node) -> Outputs {
-    let (mut sum, mut total) = (vec![0.0], 0.0);
+    let (mut sum, mut total, mut squares) = (vec![0.0], 0.0, 0.0);
     for octave in 0..node.float("octaves") as i32 {
         let sampled = node.elsewhere(move |node| {
             let (outer, zoom) = (node.place(), node.float("lacunarity").powi(octave));
@@ -34,9 +34,17 @@ pub(super) fn fractal(node: &Node) -> Outputs {
         };
         let weight = node.float("persistence").powi(octave);
         sum = each([&sum, &sampled.parts("source")], |[sum, value]| sum + weight * folded(value));
-        total += weight;
+        (total, squares) = (total + weight, squares + weight * weight);
     }
-    only(each([&sum], |[sum]| divide(sum, total)))
+    let (middle, gain) = match node.keyword("mode").as_str() {
+        "fbm" => (0.5, 1.096),
+        "ridged" => (0.732, 0.951),
+        _ => (0.268, 0.951),
+    };
+    let filled = |mean: f64| saturate(0.5 + (mean - middle) * gain * total / squares.sqrt());
+    only(each([&sum], |[sum]| {
+        if node.flag("fill") { filled(divide(sum, total)) } else { divide(sum, total) }
+    }))
 }
 
 pub(super) fn transform(node: &Node) -> Outputs {
@@ -145,19 +153,35 @@ fn scatter_lattice(node: &Node) -> Lattice {
 }
 
 /// An input for the copy that is at `point` of the lattice.
-fn read(node: &Node, lattice: &Lattice, point: Point, name: &str) -> f64 {
+fn read(node: &Node, lattice: &Lattice, point: Point, name: &str) -> Parts {
     if node.keyword("read") == "pixel" {
-        return node.float(name);
+        return node.parts(name);
     }
     let way = subtract(lattice.position_of(point), node.place().position);
-    node.elsewhere(move |node| node.place().moved(way)).float(name)
+    node.elsewhere(move |node| node.place().moved(way)).parts(name)
 }
 
 /// Where the copy of `cell` is, in cells.
 fn copy_center(node: &Node, lattice: &Lattice, cell: Point) -> Point {
     let middle = add(cell, [0.5, 0.5, 0.0]);
-    let stray = [lattice.id(cell, 1) - 0.5, lattice.id(cell, 2) - 0.5, 0.0];
-    add(middle, times(stray, saturate(read(node, lattice, middle, "jitter"))))
+    let stray = |number: u32, next: Point| {
+        let other = if node.keyword("spread") == "even" { add(cell, next) } else { cell };
+        (lattice.id(cell, number) + lattice.id(other, number)) / 2.0 - 0.5
+    };
+    let stray = [stray(1, [1.0, 0.0, 0.0]), stray(2, [0.0, 1.0, 0.0]), 0.0];
+    add(middle, times(stray, saturate(read(node, lattice, middle, "jitter")[0])))
+}
+
+/// The size of the copy of `cell`, in cells.
+fn copy_size(node: &Node, lattice: &Lattice, cell: Point) -> f64 {
+    let read = |name| read(node, lattice, copy_center(node, lattice, cell), name)[0];
+    let is_parameter = node.fields["size"].as_str().is_some_and(|it| it.starts_with('$'));
+    let largest = Some(node.float("largest")).filter(|&it| it > 0.0).unwrap_or(if is_parameter {
+        2.0
+    } else {
+        8.0
+    });
+    read("size").clamp(0.0, largest) * (1.0 - lattice.id(cell, 4) * saturate(read("random_size")))
 }
 
 /// The copy that belongs to `cell`, if it covers the sample.
@@ -165,23 +189,43 @@ fn strewn(node: &Node, lattice: &Lattice, cell: Point) -> Option<Strewn> {
     let copy = node.elsewhere(move |node| {
         let lattice = scatter_lattice(node);
         let center = copy_center(node, &lattice, cell);
-        let read = |name| read(node, &lattice, center, name);
+        let way = if node.is_given("direction") {
+            read(node, &lattice, center, "direction")
+        } else {
+            vec![0.0]
+        };
+        let read = |name| read(node, &lattice, center, name)[0];
         let random = |number| lattice.id(cell, number);
         let turn = read("rotate") + (2.0 * random(3) - 1.0) * read("random_rotate");
-        let shrunk = 1.0 - random(4) * saturate(read("random_size"));
-        let size = read("size").clamp(0.0, 2.0) * shrunk;
+        let turn = turn + part(&way, 1).atan2(way[0]).to_degrees();
+        let (size, stretch) = (copy_size(node, &lattice, cell), read("stretch").clamp(1e-3, 1e3));
+        let [wide, tall] =
+            if stretch > 1.0 { [size, size / stretch] } else { [size * stretch, size] };
         let [x, y, _] = turned(subtract(lattice.position, center), -turn);
-        let position = [x / size + 0.5, y / size + 0.5, node.place().position[2]];
+        let position = [x / wide + 0.5, y / tall + 0.5, node.place().position[2]];
         let place = Place { position, period: [1.0; 3], wraps: false, ..node.place() };
         reseeded(place, id_word(random(0)))
     });
     let local = copy.place().position[..2].to_vec();
     let is_inside = local.iter().all(|part| (part - 0.5).abs() < 0.5);
-    let read = |name| read(node, lattice, copy_center(node, lattice, cell), name);
-    let exists = is_inside && lattice.id(cell, 5) < read("density");
-    let mask = exists.then(|| saturate(copy.float("mask"))).filter(|&mask| mask > 0.0)?;
+    let read = |name| read(node, lattice, copy_center(node, lattice, cell), name)[0];
+    let rank = if node.keyword("spread") == "even" {
+        lattice.dither(cell, 5)
+    } else {
+        lattice.id(cell, 5)
+    };
+    let exists = is_inside && rank < read("density");
+    let endings: Vec<_> = ["", "2", "3", "4"]
+        .into_iter()
+        .filter(|it| it.is_empty() || node.is_given(&format!("source{it}")))
+        .collect();
+    let ending = endings[(lattice.id(cell, 7) * endings.len() as f64) as usize];
+    let mask = exists
+        .then(|| saturate(copy.float(&format!("mask{ending}"))))
+        .filter(|&mask| mask > 0.0)?;
     let tone = 1.0 - lattice.id(cell, 6) * saturate(read("random_value"));
-    let value = each([&copy.parts("source")], |[part]| part * tone);
+    let relief = mix(1.0, copy_size(node, lattice, cell), node.float("size_to_height"));
+    let value = each([&copy.parts(&format!("source{ending}"))], |[part]| part * tone * relief);
     Some(Strewn { value, mask, id: lattice.id(cell, 0), local })
 }
 

@@ -5,6 +5,7 @@ mod checks;
 mod examples;
 mod filters;
 mod frozen;
+mod language;
 mod noise;
 mod random_graphs;
 mod registry;

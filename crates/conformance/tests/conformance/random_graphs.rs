@@ -42,7 +42,7 @@ fn every_node_type_is_an_output_in_every_domain() {
 #[test]
 fn ties_are_rare() {
     let (mut ties, mut samples) = (0, 0);
-    for batch in every_type(1) {
+    for batch in every_type(3) {
         for (name, point) in outputs(&batch).zip(scattered(16, batch.axes())) {
             ties += usize::from(batch.reference().is_tie(name, point));
             samples += 1;

@@ -217,7 +217,8 @@ impl Wire {
                     to: to.clone(),
                     instead_of: self.lifted.clone(),
                 };
-                let refusal = stage.session.document().edited(stage.session.group(), edit).err();
+                let refusal =
+                    stage.session.linked_document().edited(stage.session.group(), edit).err();
                 Offer { ends: (from, to), refusal }
             });
         }

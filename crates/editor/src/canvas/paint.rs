@@ -224,9 +224,12 @@ impl Stage<'_> {
             if row < shared { 0.5 * measure::WIDTH - 12.0 } else { measure::WIDTH - 20.0 }
         };
         for (row, (port, at)) in self.inputs(card).enumerate() {
-            let is_normal = matches!(&port.end, Sink::Output(name) if name == "normal");
-            let style =
-                theme::wire(port.width, if is_normal { Look::Normal } else { Look::ByWidth });
+            let look = match &port.end {
+                _ if port.takes_material => Look::Material,
+                Sink::Output(name) | Sink::Node(_, name) if name == "normal" => Look::Normal,
+                _ => Look::ByWidth,
+            };
+            let style = theme::wire(port.width, look);
             let name = || format!("Input {} of {}", port.label, card.title);
             self.paint_port(ui, painter, port, (at, Align2::LEFT_CENTER, room(row)), style, name);
         }

@@ -9,31 +9,12 @@ use matgraph::nodes::{self, Category, Kind, NodeType};
 use super::stage::Stage;
 use crate::action::Actions;
 use crate::document::{Attach, Edit, Sink, Source, measure};
+use crate::scene::Look;
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::{elided, named, paint, prose};
 
 const WIDTH: f32 = 300.0;
-
-/// What other programs call some nodes and operations.
-const OTHER_NAMES: [(&str, &str); 16] = [
-    ("gradient_noise", "perlin"),
-    ("voronoi", "worley cellular"),
-    ("fractal", "fbm musgrave clouds octaves"),
-    ("hash", "white noise"),
-    ("one_minus", "invert"),
-    ("saturate", "clamp"),
-    ("normal", "bump normal map"),
-    ("remap", "map range"),
-    ("ramp", "colorize colourize color ramp gradient map"),
-    ("combine", "rgb vector"),
-    ("split", "separate"),
-    ("blend", "lerp"),
-    ("transform", "mapping scale rotate"),
-    ("position", "uv coordinates"),
-    ("scatter", "splatter tile sampler"),
-    ("ambient_occlusion", "ao"),
-];
 
 pub(super) struct Search {
     screen: Pos2,
@@ -57,7 +38,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// All that can be added to the network in view. The groups come first.
+    /// All that can be added to the network in view. The groups and the imports come first.
     pub(crate) fn all(session: &Session) -> Vec<Self> {
         let graph = session.graph();
         let groups = graph.groups.keys().filter(|name| session.path().all(|open| open != *name));
@@ -68,7 +49,9 @@ impl Entry {
             let (built_in, category) = (interface.built_in(), interface.category());
             Some(Self { kind, built_in, choice: None, category, help })
         };
-        groups.cloned().chain(built_ins).filter_map(entry).collect()
+        let (standard, imported): (Vec<_>, _) =
+            graph.imported_kinds().into_iter().partition(|kind| graph.import_of(kind).is_none());
+        groups.cloned().chain(imported).chain(built_ins).chain(standard).filter_map(entry).collect()
     }
 
     fn choices(&self) -> Vec<Self> {
@@ -100,11 +83,19 @@ impl Entry {
         let (joined, is_choice) = (query.replace(' ', "_"), self.choice.is_some());
         let category =
             self.category.map_or("group".to_owned(), |it| format!("{it:?}").to_lowercase());
+        let aliases = match (self.built_in, &*name) {
+            (Some(kind), _) if !is_choice => kind.aliases(),
+            (_, "one_minus") => &["invert"],
+            (_, "saturate") => &["clamp"],
+            _ => &[],
+        };
         let tests = [
             name == joined,
-            name.starts_with(&joined),
+            aliases.contains(&&*query),
+            name.starts_with(&joined)
+                || name.split_once('.').is_some_and(|(_, own)| own.starts_with(&joined)),
             name.contains(&joined),
-            OTHER_NAMES.iter().any(|(own, others)| *own == name && others.contains(&query)),
+            aliases.iter().any(|alias| alias.contains(&query)),
             !is_choice && category.starts_with(&query),
             !is_choice && self.help.to_lowercase().contains(&query),
         ];
@@ -117,6 +108,12 @@ impl Entry {
         let Some(interface) = session.graph().interface_of_kind(&self.kind) else { return false };
         let board = &session.board;
         let takes = |source: &Source| {
+            let look = board
+                .find_source(source)
+                .and_then(|(item, row)| Some(session.scene.look(item.node()?, row)));
+            if look == Some(Look::Material) {
+                return self.built_in.is_none_or(NodeType::carries_materials);
+            }
             let found = board
                 .find_source(source)
                 .and_then(|(item, row)| session.scene.width(item.node()?, row));

@@ -2,7 +2,7 @@
 
 use egui::{Vec2, vec2};
 use indexmap::IndexMap;
-use matgraph::nodes::{Category, Kind};
+use matgraph::nodes::{Category, Kind, Width};
 use matgraph::{Graph, Input, Network, Node, NodeId, material};
 use rustc_hash::FxBuildHasher;
 
@@ -26,6 +26,7 @@ pub(crate) struct Port<End> {
     pub(crate) help: String,
     /// Its parts, where its description fixes them.
     pub(crate) width: Option<usize>,
+    pub(crate) takes_material: bool,
     pub(crate) is_wired: bool,
     /// Whether it is set to one of the graph's parameters.
     pub(crate) is_parameter: bool,
@@ -69,6 +70,7 @@ impl<End> Port<End> {
             label: label.to_owned(),
             help: help.to_owned(),
             width,
+            takes_material: false,
             is_wired: false,
             is_parameter: false,
         }
@@ -135,6 +137,7 @@ impl Card {
         for field in &all {
             let end = Sink::Node(id, field.name.to_owned());
             let mut port = Port::new(end, field.name, field.help, field.width);
+            port.takes_material = matches!(field.kind, Kind::Number { width: Width::Material, .. });
             port.is_wired = node.inputs().get(field.name).is_some_and(&is_wired);
             port.is_parameter = matches!(node.inputs().get(field.name), Some(Input::Parameter(_)));
             if field.is_socket || port.is_wired || port.is_parameter {
@@ -152,6 +155,14 @@ impl Card {
             )
         });
         card.outputs = ports.collect();
+        if interface.gathers_material() {
+            card.outputs.push(Port::new(
+                Source::Node(id, String::new()),
+                material::WHOLE,
+                "All its maps on one wire.",
+                None,
+            ));
+        }
         if let Some(category) = card.category.filter(|_| card.subtitle == card.title) {
             card.subtitle = format!("{category:?}").to_lowercase();
         }
@@ -174,11 +185,14 @@ impl Card {
             false => (Self::new(Item::Outputs, "Material", "outputs"), material::OUTPUTS),
         };
         let others = network.outputs().keys().map(|name| (name.as_str(), None));
-        let others = others.filter(|(name, _)| known.iter().all(|known| known.name != *name));
-        for (name, width) in known.iter().map(|it| (it.name, Some(it.width()))).chain(others) {
+        let whole = (!is_group).then_some((material::WHOLE, None));
+        let known: Vec<_> =
+            whole.into_iter().chain(known.iter().map(|it| (it.name, Some(it.width())))).collect();
+        let others = others.filter(|(name, _)| known.iter().all(|known| known.0 != *name));
+        for (name, width) in known.iter().copied().chain(others) {
             let port = Port::new(Sink::Output(name.to_owned()), name, "", width);
             let is_wired = network.outputs().get(name).is_some_and(&is_wired);
-            card.inputs.push(Port { is_wired, ..port });
+            card.inputs.push(Port { is_wired, takes_material: name == material::WHOLE, ..port });
         }
         card.inputs.push(Port::new(Sink::NewOutput, "new…", "Wire this to add an output.", None));
         card
@@ -259,10 +273,19 @@ fn sources(graph: &Graph, group: Option<&str>, input: &Input) -> Vec<(Source, bo
         };
         if let Some((wire, node)) = wire.as_ref().and_then(|it| Some((it, network.node(it.node)?)))
         {
-            let (output, part) = wire.output_and_part();
-            let output = graph.interface(node).and_then(|it| output.or(it.first_output()));
-            let output = output.unwrap_or_default();
-            found.push((Source::Node(wire.node, output.to_owned()), part.is_some()));
+            // What follows an output, or stands in its place, is a part or a material's map.
+            let (written, interface) = (wire.output.as_deref(), graph.interface(node));
+            let outputs = interface.map(|it| it.outputs()).unwrap_or_default();
+            let is_named = |name: &&str| {
+                written
+                    .and_then(|it| it.strip_prefix(name))
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            };
+            let named =
+                outputs.iter().map(|it| it.name).filter(is_named).max_by_key(|name| name.len());
+            let output = named.or(interface.and_then(|it| it.first_output())).unwrap_or_default();
+            let is_part = interface.is_some() && written.is_some_and(|it| it != output);
+            found.push((Source::Node(wire.node, output.to_owned()), is_part));
         }
     });
     found

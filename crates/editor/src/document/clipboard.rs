@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::edit::Made;
 use super::groups::is_kind;
+use super::imports::used_imports;
 use super::nodes::{copy_input, copy_nodes};
 use super::{Board, CanvasLayout, Document, Editing, Frame, Item, Refusal};
 
@@ -16,7 +17,7 @@ use super::{Board, CanvasLayout, Document, Editing, Frame, Item, Refusal};
 const OFFSET: Vec2 = Vec2::splat(36.0);
 
 impl Document {
-    /// A graph file that holds the items, and the groups and parameters that they use.
+    /// A graph file that holds the items, and the groups, imports and parameters that they use.
     pub(crate) fn copied(&self, group: Option<&str>, items: &[Item]) -> Result<String, Refusal> {
         let (from, layout) = (self.network(group), self.layout(group));
         let mut graph = Graph { domain: self.graph.domain, ..Graph::default() };
@@ -40,6 +41,9 @@ impl Document {
         }
         graph.groups = self.graph.groups.clone();
         graph.groups.retain(|name, _| kinds.contains(name));
+        graph.imports = self.graph.imports.clone();
+        let used: Vec<String> = used_imports(&graph).into_iter().map(str::to_owned).collect();
+        graph.imports.retain(|name, _| used.contains(name));
         graph.main.parameters = self.graph.main.parameters.clone();
         graph.main.parameters.retain(|name, _| parameters.contains(name));
 
@@ -67,6 +71,7 @@ impl Editing<'_> {
             Refusal(format!("the clipboard does not hold a graph{cause}"))
         };
         let mut pasted = Editing { document: Document::parse(text).map_err(refusal)?, group: None };
+        pasted.fit_imports(&self.document.graph)?;
         pasted.unhide_built_ins(&self.document.graph)?;
         // Renaming a group changes those that use it, which may then differ in their turn.
         let ours = definitions(&self.document.graph);
@@ -84,6 +89,7 @@ impl Editing<'_> {
             pasted.rename_group(&name, &new)?;
         }
         let pasted = pasted.document;
+        self.graph().imports.extend(pasted.graph.imports.clone());
         for (name, group) in pasted.graph.groups.iter().filter(|(name, _)| ours.get(name).is_none())
         {
             self.graph().groups.insert(name.clone(), group.clone());
@@ -111,11 +117,12 @@ impl Editing<'_> {
         Ok(Some(self.place_copies(layout, &items, &copies, by.round())))
     }
 
-    /// Keeps the built-in nodes what they are once they lie beside the groups of `other`.
+    /// Keeps the built-in nodes what they are once they lie beside the groups and imports of `other`.
     fn unhide_built_ins(&mut self, other: &Graph) -> Result<(), Refusal> {
         let graph = self.document.graph.clone();
         let mut both = Graph { groups: graph.groups.clone(), ..Graph::default() };
-        both.groups.extend(other.groups.keys().map(|name| (name.clone(), Network::default())));
+        let hiding = other.groups.keys().chain(other.imports.keys()).chain(graph.imports.keys());
+        both.groups.extend(hiding.map(|name| (name.clone(), Network::default())));
         for (group, network) in graph.networks() {
             let copy = self.graph().network_mut(group).expect("the group exists");
             for (id, node) in network.nodes() {

@@ -17,6 +17,10 @@ pub(crate) enum Edit {
     },
     /// Adds an `image` node for the file of this name.
     AddImage(String, Pos2),
+    /// Imports the graph file of this name.
+    Import(String),
+    /// Points an import at another file, or removes it.
+    SetImport(String, Option<String>),
     /// With `reconnect`, what fed each node goes on to its users.
     Remove {
         items: Vec<Item>,
@@ -134,6 +138,7 @@ impl Document {
         let mut editing = Editing { document: self.clone(), group };
         let made = editing.apply(edit)?;
         editing.tie_loose_wires();
+        editing.follow_code(self.network(group))?;
         if must_be_sound {
             let after = editing.document.graph.outline().errors;
             let before = if after.is_empty() { Vec::new() } else { self.graph.outline().errors };
@@ -158,6 +163,9 @@ impl Editing<'_> {
             Edit::Group(nodes) => return self.make_group(&nodes),
             Edit::Ungroup(id) => return self.ungroup(id),
             Edit::SetFrame(index, frame) => return Ok(self.set_frame(index, frame)),
+            Edit::Import(file) => self.import(file)?,
+            Edit::SetImport(name, Some(file)) => drop(self.graph().imports.insert(name, file)),
+            Edit::SetImport(name, None) => self.remove_import(&name)?,
             Edit::Move { items, by } => self.shift(&items, by),
             Edit::Arrange => self.arrange(),
             Edit::Set(sink, value) => self.set(&sink, value)?,

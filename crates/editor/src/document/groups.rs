@@ -173,5 +173,5 @@ impl Editing<'_> {
 
 /// Whether a node's `type` could already mean something by this name.
 pub(super) fn is_kind(graph: &Graph, name: &str) -> bool {
-    graph.interface_of_kind(name).is_some()
+    graph.interface_of_kind(name).is_some() || graph.imports.contains_key(name)
 }

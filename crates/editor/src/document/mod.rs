@@ -7,8 +7,10 @@ mod arrange;
 mod board;
 mod clipboard;
 mod edit;
+mod expressions;
 mod groups;
 mod history;
+mod imports;
 mod layout;
 mod nodes;
 mod parameters;
@@ -18,15 +20,17 @@ mod tests;
 mod wires;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use matgraph::pipeline::Cache;
-use matgraph::{EditError, Graph, Interface, Network, NodeId, Problems};
+use matgraph::{DiskSources, EditError, Graph, Interface, Network, NodeId, Problems};
 
 pub(crate) use board::{Board, Card, Link, Port, measure};
 pub(crate) use edit::{Attach, Edit, Property, Refusal};
 pub(crate) use history::History;
 pub(crate) use layout::{CanvasLayout, Frame};
+pub(crate) use paths::moved_text;
 
 /// The bytes of buffers that are kept, so that an edit runs only the passes downstream of it.
 const KEPT_BYTES: u64 = 1 << 30;
@@ -86,6 +90,18 @@ impl Document {
 
     pub(crate) fn parse(text: &str) -> Result<Self, Problems> {
         Ok(Self::new(Graph::draft(text)?))
+    }
+
+    /// The file at `path`. Its libraries are read, since they decide how large its cards are.
+    pub(crate) fn parse_at(text: &str, path: &Path) -> Result<Self, Problems> {
+        let mut graph = Graph::draft(text)?;
+        graph.link_imports(&DiskSources, path);
+        Ok(Self::new(graph))
+    }
+
+    /// The same, with a copy of its graph that has been linked.
+    pub(crate) fn with_graph(&self, graph: &Arc<Graph>) -> Self {
+        Self { graph: graph.clone(), layouts: self.layouts.clone() }
     }
 
     pub(crate) fn to_json(&self) -> String {

@@ -17,7 +17,8 @@ impl Editing<'_> {
         attach: Option<Attach>,
     ) -> Made {
         let built_in = self.document.graph.interface_of_kind(kind).and_then(|it| it.built_in());
-        let type_name = built_in.map_or(kind, |built_in| built_in.name);
+        let type_name =
+            built_in.map_or(kind.rsplit('.').next().unwrap_or(kind), |built_in| built_in.name);
         let name = choice.as_ref().map_or(type_name, |(_, word)| word);
         let id = self.network_mut().add_node_with(name, kind, [])?;
         if let Some((input, word)) = choice {

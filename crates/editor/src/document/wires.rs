@@ -63,7 +63,7 @@ impl Editing<'_> {
             Source::Node(node, output) => {
                 let first = self.document.interface(self.group, *node).ok();
                 let first = first.and_then(|interface| interface.first_output());
-                let output = (first != Some(output)).then(|| output.clone());
+                let output = (first != Some(output) && !output.is_empty()).then(|| output.clone());
                 Ok(Input::Wire(Wire { node: *node, output }))
             }
             Source::Input(name) => Ok(Input::Parameter(name.clone())),

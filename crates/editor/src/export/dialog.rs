@@ -115,7 +115,8 @@ impl Choices {
             1 => "off".to_owned(),
             _ => format!("{side} × {side} samples"),
         });
-        let outputs = [None].into_iter().chain(graph.main.outputs().keys().cloned().map(Some));
+        let maps = graph.outputs();
+        let outputs = [None].into_iter().chain(maps.keys().cloned().map(Some));
         row(ui, "outputs", &mut self.output, outputs, |it| {
             it.as_ref().map_or("all".to_owned(), |name| format!("only {name}"))
         });

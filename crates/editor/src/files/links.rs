@@ -1,4 +1,4 @@
-//! The images and fonts that a document names: reading them, and noticing that they have changed.
+//! The libraries, images and fonts that a document names: reading them, and noticing that they have changed.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -37,16 +37,21 @@ impl Links {
     pub(crate) fn linked(&mut self, graph: &Arc<Graph>) -> Arc<Graph> {
         let mut nodes = graph.networks().flat_map(|(_, network)| network.nodes());
         let takes_text = |kind: &matgraph::nodes::NodeType| {
-            kind.inputs.iter().any(|it| matches!(it.kind, Kind::Text { .. }))
+            kind.inputs
+                .iter()
+                .any(|it| matches!(it.kind, Kind::Text { kind, .. } if kind.is_path()))
         };
-        if !nodes.any(|(_, node)| {
-            graph.interface(node).and_then(|it| it.built_in()).is_some_and(takes_text)
-        }) {
+        if graph.imports.is_empty()
+            && !nodes.any(|(_, node)| {
+                graph.interface(node).and_then(|it| it.built_in()).is_some_and(takes_text)
+            })
+        {
             (self.files, self.watchers) = <_>::default();
             return graph.clone();
         }
         let mut linked = Graph { files: self.files.clone(), ..Graph::clone(graph) };
-        // Watching starts first, so that a change during the reading is not missed.
+        linked.link_imports(&DiskSources, &self.origin);
+        // Watching starts before the images are read, so that a change meanwhile is not missed.
         let mut known = std::mem::take(&mut self.watchers);
         for path in linked.file_names().iter().map(|name| Files::path(&self.origin, name)) {
             let watcher = known.remove(&path).unwrap_or_else(|| self.watch(&path));

@@ -8,7 +8,7 @@ use matgraph::{Input, InputPort, Node, NodeId, Parameter, Wire};
 use super::stops;
 use super::value::{self, Form};
 use crate::action::{Action, Actions};
-use crate::document::{Edit, Sink};
+use crate::document::{Edit, Item, Sink};
 use crate::session::Session;
 use crate::widgets;
 
@@ -31,6 +31,13 @@ pub(super) fn show(
     if let (Kind::Stops { .. }, Input::List(items)) = (field.kind, &current) {
         if let Some(stops) = stops::show(ui, session, node, field, items) {
             actions.edit(set(stops))
+        }
+        return;
+    }
+    if let (Kind::Text { kind: TextKind::Code, .. }, Input::Keyword(text)) = (field.kind, &current)
+    {
+        if let Some(text) = super::code::show(ui, text, session.faults(Item::Node(id))) {
+            actions.edit(set(Input::Keyword(text)))
         }
         return;
     }

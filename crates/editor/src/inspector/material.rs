@@ -6,7 +6,7 @@ use matgraph::nodes::{Kind, Width};
 use matgraph::{Domain, Input, material};
 
 use super::value::{self, Form};
-use crate::action::Actions;
+use crate::action::{Action, Actions};
 use crate::document::{Edit, Item, Property, Sink};
 use crate::session::Session;
 use crate::theme;
@@ -75,11 +75,39 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
     if let Some(note) = widgets::note_field(ui, session.network().note.as_deref()).1 {
         set(Property::Note(note))
     }
+    if session.group().is_none() && !graph.imports.is_empty() {
+        imports(ui, session, actions);
+    }
     if !session.network().parameters.is_empty() {
         widgets::section(ui, if session.group().is_some() { "Inputs" } else { "Parameters" });
         super::parameters::sliders(ui, session, actions);
     }
     None
+}
+
+fn imports(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    widgets::section(ui, "Imports");
+    for (name, file) in &session.graph().imports {
+        let (mut is_removed, mut is_sought, label) = (false, false, format!("File of {name}"));
+        let buttons = |ui: &mut Ui| {
+            is_removed =
+                widgets::icon_button(ui, icons::TRASH, &format!("Remove {name}")).clicked();
+            is_sought =
+                widgets::icon_button(ui, icons::FOLDER_OPEN, &format!("Find {name}")).clicked();
+        };
+        let field =
+            |ui: &mut Ui| widgets::name_field(ui, &label, file, FontId::proportional(13.0)).1;
+        let typed = widgets::split(ui, |ui| widgets::labelled(ui, name, field), buttons);
+        if typed.is_some() || is_removed {
+            actions.edit(Edit::SetImport(name.clone(), typed));
+        } else if is_sought {
+            actions.push(Action::PickImport(name.clone()));
+        }
+        let faults = session
+            .problems()
+            .filter(|it| it.path.starts_with(&["imports".to_owned(), name.clone()]));
+        faults.for_each(|fault| super::problem(ui, fault));
+    }
 }
 
 pub(super) fn outputs(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Option<Response> {

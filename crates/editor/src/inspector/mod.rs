@@ -1,5 +1,6 @@
 //! The settings of what is selected, built from the nodes' descriptions.
 
+mod code;
 mod input;
 mod material;
 pub(crate) mod parameters;
@@ -72,7 +73,12 @@ fn node(
     if let Some(help) = interface.and_then(|interface| interface.help()) {
         ui.label(RichText::new(widgets::prose(help)).font(FontId::proportional(11.5)).weak());
     }
-    session.faults(Item::Node(id)).iter().for_each(|fault| problem(ui, fault));
+    // Those in code are shown below it, so that the field stays put while it is typed in.
+    session
+        .faults(Item::Node(id))
+        .iter()
+        .filter(|it| !code::is_about_code(it))
+        .for_each(|fault| problem(ui, fault));
     let Some(interface) = interface else {
         let (mut new, names) = (node.kind(), nodes::ALL.iter().map(|kind| kind.name));
         if widgets::labelled(ui, "type", |ui| {
@@ -127,8 +133,11 @@ fn several(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Option<Resp
 
 pub(crate) fn problem(ui: &mut Ui, problem: &Problem) {
     let subject = problem.input().map(|input| format!("{input}: ")).unwrap_or_default();
-    let text =
-        if problem.node().is_some() { subject + &problem.message } else { problem.summary() };
+    let text = if problem.node().is_some() && problem.imported.is_none() {
+        subject + &problem.message
+    } else {
+        problem.summary()
+    };
     ui.colored_label(theme::severity(problem.severity), widgets::prose(&text));
     if let Some(help) = &problem.help {
         ui.label(RichText::new(widgets::prose(help)).small().weak());

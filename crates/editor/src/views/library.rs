@@ -7,26 +7,27 @@ use egui::{
     Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, StrokeKind, TextEdit, Ui, Vec2,
     vec2,
 };
-use matgraph::nodes;
+use matgraph::{Graph, nodes};
 use rustc_hash::FxHashMap;
 
 use crate::action::{Action, Actions};
 use crate::canvas::{Carried, Entry};
 use crate::document::Edit;
 use crate::preview::Thumbnails;
-use crate::scene::{Probe, hash};
+use crate::scene::{Probe, Signature, hash};
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::{WHOLE, elided, named, paint};
 
 const LEAST_SIDE: f32 = 74.0;
 const GAP: f32 = 6.0;
+const STANDARD: &str = "Standard library";
 
 #[derive(Default)]
 pub(crate) struct Library {
     query: String,
     /// Each type's example, once it has come into view.
-    probes: FxHashMap<&'static str, Option<Probe>>,
+    probes: FxHashMap<String, (Signature, Option<Probe>)>,
 }
 
 impl Library {
@@ -47,6 +48,7 @@ impl Library {
             (
                 entry.rank(&self.query),
                 entry.category == Some(nodes::Category::Input),
+                title(entry, session.graph()) == STANDARD,
                 entry.category,
             )
         });
@@ -56,10 +58,10 @@ impl Library {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let columns = ((ui.available_width() + GAP) / (LEAST_SIDE + GAP)).floor().max(1.0);
             let side = ((ui.available_width() + GAP) / columns - GAP).floor();
-            for section in entries.chunk_by(|a, b| a.category == b.category) {
-                let title = section[0]
-                    .category
-                    .map_or("Groups".to_owned(), |category| format!("{category:?}"));
+            for section in
+                entries.chunk_by(|a, b| title(a, session.graph()) == title(b, session.graph()))
+            {
+                let title = title(&section[0], session.graph());
                 ui.label(
                     RichText::new(title.to_uppercase())
                         .font(theme::bold(10.5))
@@ -67,7 +69,9 @@ impl Library {
                 );
                 for row in section.chunks(columns as usize) {
                     ui.horizontal(|ui| {
-                        row.iter().for_each(|entry| self.tile(ui, entry, side, thumbnails, actions))
+                        row.iter().for_each(|entry| {
+                            self.tile(ui, (session, entry), side, thumbnails, actions)
+                        })
                     });
                 }
             }
@@ -77,7 +81,7 @@ impl Library {
     fn tile(
         &mut self,
         ui: &mut Ui,
-        entry: &Entry,
+        (session, entry): (&Session, &Entry),
         side: f32,
         thumbnails: &mut Thumbnails,
         actions: &mut Actions,
@@ -89,7 +93,7 @@ impl Library {
         if response.clicked() {
             actions.push(Action::AddHere(entry.kind.clone()));
         }
-        if entry.category.is_none() {
+        if session.graph().groups.contains_key(&entry.kind) {
             response.context_menu(|ui| {
                 if ui.button("Remove the group").clicked() {
                     actions.edit(Edit::RemoveGroup(entry.kind.clone()));
@@ -99,13 +103,18 @@ impl Library {
         if !ui.is_rect_visible(rect) {
             return;
         }
-        let probe = entry.built_in.and_then(|kind| {
-            let example = || {
-                let graph = Arc::new(kind.example());
-                Probe::output(graph.clone(), graph.main.outputs().keys().next()?, hash(kind.name))
+        let signature = entry
+            .built_in
+            .map_or_else(|| session.scene.signature_of_kind(&entry.kind), |kind| hash(kind.name));
+        let known = self.probes.entry(entry.kind.clone()).or_default();
+        if known.0 != signature {
+            let example = session.scene.material.example(&entry.kind).map(Arc::new);
+            let probe = |graph: Arc<Graph>| {
+                Probe::output(graph.clone(), graph.main.outputs().keys().next()?, signature)
             };
-            self.probes.entry(kind.name).or_insert_with(example).clone()
-        });
+            *known = (signature, example.and_then(probe));
+        }
+        let probe = known.1.clone();
         let texture = probe.and_then(|probe| {
             thumbnails.get(egui::Id::new(&entry.kind), probe, side * ui.pixels_per_point(), 0.0)
         });
@@ -119,7 +128,7 @@ impl Library {
         };
         let (painter, place) = (ui.painter(), Rect::from_min_size(rect.min, Vec2::splat(side)));
         painter.add(picture(place));
-        if entry.category.is_none() {
+        if entry.category.is_none() && texture.is_none() {
             let (glyph, font) =
                 (egui_phosphor::regular::TREE_STRUCTURE, theme::icon_font(0.4 * side));
             painter.text(place.center(), Align2::CENTER_CENTER, glyph, font, theme::category(None));
@@ -129,7 +138,7 @@ impl Library {
         }
         let name = elided(
             painter,
-            &entry.name().replace('_', " "),
+            &entry.name().rsplit('.').next().unwrap_or_default().replace('_', " "),
             FontId::proportional(11.0),
             theme::TEXT,
             side + 2.0,
@@ -144,5 +153,15 @@ impl Library {
             ui.label(RichText::new(&entry.kind).font(theme::bold(13.0)));
             ui.weak(&entry.help);
         });
+    }
+}
+
+/// The section that an entry is listed in.
+fn title(entry: &Entry, graph: &Graph) -> String {
+    match (entry.category, graph.import_of(&entry.kind)) {
+        (Some(category), _) => format!("{category:?}"),
+        (_, Some(library)) => library.to_owned(),
+        _ if graph.groups.contains_key(&entry.kind) => "Groups".to_owned(),
+        _ => STANDARD.to_owned(),
     }
 }

@@ -17,7 +17,7 @@ fn filled(color: &str) -> String {
 }
 
 /// Waits for a thumbnail of one colour.
-fn await_thumbnail(desk: &mut Desk, pictures: &Pictures, color: Color32) {
+pub(crate) fn await_thumbnail(desk: &mut Desk, pictures: &Pictures, color: Color32) {
     desk.until("the thumbnail", |_| {
         pictures.take("thumbnail").iter().any(|image| image.pixels.iter().all(|it| *it == color))
     });

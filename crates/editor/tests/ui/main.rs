@@ -5,6 +5,7 @@ mod driver;
 mod files;
 mod images;
 mod inspector;
+mod language;
 mod previews;
 
 use std::ops::{Deref, DerefMut};

@@ -101,7 +101,7 @@ impl Bake {
             frames,
             cells,
             is_sequence: options.frames.is_some() && sheet.is_none(),
-            inputs: graph.files.paths().map(Path::to_owned).collect(),
+            inputs: graph.files.paths().collect(),
         };
         refuse_collisions([&bake])?;
         Ok(bake)

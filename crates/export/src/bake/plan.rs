@@ -67,12 +67,11 @@ fn texture_set(
 ) -> Result<(Program, Vec<Texture>), Error> {
     let whole = material::with_relief::<Error>(Cow::Borrowed(graph), &options.settings)?;
     // Even a constant roughness rises in the mipmaps, as they lose slopes.
-    let loses_slopes = options.has_mipmaps() && whole.main.outputs().contains_key("normal");
+    let loses_slopes = options.has_mipmaps() && whole.outputs().contains_key("normal");
     let whole = material::with_defaults(whole, |name| loses_slopes && name == "roughness");
     // A fallback displacement is only the height again.
-    let is_written =
-        |&name: &&String| name != "displacement" || graph.main.outputs().contains_key(name);
-    let all: Vec<_> = whole.main.outputs().keys().filter(is_written).cloned().collect();
+    let is_written = |&name: &&String| name != "displacement" || graph.outputs().contains_key(name);
+    let all: Vec<_> = whole.outputs().keys().filter(is_written).cloned().collect();
     // A fault is told of the user's own graph, which is the one with places in a file.
     let program = compile_outputs(&whole, &all, options)
         .map_err(|all| compile_outputs(graph, &[], options).err().unwrap_or(all))?;

@@ -39,7 +39,7 @@ impl Displacer {
             let uniforms = Uniforms { footprint, ..program.uniforms(&options.settings)? };
             Ok::<_, Error>((program, uniforms))
         };
-        let relief = Some("displacement").filter(|&name| graph.main.outputs().contains_key(name));
+        let relief = Some("displacement").filter(|&name| graph.outputs().contains_key(name));
         let relief = relief.map(compile).transpose()?;
         Ok(Self { shape: options.shape, subdivisions: options.subdivisions as u32, charts, relief })
     }

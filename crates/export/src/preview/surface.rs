@@ -42,8 +42,7 @@ impl SurfacePlan {
         let graph = material::with_color::<Error>(Cow::Borrowed(graph), settings)?;
         let graph = material::with_relief::<Error>(graph, settings)?;
         let names = material::shading_outputs().chain(["displacement"]).map(str::to_owned);
-        let outputs: Vec<_> =
-            names.filter(|name| graph.main.outputs().contains_key(name)).collect();
+        let outputs: Vec<_> = names.filter(|name| graph.outputs().contains_key(name)).collect();
         let program = graph.compile(&match charts.is_solid() {
             true => antialias.chart_options(&outputs),
             false => antialias.options(&outputs),

@@ -1,10 +1,12 @@
 //! JSON to a [`Graph`]. Only the file's structure is checked here; `resolve` checks the nodes.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexMap;
 use jsonc_parser::ast::Value;
 
 use super::texts::Texts;
 use super::{VERSION, syntax, upgrade};
+use crate::files::normalized;
 use crate::graph::{find_built_in, unhidden};
 use crate::nodes::Kind;
 use crate::problem::Report;
@@ -19,11 +21,13 @@ const GRAPH_KEYS: &[&str] = &[
     "seed",
     "loop",
     "resolution",
+    "imports",
     "parameters",
     "groups",
     "nodes",
     "outputs",
     "editor",
+    "files",
 ];
 const GROUP_KEYS: &[&str] = &["note", "inputs", "nodes", "outputs"];
 const PARAMETER_KEYS: &[&str] = &["default", "min", "max", "note"];
@@ -47,6 +51,7 @@ pub(super) fn read(text: &str) -> Result<(Graph, Vec<Problem>), Problems> {
 struct Reader {
     report: Report,
     texts: Texts,
+    imports: IndexMap<String, String>,
 }
 
 /// `path` with `key` after it.
@@ -88,6 +93,17 @@ impl Reader {
             editor: fields.get("editor").map(|editor| self.data(&["editor"], editor)),
             ..Graph::default()
         };
+        graph.imports = self.optional(&[], &fields, "imports", Self::texts).unwrap_or_default();
+        self.imports = graph.imports.clone();
+        for (name, text) in self.optional(&[], &fields, "files", Self::texts).unwrap_or_default() {
+            match BASE64_STANDARD.decode(text) {
+                Ok(bytes) => drop(graph.packed.insert(normalized(&name), bytes.into())),
+                Err(error) => self.report.add(Problem::error(
+                    &["files", &name],
+                    format!("`{name}` is damaged: {error}"),
+                )),
+            }
+        }
         let groups = fields.get("groups").and_then(|groups| self.object(&["groups"], groups));
         let groups = groups.unwrap_or_default();
         self.texts = Texts::new(groups.iter().map(|(&name, &group)| (name, group)));
@@ -140,7 +156,8 @@ impl Reader {
             let fields = fields.unwrap_or_default();
             let note = self.optional(&place, &fields, "note", Self::text);
             let is_muted = self.optional(&place, &fields, "muted", Self::flag).unwrap_or(false);
-            let id = network.add_node(name, &canonical_kind(kind, path.last().copied(), groups));
+            let id =
+                network.add_node(name, &self.canonical_kind(kind, path.last().copied(), groups));
             let id = id.and_then(|id| network.set_note(id, note).map(|()| id));
             match id.and_then(|id| network.set_muted(id, is_muted).map(|()| id)) {
                 Ok(id) => added.push((id, place, fields)),
@@ -158,9 +175,16 @@ impl Reader {
                             .strip_prefix('$')
                             .is_some_and(|name| network.parameters.contains_key(name))
                 };
-                let input = match value.as_string_lit().map(|text| &*text.value) {
-                    Some(text) if self.texts.is_text(kind, key) && !is_input(text) => {
-                        Input::Keyword(text.to_owned())
+                let is_text = !self.imports.contains_key(kind) && self.texts.is_text(kind, key);
+                let input = match lines(value) {
+                    Some(text) if is_text && !is_input(&text) => Input::Keyword(text),
+                    // What a library's inputs take is not known yet, so text keeps its letter case.
+                    Some(text)
+                        if self.is_imported(kind)
+                            && value.as_array().is_none()
+                            && !text.trim_start().starts_with(['@', '$', '#']) =>
+                    {
+                        Input::Keyword(text)
                     }
                     _ => self.input(&at(&place, key), value, &network)?,
                 };
@@ -299,6 +323,18 @@ impl Reader {
         Some(text.value.to_string())
     }
 
+    /// An object of strings.
+    fn texts(&mut self, path: &[&str], value: &Value) -> Option<IndexMap<String, String>> {
+        let fields = self.object(path, value)?.into_iter();
+        Some(
+            fields
+                .filter_map(|(key, value)| {
+                    Some((key.to_owned(), self.text(&at(path, key), value)?))
+                })
+                .collect(),
+        )
+    }
+
     fn object<'a>(&mut self, path: &[&str], value: &'a Value<'a>) -> Option<Fields<'a>> {
         let Value::Object(object) = value else { return self.wrong(path, value, "an object") };
         let mut fields = Fields::with_capacity(object.properties.len());
@@ -360,19 +396,34 @@ impl Reader {
         self.report.add(Problem::error(path, format!("{subject} must be {expected}, not {found}")));
         None
     }
+
+    fn is_imported(&self, kind: &str) -> bool {
+        self.imports.contains_key(kind.split('.').next().unwrap_or(kind))
+            || kind.starts_with("std.")
+    }
+
+    /// A node's `type` as a [`Graph`] holds it, where it means the same in every network.
+    ///
+    /// A built-in type may be written in any letter case. In the group `within`, that group's own name
+    /// means the built-in type that it hides, since a group cannot use itself.
+    fn canonical_kind(&self, kind: String, within: Option<&str>, groups: &Fields) -> String {
+        let plain = keyword(&kind);
+        let is_group = groups.contains_key(&*kind) && (within != Some(&kind) || plain != kind);
+        match !is_group && !self.imports.contains_key(&kind) && find_built_in(&plain).is_some() {
+            true => unhidden(&plain, |name| {
+                groups.contains_key(name) || self.imports.contains_key(name)
+            }),
+            false => kind,
+        }
+    }
 }
 
-/// A node's `type` as a [`Graph`] holds it, where it means the same in every network.
-///
-/// A built-in type may be written in any letter case. In the group `within`, that group's own name
-/// means the built-in type that it hides, since a group cannot use itself.
-fn canonical_kind(kind: String, within: Option<&str>, groups: &Fields) -> String {
-    let plain = keyword(&kind);
-    let is_group = groups.contains_key(&*kind) && (within != Some(&kind) || plain != kind);
-    match !is_group && find_built_in(&plain).is_some() {
-        true => unhidden(&plain, |name| groups.contains_key(name)),
-        false => kind,
-    }
+/// A string, or a list of its lines.
+fn lines(value: &Value) -> Option<String> {
+    let lines = value.as_array().map_or(std::slice::from_ref(value), |array| &array.elements);
+    let lines: Option<Vec<&str>> =
+        lines.iter().map(|line| Some(&*line.as_string_lit()?.value)).collect();
+    Some(lines?.join("\n"))
 }
 
 fn keyword(text: &str) -> String {

@@ -17,7 +17,12 @@ pub fn schema() -> Value {
         material::OUTPUTS.iter().map(|output| (output.name.to_owned(), value.clone())).collect();
     let names: Vec<&str> = nodes::ALL.iter().map(|node| node.name).collect();
     let prefixed = names.iter().map(|name| format!("{BUILT_IN}{name}"));
-    let types: Value = names.iter().map(|&name| name.to_owned()).chain(prefixed).collect();
+    let types: Value = names
+        .iter()
+        .map(|&name| name.to_owned())
+        .chain(prefixed)
+        .chain(crate::Graph::default().imported_kinds())
+        .collect();
     let mut schema = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "matgraph graph",
@@ -33,14 +38,16 @@ pub fn schema() -> Value {
             "seed": { "type": "integer", "minimum": 0, "maximum": u32::MAX, "description": "Varies the whole graph." },
             "loop": { "type": "number", "exclusiveMinimum": 0, "description": "The seconds after which all animation repeats." },
             "resolution": { "type": "integer", "minimum": 1, "maximum": limits::RESOLUTION, "default": crate::Graph::RESOLUTION, "description": "The texels across a filter's buffer." },
+            "imports": { "type": "object", "additionalProperties": { "type": "string" }, "description": "The paths of libraries, by the names that their types start with." },
+            "files": { "type": "object", "additionalProperties": { "type": "string" }, "description": "What `matgraph pack` has put inside, in base 64." },
             "parameters": map_of("parameter"),
             "groups": map_of("group"),
             "nodes": map_of("node"),
             "outputs": { "type": "object", "properties": known_outputs, "additionalProperties": value },
             "editor": { "description": "Positions and frames, which never change a result." },
         },
-        // Only a graph with groups has types beyond the built-in ones.
-        "if": { "not": { "required": ["groups"] } },
+        // Only a graph with groups or imports has types beyond the built-in and the standard ones.
+        "if": { "not": { "anyOf": [{ "required": ["groups"] }, { "required": ["imports"] }] } },
         "then": { "properties": { "nodes": {
             "additionalProperties": { "properties": { "type": { "enum": types } } },
         } } },
@@ -98,11 +105,13 @@ fn of_type(kind: &str, name: &str) -> Value {
     })
 }
 
-/// Holds the nodes of every network to the built-in type `name`, unless a group has that name.
+/// Holds the nodes of every network to the built-in type `name`, unless a group or an import has that name.
 fn unless_hidden(name: &str) -> Value {
     let nodes = json!({ "additionalProperties": of_type(name, name) });
+    let hides =
+        |key: &str| json!({ "required": [key], "properties": { key: { "required": [name] } } });
     json!({
-        "if": { "required": ["groups"], "properties": { "groups": { "required": [name] } } },
+        "if": { "anyOf": [hides("groups"), hides("imports")] },
         "else": { "properties": {
             "nodes": nodes,
             "groups": { "additionalProperties": { "properties": { "nodes": nodes } } },
@@ -116,7 +125,8 @@ fn node_schema(node: &NodeType) -> Value {
     properties.extend(node.inputs.iter().map(|input| (input.name.to_owned(), input_schema(input))));
     properties.insert("muted".to_owned(), json!({ "type": "boolean" }));
     properties.insert("note".to_owned(), json!({ "type": "string" }));
-    json!({ "properties": properties, "additionalProperties": false })
+    let others = if node.has_code() { json!({ "$ref": "#/$defs/value" }) } else { false.into() };
+    json!({ "properties": properties, "additionalProperties": others })
 }
 
 fn input_schema(input: &InputType) -> Value {
@@ -128,7 +138,7 @@ fn input_schema(input: &InputType) -> Value {
             fixed(json!({ "type": "integer", "minimum": min, "maximum": max }))
         }
         Kind::Keyword { choices, .. } => fixed(json!({ "enum": choices })),
-        Kind::Text { .. } => json!({ "type": "string" }),
+        Kind::Text { .. } => json!({ "type": ["string", "array"], "items": { "type": "string" } }),
         Kind::Flag { .. } => fixed(json!({ "type": "boolean" })),
         Kind::Stops { easings, .. } => {
             let mut parts =

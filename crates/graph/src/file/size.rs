@@ -5,14 +5,30 @@ use std::borrow::Cow;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use super::syntax::Lines;
+use crate::problem::Lines;
 use crate::{Problem, Problems, limits};
 
-pub(super) fn check_bytes(bytes: usize) -> Result<(), Problems> {
-    if bytes <= limits::FILE_BYTES {
+/// The bytes of a file that come before any files that are packed in it.
+pub(super) fn graph_bytes(bytes: &[u8]) -> usize {
+    const KEY: &[u8] = b"\"files\": {";
+    bytes
+        .windows(KEY.len())
+        .take(limits::FILE_BYTES)
+        .position(|it| it == KEY)
+        .unwrap_or(bytes.len())
+}
+
+/// The most bytes that a file which starts so may have.
+pub(super) fn limit(bytes: &[u8]) -> usize {
+    let is_packed = bytes.len() > limits::FILE_BYTES && graph_bytes(bytes) < limits::FILE_BYTES;
+    if is_packed { limits::PACKED_BYTES } else { limits::FILE_BYTES }
+}
+
+pub(super) fn check_bytes(bytes: &[u8]) -> Result<(), Problems> {
+    if bytes.len() <= limit(bytes) {
         return Ok(());
     }
-    let message = format!("the file is over the size limit of {} MiB", limits::FILE_BYTES >> 20);
+    let message = format!("the file is over the size limit of {} MiB", limit(bytes) >> 20);
     Err(Problem::error(&[], message).into())
 }
 

@@ -1,13 +1,15 @@
 //! Text to JSON, and paths back to places in the text.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use jsonc_parser::ast::{ObjectProp, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
-use crate::{Location, Problem};
+use crate::Problem;
+use crate::problem::Lines;
 
 /// Plain JSON only: saving would drop a comment, and other programs could not read the rest.
 const STRICT: ParseOptions = ParseOptions {
@@ -92,36 +94,27 @@ fn explain(text: &str, error: &ParseError) -> (Problem, Range<usize>) {
     (Problem::error(&[], message).with_help(help), span)
 }
 
-/// Turns byte offsets into lines and columns.
-pub(super) struct Lines<'a> {
-    text: &'a str,
-    starts: Vec<usize>,
-}
-
-impl<'a> Lines<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        let ends =
-            text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
-        Self { text, starts: [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect() }
-    }
-
-    pub(super) fn location(&self, span: Range<usize>) -> Location {
-        let line = self.starts.partition_point(|&start| start <= span.start);
-        let column = self.text[self.starts[line - 1]..span.start].chars().count() + 1;
-        Location { line, column, span }
-    }
-}
-
 /// Gives each problem its place in `text`, the file that its graph came from, and sorts them by it.
 pub fn locate(text: &str, problems: &mut [Problem]) {
+    locate_each(text, problems.iter_mut().collect());
+    problems.sort_by_key(|problem| problem.location.as_ref().map(|location| location.span.start));
+}
+
+fn locate_each(text: &str, mut problems: Vec<&mut Problem>) {
+    let mut imported: Vec<_> =
+        problems.iter_mut().filter_map(|it| it.imported.as_deref_mut()).collect();
+    while let Some(library) = imported.first().map(|first| first.text.clone()) {
+        let own = imported.extract_if(.., |it| Arc::ptr_eq(&it.text, &library));
+        locate_each(&library, own.map(|it| &mut it.problem).collect());
+    }
     // The text may be too large or too deep to parse, and have been refused for that.
-    let is_located = |problem: &Problem| problem.location.is_some();
-    if problems.iter().all(is_located) || super::size::check_contents(text).is_err() {
+    problems.retain(|problem| problem.location.is_none());
+    if problems.is_empty() || super::size::check_contents(text).is_err() {
         return;
     }
     let Ok(root) = parse(text) else { return };
     let lines = Lines::new(text);
-    for problem in problems.iter_mut().filter(|problem| problem.location.is_none()) {
+    for problem in problems {
         let (mut value, mut span) = (&root, root.start()..root.start() + 1);
         for key in &problem.path {
             let properties = value.as_object().map_or(&[][..], |object| &object.properties);
@@ -134,7 +127,30 @@ pub fn locate(text: &str, problems: &mut [Problem]) {
             let is_short = inner.as_object().is_none() && !inner.text(text).contains(['\n', '\r']);
             (value, span) = (inner, name.start()..if is_short { inner.end() } else { name.end() });
         }
+        if let Some(code) = &problem.code
+            && let [Some(start), Some(end)] =
+                [code.start, code.end].map(|at| place_in_code(text, value, at))
+        {
+            span = start..end;
+        }
         problem.location = Some(lines.location(span));
     }
-    problems.sort_by_key(|problem| problem.location.as_ref().map(|location| location.span.start));
+}
+
+/// Where a byte of an expression's code lies in the file, which holds it as a string or as its lines.
+fn place_in_code(text: &str, value: &Value, mut offset: usize) -> Option<usize> {
+    let lines = value.as_array().map_or(std::slice::from_ref(value), |array| &array.elements);
+    for line in lines.iter().filter_map(Value::as_string_lit) {
+        let Some(before) = line.value.get(..offset) else {
+            offset = offset.checked_sub(line.value.len() + 1)?;
+            continue;
+        };
+        let written = |at: usize, letter: char| match text.as_bytes()[at..] {
+            [b'\\', b'u', ..] => at + 6 * letter.len_utf16(),
+            [b'\\', ..] => at + 2,
+            _ => at + letter.len_utf8(),
+        };
+        return Some(before.chars().fold(line.start() + 1, written));
+    }
+    None
 }

@@ -24,7 +24,7 @@ fn format_1_inputs(graph: &Graph, node: &Node) -> Vec<(String, Input)> {
     let (given, keyword) = (node.inputs(), |word: &str| Input::Keyword(word.to_owned()));
     let kind = match graph.interface(node).map(|interface| interface.definition) {
         Some(Definition::BuiltIn(kind)) => Some(kind.name),
-        Some(Definition::Group(..)) | None => None,
+        Some(Definition::Group(..) | Definition::Imported(..)) | None => None,
     };
     let mut old = match kind {
         Some("gradient_noise" | "simplex_noise") => vec![("shift", Input::Flag(false))],
@@ -39,6 +39,10 @@ fn format_1_inputs(graph: &Graph, node: &Node) -> Vec<(String, Input)> {
         },
         _ => Vec::new(),
     };
+    let may_be_large = given.get("size").is_some_and(|size| !matches!(size, Input::Number(..=2.0)));
+    if kind == Some("scatter") && may_be_large {
+        old.push(("largest", Input::Number(2.0)));
+    }
     old.retain(|(name, _)| !given.contains_key(*name));
     // Any input of a group may end at a seed.
     let seeds =

@@ -1,10 +1,12 @@
 //! A [`Graph`] to its canonical text: one line for each parameter, node and output, so that a
-//! change to one input changes one line.
+//! change to one input changes one line. Code of several lines has one for each.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value};
 
 use super::VERSION;
 use crate::description::json_number as number;
+use crate::nodes::NodeType;
 use crate::{Graph, Input, Network, Node};
 
 impl Graph {
@@ -25,6 +27,11 @@ impl Graph {
         add("loop", self.loop_seconds.map(number));
         add("resolution", self.resolution.map(Value::from));
 
+        if !self.imports.is_empty() {
+            let imports =
+                self.imports.iter().map(|(name, file)| entry(name, &inline(&file.as_str().into())));
+            entries.push(entry("imports", &block(imports)));
+        }
         let [parameters, nodes, outputs] = self.sections(&self.main, "parameters");
         entries.extend(parameters);
         if !self.groups.is_empty() {
@@ -40,6 +47,12 @@ impl Graph {
         }
         entries.extend([nodes, outputs].into_iter().flatten());
         entries.extend(self.editor.as_ref().map(|editor| entry("editor", &nested(editor, 4))));
+        if !self.packed.is_empty() {
+            let files = self.packed.iter().map(|(name, bytes)| {
+                entry(name, &format!("\"{}\"", BASE64_STANDARD.encode(bytes)))
+            });
+            entries.push(entry("files", &block(files)));
+        }
         block(entries) + "\n"
     }
 
@@ -54,8 +67,7 @@ impl Graph {
             let fields = fields.into_iter().filter_map(|(key, value)| Some((key, value?)));
             entry(name, &inline(&fields.collect()))
         });
-        let nodes =
-            network.nodes().map(|(_, node)| entry(node.name(), &inline(&self.node(node, network))));
+        let nodes = network.nodes().map(|(_, node)| entry(node.name(), &self.node(node, network)));
         let outputs = network
             .outputs()
             .iter()
@@ -68,7 +80,7 @@ impl Graph {
     }
 
     /// Inputs go in the order in which the node's type or group lists them.
-    fn node(&self, node: &Node, network: &Network) -> Value {
+    fn node(&self, node: &Node, network: &Network) -> String {
         let interface = self.interface(node);
         let place = |name: &str| interface?.input_index(name);
         let mut inputs: Vec<_> = node.inputs().iter().collect();
@@ -78,8 +90,22 @@ impl Graph {
             .extend(inputs.into_iter().map(|(name, value)| (name.clone(), input(value, network))));
         fields.extend(node.is_muted().then(|| ("muted".to_owned(), true.into())));
         fields.extend(node.note().map(|note| ("note".to_owned(), note.into())));
-        fields.into()
+        let has_code = interface.and_then(|it| it.built_in()).is_some_and(NodeType::has_code);
+        let field = |(key, value): (&String, &Value)| match value.as_str() {
+            Some(code) if has_code && key == "code" && code.contains('\n') => {
+                let lines: Vec<String> =
+                    code.split('\n').map(|line| inline(&line.into())).collect();
+                entry(key, &format!("[\n  {}\n]", lines.join(",\n  ")))
+            }
+            _ => entry(key, &inline(value)),
+        };
+        format!("{{ {} }}", fields.iter().map(field).collect::<Vec<_>>().join(", "))
     }
+}
+
+/// A value with no wires, as a file writes it.
+pub fn literal(value: &Input) -> Value {
+    input(value, &Network::default())
 }
 
 fn input(value: &Input, network: &Network) -> Value {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::network::replace_wires;
 use super::{Graph, Input, Network, Node, NodeId, Wire};
+use crate::known_outputs::known;
 
 /// Where the wires from a bypassed node come from instead.
 struct Detour {
@@ -16,11 +17,21 @@ struct Detour {
     through: Option<Input>,
     /// If that is a wire: its node, its output by name, and whether it carries only one part.
     source: Option<(NodeId, String, bool)>,
+    /// Whether a name such as `albedo` takes a part of a material from it.
+    carries_materials: bool,
 }
 
 impl Detour {
     fn replace(&self, wire: &Wire) -> Option<Input> {
         match (wire.output_and_part(), &self.source) {
+            ((Some(part), _), Some((node, output, false)))
+                if self.carries_materials && known(part).is_some() =>
+            {
+                Some(Input::Wire(Wire {
+                    node: *node,
+                    output: Some(format!("{output}.{}", wire.output.as_ref()?)),
+                }))
+            }
             ((Some(output), _), _) if Some(output) != self.first.as_deref() => None,
             ((_, None), _) | (_, Some((.., true))) => self.through.clone(),
             ((_, Some(part)), source) => source.as_ref().map(|(node, output, _)| {
@@ -60,7 +71,9 @@ impl Graph {
         };
         let source = if let Some(Input::Wire(wire)) = &through { source(wire) } else { None };
         let first = interface.and_then(|interface| interface.first_output()).map(str::to_owned);
-        Detour { first, through, source }
+        let carries_materials =
+            interface.and_then(|it| it.built_in()).is_some_and(|it| it.carries_materials());
+        Detour { first, through, source, carries_materials }
     }
 
     /// The graph with its muted nodes bypassed.

@@ -1,10 +1,11 @@
 //! What a node's `type` means in a graph, and so which ports the node has.
 //!
-//! This is the only place that chooses between a built-in type and a group. A graph's own group
-//! wins, so that a new built-in type never changes a saved graph. The prefix [`BUILT_IN`] reaches
-//! the type that a group hides.
+//! This is the only place that chooses between a group, an import and a built-in type, in that order,
+//! so that a new built-in type never changes a saved graph. The prefix [`BUILT_IN`] reaches the type
+//! that one of the others hides.
 
-use super::{Color, EditError, Graph, Input, Network, Node, NodeId, Parameter};
+use super::{Color, EditError, Graph, Input, Library, Network, Node, NodeId, Parameter};
+use crate::expression::{self, Script};
 use crate::limits;
 use crate::nodes::{self, Category, InputType, Kind, NodeType, Width};
 
@@ -18,12 +19,16 @@ pub enum Definition<'g> {
     BuiltIn(&'static NodeType),
     /// One of the graph's groups, with its name.
     Group(&'g str, &'g Network),
+    /// A library's group with its name, or its whole graph.
+    Imported(&'g Library, Option<&'g str>, &'g Network),
 }
 
 /// A node's inputs and outputs, whatever defines it. See [`Graph::interface`].
 #[derive(Clone, Copy)]
 pub struct Interface<'g> {
     graph: &'g Graph,
+    /// The node, if it is an expression, whose inputs follow from its code.
+    expression: Option<&'g Node>,
     /// What the node is a use of.
     pub definition: Definition<'g>,
 }
@@ -58,17 +63,21 @@ pub struct OutputPort<'g> {
 
 impl Graph {
     /// A node's ports, or `None` if its type is unknown.
-    pub fn interface(&self, node: &Node) -> Option<Interface<'_>> {
-        self.interface_of_kind(node.kind())
+    pub fn interface<'g>(&'g self, node: &'g Node) -> Option<Interface<'g>> {
+        let interface = self.interface_of_kind(node.kind())?;
+        let expression =
+            Some(node).filter(|_| interface.built_in().is_some_and(NodeType::has_code));
+        Some(Interface { expression, ..interface })
     }
 
     /// The ports that a new node with this `type` would have.
     pub fn interface_of_kind(&self, kind: &str) -> Option<Interface<'_>> {
         let definition = match self.groups.get_key_value(kind) {
             Some((name, network)) => Definition::Group(name, network),
-            None => Definition::BuiltIn(find_built_in(kind)?),
+            None if self.imports.contains_key(kind) => self.imported(kind)?,
+            None => find_built_in(kind).map(Definition::BuiltIn).or_else(|| self.imported(kind))?,
         };
-        Some(Interface { graph: self, definition })
+        Some(Interface { graph: self, expression: None, definition })
     }
 
     /// The output that a wire with no output name takes from a node with this `type`.
@@ -76,9 +85,10 @@ impl Graph {
         self.interface_of_kind(kind)?.first_output()
     }
 
-    /// The `type` that means the built-in type `name` here: `name` itself, unless a group has it.
+    /// The `type` that means the built-in type `name` here: `name` itself, unless a group or an import
+    /// has it.
     pub fn built_in_kind(&self, name: &str) -> String {
-        unhidden(name, |kind| self.groups.contains_key(kind))
+        unhidden(name, |kind| self.groups.contains_key(kind) || self.imports.contains_key(kind))
     }
 
     /// [`Network::add_node_with`] on the main network, for a built-in type that a group may hide.
@@ -112,14 +122,14 @@ impl<'g> Interface<'g> {
     pub fn built_in(&self) -> Option<&'static NodeType> {
         match self.definition {
             Definition::BuiltIn(kind) => Some(kind),
-            Definition::Group(..) => None,
+            Definition::Group(..) | Definition::Imported(..) => None,
         }
     }
 
-    /// Its group's name and network, if it is a use of one.
+    /// Its group's name and network, if it is a use of one of the graph's own.
     pub fn group(&self) -> Option<(&'g str, &'g Network)> {
         match self.definition {
-            Definition::BuiltIn(_) => None,
+            Definition::BuiltIn(_) | Definition::Imported(..) => None,
             Definition::Group(name, network) => Some((name, network)),
         }
     }
@@ -133,7 +143,9 @@ impl<'g> Interface<'g> {
     pub fn help(&self) -> Option<&'g str> {
         match self.definition {
             Definition::BuiltIn(kind) => Some(kind.help),
-            Definition::Group(_, network) => network.note.as_deref(),
+            Definition::Group(_, network) | Definition::Imported(_, _, network) => {
+                network.note.as_deref()
+            }
         }
     }
 
@@ -142,6 +154,10 @@ impl<'g> Interface<'g> {
         match self.definition {
             Definition::BuiltIn(kind) => (kind.inputs.iter())
                 .map(|input| InputPort::built_in(self.graph, input, kind.category))
+                .chain(self.expression.into_iter().flat_map(InputPort::of_expression))
+                .collect(),
+            Definition::Imported(library, group, network) => (network.parameters.iter())
+                .map(|(name, input)| InputPort::parameter(&library.graph, group, name, input))
                 .collect(),
             Definition::Group(group, network) => (network.parameters.iter())
                 .map(|(name, input)| InputPort::parameter(self.graph, Some(group), name, input))
@@ -149,19 +165,40 @@ impl<'g> Interface<'g> {
         }
     }
 
+    /// The names that its code leaves free, if it is an expression that parses.
+    pub fn names_in_code(&self) -> Option<Vec<&'g str>> {
+        let code = code_of(self.expression?);
+        Some(
+            Script::parse(code)
+                .ok()?
+                .inputs
+                .values()
+                .map(|name| &code[name.span.clone()])
+                .collect(),
+        )
+    }
+
     /// The inputs' names, which cost less than [`Self::inputs`].
     pub(crate) fn input_names(&self) -> Vec<&'g str> {
         match self.definition {
             Definition::BuiltIn(kind) => kind.inputs.iter().map(|input| input.name).collect(),
-            Definition::Group(_, network) => network.parameters.keys().map(AsRef::as_ref).collect(),
+            Definition::Group(_, network) | Definition::Imported(_, _, network) => {
+                network.parameters.keys().map(AsRef::as_ref).collect()
+            }
         }
     }
 
     /// The place of an input among the others, if there is such an input.
     pub(crate) fn input_index(&self, name: &str) -> Option<usize> {
         match self.definition {
-            Definition::BuiltIn(kind) => kind.inputs.iter().position(|input| input.name == name),
-            Definition::Group(_, network) => network.parameters.get_index_of(name),
+            Definition::BuiltIn(kind) => kind
+                .inputs
+                .iter()
+                .position(|input| input.name == name)
+                .or(self.expression.map(|_| kind.inputs.len())),
+            Definition::Group(_, network) | Definition::Imported(_, _, network) => {
+                network.parameters.get_index_of(name)
+            }
         }
     }
 
@@ -175,9 +212,11 @@ impl<'g> Interface<'g> {
                     width: parts(self.graph, output.width),
                 })
                 .collect(),
-            Definition::Group(_, network) => (network.outputs().keys())
-                .map(|name| OutputPort { name, help: "", width: None })
-                .collect(),
+            Definition::Group(_, network) | Definition::Imported(_, _, network) => {
+                (network.outputs().keys())
+                    .map(|name| OutputPort { name, help: "", width: None })
+                    .collect()
+            }
         }
     }
 
@@ -185,13 +224,24 @@ impl<'g> Interface<'g> {
     pub fn first_output(&self) -> Option<&'g str> {
         match self.definition {
             Definition::BuiltIn(kind) => Some(kind.outputs[0].name),
-            Definition::Group(_, network) => network.first_output(),
+            Definition::Group(_, network) | Definition::Imported(_, _, network) => {
+                network.first_output()
+            }
         }
+    }
+
+    /// Whether a wire with no output name gathers its outputs into a whole material.
+    pub fn gathers_material(&self) -> bool {
+        self.first_output().is_none()
+            && self.outputs().iter().any(|it| crate::material::known(it.name).is_some())
     }
 
     /// The input that a muted node passes on: its first wired socket, if that is as wide as its
     /// first output or either may vary. All of a group's inputs count as sockets.
     pub(super) fn pass_through(&self, is_wired: impl Fn(&str) -> bool) -> Option<&'g str> {
+        if let Some(node) = self.expression {
+            return node.inputs().keys().map(String::as_str).find(|name| is_wired(name));
+        }
         let Definition::BuiltIn(kind) = self.definition else {
             return self.input_names().into_iter().find(|name| is_wired(name));
         };
@@ -203,6 +253,9 @@ impl<'g> Interface<'g> {
 }
 
 impl<'g> InputPort<'g> {
+    /// The default that is offered for a new name in an expression. A file must still write it.
+    pub const FRESH: f64 = 0.5;
+
     fn built_in(graph: &Graph, input: &InputType, category: Category) -> Self {
         let numbers = |parts: &[f64]| match parts {
             [] => None,
@@ -237,17 +290,8 @@ impl<'g> InputPort<'g> {
         name: &'g str,
         parameter: &'g Parameter,
     ) -> Self {
-        let (mut reach, mut is_signed) = (1.0_f64, false);
-        parameter.default.walk(&mut |part| {
-            if let Input::Number(number) = part {
-                reach = reach.max(10_f64.powf(number.abs().log10().ceil()));
-                is_signed |= *number < 0.0;
-            }
-        });
-        let range = (
-            parameter.min.unwrap_or(if is_signed { -reach } else { 0.0 }),
-            parameter.max.unwrap_or(reach),
-        );
+        let (low, high) = slider(&parameter.default);
+        let range = (parameter.min.unwrap_or(low), parameter.max.unwrap_or(high));
         let number = Kind::Number { default: &[], width: Width::Shared, range };
         let kind = group.and_then(|group| fixed_kind(graph, group, name)).unwrap_or(number);
         Self {
@@ -260,17 +304,63 @@ impl<'g> InputPort<'g> {
         }
     }
 
+    /// The names that an expression's code leaves free, and then any others that are set.
+    fn of_expression(node: &'g Node) -> Vec<Self> {
+        let code = code_of(node);
+        let free = Script::parse(code).map(|script| script.inputs).unwrap_or_default();
+        let others =
+            node.inputs().keys().filter(|key| *key != "code" && !free.contains_key(key.as_str()));
+        let names =
+            free.values().map(|name| &code[name.span.clone()]).chain(others.map(String::as_str));
+        let port = |name: &'g str| {
+            let range = node.inputs().get(name).map_or((0.0, 1.0), slider);
+            let kind = Kind::Number { default: &[], width: Width::Shared, range };
+            let help = if free.contains_key(name) {
+                "A name in the code."
+            } else {
+                "The code does not use it."
+            };
+            let is_number =
+                free.get(name).is_none_or(|it| !it.is_called) && expression::hint(name).is_none();
+            Self {
+                name,
+                help,
+                kind,
+                default: is_number.then_some(Input::Number(Self::FRESH)),
+                is_socket: true,
+                width: None,
+            }
+        };
+        names.filter(|name| *name != "code" && !Node::KEYS.contains(name)).map(port).collect()
+    }
+
     /// Whether a wire can end at it.
     pub fn takes_wire(&self) -> bool {
         matches!(self.kind, Kind::Number { .. })
     }
 }
 
+fn code_of(node: &Node) -> &str {
+    if let Some(Input::Keyword(code)) = node.inputs().get("code") { code } else { "0.5" }
+}
+
+/// The powers of ten that hold a value.
+fn slider(value: &Input) -> (f64, f64) {
+    let (mut reach, mut is_signed) = (1.0_f64, false);
+    value.walk(&mut |part| {
+        if let Input::Number(number) = part {
+            reach = reach.max(10_f64.powf(number.abs().log10().ceil()));
+            is_signed |= *number < 0.0;
+        }
+    });
+    (if is_signed { -reach } else { 0.0 }, reach)
+}
+
 fn parts(graph: &Graph, width: Width) -> Option<usize> {
     match width {
         Width::Parts(parts) => Some(parts),
         Width::Position => Some(graph.domain.dimensions()),
-        Width::Shared => None,
+        Width::Shared | Width::Material => None,
     }
 }
 
@@ -285,7 +375,7 @@ fn input_parts(graph: &Graph, kind: Kind) -> Option<usize> {
 
 /// If a group's input stands for a count, a keyword or a flag, that kind. It is found by following
 /// the input's first use down through nested groups.
-fn fixed_kind<'g>(graph: &'g Graph, group: &str, mut name: &'g str) -> Option<Kind> {
+fn fixed_kind<'g>(mut graph: &'g Graph, group: &str, mut name: &'g str) -> Option<Kind> {
     let mut network = graph.network(Some(group))?;
     for _ in 0..=limits::GROUP_DEPTH {
         let is_use = |input: &Input| matches!(input, Input::Parameter(used) if used == name);
@@ -294,6 +384,9 @@ fn fixed_kind<'g>(graph: &'g Graph, group: &str, mut name: &'g str) -> Option<Ki
         })?;
         match graph.interface(node)?.definition {
             Definition::Group(_, inner) => (network, name) = (inner, key),
+            Definition::Imported(library, _, inner) => {
+                (graph, network, name) = (&library.graph, inner, key)
+            }
             Definition::BuiltIn(kind) => {
                 let kind = kind.inputs.iter().find(|input| input.name == key)?.kind;
                 return (!matches!(kind, Kind::Number { .. })).then_some(kind);

@@ -5,10 +5,12 @@ mod bypass;
 pub(crate) mod expand;
 mod input;
 mod interface;
+mod library;
 mod names;
 mod network;
 mod ungroup;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -20,6 +22,7 @@ use crate::Files;
 pub use input::{Color, Input, Wire};
 pub(crate) use interface::{BUILT_IN, find_built_in, unhidden};
 pub use interface::{Definition, InputPort, Interface, OutputPort};
+pub use library::Library;
 pub use names::free_name;
 pub use network::{EditError, Network, Node, NodeId, Parameter};
 pub use ungroup::UngroupError;
@@ -42,6 +45,9 @@ pub struct Graph {
     pub loop_seconds: Option<f64>,
     /// The texels across a filter's buffer, if not [`Self::RESOLUTION`].
     pub resolution: Option<u32>,
+    /// The paths of other graph files, by the names that their types start with here. An import hides
+    /// a built-in type of the same name.
+    pub imports: IndexMap<String, String>,
     /// The parameters, nodes and outputs.
     pub main: Network,
     /// Networks that are used like node types, by name. Their parameters are their inputs. A
@@ -49,7 +55,9 @@ pub struct Graph {
     pub groups: IndexMap<String, Network>,
     /// An editor's own data, which never changes a result.
     pub editor: Option<serde_json::Value>,
-    /// The images and fonts that it names, once it is [linked](Self::link).
+    /// The files that are [packed](Self::pack) inside it, by their paths.
+    pub packed: BTreeMap<String, Arc<[u8]>>,
+    /// The libraries, images and fonts that it names, once it is [linked](Self::link).
     pub files: Files,
     /// The buffers that have been built for it. Its clones and its programs share them.
     pub cache: Arc<Cache<Plane>>,

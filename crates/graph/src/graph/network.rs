@@ -127,10 +127,13 @@ impl Network {
         &self.outputs
     }
 
-    /// A group's only output, or else the one called `value`: the order of keys must not matter.
+    /// A group's only output, or else the one called `value` or `material`: the order of keys must not
+    /// matter.
     pub(crate) fn first_output(&self) -> Option<&str> {
         let only = self.outputs.first().filter(|_| self.outputs.len() == 1);
-        Some(only.or_else(|| self.outputs.get_key_value("value"))?.0)
+        let named =
+            || ["value", "material"].into_iter().find_map(|name| self.outputs.get_key_value(name));
+        Some(only.or_else(named)?.0)
     }
 
     /// The nodes, each after all that it has wires from.
@@ -316,7 +319,7 @@ impl Network {
 
     /// Each way to read `text` as a wire that names an output, the longest node name first.
     pub(crate) fn output_wires(&self, text: &str) -> impl Iterator<Item = Wire> {
-        text.rmatch_indices('.').take(2).filter_map(|(dot, _)| {
+        text.rmatch_indices('.').take(3).filter_map(|(dot, _)| {
             Some(Wire { node: self.find(&text[..dot])?, output: Some(text[dot + 1..].to_owned()) })
         })
     }

@@ -15,7 +15,9 @@ pub enum UngroupError {
     NotAGroup(String),
     #[error("the input `{0}` here would hide the parameter `{0}`")]
     HiddenParameter(String),
-    #[error("a wire takes part of a colour or a parameter: use a `split`")]
+    #[error(
+        "a wire takes part of a colour or a parameter, or all the outputs at once: use a `split` or a `material`"
+    )]
     PartOfConstant,
     #[error(transparent)]
     Edit(#[from] EditError),
@@ -55,7 +57,17 @@ impl Graph {
 
         let (before, is_lost) = (network.clone(), Cell::new(false));
         network.redirect(id, |wire| {
-            let whole = outputs.of(wire)?;
+            let Some(whole) = outputs.of(wire) else {
+                // It takes a part of a material, or all the outputs as one.
+                let material = outputs
+                    .of(&Wire { node: id, output: None })
+                    .filter(|it| matches!(it, Input::Wire(_)));
+                let part = material
+                    .zip(wire.output.as_ref())
+                    .and_then(|(whole, part)| self.part_of(&before, whole, part));
+                is_lost.set(is_lost.get() || part.is_none());
+                return part;
+            };
             let Some(part) = wire.output_and_part().1 else { return Some(whole.clone()) };
             let part = self.part_of(&before, whole, part);
             is_lost.set(is_lost.get() || part.is_none());

@@ -30,6 +30,17 @@ pub(crate) fn is_exact_seed(seed: f64) -> bool {
     seed.fract() == 0.0 && seed.abs() <= f64::from(u32::MAX)
 }
 
+fn word_of(seed: Traced<'_>) -> Traced<'_> {
+    let high = (seed * (1.0 / 65536.0)).floor();
+    word_of_halves([high, seed - high * 65536.0])
+}
+
+fn word_of_halves([high, low]: [Traced<'_>; 2]) -> Traced<'_> {
+    let low = (low * 1024.0).floor();
+    let word = high.to_word().word_multiply(high.word(0x632b_e5ab)).word_add(low.to_word());
+    word.word_multiply(word.word(0x2c1b_3c6d))
+}
+
 impl<'a> Instance<'a, '_> {
     /// A lattice with `frequency` cells a unit. In a tile, the cells across round to a whole
     /// number, then up to one of `multiples`.
@@ -95,28 +106,30 @@ impl<'a> Instance<'a, '_> {
     /// An input that is a seed or an id, as a word. Seeds a 1,024th apart differ, so an id in 0..1
     /// can be one, while a device's rounding hardly ever changes it.
     pub(crate) fn seed_word(&self, name: &str) -> Traced<'a> {
-        // A float holds each 16-bit half of a whole seed exactly.
-        let (high, low) = match self.literal(name).filter(|&seed| is_exact_seed(seed)) {
-            Some(seed) => {
-                let halves = [seed.div_euclid(65536.0), seed.rem_euclid(65536.0)];
-                halves.map(|half| self.constant(half as f32)).into()
-            }
-            None => {
-                let seed = self.float(name);
-                let high = (seed * (1.0 / 65536.0)).floor();
-                (high, seed - high * 65536.0)
-            }
+        let Some(seed) = self.literal(name).filter(|&seed| is_exact_seed(seed)) else {
+            return word_of(self.float(name));
         };
-        let low = (low * 1024.0).floor();
-        let word = high.to_word().word_multiply(high.word(0x632b_e5ab)).word_add(low.to_word());
-        word.word_multiply(word.word(0x2c1b_3c6d))
+        // A float holds each 16-bit half of a whole seed exactly.
+        word_of_halves(
+            [seed.div_euclid(65536.0), seed.rem_euclid(65536.0)]
+                .map(|half| self.constant(half as f32)),
+        )
     }
 
     /// The context's seed with the input `seed`, before mixing.
     fn unmixed_seed(&self, algorithm: Algorithm) -> Traced<'a> {
-        let seed = self.context.seed.word_add(self.own_seed());
+        self.unmixed(self.own_seed(), algorithm)
+    }
+
+    fn unmixed(&self, word: Traced<'a>, algorithm: Algorithm) -> Traced<'a> {
+        let seed = self.context.seed.word_add(word);
         // The float hashes take no offset at seed 0; the integer hash wants no special seed.
         if algorithm == Algorithm::Integer { seed.word_add(seed.word(0x68e3_1da4)) } else { seed }
+    }
+
+    /// What [`Self::still`] would be, with this as the input `seed`.
+    pub(crate) fn seeded_by(&self, seed: Traced<'a>) -> Seeding<'a> {
+        Seeding { seed: scramble(self.unmixed(word_of(seed), Algorithm::Integer)), clocks: None }
     }
 
     /// The seeding of a node that has the input `seed` and never moves.
@@ -174,6 +187,34 @@ impl<'a> Seeding<'a> {
 }
 
 impl<'a> Cells<'a> {
+    /// An endless lattice of unit cells, in two axes or three, sampled at `position`.
+    pub(crate) fn endless(position: &[Traced<'a>]) -> Self {
+        let domain = if position.len() == 3 { Domain::Volume } else { Domain::Plane };
+        Self {
+            position: [position[0].constant(0.0); 3],
+            frequency: [position[0].constant(1.0); 3],
+            domain,
+        }
+        .at(position)
+    }
+
+    /// A number in 0..1 for a cell, such that the cells below any level spread evenly: the R2 dither.
+    pub(crate) fn dither(&self, cell: [Traced<'a>; 2], seeding: Seeding<'a>) -> Traced<'a> {
+        let step = |axis: usize, factor: u32| {
+            let cell = if self.domain == Domain::Tile {
+                cell[axis].modulo(self.frequency[axis].abs())
+            } else {
+                cell[axis]
+            };
+            cell.to_word().word_multiply(cell.word(factor))
+        };
+        Seeding {
+            seed: seeding.seed.word_add(step(0, 0xc13f_a9a9)).word_add(step(1, 0x91e1_0da5)),
+            ..seeding
+        }
+        .number()
+    }
+
     /// The number of axes along which it has cells.
     pub(super) fn axes(&self) -> usize {
         self.domain.dimensions()

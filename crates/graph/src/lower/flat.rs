@@ -2,15 +2,18 @@
 //! turned into indices, and a value of known width for every input.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use matgraph_ir::Domain;
 use matgraph_ir::pipeline::{Cache, Plane};
 use matgraph_ir::program::{ProgramNode, ProgramParameter};
 
-use super::{LowerNode, LowerPasses};
-use crate::Files;
+use super::{LowerNode, LowerPasses, Signal};
 use crate::description::InputType;
+use crate::expression::Script;
+use crate::known_outputs::Maps;
+use crate::{Files, Library, Problem};
 
 /// A graph with no groups and no errors.
 pub(crate) struct FlatGraph<'g> {
@@ -51,6 +54,8 @@ pub(crate) type FlatOutput<'g> = (&'g str, Expression, usize);
 pub(crate) struct FlatNode<'g> {
     pub(crate) group: Option<&'g str>,
     pub(crate) name: &'g str,
+    /// For a node in a library: that, and the path of the linked graph's own node that uses it.
+    pub(crate) import: Option<(&'g Library, Rc<[&'g str]>)>,
     /// The index of the main network's node that it is, or is within.
     pub(crate) owner: usize,
     /// Its type's inputs.
@@ -62,9 +67,19 @@ pub(crate) struct FlatNode<'g> {
 }
 
 impl FlatNode<'_> {
-    /// The node's place in the file.
-    pub(crate) fn path(&self) -> Vec<&str> {
-        path(self.group, &["nodes", self.name])
+    /// `problem`, placed at the node or at one of its inputs.
+    pub(crate) fn blame(&self, input: Option<&str>, problem: Problem) -> Problem {
+        let keys: Vec<&str> = ["nodes", self.name].into_iter().chain(input).collect();
+        let own = Problem { path: Problem::error(&path(self.group, &keys), "").path, ..problem };
+        match &self.import {
+            Some((library, user)) => own.through_import(user, &library.file, &library.text),
+            None => own,
+        }
+    }
+
+    /// A number input, unless it is left out and has no default.
+    pub(crate) fn number(&self, name: &str) -> Option<&Expression> {
+        if let Argument::Number(value) = self.argument(name).1 { Some(value) } else { None }
     }
 
     /// The input called `name`, which the node's type must have.
@@ -105,6 +120,19 @@ pub(crate) enum Argument {
     Text(Box<str>),
     /// In order of position, where all positions are constant.
     Stops(Vec<Stop>),
+    Code(Rc<Code>),
+}
+
+/// An expression's code, with its inputs.
+#[derive(Debug)]
+pub(crate) struct Code {
+    pub(crate) script: Script,
+    /// One for each of the script's.
+    pub(crate) inputs: Vec<Expression>,
+    /// The node's keys that it does not use.
+    pub(crate) unused: Vec<String>,
+    /// The parts of its result.
+    pub(crate) width: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +147,7 @@ impl Argument {
     pub(crate) fn visit_wires(&self, visit: &mut dyn FnMut(usize)) {
         match self {
             Self::Number(value) => value.visit_wires(visit),
+            Self::Code(code) => code.inputs.iter().for_each(|input| input.visit_wires(visit)),
             Self::Stops(stops) => {
                 stops
                     .iter()
@@ -133,6 +162,7 @@ impl Argument {
     pub(crate) fn widths(&self) -> Vec<usize> {
         match self {
             Self::Number(value) => vec![value.width()],
+            Self::Code(code) => vec![code.width],
             Self::Stops(stops) => stops.iter().map(|stop| stop.value.width()).collect(),
             Self::Absent | Self::Count(_) | Self::Keyword(_) | Self::Flag(_) | Self::Text(_) => {
                 Vec::new()
@@ -141,7 +171,7 @@ impl Argument {
     }
 }
 
-/// A float or a vector, with every name looked up.
+/// A float, a vector or a material, with every name looked up.
 #[derive(Clone, Debug)]
 pub(crate) enum Expression {
     Constant(f64),
@@ -159,6 +189,11 @@ pub(crate) enum Expression {
     },
     /// Each part is a float.
     Vector(Vec<Expression>),
+    /// A node's first output, which is a whole material.
+    Material {
+        node: usize,
+        maps: Maps,
+    },
 }
 
 impl Expression {
@@ -167,6 +202,7 @@ impl Expression {
             Self::Constant(_) => 1,
             Self::Parameter { width, .. } | Self::Wire { width, .. } => *width,
             Self::Vector(parts) => parts.len(),
+            Self::Material { .. } => Signal::MATERIAL,
         }
     }
 
@@ -189,13 +225,14 @@ impl Expression {
                 (index < width).then_some(Self::Wire { node, output, part: Some(index), width: 1 })
             }
             Self::Vector(ref parts) => parts.get(index).cloned(),
+            Self::Material { .. } => None,
         }
     }
 
     /// The nodes that it has wires from.
     pub(crate) fn visit_wires(&self, visit: &mut dyn FnMut(usize)) {
         match self {
-            Self::Wire { node, .. } => visit(*node),
+            Self::Wire { node, .. } | Self::Material { node, .. } => visit(*node),
             Self::Vector(parts) => parts.iter().for_each(|part| part.visit_wires(visit)),
             Self::Constant(_) | Self::Parameter { .. } => {}
         }

@@ -2,8 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::flat::{Argument, Expression, FlatNode};
+use super::flat::{Argument, Code, Expression, FlatNode};
 use super::{Context, Lowering, Signal, Task, Waiting, dot};
+use crate::arithmetic::normalized;
 use matgraph_ir::build::Traced;
 use matgraph_ir::code::{Loop, Mark, Op, Source};
 use matgraph_ir::number::Number;
@@ -91,6 +92,29 @@ impl<'a, 'b> Instance<'a, 'b> {
         }
     }
 
+    /// Whether an input with no default has been set.
+    pub(crate) fn is_given(&self, name: &str) -> bool {
+        self.node.number(name).is_some()
+    }
+
+    pub(crate) fn is_parameter(&self, name: &str) -> bool {
+        matches!(self.node.number(name), Some(Expression::Parameter { .. }))
+    }
+
+    pub(crate) fn code(&self) -> &'b Code {
+        let Argument::Code(code) = self.node.argument("code").1 else { unreachable!("it is code") };
+        code
+    }
+
+    /// Succeeds once all of `values` are lowered in the node's own context.
+    pub(crate) fn require<'v>(
+        &self,
+        values: impl Iterator<Item = &'v Expression>,
+    ) -> Result<(), Waiting> {
+        self.lowering
+            .require(|visit| values.for_each(|value| value.visit_wires(visit)), self.number)
+    }
+
     pub(crate) fn is_wired(&self, name: &str) -> bool {
         let mut is_wired = false;
         self.node.argument(name).1.visit_wires(&mut |_| is_wired = true);
@@ -143,9 +167,14 @@ impl<'a, 'b> Instance<'a, 'b> {
     /// An input, in another context. Unless it is marked as resampled, it is lowered in the node's
     /// own context too.
     pub(crate) fn sample(&self, name: &str, context: Context<'a>) -> Result<Signal<'a>, Waiting> {
-        let Argument::Number(value) = self.node.argument(name).1 else {
-            unreachable!("{name} is a number")
-        };
+        self.sample_value(self.node.number(name).expect("the input is a number"), context)
+    }
+
+    pub(crate) fn sample_value(
+        &self,
+        value: &Expression,
+        context: Context<'a>,
+    ) -> Result<Signal<'a>, Waiting> {
         let number = self.lowering.contexts.borrow_mut().enter(self.number, context, self.axes());
         self.lowering.require(|visit| value.visit_wires(visit), number)?;
         let (signal, inner) =
@@ -215,6 +244,15 @@ impl<'a, 'b> Instance<'a, 'b> {
             [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]
                 .map(|direction| direction.map(|part| self.constant(part)))
         }
+    }
+
+    /// The directions in the final picture in which the node's own x and y grow, at unit length.
+    pub(crate) fn orientation(&self) -> [[Traced<'a>; 2]; 2] {
+        [0, 1].map(|axis| {
+            let gradient = self.lowering.gradient(self.context.seen()[axis]);
+            let way = normalized(&self.frame().map(|direction| dot(&gradient, &direction)));
+            [way[0].frozen(), way[1].frozen()]
+        })
     }
 
     /// The derivatives along the final picture's x and y.

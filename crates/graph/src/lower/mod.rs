@@ -31,7 +31,7 @@ pub(crate) use signal::Signal;
 pub(crate) use texture::{Texture, Uv};
 
 use crate::problem::{Report, suggestion};
-use crate::{Problem, Problems, limits};
+use crate::{Problem, Problems, Severity, limits};
 use flat::{Expression, FlatGraph, FlatNode, FlatOutput};
 use matgraph_ir::build::{Traced, Tracer};
 use matgraph_ir::code::{Loop, Origin, Source, Value};
@@ -135,6 +135,9 @@ pub(crate) fn lower(
     }
     let (mut warnings, header) = (lowering.warnings.take(), lowering.header());
     pipeline.warnings.iter().for_each(|warning| warnings.add(warning.clone()));
+    if let Some(error) = warnings.problems.iter().find(|it| it.severity == Severity::Error) {
+        return Err(error.clone().into());
+    }
     drop(lowering);
 
     let (mut channels, mut outputs) = (Vec::new(), Vec::new());
@@ -165,8 +168,8 @@ fn check_memory(graph: &FlatGraph, program: &Program) -> Result<(), Problems> {
     let [needed, limit] = [bytes, limits::BUFFER_BYTES].map(|bytes| bytes.div_ceil(1 << 30));
     let message =
         format!("the buffers would take {needed} GiB here, and the limit on memory is {limit} GiB");
-    let problem = Problem::error(&node.map(FlatNode::path).unwrap_or_default(), message);
-    Err(problem.with_help("lower the resolution").into())
+    let problem = Problem::error(&[], message).with_help("lower the resolution");
+    Err(node.map_or(problem.clone(), |node| node.blame(None, problem)).into())
 }
 
 /// The outputs that `options` asks for.
@@ -252,7 +255,7 @@ impl<'a> Lowering<'a> {
         loop {
             match self.attempt((index, 0), &mut loops, &lower) {
                 _ if self.is_over_limit() => {
-                    return Err(over_limit(&self.graph.nodes[index].path()));
+                    return Err(self.graph.nodes[index].blame(None, over_limit(&[])).into());
                 }
                 Ok(found) => return Ok(found),
                 Err(Waiting(needed)) => self.run(needed)?,
@@ -298,7 +301,7 @@ impl<'a> Lowering<'a> {
             self.average_output(name, &mut parts[*width..]);
         }
         if self.is_over_limit() {
-            return Err(over_limit(&["outputs", name]));
+            return Err(over_limit(&["outputs", name]).into());
         }
         Ok(parts.iter().map(|part| part.value).collect())
     }
@@ -324,7 +327,7 @@ impl<'a> Lowering<'a> {
                 let open = stack.iter().map(|((index, _), _)| &self.graph.nodes[*index]);
                 let mut resampling =
                     open.filter(|node| node.inputs.iter().any(|input| input.resampled));
-                return Err(over_limit(&resampling.next().unwrap_or(node).path()));
+                return Err(resampling.next().unwrap_or(node).blame(None, over_limit(&[])).into());
             }
         }
         Ok(())
@@ -359,6 +362,7 @@ impl<'a> Lowering<'a> {
                 let whole = self.done[&(node, context)][output];
                 part.map_or(whole, |part| whole.part(part).into())
             }
+            Expression::Material { node, .. } => self.done[&(node, context)][0],
             Expression::Vector(ref parts) => {
                 Signal::from_fn(parts.len(), |part| self.evaluate(&parts[part], context).part(0))
             }
@@ -395,10 +399,10 @@ fn unit_or_flat<'a>(normal: &[Traced<'a>]) -> Vec<Traced<'a>> {
     normal.iter().zip([0.0, 0.0, 1.0]).map(unit).collect()
 }
 
-fn over_limit(path: &[&str]) -> Problems {
+fn over_limit(path: &[&str]) -> Problem {
     let message =
         format!("a sample would cost more than the limit of {} instructions", limits::INSTRUCTIONS);
     let help = "nodes that sample a source many times multiply when nested, and so do derivatives: \
                 use fewer octaves or fewer levels";
-    Problem::error(path, message).with_help(help).into()
+    Problem::error(path, message).with_help(help)
 }

@@ -80,12 +80,8 @@ impl<'b> Passes<'b> {
 
     /// An error in the node, or in one of its inputs.
     pub(crate) fn error(&self, input: Option<&str>, message: &str, help: &str) -> Problems {
-        let path = [self.node().path(), input.into_iter().collect()].concat();
-        Problem {
-            help: (!help.is_empty()).then(|| help.to_owned()),
-            ..Problem::error(&path, message)
-        }
-        .into()
+        let help = (!help.is_empty()).then(|| help.to_owned());
+        self.node().blame(input, Problem { help, ..Problem::error(&[], message) }).into()
     }
 
     pub(crate) fn keyword(&self, name: &str) -> &'static str {

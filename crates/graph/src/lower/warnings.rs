@@ -16,15 +16,28 @@ const NOTICEABLE: f32 = 1.5;
 impl<'a> Instance<'a, '_> {
     /// Warns about the node, or about one of its inputs.
     pub(crate) fn warn(&self, input: Option<&str>, message: &str, help: &str) {
-        let path = [self.node.path(), input.into_iter().collect()].concat();
-        let problem = Problem { severity: Severity::Warning, ..Problem::error(&path, message) };
-        self.lowering.warnings.borrow_mut().add(problem.with_help(help));
+        let problem = Problem { severity: Severity::Warning, ..Problem::error(&[], message) };
+        self.report(input, problem.with_help(help));
+    }
+
+    /// Notes a problem. An error fails the compile.
+    pub(crate) fn report(&self, input: Option<&str>, problem: Problem) {
+        self.lowering.warnings.borrow_mut().add(self.node.blame(input, problem));
     }
 
     /// Warns that the node makes a seam, if that is what it does in this context.
     pub(crate) fn warn_of_seam(&self, input: Option<&str>, cause: &str, help: &str) {
         if self.context.must_tile.contains(&true) {
             self.warn(input, &format!("{cause}, which can leave a seam at the tile's edge"), help);
+        }
+    }
+
+    /// Warns that the node reads the time, if the graph loops.
+    pub(crate) fn warn_of_time(&self) {
+        if self.loop_seconds().is_some() {
+            let message =
+                "the time jumps back to 0 at the end of each loop, which can break the loop";
+            self.warn(None, message, "use a `speed`, such as that of a `wave` with frequency 0");
         }
     }
 

@@ -10,7 +10,12 @@ pub(super) const NODE: NodeType = NodeType {
     name: "circle",
     category: Category::Shape,
     help: "A disc, or a ball in a volume.",
-    inputs: &[CENTER, RADIUS, SOFTNESS],
+    inputs: &[
+        CENTER,
+        RADIUS,
+        SOFTNESS,
+        shape::ROTATE.help("It changes nothing, but lets one shape be swapped for another."),
+    ],
     outputs: shape::OUTPUTS,
     example: Example::with("").showing("mask"),
     lower,

@@ -19,7 +19,10 @@ pub(crate) const STOCK: &str = r##"
     "blobs": { "type": "threshold", "value": "@cells.edge", "level": 0.06 },
     "land": { "type": "fractal", "source": "@hills" },
     "bumps": { "type": "normal", "height": "@wall", "strength": 0.04 },
-    "swell": { "type": "normal", "height": "@hills", "strength": 0.3 }
+    "swell": { "type": "normal", "height": "@hills", "strength": 0.3 },
+    "masonry": { "type": "material", "albedo": "#c0603c", "height": "@wall", "depth": 0.04 },
+    "mound": { "type": "remap", "value": "@hills", "from": [0.3, 0.7], "to": [0.4, 1.3] },
+    "moss": { "type": "material", "albedo": "#70a040", "height": "@mound", "depth": 0.04 }
 "##;
 
 /// The example of one node type, in pieces of a graph file. Its node is called `node`.
@@ -44,6 +47,11 @@ impl Example {
     /// Shows a second node with these fields.
     pub(crate) const fn through(self, display: &'static str) -> Self {
         Self { display: Some(display), ..self }
+    }
+
+    /// Shows a material under a light.
+    pub(crate) const fn lit(self) -> Self {
+        self.through(r#""type": "expression", "code": "color * max(dot(normal, vec3(-0.5, 0.5, 0.7)), 0.0)", "color": "@node.albedo", "normal": "@node.normal""#)
     }
 
     /// Shows −1 as black and 1 as white.

@@ -91,6 +91,9 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     });
     // Beyond a decal its colour is held, so that a blend by its alpha has no dark fringe.
     let data = Signal::from_parts(&[x, y, z]).map(|part| part * inside);
+    // A turned normal map is still lit from the right side. Green is up, and y is down.
+    let ([right, down], [x, y, z]) = (node.orientation(), normal);
+    let normal = [x * right[0] - y * down[0], y * down[1] - x * right[1], z];
     let normal =
         Signal::from_fn(3, |axis| node.constant(f32::from(axis == 2)).mix(normal[axis], inside));
     Ok(vec![

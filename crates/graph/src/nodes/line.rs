@@ -13,6 +13,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("end", &[0.8, 0.5], "The other end.").width(Width::Position),
         InputType::number("width", &[0.1], "Its thickness."),
         SOFTNESS,
+        shape::ROTATE,
     ],
     outputs: shape::OUTPUTS,
     example: Example::with(r#""start": [0.2, 0.75], "end": [0.8, 0.25]"#).showing("mask"),
@@ -21,7 +22,7 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (start, end) = (node.vector("start"), node.vector("end"));
-    let span = [0, 1, 2].map(|axis| end[axis] - start[axis]);
+    let span = shape::turned(node, [0, 1, 2].map(|axis| end[axis] - start[axis]), 1.0);
     let middle = [0, 1, 2].map(|axis| (start[axis] + end[axis]) * 0.5);
     // A line along an axis is symmetric, so the nearest middle has the nearest line.
     let is_straight = span.iter().filter(|part| part.known() != Some(0.0)).count() <= 1;

@@ -1,11 +1,8 @@
 //! Arithmetic.
 
-use std::f32::consts::{LN_2, LOG2_E};
-
 use super::prelude::*;
-use super::shared::surface::normalized;
+use crate::arithmetic;
 use crate::description::Widths;
-use crate::lower::{dot, length};
 
 pub(super) const NODE: NodeType = NodeType {
     name: "math",
@@ -73,16 +70,10 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (op, a, b) = (node.keyword("op"), node.signal("a"), node.signal("b"));
     let width = a.width().max(b.width()).max(fewest_parts(op));
     let [x, y] = [a, b].map(|operand| Signal::from_fn(width, |part| operand.part(part)));
+    if let Some(parts) = arithmetic::of_vectors(op, x.parts(), y.parts()) {
+        return Ok(vec![Signal::from_parts(&parts)]);
+    }
     Ok(vec![match op {
-        "dot" => dot(x.parts(), y.parts()).into(),
-        "length" => length(x.parts()).into(),
-        "distance" => length(x.zip(y, |a, b| a - b).parts()).into(),
-        "normalize" => normalized(x.parts()),
-        "cross" => Signal::from_fn(3, |part| {
-            let (next, last) = ((part + 1) % 3, (part + 2) % 3);
-            x.part(next) * y.part(last) - x.part(last) * y.part(next)
-        }),
-        "reflect" => x.zip(y, |a, normal| a - dot(x.parts(), y.parts()) * 2.0 * normal),
         "rotate" => {
             let ([cos, sin], [right, down]) = ((b.part(0) / 360.0).direction(), x.array());
             let turned = [right * cos - down * sin, right * sin + down * cos];
@@ -93,40 +84,11 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
 }
 
 fn each_part<'a>(node: &Instance<'a, '_>, op: &str, a: Traced<'a>, b: Traced<'a>) -> Traced<'a> {
-    let (zero, one) = (node.constant(0.0), node.constant(1.0));
-    let (sine, cosine) = (|| a.between(-1.0, 1.0), || (1.0 - a * a).root());
+    let zero = node.constant(0.0);
     match op {
-        "add" => a + b,
-        "subtract" => a - b,
-        "multiply" => a * b,
-        "divide" => a.div_or_zero(b),
-        "min" => a.min(b),
-        "max" => a.max(b),
-        "pow" => a.pow(b),
-        "mod" => a.modulo(b),
-        "abs" => a.abs(),
-        "negate" => -a,
-        "one_minus" => 1.0 - a,
-        "sign" => a.if_zero(zero, a.side()),
-        "floor" => a.floor(),
-        "ceil" => a.ceil(),
-        // Adding a half first would itself round.
-        "round" => a.floor() + a.fract().pick(0.5, 0.0, 1.0),
-        "fract" => a.fract(),
-        "sqrt" => a.root(),
-        "exp" => (a * LOG2_E).exponential(),
-        "log" => a.logarithm() * LN_2,
-        "sin" => a.sin(),
-        "cos" => a.cos(),
-        "tan" => a.sin().div_or_zero(a.cos()),
-        "asin" => sine().atan2(cosine()),
-        "acos" => cosine().atan2(sine()),
-        "atan" => a.atan2(one),
-        "atan2" => a.atan2(b),
-        "saturate" => a.saturate(),
         "less" => 1.0 - node.rise((a - b).into(), 0, zero, zero),
         "greater" => 1.0 - node.rise((b - a).into(), 0, zero, zero),
-        _ => unreachable!("`{op}` is among the choices but has no definition"),
+        _ => arithmetic::of_floats(op, a, b).expect("each choice has a definition"),
     }
 }
 

@@ -1,12 +1,15 @@
 //! The node types. Each is one file: a description, and a function that writes its instructions.
 //! One that reads buffers also has a function that makes its passes, and says so in the registry.
 
+mod aliases;
 mod example;
 mod shared;
 
 pub use crate::description::{Category, InputType, Kind, OutputType, TextKind, Width};
 use crate::lower::{LowerNode, LowerPasses};
+pub use aliases::also_called;
 pub(crate) use example::{Example, STOCK};
+pub(crate) use shared::whole;
 
 /// A kind of node.
 pub struct NodeType {
@@ -30,6 +33,18 @@ impl NodeType {
     /// Whether it reads buffers, at least with some settings.
     pub fn has_passes(&self) -> bool {
         self.passes().is_some()
+    }
+
+    /// Whether it is an expression, whose other inputs are the names in its code.
+    pub fn has_code(&self) -> bool {
+        self.inputs
+            .iter()
+            .any(|input| matches!(input.kind, Kind::Text { kind: TextKind::Code, .. }))
+    }
+
+    /// Whether its first output can be a whole material.
+    pub fn carries_materials(&self) -> bool {
+        matches!(self.category, Category::Space | Category::Material) || self.name == "switch"
     }
 
     pub(crate) fn passes(&self) -> Option<LowerPasses> {
@@ -61,6 +76,7 @@ macro_rules! registry {
 registry! {
     position,
     time,
+    value,
     image with passes,
     hash,
     value_noise,
@@ -92,6 +108,8 @@ registry! {
     scatter,
     reseed,
     math,
+    expression,
+    switch,
     combine,
     split,
     smooth,
@@ -111,6 +129,8 @@ registry! {
     slope,
     curvature with passes,
     ambient_occlusion with passes,
+    material,
+    layer,
     cache with passes,
     blur with passes,
     smear with passes,

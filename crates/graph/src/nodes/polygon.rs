@@ -12,6 +12,7 @@ pub(super) const NODE: NodeType = NodeType {
         RADIUS,
         InputType::count("sides", 6, [3, 64], "How many sides it has."),
         SOFTNESS,
+        shape::ROTATE,
     ],
     outputs: shape::OUTPUTS,
     example: Example::with("").showing("mask"),

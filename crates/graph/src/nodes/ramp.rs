@@ -2,6 +2,7 @@
 
 use super::Kind;
 use super::prelude::*;
+use super::shared::srgb::{from_srgb, to_srgb};
 use crate::lower::dot;
 use matgraph_ir::noise::Curve;
 
@@ -29,8 +30,8 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::keyword(
             "space",
             "linear",
-            &["linear", "oklab"],
-            "Where colours are mixed. `oklab` is even to the eye.",
+            &["linear", "oklab", "srgb"],
+            "Where colours are mixed. `oklab` is even to the eye, and `srgb` matches most image editors.",
         ),
     ],
     outputs: &[OutputType::shared("A colour, or a number where the stops are numbers.")],
@@ -46,8 +47,14 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let is_oklab = node.keyword("space") == "oklab" && width >= 3;
     let colors: Vec<Signal> =
         stops.iter().map(|stop| Signal::from_fn(width, |part| stop.value.part(part))).collect();
-    let mixed: Vec<Signal> =
-        colors.iter().map(|&color| if is_oklab { to_cones(color) } else { color }).collect();
+    let is_srgb = node.keyword("space") == "srgb" && width >= 3;
+    let by_srgb = |color: Signal<'a>, convert: fn(Traced) -> Traced| {
+        if is_srgb { with_alpha(color.array().map(convert), color) } else { color }
+    };
+    let mixed: Vec<Signal> = colors
+        .iter()
+        .map(|&color| if is_oklab { to_cones(color) } else { by_srgb(color, to_srgb) })
+        .collect();
 
     // Adding each segment's change, rather than mixing in turn, keeps the share of a band that is
     // narrower than a pixel.
@@ -65,6 +72,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let part_of_each =
         |part: usize| colors.iter().map(|color| color.part(part)).collect::<Vec<_>>();
     if !is_oklab {
+        let sum = by_srgb(sum, from_srgb);
         return Ok(vec![Signal::from_fn(width, |part| {
             node.among(sum.part(part), &part_of_each(part))
         })]);

@@ -13,6 +13,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::count("points", 5, [2, 64], "How many tips it has."),
         InputType::number("inner", &[0.4], "The radius between the tips, as a part of `radius`."),
         SOFTNESS,
+        shape::ROTATE,
     ],
     outputs: shape::OUTPUTS,
     example: Example::with("").showing("mask"),

@@ -7,7 +7,7 @@ use matgraph_filters::pictures::{Align, Lettering};
 
 use super::prelude::*;
 use super::shared::filter::distances;
-use super::shared::shape::CENTER;
+use super::shared::shape::{self, CENTER, ROTATE};
 use crate::description::TextKind;
 use crate::files::File;
 use crate::lower::length;
@@ -33,6 +33,7 @@ pub(super) const NODE: NodeType = NodeType {
             &["left", "center", "right"],
             "Which part of each line lies at `center`.",
         ),
+        ROTATE.help("Turns it about `center`, in degrees clockwise."),
     ],
     outputs: &[
         OutputType::float("mask", "1 inside the letters and 0 outside."),
@@ -58,11 +59,16 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
 }
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let (texture, size, mut middle) =
-        (&node.textures()[0], node.float("size").abs().at_least(1e-12), node.vector("center"));
+    let (texture, size) = (&node.textures()[0], node.float("size").abs().at_least(1e-12));
     let [corner, sides] = texture.area.map(|pair| pair.map(|it| it as f32));
-    (0..2).for_each(|axis| middle[axis] = size * (corner[axis] + 0.5 * sides[axis]) + middle[axis]);
-    let offset = node.context.offset_from(middle);
+    let to_middle =
+        [corner[0] + 0.5 * sides[0], corner[1] + 0.5 * sides[1], 0.0].map(|part| size * part);
+    let (to_middle, center) = (shape::turned(node, to_middle, 1.0), node.vector("center"));
+    let offset = shape::turned(
+        node,
+        node.context.offset_from([0, 1, 2].map(|axis| center[axis] + to_middle[axis])),
+        -1.0,
+    );
     let uv = [0, 1].map(|axis| offset[axis] / (size * sides[axis]) + 0.5);
     let near = node.read_at(texture, uv);
     // Beyond the buffer, the nearest letter is taken to touch the letters' bounding box.

@@ -14,9 +14,6 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    if node.loop_seconds().is_some() {
-        let message = "the time jumps back to 0 at the end of each loop, which can break the loop";
-        node.warn(None, message, "use a `speed`, such as that of a `wave` with frequency 0");
-    }
+    node.warn_of_time();
     Ok(vec![(node.time() * node.context.time_scale).into()])
 }

@@ -3,8 +3,10 @@
 use super::values::{Binding, describe_width};
 use super::{Ports, REPORTED, Resolver, Scope};
 use crate::description::Widths;
+use crate::files::joined;
+use crate::lower::Signal;
 use crate::lower::flat::{Argument, Expression, FlatNode, Stop, path};
-use crate::nodes::{Kind, NodeType, TextKind, Width};
+use crate::nodes::{InputType, Kind, NodeType, TextKind, Width, whole};
 use crate::{Input, Node, limits};
 
 /// A node, and the width of its shared inputs.
@@ -42,13 +44,25 @@ impl<'g> Resolver<'g> {
                 Some(given) => self.argument(scope, &place(), input.kind, given),
                 None => Some(default(input.kind, axes)),
             };
+            let argument = argument.and_then(|argument| match &argument {
+                Argument::Text(text) if kind.has_code() => self.code(scope, node, text),
+                Argument::Number(value) => {
+                    self.suits(&place(), value, input, kind).then_some(argument)
+                }
+                _ => Some(argument),
+            });
+            if let Some(Argument::Code(code)) = &argument {
+                shared.1 = code.width;
+            }
             if let Kind::Number { width: Width::Shared, .. }
             | Kind::Stops { width: Width::Shared, .. } = input.kind
             {
                 for width in argument.iter().flat_map(Argument::widths).filter(|&width| width > 1) {
-                    if shared.1 == 1 {
+                    // A colour counts as a plain material.
+                    let widens = |from: usize, to| from == 1 || from >= 3 && to == Signal::MATERIAL;
+                    if width != shared.1 && widens(shared.1, width) {
                         shared = (input.name, width);
-                    } else if width != shared.1 {
+                    } else if width != shared.1 && !widens(width, shared.1) {
                         let (this, other) = (describe_width(width), describe_width(shared.1));
                         let message = format!("{this} does not match {other} in `{}`", shared.0);
                         self.fail::<()>(
@@ -70,9 +84,11 @@ impl<'g> Resolver<'g> {
             passes: kind.passes(),
             group: scope.group,
             name: node.name(),
+            import: self.import.clone(),
             owner: self.owner.index(),
             arguments: arguments.collect(),
         };
+        let (number, maps) = (self.nodes.len(), whole::maps(kind, &flat));
         let outputs = kind.outputs.iter().enumerate().map(|(index, output)| {
             let width = match (output.width_rule, output.width) {
                 (Some(_), _) | (None, Width::Shared) if !is_whole => Err(REPORTED),
@@ -80,19 +96,22 @@ impl<'g> Resolver<'g> {
                 (None, Width::Shared) => Ok(shared.1),
                 (None, Width::Parts(parts)) => Ok(parts),
                 (None, Width::Position) => Ok(axes),
+                (None, Width::Material) => Ok(Signal::MATERIAL),
             };
-            (
-                output.name,
-                width.map(|width| Expression::Wire {
-                    node: self.nodes.len(),
-                    output: index,
-                    part: None,
-                    width,
-                }),
-            )
+            let wire = |width| match width {
+                Signal::MATERIAL => Expression::Material { node: number, maps },
+                _ => Expression::Wire { node: number, output: index, part: None, width },
+            };
+            (output.name, width.map(wire))
         });
-        let ports = Ports { by_name: outputs.collect(), first: Some(kind.outputs[0].name) };
+        let mut ports = Ports { by_name: outputs.collect(), first: Some(kind.outputs[0].name) };
         self.nodes.push(flat);
+        // The other outputs of a node that makes a material are its maps.
+        for (name, port) in
+            ports.by_name.iter_mut().filter(|_| kind.outputs[0].width == Width::Material)
+        {
+            self.map_of(number, name).into_iter().for_each(|map| *port = Ok(map));
+        }
         ports
     }
 
@@ -115,9 +134,7 @@ impl<'g> Resolver<'g> {
                 parts.push(Expression::Constant(0.0));
                 Some(Argument::Number(Expression::Vector(parts)))
             }
-            Kind::Number { width, .. } => {
-                self.sized(scope, path, input, width).map(Argument::Number)
-            }
+            Kind::Number { .. } => self.value(scope, path, input).map(Argument::Number),
             Kind::Keyword { choices, .. } => {
                 self.keyword(scope, path, input, choices).map(Argument::Keyword)
             }
@@ -159,10 +176,12 @@ impl<'g> Resolver<'g> {
         input: &'g Input,
         kind: TextKind,
     ) -> Option<Argument> {
-        let Binding::Keyword(text) = self.binding(scope, path, input)? else {
+        let Binding::Keyword(text, folder) = self.binding(scope, path, input)? else {
             return self.fail(path, "expected text in quotes".to_owned(), None);
         };
-        if kind != TextKind::Plain && !text.trim().is_empty() {
+        let is_file = kind.is_path() && !text.trim().is_empty();
+        let text: &str = if is_file && !folder.is_empty() { &joined(folder, text) } else { text };
+        if is_file {
             self.files.push((text.to_owned(), kind));
             if let Some(Err(reason)) = self.graph.files.get(text, kind) {
                 return self.fail(path, format!("cannot read `{text}`: {reason}"), None);
@@ -179,11 +198,33 @@ impl<'g> Resolver<'g> {
         input: &'g Input,
         width: Width,
     ) -> Option<Expression> {
-        self.value(scope, path, input).filter(|value| match width {
+        self.value(scope, path, input).filter(|value| self.has_width(path, value, width))
+    }
+
+    fn has_width(&mut self, path: &[&str], value: &Expression, width: Width) -> bool {
+        match width {
             Width::Parts(parts) => self.fit(path, value, parts),
             Width::Position => self.fit(path, value, self.graph.domain.dimensions()),
-            Width::Shared => true,
-        })
+            Width::Shared => self.is_no_material(path, value),
+            Width::Material => value.width() > 2 || self.fit(path, value, 3),
+        }
+    }
+
+    /// Whether an input of a node of the type `kind` can take `value`.
+    pub(super) fn suits(
+        &mut self,
+        path: &[&str],
+        value: &Expression,
+        input: &InputType,
+        kind: &NodeType,
+    ) -> bool {
+        match input.kind {
+            Kind::Number { width: Width::Shared, .. } if kind.carries_materials() => true,
+            // A colour may keep its alpha.
+            Kind::Number { .. } if input.name == "albedo" && value.width() == 4 => true,
+            Kind::Number { width, .. } => self.has_width(path, value, width),
+            _ => unreachable!("only a number has a value"),
+        }
     }
 
     fn keyword(
@@ -194,10 +235,12 @@ impl<'g> Resolver<'g> {
         choices: &'static [&'static str],
     ) -> Option<&'static str> {
         let (message, given) = match self.binding(scope, path, input)? {
-            Binding::Keyword(given) => match choices.iter().find(|&&choice| choice == given) {
-                Some(choice) => return Some(choice),
-                None => (format!("there is no choice `{given}`"), given),
-            },
+            Binding::Keyword(given, _) => {
+                match choices.iter().find(|choice| choice.eq_ignore_ascii_case(given.trim())) {
+                    Some(choice) => return Some(choice),
+                    None => (format!("there is no choice `{given}`"), given),
+                }
+            }
             Binding::Value(_) | Binding::Flag(_) => ("expected a keyword".to_owned(), ""),
         };
         self.report.unknown(path, message, given, choices.iter().copied());

@@ -4,21 +4,27 @@
 //! why, and whatever depends on that value then fails without a second report.
 
 mod arguments;
+mod code;
+mod imports;
+mod materials;
 mod size;
 mod values;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::rc::Rc;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::expand::{self, Expander, Outputs};
-use crate::known_outputs::{self, KnownOutput};
+use crate::known_outputs::{self, KnownOutput, Maps};
 use crate::lower::flat::{Expression, FlatGraph, FlatNode, FlatOutput, path};
 use crate::nodes::{self, TextKind};
 use crate::problem::Report;
 use crate::{
-    Definition, Graph, Input, Interface, Network, Node, NodeId, Problem, Problems, Severity, Wire,
-    limits,
+    Definition, Graph, Input, Interface, Library, Network, Node, NodeId, Problem, Problems,
+    Severity, Wire, limits,
 };
 use matgraph_ir::program::ProgramParameter;
 use values::Binding;
@@ -59,10 +65,14 @@ struct Resolver<'g> {
     graph: &'g Graph,
     report: Report,
     nodes: Vec<FlatNode<'g>>,
-    /// The graph's parameters. `None` marks one whose fault has been reported.
-    parameters: FxHashMap<&'g str, Option<Expression>>,
+    /// The graph, or the library whose nodes are being expanded.
+    file: &'g Graph,
+    /// That library, and the path of the graph's own node that led into it.
+    import: Option<(&'g Library, Rc<[&'g str]>)>,
+    /// That file's parameters. `None` marks one whose fault has been reported.
+    parameters: FxHashMap<&'g str, Option<Binding<'g>>>,
     /// The groups being expanded, outermost first.
-    open_groups: Vec<&'g str>,
+    open_groups: Vec<&'g Network>,
     used_groups: FxHashSet<&'g str>,
     /// The [size](size::size) of all that has been expanded so far.
     size: usize,
@@ -72,6 +82,10 @@ struct Resolver<'g> {
     main_ports: FxHashMap<NodeId, Ports<'g>>,
     /// The files that nodes name.
     files: Vec<(String, TextKind)>,
+    /// The steps that all expressions so far have taken.
+    steps: usize,
+    /// What the output `material` stands for, if it is a whole material.
+    maps: Option<Maps>,
 }
 
 /// What can be told of a graph without compiling it. See [`Graph::outline`].
@@ -87,6 +101,11 @@ impl Outline {
     pub fn width(&self, node: NodeId, output: usize) -> Option<usize> {
         *self.widths.get(&node)?.get(output)?
     }
+
+    /// Whether that output is a whole material, whose [`Self::width`] means nothing.
+    pub fn is_material(&self, node: NodeId, output: usize) -> bool {
+        self.width(node, output) == Some(crate::lower::Signal::MATERIAL)
+    }
 }
 
 impl Graph {
@@ -99,16 +118,44 @@ impl Graph {
         Outline { widths: widths.collect(), errors: resolver.report.problems }
     }
 
+    /// Its outputs as a compile gives them: a whole material as `material` is written out as its maps.
+    pub fn outputs(&self) -> Cow<'_, IndexMap<String, Input>> {
+        let written = self.main.outputs();
+        let Some(Input::Wire(wire)) = written.get(known_outputs::WHOLE) else {
+            return Cow::Borrowed(written);
+        };
+        let Some(maps) = Resolver::run(&self.unmuted()).0.maps else {
+            return Cow::Borrowed(written);
+        };
+        let first = self.main.node(wire.node).and_then(|node| self.first_output(node.kind()));
+        let prefix =
+            wire.output.as_deref().or(first).map(|output| format!("{output}.")).unwrap_or_default();
+        let map = |name: &str| {
+            (
+                name.to_owned(),
+                Input::Wire(Wire { node: wire.node, output: Some(format!("{prefix}{name}")) }),
+            )
+        };
+        let outputs = written.iter().flat_map(|(name, value)| match name == known_outputs::WHOLE {
+            true => maps.names().filter(|name| !written.contains_key(*name)).map(map).collect(),
+            false => vec![(name.clone(), value.clone())],
+        });
+        Cow::Owned(outputs.collect())
+    }
+
     /// The images and fonts that its nodes name, and its errors.
     pub(crate) fn named_files(&self) -> (Vec<(String, TextKind)>, Result<(), Problems>) {
         let Resolver { files, report, .. } = Resolver::run(self).0;
         (files, if report.problems.is_empty() { Ok(()) } else { Err(Problems(report.problems)) })
     }
 
-    /// The names of the images and fonts that its nodes use, as they are written.
+    /// The names of its libraries, and of the images and fonts that it uses, from its own folder. What
+    /// a library names is there once [that has been read](Self::link_imports).
     pub fn file_names(&self) -> Vec<String> {
         let mut names: Vec<String> =
             self.named_files().0.into_iter().map(|(name, _)| name).collect();
+        names.extend(self.imports.values().map(|name| crate::files::joined("", name)));
+        names.extend(self.files.libraries.all.iter().map(|(name, _)| name.clone()));
         names.sort();
         names.dedup();
         names
@@ -116,6 +163,15 @@ impl Graph {
 
     /// The flat graph, or all the errors.
     pub(crate) fn resolve(&self) -> Result<FlatGraph<'_>, Problems> {
+        let is_unread =
+            |import: &(_, &String)| !self.files.libraries.by_name.contains_key(import.1);
+        if let Some((name, file)) = self.imports.iter().find(is_unread) {
+            let help =
+                "a graph that is read from text or bytes has no files until it is linked to them";
+            return Err(Problem::error(&["imports", name], format!("`{file}` has not been read"))
+                .with_help(help)
+                .into());
+        }
         match Resolver::run(self) {
             (resolver, resolved) if resolver.report.problems.is_empty() => Ok(resolved),
             (resolver, _) => Err(Problems(resolver.report.problems)),
@@ -128,6 +184,10 @@ impl<'g> Resolver<'g> {
     fn run(graph: &'g Graph) -> (Self, FlatGraph<'g>) {
         let mut resolver = Resolver {
             graph,
+            file: graph,
+            import: None,
+            steps: 0,
+            maps: None,
             report: Report::default(),
             nodes: Vec::new(),
             parameters: FxHashMap::default(),
@@ -149,13 +209,12 @@ impl<'g> Resolver<'g> {
                 format!("`resolution` must be a whole number from 1 to {}", limits::RESOLUTION);
             resolver.report.add(Problem::error(&["resolution"], message));
         }
+        graph.import_errors().into_iter().for_each(|error| resolver.report.add(error));
         let parameters = resolver.declare_parameters();
         let ports = resolver.network(Scope::main(&graph.main));
-        let outputs = ports
-            .by_name
-            .into_iter()
-            .filter_map(|(name, port)| resolver.graph_output(name, port.ok()?));
-        let outputs = outputs.collect();
+        let outputs = ports.by_name.into_iter().filter_map(|(name, port)| Some((name, port.ok()?)));
+        let outputs =
+            outputs.flat_map(|(name, value)| resolver.graph_outputs(name, value)).collect();
         for (name, group) in &graph.groups {
             resolver.check_group(name, group);
         }
@@ -184,12 +243,39 @@ impl<'g> Resolver<'g> {
         for (name, parameter) in &self.graph.main.parameters {
             let default = self.literal(&["parameters", name, "default"], &parameter.default);
             let width = default.as_ref().map(Vec::len);
-            self.parameters.insert(name, width.map(|width| Expression::Parameter { first, width }));
+            self.parameters.insert(
+                name,
+                width.map(|width| Binding::Value(Expression::Parameter { first, width })),
+            );
             declared
                 .extend(default.map(|default| ProgramParameter { name: name.clone(), default }));
             first += width.unwrap_or(0);
         }
         declared
+    }
+
+    /// What one of the file's outputs comes to.
+    fn graph_outputs(&mut self, name: &'g str, value: Expression) -> Vec<FlatOutput<'g>> {
+        match value {
+            Expression::Material { node, maps } if name == known_outputs::WHOLE => {
+                self.maps = Some(maps);
+                let (written, names) = (self.graph.main.outputs(), maps.names());
+                let map = |name| {
+                    Some((name, self.map_of(node, name)?, known_outputs::known(name)?.width()))
+                };
+                names.filter(|name| !written.contains_key(*name)).filter_map(map).collect()
+            }
+            Expression::Material { .. } => {
+                let help = "name the output `material`, or take one map, as in \"@node.albedo\"";
+                self.fail(
+                    &["outputs", name],
+                    "this is a whole material".to_owned(),
+                    Some(help.to_owned()),
+                )
+                .unwrap_or_default()
+            }
+            _ => self.graph_output(name, value).into_iter().collect(),
+        }
     }
 
     /// An output of the graph with its width, which a known output's name fixes.
@@ -232,7 +318,7 @@ impl<'g> Resolver<'g> {
         for (_, node) in network.nodes() {
             self.check_name(&scope, node);
         }
-        if scope.group.is_none() {
+        if scope.group.is_none() && self.import.is_none() {
             self.main_ports = scope.nodes;
         }
         outputs
@@ -261,9 +347,29 @@ impl<'g> Resolver<'g> {
     fn unknown_type(&mut self, scope: &Scope<'g>, node: &Node) {
         let place = |key| path(scope.group, &["nodes", node.name(), key]);
         let known = nodes::ALL.iter().map(|kind| kind.name);
-        let known = known.chain(self.graph.groups.keys().map(String::as_str));
-        let message = format!("there is no node type `{}`", node.kind());
-        self.report.unknown(&place("type"), message, node.kind(), known);
+        let known = known.chain(self.file.groups.keys().map(String::as_str));
+        let (file, message) = (self.file, format!("there is no node type `{}`", node.kind()));
+        let library = file
+            .import_of(node.kind())
+            .map(|name| file.files.libraries.by_name.get(&file.imports[name]));
+        if let Some(meant) = nodes::also_called(node.kind()).next() {
+            self.fail::<()>(
+                &place("type"),
+                message,
+                Some(format!("did you mean `{}`?", meant.name)),
+            );
+        } else if library.is_none_or(|library| library.is_some_and(Result::is_ok))
+            && self.report.has_room()
+        {
+            // Otherwise the fault is the import's.
+            let imported = file.imported_kinds();
+            self.report.unknown(
+                &place("type"),
+                message,
+                node.kind(),
+                known.chain(imported.iter().map(String::as_str)),
+            );
+        }
         // Its wires can still be wrong in ways that need no type.
         for (key, input) in node.inputs() {
             input.walk(&mut |part| {
@@ -288,13 +394,13 @@ impl<'g> Resolver<'g> {
     fn group(
         &mut self,
         place: &[&str],
-        group @ (name, _): (&'g str, &'g Network),
+        group @ (name, network): (&'g str, &'g Network),
         given: FxHashMap<&'g str, Option<Binding<'g>>>,
     ) -> Option<Ports<'g>> {
-        self.used_groups.insert(name);
-        if self.open_groups.contains(&name) {
+        self.used_groups.extend(Some(name).filter(|_| self.import.is_none()));
+        if self.open_groups.iter().any(|&open| std::ptr::eq(open, network)) {
             let help = nodes::find(name).map(|_| {
-                format!("the built-in type is written `{}`", self.graph.built_in_kind(name))
+                format!("the built-in type is written `{}`", self.file.built_in_kind(name))
             });
             return self.fail(
                 place,
@@ -302,7 +408,7 @@ impl<'g> Resolver<'g> {
                 help,
             );
         }
-        if self.open_groups.len() == limits::GROUP_DEPTH {
+        if self.open_groups.len() >= limits::GROUP_DEPTH {
             let message =
                 format!("groups are nested past the limit of {} levels", limits::GROUP_DEPTH);
             return self.fail(place, message, None);
@@ -311,7 +417,7 @@ impl<'g> Resolver<'g> {
             return None;
         }
         let scope = Scope::of_group(self, group, given);
-        self.open_groups.push(name);
+        self.open_groups.push(network);
         let ports = self.network(scope);
         self.open_groups.pop();
         Some(ports)
@@ -329,24 +435,29 @@ impl<'g> Expander<'g> for Resolver<'g> {
     }
 
     fn node(&mut self, scope: &Scope<'g>, id: NodeId, node: &'g Node) -> Option<Ports<'g>> {
-        if scope.group.is_none() {
+        if scope.group.is_none() && self.import.is_none() {
             self.owner = id;
         }
-        let Some(interface) = self.graph.interface(node) else {
+        let Some(interface) = self.file.interface(node) else {
             self.unknown_type(scope, node);
             return None;
         };
         self.check_input_names(scope, node, interface);
+        if let Definition::BuiltIn(kind) = interface.definition {
+            return Some(self.built_in(scope, node, kind));
+        }
+        let place = |key| path(scope.group, &["nodes", node.name(), key]);
+        let given = (node.inputs().iter())
+            .filter(|(key, _)| interface.input_index(key).is_some())
+            .map(|(key, input)| (key.as_str(), self.binding(scope, &place(key), input)))
+            .collect();
         match interface.definition {
-            Definition::BuiltIn(kind) => Some(self.built_in(scope, node, kind)),
-            Definition::Group(name, network) => {
-                let place = |key| path(scope.group, &["nodes", node.name(), key]);
-                let given = (node.inputs().iter())
-                    .filter(|(key, _)| interface.input_index(key).is_some())
-                    .map(|(key, input)| (key.as_str(), self.binding(scope, &place(key), input)))
-                    .collect();
-                self.group(&place("type"), (name, network), given)
-            }
+            Definition::Imported(library, group, network) => self.imported(
+                path(scope.group, &["nodes", node.name()]),
+                (library, group, network),
+                given,
+            ),
+            _ => self.group(&place("type"), interface.group()?, given),
         }
     }
 

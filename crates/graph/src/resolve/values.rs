@@ -2,19 +2,27 @@
 
 use super::{REPORTED, Resolver, Scope};
 use crate::graph::expand::Named;
+use crate::lower::Signal;
 use crate::lower::flat::Expression;
 use crate::{Input, Problem, Wire};
+
+const ONE_MAP: &str = "take one of its maps, as in \"@node.albedo\"";
 
 /// What a group's input stands for in one use of the group.
 #[derive(Clone)]
 pub(super) enum Binding<'g> {
     Value(Expression),
-    Keyword(&'g str),
+    /// With the folder that a path in it would start from.
+    Keyword(&'g str, &'g str),
     Flag(bool),
 }
 
 pub(super) fn describe_width(width: usize) -> String {
-    if width == 1 { "a float".to_owned() } else { format!("a vector of {width}") }
+    match width {
+        1 => "a float".to_owned(),
+        Signal::MATERIAL => "a whole material".to_owned(),
+        _ => format!("a vector of {width}"),
+    }
 }
 
 impl<'g> Resolver<'g> {
@@ -26,7 +34,12 @@ impl<'g> Resolver<'g> {
         input: &'g Input,
     ) -> Option<Binding<'g>> {
         Some(Binding::Value(match input {
-            Input::Keyword(keyword) => return Some(Binding::Keyword(keyword)),
+            Input::Keyword(keyword) => {
+                return Some(Binding::Keyword(
+                    keyword,
+                    self.import.as_ref().map_or("", |it| &it.0.folder),
+                ));
+            }
             Input::Flag(flag) => return Some(Binding::Flag(*flag)),
             Input::Parameter(name) => return self.parameter(scope, path, name),
             Input::Number(number) if (*number as f32).is_finite() => Expression::Constant(*number),
@@ -71,7 +84,7 @@ impl<'g> Resolver<'g> {
             Binding::Flag(flag) => {
                 return self.fail(path, format!("expected a number, not {flag}"), None);
             }
-            Binding::Keyword(text) => text,
+            Binding::Keyword(text, _) => text,
         };
         let is_number = |text: &str| text.parse::<f64>().is_ok_and(f64::is_finite);
         let help = match text {
@@ -84,7 +97,7 @@ impl<'g> Resolver<'g> {
                 )
             }
             _ if scope.network.parse_wire(text).is_some() => format!("did you mean \"@{text}\"?"),
-            _ if scope.look_up(&self.graph.main, text).is_some() => {
+            _ if scope.look_up(&self.file.main, text).is_some() => {
                 format!("did you mean \"${text}\"?")
             }
             _ => "a wire starts with @, a parameter with $ and a colour with #".to_owned(),
@@ -105,13 +118,13 @@ impl<'g> Resolver<'g> {
         if !is_literal {
             return self.fail(path, "a default cannot be a wire or a parameter".to_owned(), None);
         }
-        self.binding(&Scope::main(&self.graph.main), path, input)
+        self.binding(&Scope::main(&self.file.main), path, input)
     }
 
     /// The default of a graph's parameter.
     pub(super) fn literal(&mut self, path: &[&str], input: &'g Input) -> Option<Vec<f32>> {
         self.default_binding(path, input)?;
-        let value = self.value(&Scope::main(&self.graph.main), path, input)?;
+        let value = self.value(&Scope::main(&self.file.main), path, input)?;
         let parts = if let Expression::Vector(parts) = value { parts } else { vec![value] };
         let number =
             |part| if let Expression::Constant(number) = part { Some(number as f32) } else { None };
@@ -124,7 +137,9 @@ impl<'g> Resolver<'g> {
         if given != 1 && given != width {
             let expected =
                 if width == 1 { String::new() } else { format!(" or {}", describe_width(width)) };
-            let help = if width == 1 {
+            let help = if given == Signal::MATERIAL {
+                ONE_MAP
+            } else if width == 1 {
                 "take one part, as in \"@node.output.x\", or use a `split` node"
             } else {
                 "build one with a `combine` node or an array"
@@ -133,6 +148,15 @@ impl<'g> Resolver<'g> {
             self.report.add(Problem::error(path, message).with_help(help));
         }
         given == 1 || given == width
+    }
+
+    pub(super) fn is_no_material(&mut self, path: &[&str], value: &Expression) -> bool {
+        let is_material = matches!(value, Expression::Material { .. });
+        if is_material {
+            self.report
+                .add(Problem::error(path, "this cannot take a whole material").with_help(ONE_MAP));
+        }
+        !is_material
     }
 
     pub(super) fn fail<T>(
@@ -146,15 +170,15 @@ impl<'g> Resolver<'g> {
     }
 
     fn parameter(&mut self, scope: &Scope<'g>, path: &[&str], name: &str) -> Option<Binding<'g>> {
-        match scope.look_up(&self.graph.main, name) {
+        match scope.look_up(&self.file.main, name) {
             Some(Named::Input(binding)) => return binding.clone(),
             Some(Named::Parameter(name)) => {
-                return self.parameters[name].clone().map(Binding::Value);
+                return self.parameters[name].clone();
             }
             None => {}
         }
         let inputs = scope.group.map(|_| scope.network.parameters.keys()).into_iter().flatten();
-        let known = inputs.chain(self.graph.main.parameters.keys()).map(String::as_str);
+        let known = inputs.chain(self.file.main.parameters.keys()).map(String::as_str);
         self.report.unknown(path, format!("there is no parameter `{name}`"), name, known);
         None
     }
@@ -162,6 +186,18 @@ impl<'g> Resolver<'g> {
     fn wire(&mut self, scope: &Scope<'g>, path: &[&str], wire: &Wire) -> Option<Expression> {
         let (ports, node) = (scope.nodes.get(&wire.node)?, scope.network.node(wire.node)?.name());
         let (output, part) = wire.output_and_part();
+        // A name that is no output may be a map of a material that is one.
+        if let (None, Some(output)) = (ports.of(wire), output)
+            && let (whole, name) = output
+                .rsplit_once('.')
+                .map_or((ports.first, output), |(whole, name)| (Some(whole), name))
+            && let Some(Ok(Expression::Material { node, .. })) =
+                whole.and_then(|whole| ports.by_name.get(whole))
+        {
+            let map =
+                self.part(path, &Expression::Material { node: *node, maps: <_>::default() }, name)?;
+            return part.map_or(Some(map.clone()), |part| self.part(path, &map, part));
+        }
         match (ports.of(wire), output) {
             (Some(Ok(value)), _) => {
                 return part
@@ -186,6 +222,9 @@ impl<'g> Resolver<'g> {
                 self.report.unknown(path, message, name, ports.by_name.keys().copied());
             }
             (None, None) => {
+                if let Some(material) = self.bundle(path, ports, (scope.group, node)) {
+                    return material;
+                }
                 let message = format!(
                     "the wire must name an output of `{node}`, whose group has none called `value`"
                 );
@@ -196,6 +235,13 @@ impl<'g> Resolver<'g> {
     }
 
     fn part(&mut self, path: &[&str], value: &Expression, name: &str) -> Option<Expression> {
+        if let Expression::Material { node, .. } = *value {
+            return self.map_of(node, name).or_else(|| {
+                let maps = crate::known_outputs::OUTPUTS.iter().map(|output| output.name);
+                self.report.unknown(path, format!("a material has no map `{name}`"), name, maps);
+                None
+            });
+        }
         let index = Wire::PARTS.iter().position(|&part| part == name);
         index.and_then(|index| value.part(index)).or_else(|| {
             let message = format!("{} has no part `{name}`", describe_width(value.width()));

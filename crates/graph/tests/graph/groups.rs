@@ -95,7 +95,7 @@ fn nesting_stops_at_its_limit() {
 #[test]
 fn errors_name_the_group_and_its_node() {
     let used = |out| errors(&with_groups(json!({ "layers": layers() }), json!({ "out": out })));
-    assert!(used(json!({ "type": "layer" })).contains("did you mean `layers`?"));
+    assert!(used(json!({ "type": "laiers" })).contains("did you mean `layers`?"));
     assert!(used(json!({ "type": "layers", "octave": 3 })).contains("did you mean `octaves`?"));
     let wrong = used(json!({ "type": "layers", "mode": "rigded" }));
     assert!(

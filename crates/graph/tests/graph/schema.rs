@@ -17,7 +17,9 @@ fn it_accepts_the_examples_and_every_default() {
         let inputs =
             node.inputs.iter().filter_map(|input| Some((input.name, input.default_json()?)));
         let fields: Value = inputs.chain([("type", node.name.into())]).collect();
-        file("tile", json!({ "out": fields }))
+        let mut file = file("tile", json!({ "out": fields }));
+        file["outputs"] = json!({ node.outputs[0].name: "@out" });
+        file
     });
     for file in examples.chain(defaults) {
         validator.validate(&file).unwrap_or_else(|error| panic!("{error} in {file}"));

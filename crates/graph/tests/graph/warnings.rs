@@ -37,7 +37,7 @@ fn of_a_frequency_that_a_tile_cannot_hold() {
 fn of_an_input_that_is_held_in_range() {
     let with =
         |kind, input: &str, value| file("plane", json!({ "out": { "type": kind, input: value } }));
-    assert_warns(&with("scatter", "size", 6), &["`size`", "acts as 2"]);
+    assert_warns(&with("scatter", "size", 9), &["`size`", "acts as 8"]);
     assert_warns(&with("scatter", "jitter", 3), &["acts as 1"]);
     assert_warns(&with("voronoi", "jitter", -1), &["acts as 0"]);
     assert_eq!(warnings(&with("scatter", "size", 2)), [""; 0]);

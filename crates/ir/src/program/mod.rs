@@ -226,6 +226,13 @@ impl Program {
         self.costs().map(|(_, cost)| cost).sum()
     }
 
+    /// The turns of all its loops for one sample, apart from those within noises.
+    pub fn turns(&self) -> u64 {
+        let indices =
+            self.code.values().filter(|&value| matches!(self.code[value].op, Op::Index(_)));
+        indices.map(|index| self.code.trips(index)).sum()
+    }
+
     /// [`Self::cost`] by the [owner](ProgramNode::owner) of the node that first needs each value.
     pub fn node_costs(&self) -> BTreeMap<usize, u64> {
         let mut costs = BTreeMap::new();

@@ -203,8 +203,7 @@ impl Flat {
                     .into_iter()
                     .map(move |output| Subject::Node(id, output.name.to_owned()))
             });
-        own.chain(session.scene.material.main.outputs().keys().cloned().map(Subject::Material))
-            .collect()
+        own.chain(session.scene.outputs().cloned().map(Subject::Material)).collect()
     }
 
     /// The output on the node's card, or else the material's colour.

@@ -12,6 +12,10 @@ pub(crate) const RADIUS: InputType =
     InputType::number("radius", &[0.4], "The distance from its middle to its furthest points.")
         .range(0.0, 0.5);
 
+pub(crate) const ROTATE: InputType =
+    InputType::number("rotate", &[0.0], "Turns it about its middle, in degrees clockwise.")
+        .range(-180.0, 180.0);
+
 pub(crate) const SOFTNESS: InputType =
     InputType::number("softness", &[0.0], "How far inside the outline the mask reaches 1.")
         .range(0.0, 0.5);
@@ -24,6 +28,20 @@ pub(crate) const OUTPUTS: &[OutputType] = &[
 /// The way from the input `center` to the sample.
 pub(crate) fn offset<'a>(node: &Instance<'a, '_>) -> [Traced<'a>; 3] {
     node.context.offset_from(node.vector("center"))
+}
+
+pub(crate) fn is_turned(node: &Instance) -> bool {
+    node.float("rotate").known() != Some(0.0)
+}
+
+/// `vector`, turned about z by the input `rotate` times `sign`.
+pub(crate) fn turned<'a>(
+    node: &Instance<'a, '_>,
+    [x, y, z]: [Traced<'a>; 3],
+    sign: f32,
+) -> [Traced<'a>; 3] {
+    let [cos, sin] = (node.float("rotate") * sign / 360.0).direction();
+    [x * cos - y * sin, y * cos + x * sin, z]
 }
 
 /// How many copies of a shape that is `size` long can be the nearest one, along an axis of a tile.
@@ -194,6 +212,7 @@ fn star_distance<'a>(
 ) -> Traced<'a> {
     // Along an axis of symmetry the nearest centre has the nearest outline, unless tips interlock.
     let copies = [(0, true), (1, points.is_multiple_of(2))].map(|(axis, is_symmetric)| {
+        let is_symmetric = is_symmetric && !is_turned(node);
         if is_symmetric && is_convex {
             return 1;
         }
@@ -204,7 +223,10 @@ fn star_distance<'a>(
     // A polygon's side goes on past the fold. Were it to end there, its distance would seem to curve.
     let side =
         [inner * cos - outer, inner * sin].map(|part| if is_convex { part * 2.0 } else { part });
-    let distance = |[x, y, _]: [Traced<'a>; 3]| side_distance([x, y], points, outer, side);
+    let distance = |offset| {
+        let [x, y, _] = turned(node, offset, -1.0);
+        side_distance([x, y], points, outer, side)
+    };
     nearest_copy(node, node.vector("center"), copies, distance)
 }
 

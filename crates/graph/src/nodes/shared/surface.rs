@@ -1,6 +1,5 @@
 //! Normals from heights.
 
-use crate::lower::length;
 use crate::nodes::prelude::*;
 
 pub(crate) const HEIGHT: InputType =
@@ -8,8 +7,7 @@ pub(crate) const HEIGHT: InputType =
 
 /// `vector` at unit length, or zero if it is zero.
 pub(crate) fn normalized<'a>(vector: &[Traced<'a>]) -> Signal<'a> {
-    let inverse = vector[0].constant(1.0).div_or_zero(length(vector));
-    Signal::from_fn(vector.len(), |part| (vector[part] * inverse).assume(-1.0, 1.0))
+    Signal::from_parts(&crate::arithmetic::normalized(vector))
 }
 
 /// The normal in tangent space, with green up.
