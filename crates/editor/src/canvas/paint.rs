@@ -220,8 +220,15 @@ impl Stage<'_> {
 
     fn paint_ports(&self, ui: &Ui, painter: &Painter, card: &Card) {
         let shared = card.inputs.len().min(card.outputs.len());
+        // Where both sockets of a row have one name, it is written once.
+        let is_twin =
+            |row: usize| row < shared && card.inputs[row].label == card.outputs[row].label;
         let room = |row: usize| {
-            if row < shared { 0.5 * measure::WIDTH - 12.0 } else { measure::WIDTH - 20.0 }
+            if row < shared && !is_twin(row) {
+                0.5 * measure::WIDTH - 12.0
+            } else {
+                measure::WIDTH - 20.0
+            }
         };
         for (row, (port, at)) in self.inputs(card).enumerate() {
             let look = match &port.end {
@@ -240,7 +247,7 @@ impl Stage<'_> {
                 ui,
                 painter,
                 port,
-                (at, Align2::RIGHT_CENTER, room(row)),
+                (at, Align2::RIGHT_CENTER, if is_twin(row) { 0.0 } else { room(row) }),
                 style,
                 name,
             );
@@ -271,7 +278,7 @@ impl Stage<'_> {
             if port.is_wired { color } else { theme::CANVAS },
             (1.5 * zoom.max(0.6), color),
         );
-        if zoom >= DETAIL_ZOOM {
+        if zoom >= DETAIL_ZOOM && room > 0.0 {
             let color = match (port.is_wired, port.is_parameter) {
                 (true, _) => theme::TEXT,
                 (_, true) => theme::PARAMETER,
