@@ -1,4 +1,6 @@
 //! Arithmetic on whole rows of texels, in SIMD vectors.
+//!
+//! No filter fuses a product with a sum, so that each gives the same bits on every CPU.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -25,7 +27,7 @@ fn weighted_sum_on<S: Simd>(simd: S, result: &mut [f32], terms: &[(&[f32], f32)]
             let (row, weight) = (&row[at..at + GROUP * width], S::f32s::splat(simd, weight));
             for index in 0..GROUP {
                 let texels = S::f32s::from_slice(simd, &row[index * width..][..width]);
-                sums[index] = texels.mul_add(weight, sums[index]);
+                sums[index] = texels * weight + sums[index];
             }
         }
         for index in 0..GROUP {
@@ -65,7 +67,7 @@ fn extreme_on<S: Simd, const IS_MAX: bool>(
                 let mut value = S::f32s::from_slice(simd, &a[index * width..][..width]);
                 if amount != 0.0 {
                     let other = S::f32s::from_slice(simd, &b[index * width..][..width]);
-                    value = (other - value).mul_add(S::f32s::splat(simd, amount), value);
+                    value = (other - value) * amount + value;
                 }
                 best[index] = if IS_MAX { best[index].max(value) } else { best[index].min(value) };
             }

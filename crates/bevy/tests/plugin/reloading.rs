@@ -148,7 +148,9 @@ fn an_image_is_filtered_and_follows_its_file_and_the_parameters() {
     assert_becomes(&mut game, &material, [0.75, 1.0, 0.5]);
     save(&game, 0);
     assert_becomes(&mut game, &material, [0.75, 0.0, 0.5]);
-    game.change(&material, |material| material.set("red", 0.25));
+    for (_, half) in game.app.world_mut().resource_mut::<Assets<GraphMaterial>>().iter_mut() {
+        half.set("red", 0.25);
+    }
     assert_becomes(&mut game, &material, [0.25, 0.0, 0.5]);
 }
 

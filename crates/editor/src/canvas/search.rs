@@ -90,8 +90,9 @@ impl Entry {
             _ => &[],
         };
         let tests = [
-            name == joined,
+            name == joined && !is_choice,
             aliases.contains(&&*query),
+            name == joined,
             name.starts_with(&joined)
                 || name.split_once('.').is_some_and(|(_, own)| own.starts_with(&joined)),
             name.contains(&joined),

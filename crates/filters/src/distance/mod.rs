@@ -307,9 +307,9 @@ fn measure<S: Simd, const WITH_WAY: bool>(
                 let at = first + index * width..first + (index + 1) * width;
                 let x = S::f32s::from_slice(simd, &TEXELS[0][at.clone()]) - middle[0];
                 let y = S::f32s::from_slice(simd, &TEXELS[1][at]) - middle[1];
-                let along = x.mul_add(one * inverse[0], y * inverse[1]).max(-one).min(one);
-                let (x, y) = (along.mul_add(one * half[0], -x), along.mul_add(one * half[1], -y));
-                let (squared, best) = (x.mul_add(x, y * y), &mut best[index]);
+                let along = (x * inverse[0] + y * inverse[1]).max(-one).min(one);
+                let (x, y) = (along * half[0] - x, along * half[1] - y);
+                let (squared, best) = (x * x + y * y, &mut best[index]);
                 if WITH_WAY {
                     let is_nearer = squared.simd_lt(best[0]);
                     (best[1], best[2]) =
