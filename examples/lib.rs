@@ -3,7 +3,7 @@
 /// One graph.
 #[derive(Clone, Copy, Debug)]
 pub struct Example {
-    /// Its file's name, less `.matgraph.json`.
+    /// Its file's path from here, less `.matgraph.json`.
     pub name: &'static str,
     /// The file's text.
     pub text: &'static str,
@@ -22,6 +22,10 @@ pub static ALL: &[Example] = examples! {
     "panel" "eroded_terrain" "forest_floor"
     "animated_fractal" "interpolations" "hash_noise" "sine_waves"
 };
+
+/// Graphs for worlds, in the folder `worlds`. Most are in metres, far larger than a tile.
+pub static WORLDS: &[Example] =
+    examples! { "worlds/voxel_world" "worlds/earth" "worlds/cloud" "worlds/snowy_rock" };
 
 #[test]
 fn every_file_is_listed() {

@@ -10,6 +10,7 @@ import * as THREE from "three";
  * @property {"albedo" | "normal"} [show] What to draw in place of the lit colour.
  * @property {number} [size]
  * @property {"quad" | "sphere"} [shape]
+ * @property {boolean} [painted] Gives each vertex its x + ½ as red, and its y + ½ as the attribute `_wet`.
  * @property {number} [frame]
  * @property {[number, number, number]} [turn]
  * @property {[number, number, number]} [light]
@@ -50,6 +51,12 @@ export async function photograph(shot) {
   const { size = 128, frame = 1, turn = [0, 0, 0], light, ambient = 0, shadows = false } = shot;
   const geometry =
     shot.shape === "sphere" ? new THREE.SphereGeometry(0.5, 64, 32) : new THREE.PlaneGeometry(1, 1, 64, 64);
+  if (shot.painted) {
+    const { position } = geometry.attributes;
+    const places = Array.from({ length: position.count }, (_, at) => [position.getX(at) + 0.5, position.getY(at) + 0.5]);
+    geometry.setAttribute("color", new THREE.Float32BufferAttribute(places.flatMap(([x]) => [x, 0, 0]), 3));
+    geometry.setAttribute("_wet", new THREE.Float32BufferAttribute(places.map(([, y]) => y), 1));
+  }
   const model = new THREE.Mesh(geometry, await materialOf(shot));
   model.rotation.setFromVector3(new THREE.Vector3(...turn).multiplyScalar(Math.PI / 180));
   const scene = new THREE.Scene().add(model, new THREE.AmbientLight("white", Math.PI * ambient));

@@ -3,6 +3,7 @@
 ## A shot has a `name` and a `material` (a .gdshader or a .tres) or a `scene`, and may have:
 ##   size      pixels across and down [128]
 ##   shape     "quad" (the unit square, facing +z) or "sphere" (1 across) ["quad"]
+##   painted   gives each vertex its x + ½ as red, and its y + ½ as CUSTOM0 [false]
 ##   frame     the width that the camera sees [1]
 ##   turn      the shape's rotation, in degrees about x, y and z [0, 0, 0]
 ##   light     the direction towards a white sun; with none, the albedo is drawn unlit
@@ -49,6 +50,8 @@ func _model(shot: Dictionary) -> Node3D:
 		return (load("res://" + shot.scene) as PackedScene).instantiate()
 	var model := MeshInstance3D.new()
 	model.mesh = SphereMesh.new() if shot.get("shape") == "sphere" else _quad()
+	if shot.get("painted", false):
+		model.mesh = _painted(model.mesh)
 	model.material_override = _material(shot)
 	return model
 
@@ -71,6 +74,21 @@ func _quad() -> QuadMesh:
 	quad.subdivide_width = 63
 	quad.subdivide_depth = 63
 	return quad
+
+
+func _painted(mesh: Mesh) -> ArrayMesh:
+	var arrays := mesh.surface_get_arrays(0)
+	var colors := PackedColorArray()
+	var custom := PackedFloat32Array()
+	for vertex: Vector3 in arrays[Mesh.ARRAY_VERTEX]:
+		colors.append(Color(vertex.x + 0.5, 0, 0))
+		custom.append(vertex.y + 0.5)
+	arrays[Mesh.ARRAY_COLOR] = colors
+	arrays[Mesh.ARRAY_CUSTOM0] = custom
+	var painted := ArrayMesh.new()
+	var format := Mesh.ARRAY_CUSTOM_R_FLOAT << Mesh.ARRAY_FORMAT_CUSTOM0_SHIFT
+	painted.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays, [], {}, format)
+	return painted
 
 
 func _material(shot: Dictionary) -> Material:

@@ -79,6 +79,8 @@ fn options(data: &mut Dice) -> Result<Options> {
         on_surface,
         unit_normal,
         detail,
+        slice: *data.choose(&matgraph::Slice::ALL)?,
+        ..Options::default()
     })
 }
 

@@ -96,6 +96,18 @@ fn constants_look_like_a_standard_material() {
     }
 }
 
+#[test]
+fn an_included_library_draws_as_the_complete_shader_does() {
+    let (project, graph) = (Project::new("godot include"), matgraph_examples::ALL[0].text.parse().unwrap());
+    let options = ShaderOptions { prefix: "wall_".parse().unwrap(), outputs: vec!["roughness".to_owned()], ..ShaderOptions::new(Target::GodotInclude) };
+    project.write("wall.gdshaderinc", shader(&graph, &scenes::settings(), &options).unwrap());
+    project.write("ours.gdshader", "shader_type spatial;\n#include \"wall.gdshaderinc\"\nvoid fragment() { ALBEDO = vec3(wall_material(UV, 0.0, 1.0 / 128.0).roughness); }\n");
+    project.write("whole.gdshader", export(&graph).strip_suffix("}\n").unwrap().to_owned() + "ALBEDO = vec3(sampled.roughness);" + SHOW_ALBEDO);
+    let shots = ["ours", "whole"].map(|name| json!({ "name": name, "material": format!("{name}.gdshader"), "uniforms": { "displace": false } }));
+    let pictures = project.photograph(Renderer::ForwardPlus, &shots);
+    scenes::require_alike(&pictures[0], &pictures[1]);
+}
+
 /// 7 s does not divide the hour after which Godot's `TIME` starts again.
 #[test]
 fn a_loop_does_not_jump_on_the_hour() {

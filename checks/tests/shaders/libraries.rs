@@ -81,8 +81,11 @@ impl Case {
     /// The library, and a function `probe` that calls it as a user would.
     fn source(&self, target: Target) -> String {
         let prefix = if self.is_second { "second_" } else { "" };
-        let options =
-            ShaderOptions { target, prefix: prefix.parse().unwrap(), unroll: self.is_second };
+        let options = ShaderOptions {
+            prefix: prefix.parse().unwrap(),
+            unroll: self.is_second,
+            ..ShaderOptions::new(target)
+        };
         let mut text = shader(&self.graph, &self.settings, &options).unwrap();
         let channels = self.channels(&text, target);
         if self.is_second {

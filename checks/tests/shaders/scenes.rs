@@ -189,6 +189,7 @@ pub(crate) fn abilities() -> Vec<Scene> {
     scenes.extend(colors_of([("decal".to_owned(), decal())]));
     scenes.push(changed_uniforms());
     scenes.extend(domes().into_iter().chain(displaced()).chain([bent_normals()]));
+    scenes.extend(surfaces());
     scenes
 }
 
@@ -287,6 +288,39 @@ fn bent_normals() -> Scene {
     };
     let changes = json!({ "shape": "sphere", "turn": [0, 90, 0], "show": "normal" });
     Scene::new("bent normals", graph, changes, Expected::Colors(pixels().map(normal).collect()))
+}
+
+/// What `geometry`, a parameter that varies and world space give.
+fn surfaces() -> Vec<Scene> {
+    let scene = |name, domain, code: &str, changes: Value, expected: &dyn Fn([f32; 3]) -> Option<[f32; 3]>| {
+        let file = json!({
+            "matgraph": 2,
+            "domain": domain,
+            "parameters": { "wet": { "default": 0.25, "varies": true } },
+            "nodes": {
+                "here": { "type": "geometry" },
+                "shown": { "type": "expression", "code": code, "place": "@here.position", "facing": "@here.normal", "paint": "@here.color", "wet": "$wet" },
+            },
+            "outputs": { "albedo": "@shown", "normal": [0, 0, 1] },
+        });
+        let graph = file.to_string().parse().unwrap();
+        // On a sphere, the normal is twice the position.
+        let place = |[x, y]: [f32; 2]| [x - 0.5, 0.5 - y, (0.25 - (x - 0.5).powi(2) - (y - 0.5).powi(2)).max(0.0).sqrt()];
+        Scene::new(name, graph, changes, Expected::Colors(pixels().map(place).map(expected).collect()))
+    };
+    let turned = |in_world: bool| json!({ "shape": "sphere", "turn": [0, 90, 0], "show": "albedo", "uniforms": { "world_space": in_world }, "values": { "worldSpace": in_world } });
+    let in_world = |place: [f32; 3]| (place[2] > 0.3).then(|| place.map(|part| part + 0.5));
+    let both = "0.5 + 0.25 * facing + 0.5 * place";
+    let painted = |is_painted: bool| json!({ "painted": is_painted, "show": "albedo", "uniforms": { "from_vertices": is_painted }, "values": { "fromVertices": is_painted } });
+    let paints = "vec3(0.3 + 0.4 * paint.r, 0.3 + 0.4 * wet, paint.a)";
+    vec![
+        scene("geometry of a tile", "tile", both, turned(false), &in_world),
+        scene("geometry in the world", "volume", both, turned(true), &in_world),
+        scene("geometry in the object", "volume", both, turned(false), &|place| in_world(place).map(|[x, y, z]| [1.0 - z, y, x])),
+        scene("a plane in the world", "plane", "vec3(position + 0.5, 0.5)", turned(true), &|place| in_world(place).map(|[x, _, z]| [x, z, 0.5])),
+        scene("painted vertices", "tile", paints, painted(true), &|[x, y, _]| Some([0.5 + 0.4 * x, 0.5 + 0.4 * y, 1.0])),
+        scene("plain vertices", "tile", paints, painted(false), &|_| Some([0.7, 0.4, 1.0])),
+    ]
 }
 
 /// A graph of the constants that [`require_alike`] expects an engine's own material to have.

@@ -1,5 +1,6 @@
 //! One interface to both back ends.
 
+use matgraph::origin::Blocks;
 use matgraph::{Grid, Program, Sampler, Uniforms};
 
 use crate::Threads;
@@ -26,6 +27,32 @@ pub trait Evaluator: Send {
 
     /// See [`Sampler::points`].
     fn points(&mut self, coordinates: &[Vec<f32>], results: &mut [f32]) -> Result<(), DeviceError>;
+
+    /// See [`Sampler::points_in_blocks`].
+    fn far_points(
+        &mut self,
+        coordinates: &[Vec<f64>],
+        blocks: Blocks,
+        results: &mut [f32],
+    ) -> Result<(), DeviceError>;
+
+    /// The same, but as quick as [`Self::points`] if all lie near the origin.
+    fn points_f64(
+        &mut self,
+        coordinates: &[Vec<f64>],
+        blocks: Blocks,
+        results: &mut [f32],
+    ) -> Result<(), DeviceError> {
+        let positions = &coordinates[..self.program().domain().dimensions()];
+        if positions.iter().any(|all| {
+            all.iter().fold(false, |is_far, part| is_far | (part.abs() >= blocks.reach()))
+        }) {
+            return self.far_points(coordinates, blocks, results);
+        }
+        let narrowed: Vec<Vec<f32>> =
+            coordinates.iter().map(|all| all.iter().map(|&part| part as f32).collect()).collect();
+        self.points(&narrowed, results)
+    }
 
     /// See [`Sampler::grid`].
     fn grid(&mut self, grid: &Grid, results: &mut [f32]) -> Result<(), DeviceError>;
@@ -116,6 +143,21 @@ impl Evaluator for Cpu {
             Threads::Caller => self.sampler.points(&coordinates, results),
             #[cfg(feature = "threads")]
             Threads::Pool => self.sampler.points_parallel(&coordinates, results),
+        }
+        Ok(())
+    }
+
+    fn far_points(
+        &mut self,
+        coordinates: &[Vec<f64>],
+        blocks: Blocks,
+        results: &mut [f32],
+    ) -> Result<(), DeviceError> {
+        let coordinates: Vec<&[f64]> = coordinates.iter().map(Vec::as_slice).collect();
+        match self.threads {
+            Threads::Caller => self.sampler.points_in_blocks(&coordinates, blocks, results),
+            #[cfg(feature = "threads")]
+            Threads::Pool => self.sampler.points_f64_parallel(&coordinates, blocks, results),
         }
         Ok(())
     }

@@ -1,12 +1,54 @@
 //! Where in a graph's space a picture's pixels lie.
 
+use matgraph::origin::Blocks;
+use matgraph::program::{Geometry, Source};
 use matgraph::{Axis, Grid};
+
+use crate::{DeviceError, Evaluator};
 
 /// A flat picture of a part of a solid's surface.
 pub trait Chart: Sync {
-    /// The position, tangent and bitangent at a place in the picture, where (0, 0) is its top left
-    /// corner and (1, 1) its bottom right. A place may lie a little outside it.
-    fn point(&self, place: [f32; 2]) -> [[f32; 3]; 3];
+    /// What lies at a place in the picture, where (0, 0) is its top left corner and (1, 1) its bottom
+    /// right. A place may lie a little outside it.
+    fn point(&self, place: [f64; 2]) -> SurfacePoint;
+}
+
+/// One place on a surface.
+#[derive(Clone, Copy, Debug)]
+pub struct SurfacePoint {
+    /// Where the graph is sampled.
+    pub position: [f64; 3],
+    /// Where the surface is, which a 2D graph's `geometry` gives.
+    pub in_space: [f32; 3],
+    /// The directions in which the picture's x and y grow, and the outward one.
+    pub frame: [[f32; 3]; 3],
+}
+
+impl SurfacePoint {
+    /// A list for each of `sources`, which are a program's [parts of a point](matgraph::Program::point_sources).
+    pub fn coordinates(sources: &[Source], points: impl Iterator<Item = Self>) -> Vec<Vec<f64>> {
+        let mut coordinates = vec![Vec::with_capacity(points.size_hint().0); sources.len()];
+        points.for_each(|point| {
+            coordinates
+                .iter_mut()
+                .zip(sources)
+                .for_each(|(all, &source)| all.push(point.part(source)))
+        });
+        coordinates
+    }
+
+    fn part(&self, source: Source) -> f64 {
+        let (vector, axis) = match source {
+            Source::Position(axis) => return self.position[usize::from(axis)],
+            Source::Tangent(axis) => (self.frame[0], axis),
+            Source::Bitangent(axis) => (self.frame[1], axis),
+            Source::Geometry(Geometry::Normal, axis) => (self.frame[2], axis),
+            Source::Geometry(Geometry::Position, axis) => (self.in_space, axis),
+            Source::Geometry(Geometry::Color, _) => return 1.0,
+            _ => unreachable!("a bake's parameters do not vary"),
+        };
+        vector[usize::from(axis)].into()
+    }
 }
 
 /// A rectangle of pixels.
@@ -37,36 +79,58 @@ impl Pixels<'_> {
         Self { grid: Grid { x, y, ..self.grid }, ..self }
     }
 
-    /// What [`Evaluator::points`](crate::Evaluator::points) takes to sample `count` `places`, for a program
-    /// with `parts` numbers in a point.
+    /// Samples `count` `places`, into a plane of `results` for each channel.
     ///
     /// A place is a pixel's column and row, and an offset from its centre in pixel widths. It gives
     /// the same bits in any [part](Self::part) that holds the pixel.
-    pub fn coordinates(
+    pub fn sample(
         &self,
-        parts: usize,
+        evaluator: &mut dyn Evaluator,
         places: impl Iterator<Item = ([usize; 2], [f64; 2])>,
         count: usize,
-    ) -> Vec<Vec<f32>> {
+        results: &mut [f32],
+    ) -> Result<(), DeviceError> {
         let along = |axis: &Axis, pixel: usize, offset: f64| {
-            (axis.origin + ((axis.first + pixel as i64) as f64 + offset) * axis.step) as f32
+            axis.origin + ((axis.first + pixel as i64) as f64 + offset) * axis.step
         };
-        let Grid { x, y, z } = self.grid;
-        let (mut xs, mut ys) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        places.for_each(|([column, row], [right, down])| {
-            xs.push(along(&x, column, right));
-            ys.push(along(&y, row, down));
-        });
-        let Some(chart) = self.chart else {
-            let zs = (parts > 2).then(|| vec![z.position(0); xs.len()]);
-            return [xs, ys].into_iter().chain(zs).collect();
-        };
-        let mut coordinates = vec![vec![0.0; xs.len()]; parts];
-        for (index, place) in xs.into_iter().zip(ys).enumerate() {
-            let point = chart.point(place.into());
-            let parts = coordinates.iter_mut().zip(point.as_flattened());
-            parts.for_each(|(all, &part)| all[index] = part);
+        let (Grid { x, y, z }, axes) = (self.grid, evaluator.program().domain().dimensions());
+        let places = places
+            .map(|([column, row], [right, down])| [along(&x, column, right), along(&y, row, down)]);
+        if let Some(chart) = self.chart {
+            let coordinates = SurfacePoint::coordinates(
+                &evaluator.program().point_sources(),
+                places.map(|place| chart.point(place)),
+            );
+            return evaluator.points_f64(
+                &coordinates,
+                Blocks::for_step(evaluator.uniforms().footprint[0].into()),
+                results,
+            );
         }
-        coordinates
+        let (blocks, depth) = (self.grid.blocks(axes), (axes == 3).then(|| z.exact_position(0)));
+        let ends = [x, y]
+            .into_iter()
+            .flat_map(|axis| [along(&axis, 0, -1.0), along(&axis, axis.count, 0.0)]);
+        match ends.chain(depth).all(|end| end.abs() < blocks.reach()) {
+            true => evaluator.points(&planar(places, depth, count, |part| part as f32), results),
+            false => {
+                evaluator.far_points(&planar(places, depth, count, |part| part), blocks, results)
+            }
+        }
     }
+}
+
+/// A list for each axis.
+fn planar<T: Copy>(
+    places: impl Iterator<Item = [f64; 2]>,
+    depth: Option<f64>,
+    count: usize,
+    convert: impl Fn(f64) -> T,
+) -> Vec<Vec<T>> {
+    let (mut xs, mut ys) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    places.for_each(|[x, y]| {
+        xs.push(convert(x));
+        ys.push(convert(y));
+    });
+    [xs, ys].into_iter().chain(depth.map(|z| vec![convert(z); count])).collect()
 }

@@ -117,8 +117,7 @@ fn survey(evaluator: &mut dyn Evaluator, pixels: &Pixels) -> Result<Vec<f32>, De
         (0.5 + index as f64 * crate::R2[axis]).fract() * size[axis] as f64 - 0.5
     };
     let places = (0..SURVEY).map(|index| ([0; 2], [along(index, 0), along(index, 1)]));
-    let coordinates = pixels.coordinates(program.point_sources().len(), places, SURVEY);
     let mut results = vec![0.0; SURVEY * program.channels().len()];
-    evaluator.points(&coordinates, &mut results)?;
+    pixels.sample(evaluator, places, SURVEY, &mut results)?;
     Ok(results)
 }

@@ -66,6 +66,7 @@ impl GraphAsset {
             prefix: live::PREFIX.parse().expect("it is a plain name"),
             unroll: false,
             every_output: true,
+            origin: None,
         };
         let surface = Surface::new(&graph, &Settings::default(), &options)?;
         if let Some((limit, what)) = surface.exceeded_limit {

@@ -91,7 +91,7 @@ impl Bake {
 }
 
 fn is_tile(graph: &GraphAsset) -> bool {
-    graph.graph().domain == Domain::Tile
+    graph.graph().domain.is_tiled()
 }
 
 impl PartialEq for Recipe {

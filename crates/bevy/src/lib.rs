@@ -34,6 +34,7 @@ use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
+pub use live::ATTRIBUTE_VARYING;
 pub use material::{GraphMaterial, Mapping, MaterialError, Method};
 pub use matgraph;
 pub use parameter::ParameterValue;

@@ -14,6 +14,13 @@ pub const MATGRAPH_GRADIENT: u32 = 1;
 /// A flag: filter out what is finer than a grid's spacing. Points stay exact.
 pub const MATGRAPH_ANTIALIAS: u32 = 2;
 
+/// A flag: each point goes on, after its position, with the floats of the parameters that have `varies`.
+pub const MATGRAPH_VARYING: u32 = 4;
+
+/// A flag: each point ends with what the outputs use of `geometry`: the position (3 floats, and only for
+/// a 2D graph), the normal (3) and the colour (4).
+pub const MATGRAPH_GEOMETRY: u32 = 8;
+
 /// Some of a graph's outputs, compiled for the CPU, with their own parameters, seed and time.
 ///
 /// A sample has one float for each channel: the outputs' parts and derivatives, end to end.
@@ -39,12 +46,16 @@ pub unsafe extern "C" fn matgraph_sampler_new(
                 array(outputs, output_count, "outputs")?,
             )
         };
-        if flags & !(MATGRAPH_GRADIENT | MATGRAPH_ANTIALIAS) != 0 {
+        if flags & !(MATGRAPH_GRADIENT | MATGRAPH_ANTIALIAS | MATGRAPH_VARYING | MATGRAPH_GEOMETRY)
+            != 0
+        {
             return Err(Failure::invalid(format!("`flags` has unknown bits: {flags:#x}")));
         }
         let mut options = Options {
             gradient: flags & MATGRAPH_GRADIENT != 0,
             antialias: flags & MATGRAPH_ANTIALIAS != 0,
+            varying: flags & MATGRAPH_VARYING != 0,
+            geometry: flags & MATGRAPH_GEOMETRY != 0,
             ..Options::default()
         };
         for &name in outputs {
@@ -105,6 +116,21 @@ pub unsafe extern "C" fn matgraph_sampler_channels(
         let (sampler, channels) =
             unsafe { (shared(sampler, "sampler")?, place(channels, "channels")?) };
         channels.write(sampler.0.program().channels().len());
+        Ok(())
+    })
+}
+
+/// Gives the number of floats in one point, which sampling takes as `dimensions`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn matgraph_sampler_dimensions(
+    sampler: *const MatgraphSampler,
+    dimensions: *mut usize,
+) -> MatgraphStatus {
+    report(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (sampler, dimensions) =
+            unsafe { (shared(sampler, "sampler")?, place(dimensions, "dimensions")?) };
+        dimensions.write(sampler.0.point_parts());
         Ok(())
     })
 }

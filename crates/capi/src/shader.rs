@@ -17,7 +17,7 @@ fn find_target(name: &str) -> Result<Target, Failure> {
 
 /// Writes a shader, to be freed with `matgraph_text_free`.
 ///
-/// `target` is "wgsl", "glsl", "glsl-es", "hlsl" or "msl" for a library, or "godot", "three",
+/// `target` is "wgsl", "glsl", "glsl-es", "hlsl", "msl" or "gdshaderinc" for a library, or "godot", "three",
 /// "shadertoy" or "html". `prefix` goes before a library's names, and may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn matgraph_graph_shader(

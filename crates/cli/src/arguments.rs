@@ -93,6 +93,20 @@ pub(crate) fn finite(text: &str) -> Result<f64, String> {
     number.ok_or_else(|| format!("`{text}` is not a finite number"))
 }
 
+/// Numbers between commas.
+pub(crate) fn numbers(text: &str) -> Result<Vec<f64>, String> {
+    text.split(',').map(finite).collect()
+}
+
+/// `X,Y` or `X,Y,Z`.
+pub(crate) fn position(text: &str) -> Result<[f64; 3], String> {
+    match numbers(text)?[..] {
+        [x, y] => Ok([x, y, 0.0]),
+        [x, y, z] => Ok([x, y, z]),
+        _ => Err("expected two numbers or three, as in 1000,-250".to_owned()),
+    }
+}
+
 pub(crate) fn positive(text: &str) -> Result<f64, String> {
     Some(finite(text)?)
         .filter(|&number| number > 0.0)

@@ -8,6 +8,7 @@ mod points;
 mod profile;
 mod progress;
 mod source;
+mod view;
 mod watch;
 
 use std::process::ExitCode;

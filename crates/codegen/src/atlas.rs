@@ -10,7 +10,7 @@ use matgraph::program::Source;
 use matgraph::{Program, Sampler, Uniforms};
 
 use crate::Error;
-use crate::names::quoted;
+use crate::names::{quoted, setting_names};
 
 /// The texture that a shader reads its images and filters from.
 ///
@@ -84,24 +84,10 @@ impl Atlas {
 
     /// Those settings by name, in a sentence. A shader's own values of them do not reach the buffers.
     pub fn frozen(&self) -> Option<String> {
-        let (sources, mut first) = (self.sources(), 0);
-        let mut names = Vec::new();
-        for parameter in self.programs[0].parameters() {
-            let parts = first..first + parameter.default.len() as u32;
-            if parts.clone().any(|part| sources.contains(&Source::Parameter(part))) {
-                names.push(format!("the parameter {}", quoted(&parameter.name)));
-            }
-            first = parts.end;
-        }
-        names.extend(
-            sources
-                .contains(&Source::Time)
-                .then(|| format!("the time, at {} s", self.uniforms.time)),
-        );
-        names.extend(
-            sources.contains(&Source::Seed).then(|| format!("the seed, at {}", self.uniforms.seed)),
-        );
-        (!names.is_empty()).then(|| format!("The buffers have frozen {}.", names.join("; ")))
+        Some(format!(
+            "The buffers have frozen {}.",
+            setting_names(&self.programs[0], &self.uniforms, &self.sources())?
+        ))
     }
 
     /// Comment lines that say what it holds, with `recipe` for binding it.

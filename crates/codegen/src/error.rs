@@ -19,6 +19,9 @@ pub enum Error {
         /// The target's label.
         target: &'static str,
     },
+    /// Outputs were chosen for a complete shader.
+    #[error("a {0} has all the outputs that it draws; only a library's can be chosen")]
+    NotALibrary(&'static str),
     /// The buffers do not fit in one texture.
     #[error("the buffers need a texture of {}×{}, over the limit of {} a side: lower the resolution", size[0], size[1], crate::Atlas::LONGEST_SIDE)]
     AtlasTooLarge {

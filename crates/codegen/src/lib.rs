@@ -37,6 +37,7 @@ mod limits;
 mod loops;
 mod module;
 mod names;
+mod origin;
 mod printer;
 mod reserved;
 mod surface;

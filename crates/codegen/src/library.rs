@@ -11,7 +11,7 @@ use crate::{Atlas, Language, Prefix};
 /// Self-contained source, with no entry point, that declares a struct `Material` and
 /// `material(position, time, footprint)`. Its only binding is the program's [`Atlas`], if it has one.
 ///
-/// `uniforms` gives the seed, and the defaults of the parameters. Compile the program with
+/// `uniforms` gives the defaults of the seed and the parameters. Compile the program with
 /// antialiasing for `footprint` to count, with no gradient, and not for a surface.
 ///
 /// # Panics
@@ -23,26 +23,19 @@ pub fn library(
     prefix: &Prefix,
 ) -> String {
     let atlas = Atlas::new(&[program], uniforms).unwrap_or_else(|error| panic!("{error}"));
-    annotated(
-        &program.specialized(uniforms.seed),
-        uniforms,
-        language,
-        prefix,
-        &Graph::default(),
-        atlas.as_ref(),
-    )
+    annotated(program, uniforms, language, prefix, (&Graph::default(), ""), atlas.as_ref())
 }
 
-/// The library of a program that is already specialized, with the title and notes of `graph`.
+/// The library of a program, with the title and notes of `graph` and then `comment`.
 pub(crate) fn annotated(
     program: &Program,
     uniforms: &Uniforms,
     language: Language,
     prefix: &Prefix,
-    graph: &Graph,
+    (graph, comment): (&Graph, &str),
     atlas: Option<&Atlas>,
 ) -> String {
-    let mut module = Module::new(program, graph, language, prefix, Inputs::Library, atlas);
+    let mut module = Module::new(&[program], graph, language, prefix, Inputs::Library, atlas);
     let mut body = module.material(program) + "    return result;\n";
     let (result, parameters) = (module.name("Material"), module.name("Parameters"));
     let arguments = [
@@ -78,8 +71,9 @@ pub(crate) fn annotated(
     );
     let textures = atlas.map(|atlas| atlas.comment(&recipe)).unwrap_or_default();
     title(graph)
+        + comment
         + &textures
-        + &usage(program, language, prefix)
+        + &usage(program, language, prefix, module.has_parameters())
         + &guarded(text.trim_end(), language)
 }
 
@@ -97,7 +91,7 @@ fn guarded(code: &str, language: Language) -> String {
     format!("#ifndef {guard}\n#define {guard}\n\n{code}\n\n#endif\n")
 }
 
-fn usage(program: &Program, language: Language, prefix: &Prefix) -> String {
+fn usage(program: &Program, language: Language, prefix: &Prefix, has_parameters: bool) -> String {
     let mut text = "//\n".to_owned();
     text += match language {
         Language::Glsl => "// Put this after `#version 330` or later.\n",
@@ -107,6 +101,9 @@ fn usage(program: &Program, language: Language, prefix: &Prefix) -> String {
     let position = match program.domain() {
         Domain::Tile => "x runs right and y runs down; it repeats every 1.0",
         Domain::Plane => "x runs right and y runs down",
+        Domain::Tile3d => {
+            "a point in space; it repeats every 1.0, and normals are those of the slice at constant z"
+        }
         Domain::Volume => {
             "a point in space; normals are those of the slice through it at constant z"
         }
@@ -120,7 +117,7 @@ fn usage(program: &Program, language: Language, prefix: &Prefix) -> String {
          //   footprint  a pixel's width in position units, or 0 for exact values",
         repeat.unwrap_or_default()
     );
-    if !program.parameters().is_empty() {
+    if has_parameters {
         _ = writeln!(
             text,
             "// To set parameters, change {prefix}default_parameters() and pass it to {prefix}material_with."

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use matgraph::program::Source;
+use matgraph::program::{Geometry, Op, Source};
 use matgraph::{Graph, Program, Uniforms};
 
 use crate::expression::Expression;
@@ -38,9 +38,9 @@ pub(crate) struct Field {
 /// What a function is told besides the position, the time and the parameters.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Inputs {
-    /// One `footprint` for all axes. The seed is fixed.
+    /// One `footprint` for all axes.
     Library,
-    /// A `footprint` for each axis, the seed among the parameters, and in a volume a `tangent` and
+    /// A `footprint` for each axis, and in a volume a `tangent` and
     /// a `bitangent`.
     Surface,
 }
@@ -51,25 +51,37 @@ pub(crate) struct Module<'a> {
     outputs: Vec<Field>,
     /// The graph's, in the order of the program's.
     pub(crate) parameters: Vec<Field>,
+    /// The field for the seed, if there is one.
+    seed: Option<String>,
+    /// What `Parameters` takes of the surface, in the fields of [`geometry_field`].
+    pub(crate) geometry: Vec<Geometry>,
     /// Each of the parameters' floats.
     parts: Vec<String>,
 }
 
 impl<'a> Module<'a> {
-    /// `graph` gives the notes.
+    /// The first of `programs` gives the outputs, and `graph` the notes.
     pub(crate) fn new(
-        program: &Program,
+        programs: &[&Program],
         graph: &Graph,
         language: Language,
         prefix: &'a Prefix,
         inputs: Inputs,
         atlas: Option<&Atlas>,
     ) -> Self {
+        let (program, reads) = (programs[0], |source| {
+            programs
+                .iter()
+                .any(|it| it.code().values().any(|value| it.code()[value].op == Op::Source(source)))
+        });
+        let geometry: Vec<_> =
+            Geometry::ALL.into_iter().filter(|kind| kind.sources().any(reads)).collect();
         let types = ["Material", "Parameters"].map(|name| format!("{prefix}{name}"));
         let is_taken = |name: &str| {
             is_reserved(language, name)
                 || language.is_like_c() && types.iter().any(|kind| kind == name)
                 || inputs == Inputs::Surface && name == "seed"
+                || geometry.iter().any(|&kind| geometry_field(kind) == name)
         };
         let fields = |members: Vec<(&str, usize, Option<&str>)>| -> Vec<Field> {
             let identifiers = identifiers(members.iter().map(|member| member.0), is_taken);
@@ -86,6 +98,11 @@ impl<'a> Module<'a> {
         let parameters = parameters.map(|each| (&*each.name, each.default.len(), note(&each.name)));
         let (outputs, parameters) = (fields(outputs.collect()), fields(parameters.collect()));
 
+        // In a library, a parameter of the graph's own keeps the name.
+        let mut free = (0..)
+            .map(|count| "graph_".repeat(count) + "seed")
+            .filter(|name| parameters.iter().all(|it| it.identifier != *name));
+        let seed = free.next().filter(|_| inputs == Inputs::Surface || reads(Source::Seed));
         let mut parts = Vec::new();
         for (parameter, field) in program.parameters().iter().zip(&parameters) {
             let whole = format!("parameters.{}", field.identifier);
@@ -106,7 +123,7 @@ impl<'a> Module<'a> {
             functions.locals =
                 Locals::avoiding(parameters.iter().map(|each| each.identifier.clone()));
         }
-        Self { functions, inputs, outputs, parameters, parts }
+        Self { functions, inputs, outputs, parameters, seed, geometry, parts }
     }
 
     /// A top-level name.
@@ -116,7 +133,7 @@ impl<'a> Module<'a> {
 
     /// Whether there is a struct `Parameters`.
     pub(crate) fn has_parameters(&self) -> bool {
-        self.inputs == Inputs::Surface || !self.parameters.is_empty()
+        self.seed.is_some() || !self.parameters.is_empty() || !self.geometry.is_empty()
     }
 
     /// The declaration of the atlas, if there is one.
@@ -139,9 +156,15 @@ impl<'a> Module<'a> {
         let mut text = language.preamble().to_owned();
         text += &self.structure("Material", self.outputs.iter().chain(filler));
         if self.has_parameters() {
-            let seed = extra("seed", true, "Varies the whole material.");
-            let seed = (self.inputs == Inputs::Surface).then_some(&seed);
-            text += &self.structure("Parameters", seed.into_iter().chain(&self.parameters));
+            let seed =
+                self.seed.as_ref().map(|name| extra(name, true, "Varies the whole material."));
+            let of_surface = |&kind: &Geometry| Field {
+                kind: language.float_type(kind.sources().count()),
+                ..extra(&geometry_field(kind), false, "The surface's, at each sample.")
+            };
+            let geometry: Vec<Field> = self.geometry.iter().map(of_surface).collect();
+            text +=
+                &self.structure("Parameters", seed.iter().chain(&self.parameters).chain(&geometry));
         }
         text
     }
@@ -161,8 +184,17 @@ impl<'a> Module<'a> {
     pub(crate) fn defaults(&self, program: &Program, uniforms: &Uniforms) -> String {
         let (language, kind) = (self.functions.language, self.name("Parameters"));
         let mut body = format!("    {}\n", language.blank("parameters", &kind));
-        if self.inputs == Inputs::Surface {
-            _ = writeln!(body, "    parameters.seed = {}u;", uniforms.seed);
+        if let Some(seed) = &self.seed {
+            _ = writeln!(body, "    parameters.{seed} = {}u;", uniforms.seed);
+        }
+        for &kind in &self.geometry {
+            let flat = [&[0.0; 3][..], &[0.0, 0.0, 1.0], &[1.0; 4]][kind as usize];
+            _ = writeln!(
+                body,
+                "    parameters.{} = {};",
+                geometry_field(kind),
+                Expression::floats(language, flat).text
+            );
         }
         for (field, value) in self.parameters.iter().zip(parameter_values(program, uniforms)) {
             let value = Expression::floats(language, value).text;
@@ -186,11 +218,14 @@ impl<'a> Module<'a> {
             (Source::Footprint(_), Inputs::Library) => "footprint".to_owned(),
             (Source::Footprint(axis), Inputs::Surface) => part("footprint", axis),
             (Source::Time, _) => "time".to_owned(),
-            (Source::Parameter(index), _) => self.parts[index as usize].clone(),
-            (Source::Seed, Inputs::Surface) => "parameters.seed".to_owned(),
-            (Source::Seed, Inputs::Library) | (Source::Argument(..), _) => {
-                unreachable!("a library's seed is fixed, and a program has no arguments")
+            (Source::Parameter(index) | Source::Varying(index), _) => {
+                self.parts[index as usize].clone()
             }
+            (Source::Geometry(kind, axis), _) => {
+                part(&format!("parameters.{}", geometry_field(kind)), axis)
+            }
+            (Source::Seed, _) => format!("parameters.{}", self.seed.as_ref().expect("it is read")),
+            (Source::Argument(..), _) => unreachable!("a program has no arguments"),
         };
         let label = |value| program.node_name(code, value).unwrap_or("value");
         let locals = self.functions.locals.clone();
@@ -222,6 +257,11 @@ impl<'a> Module<'a> {
         }
         body
     }
+}
+
+/// The field of `Parameters` that holds something of the surface.
+pub(crate) fn geometry_field(kind: Geometry) -> String {
+    format!("geometry_{}", kind.name())
 }
 
 /// Each parameter's numbers.

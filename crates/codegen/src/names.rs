@@ -1,6 +1,8 @@
 //! Identifiers, comments and strings. Users' text reaches a shader only through here, so it never
 //! becomes code.
 
+use matgraph::program::Source;
+use matgraph::{Program, Uniforms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Put before each top-level name, so that two materials can share a shader.
@@ -119,6 +121,28 @@ fn escaped(text: &str) -> String {
 /// A user's name in quotation marks, fit for a comment in any language or page.
 pub(crate) fn quoted(name: &str) -> String {
     format!("\"{}\"", escaped(name))
+}
+
+/// The settings among `sources`, as a list in words that is fit for a comment, if there are any.
+pub(crate) fn setting_names(
+    program: &Program,
+    uniforms: &Uniforms,
+    sources: &[Source],
+) -> Option<String> {
+    let (mut names, mut first) = (Vec::new(), 0);
+    for parameter in program.parameters() {
+        let parts = first..first + parameter.default.len() as u32;
+        if parts.clone().any(|part| sources.contains(&Source::Parameter(part))) {
+            names.push(format!("the parameter {}", quoted(&parameter.name)));
+        }
+        first = parts.end;
+    }
+    names.extend(
+        sources.contains(&Source::Time).then(|| format!("the time, at {} s", uniforms.time)),
+    );
+    names
+        .extend(sources.contains(&Source::Seed).then(|| format!("the seed, at {}", uniforms.seed)));
+    (!names.is_empty()).then(|| names.join("; "))
 }
 
 /// A user's note on one line, fit for a comment in any language or page.

@@ -3,6 +3,7 @@
 use matgraph::{Graph, Options, Settings};
 
 use crate::loops::unrolled_if_short;
+use crate::origin::Anchor;
 use crate::{
     Atlas, Error, Language, Prefix, Surface, SurfaceOptions, engines, exceeded_limit, library,
 };
@@ -20,6 +21,8 @@ pub enum Target {
     Hlsl,
     /// A library in the Metal Shading Language.
     Msl,
+    /// A library for Godot 4's `#include`.
+    GodotInclude,
     /// A spatial shader for Godot 4.
     Godot,
     /// An ES module that exports a three.js material.
@@ -32,12 +35,13 @@ pub enum Target {
 
 impl Target {
     /// Every target, the libraries first.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Wgsl,
         Self::Glsl,
         Self::GlslEs,
         Self::Hlsl,
         Self::Msl,
+        Self::GodotInclude,
         Self::Godot,
         Self::Three,
         Self::Shadertoy,
@@ -62,7 +66,12 @@ impl Target {
     /// Whether it is a library, which alone takes a [`Prefix`].
     pub fn is_library(self) -> bool {
         match self {
-            Self::Wgsl | Self::Glsl | Self::GlslEs | Self::Hlsl | Self::Msl => true,
+            Self::Wgsl
+            | Self::Glsl
+            | Self::GlslEs
+            | Self::Hlsl
+            | Self::Msl
+            | Self::GodotInclude => true,
             Self::Godot | Self::Three | Self::Shadertoy | Self::Html => false,
         }
     }
@@ -74,6 +83,7 @@ impl Target {
             Self::GlslEs => ["glsl-es", "glsl", "GLSL ES 3.00 library"],
             Self::Hlsl => ["hlsl", "hlsl", "HLSL library"],
             Self::Msl => ["msl", "metal", "Metal library"],
+            Self::GodotInclude => ["gdshaderinc", "gdshaderinc", "Godot 4 library"],
             Self::Godot => ["godot", "gdshader", "Godot 4 shader"],
             Self::Three => ["three", "js", "three.js material"],
             Self::Shadertoy => ["shadertoy", "glsl", "Shadertoy"],
@@ -83,7 +93,7 @@ impl Target {
 }
 
 /// What [`shader`] writes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ShaderOptions {
     /// The kind of file.
     pub target: Target,
@@ -92,12 +102,17 @@ pub struct ShaderOptions {
     /// Write loops out turn by turn even where that makes the shader much longer. It runs faster, but
     /// is slower to compile.
     pub unroll: bool,
+    /// A library's outputs. None means all.
+    pub outputs: Vec<String>,
+    /// The place in the graph that positions are given from, which keeps them precise far out. Loops are
+    /// then written out.
+    pub origin: Option<[f64; 3]>,
 }
 
 impl ShaderOptions {
     /// With no prefix, and with loops written out only if the shader stays short.
     pub fn new(target: Target) -> Self {
-        Self { target, prefix: Prefix::default(), unroll: false }
+        Self { target, prefix: Prefix::default(), unroll: false, outputs: Vec::new(), origin: None }
     }
 }
 
@@ -110,6 +125,8 @@ pub struct Shader {
     pub exceeded_limit: Option<(u64, &'static str)>,
     /// The texture that it reads, if the graph has images or filters. A page has it inside.
     pub atlas: Option<Atlas>,
+    /// The settings that an origin has built in, such as a frequency, in a sentence.
+    pub fixed_by_origin: Option<String>,
 }
 
 impl Shader {
@@ -119,10 +136,13 @@ impl Shader {
             let program = graph.compile(&Options {
                 antialias: true,
                 unit_normal: true,
+                geometry: true,
+                outputs: options.outputs.clone(),
                 ..Options::default()
             })?;
             let uniforms = program.uniforms(settings)?;
-            let program = program.specialized(uniforms.seed);
+            let mut anchor = Anchor::new(options.origin);
+            let program = anchor.apply(program, &uniforms);
             let program = unrolled_if_short(program, options.unroll);
             let atlas = Atlas::new(&[&program], &uniforms)?;
             let text = library::annotated(
@@ -130,19 +150,29 @@ impl Shader {
                 &uniforms,
                 language,
                 &options.prefix,
-                graph,
+                (graph, &anchor.comment(&program, &uniforms)),
                 atlas.as_ref(),
             );
-            Ok(Self { text, exceeded_limit: exceeded_limit(&program), atlas })
+            Ok(Self {
+                text,
+                exceeded_limit: exceeded_limit(&program),
+                atlas,
+                fixed_by_origin: anchor.fixed(&program, &uniforms),
+            })
         };
         let complete = |engine: fn(&Graph, &Surface) -> String, language, every_output| {
-            let (prefix, unroll) = (Prefix::default(), options.unroll);
-            let options = SurfaceOptions { language, prefix, unroll, every_output };
+            if !options.outputs.is_empty() {
+                return Err(Error::NotALibrary(options.target.label()));
+            }
+            let (prefix, ShaderOptions { unroll, origin, .. }) =
+                (Prefix::default(), options.clone());
+            let options = SurfaceOptions { language, prefix, unroll, every_output, origin };
             let surface = Surface::new(graph, settings, &options)?;
             Ok(Self {
                 text: engine(graph, &surface),
                 exceeded_limit: surface.exceeded_limit,
                 atlas: surface.atlas,
+                fixed_by_origin: surface.fixed_by_origin,
             })
         };
         match options.target {
@@ -151,6 +181,7 @@ impl Shader {
             Target::GlslEs => library(Language::GlslEs),
             Target::Hlsl => library(Language::Hlsl),
             Target::Msl => library(Language::Msl),
+            Target::GodotInclude => library(Language::Godot),
             Target::Godot => complete(engines::godot, Language::Godot, false),
             Target::Three => complete(engines::three, Language::GlslEs, true),
             Target::Shadertoy => {

@@ -7,8 +7,13 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 #[test]
 fn one_caller_fits_every_graph_of_a_domain() {
     let prefix = "rock_".parse().unwrap();
-    let options =
-        SurfaceOptions { language: Language::Wgsl, prefix, unroll: false, every_output: true };
+    let options = SurfaceOptions {
+        language: Language::Wgsl,
+        prefix,
+        unroll: false,
+        every_output: true,
+        origin: None,
+    };
     for (domain, place) in [(Domain::Tile, "at.xy"), (Domain::Volume, "at.xyz, normalize(at.xyz)")]
     {
         let footprint = format!("vec{}f(0.01)", domain.dimensions());

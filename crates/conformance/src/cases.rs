@@ -108,6 +108,7 @@ pub(crate) fn test_range(input: &InputType) -> (f64, f64) {
     match input.name {
         "frequency" | "columns" | "rows" | "count" | "steps" => (2.2, 9.7),
         "scale" => (0.6, 1.9),
+        "detail" => (1.2, 3.8),
         _ => (low + 0.07 * span, high - 0.07 * span),
     }
 }
@@ -210,6 +211,19 @@ impl Builder {
                 continue;
             }
             fields[input.name] = match input.kind {
+                // One case with turned octaves is enough, since they do not tile.
+                Kind::Number { .. }
+                    if (self.node.name, input.name) == ("fractal", "rotate")
+                        && wiring != Wiring::Constants =>
+                {
+                    continue;
+                }
+                Kind::Number { .. }
+                    if matches!(input.name, "weighting" | "erosion" | "detail" | "axis")
+                        && self.cases.is_multiple_of(2) =>
+                {
+                    continue;
+                }
                 Kind::Number { width, .. } => self.number(wiring, input, width, keywords),
                 Kind::Count { min, .. } => self.random.u32(min..min + 5).into(),
                 Kind::Stops { width, easings, .. } => self.stops(wiring, width, easings),
@@ -383,7 +397,7 @@ impl Batch {
 
     /// The parts in a position.
     pub fn axes(&self) -> usize {
-        if self.file["domain"] == "volume" { 3 } else { 2 }
+        self.reference().axes()
     }
 
     /// The reference for this graph and these settings.

@@ -24,12 +24,13 @@ const MOST_COST: u32 = 60;
 /// A graph of a few nodes of any types, each working on earlier ones.
 ///
 /// The seed picks the domain and one of the types in turn, so a run of as many seeds as there are
-/// types has them all, and three such runs have each in every domain. Nothing here avoids ties:
+/// types has them all, and four such runs have each in every domain. Nothing here avoids ties:
 /// the [reference](crate::reference::Reference::is_tie) finds them.
 pub fn graph(seed: u64) -> Batch {
     let mut random = fastrand::Rng::with_seed(seed);
     let (round, turn) = (seed as usize / POINTWISE.len(), seed as usize % POINTWISE.len());
-    let mut batch = Batch::new(format!("random graph {seed}"), Domain::ALL[(round + turn) % 3]);
+    let mut batch =
+        Batch::new(format!("random graph {seed}"), Domain::ALL[(round + turn) % Domain::ALL.len()]);
     batch.may_tie = true;
     if seed.is_multiple_of(4) {
         batch.file["loop"] = 3.into();

@@ -1,6 +1,9 @@
 //! Evenly spaced samples.
 
+use std::ops::Range;
+
 use matgraph_ir::number::Interval;
+use matgraph_ir::origin::{Blocks, Origin};
 use matgraph_ir::pipeline::Frame;
 
 /// The sample positions along one axis: `origin + index × step`, for `count` indices from `first`.
@@ -41,10 +44,30 @@ impl Axis {
         Self { first: self.first + skip, count, ..self }
     }
 
-    /// The position of a sample, counted from the first.
+    /// The position of a sample, counted from the first, rounded to 32 bits.
     #[inline(always)]
     pub fn position(&self, sample: usize) -> f32 {
-        (self.origin + (self.first as f64 + sample as f64) * self.step) as f32
+        self.exact_position(sample) as f32
+    }
+
+    /// The same, not rounded.
+    #[inline(always)]
+    pub fn exact_position(&self, sample: usize) -> f64 {
+        self.origin + (self.first as f64 + sample as f64) * self.step
+    }
+
+    /// The end of the run of samples, from `start` up to at most `end`, that lie in one block.
+    fn end_of_block(&self, blocks: Blocks, Range { start, mut end }: Range<usize>) -> usize {
+        let middle = |sample| blocks.middle(self.exact_position(sample));
+        let (own, mut last) = (middle(start), start);
+        if middle(end - 1) == own {
+            return end;
+        }
+        while last + 1 < end {
+            let half = last.midpoint(end);
+            if middle(half) == own { last = half } else { end = half }
+        }
+        end
     }
 
     /// The range of the positions.
@@ -73,6 +96,19 @@ pub struct Grid {
     pub y: Axis,
     /// From slice to slice. A 2D graph ignores the positions.
     pub z: Axis,
+}
+
+/// A part of a grid that lies in one [block](matgraph_ir::origin).
+#[derive(Clone, Debug)]
+pub struct Patch {
+    /// The block's.
+    pub origin: Origin,
+    /// The whole grid, measured from there.
+    pub grid: Grid,
+    /// Its columns in that.
+    pub columns: Range<usize>,
+    /// Its rows, which count on from slice to slice.
+    pub rows: Range<usize>,
 }
 
 /// The centres of a buffer's texels.
@@ -106,6 +142,17 @@ impl Grid {
         }))
     }
 
+    /// The centres of the cells of one such chunk: `cells` along each axis, as for a block world.
+    pub fn cells<const AXES: usize>(index: [i32; AXES], size: f64, cells: u16) -> Self {
+        let step = size / f64::from(cells.max(1));
+        Self::from_axes(index.map(|index| Axis {
+            origin: 0.5 * step,
+            step,
+            first: i64::from(index) * i64::from(cells),
+            count: cells.into(),
+        }))
+    }
+
     /// Samples over a rectangle or a box, from the corner `first` to the corner `last`, both
     /// included.
     pub fn between<const AXES: usize>(
@@ -125,6 +172,53 @@ impl Grid {
     /// The box that holds the samples, for [`Sampler::bounds`](crate::Sampler::bounds).
     pub fn region(&self) -> [Interval; 3] {
         [self.x, self.y, self.z].map(|axis| axis.extent())
+    }
+
+    /// The least and the greatest position along each axis, not rounded.
+    pub fn exact_extent(&self) -> [[f64; 2]; 3] {
+        let ends = [self.x, self.y, self.z]
+            .map(|axis| [0, axis.count.saturating_sub(1)].map(|at| axis.exact_position(at)));
+        ends.map(|[first, last]| [first.min(last), first.max(last)])
+    }
+
+    /// The blocks that it is evaluated in, for a graph with this many axes.
+    pub fn blocks(&self, axes: usize) -> Blocks {
+        Blocks::for_step(
+            [self.x, self.y, self.z][..axes].iter().map(|axis| axis.step.abs()).fold(0.0, f64::max),
+        )
+    }
+
+    /// Cuts some of its columns and rows into patches that each lie in one block.
+    pub fn patches(
+        &self,
+        axes: usize,
+        columns: Range<usize>,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = Patch> {
+        let (blocks, height, mut next) =
+            (self.blocks(axes), self.y.count, [columns.start, rows.start]);
+        std::iter::from_fn(move || {
+            let [left, top] =
+                Some(next).filter(|[left, top]| *left < columns.end && *top < rows.end)?;
+            let (y, z) = (top % height, top / height);
+            let right = self.x.end_of_block(blocks, left..columns.end);
+            let bottom = match self.y.end_of_block(blocks, y..height) {
+                end if end < height || y > 0 && self.y.end_of_block(blocks, 0..height) < height => {
+                    z * height + end
+                }
+                _ if axes == 2 => rows.end,
+                _ => self.z.end_of_block(blocks, z..self.z.count) * height,
+            };
+            let origin = blocks.origin(
+                &[self.x.exact_position(left), self.y.exact_position(y), self.z.exact_position(z)]
+                    [..axes],
+            );
+            let local =
+                |axis: Axis, at: usize| Axis { origin: axis.origin - origin.position[at], ..axis };
+            let grid = Self { x: local(self.x, 0), y: local(self.y, 1), z: local(self.z, 2) };
+            next = if right < columns.end { [right, top] } else { [columns.start, bottom] };
+            Some(Patch { origin, grid, columns: left..right, rows: top..bottom.min(rows.end) })
+        })
     }
 
     /// The number of samples.

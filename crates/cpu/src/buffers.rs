@@ -124,13 +124,13 @@ impl Backend for Passes<'_> {
 }
 
 fn fill(sampler: &Sampler, frame: &Frame) -> Vec<Plane> {
-    let (grid, job) = (&Grid::from(*frame), sampler.job_for_grid());
+    let grid = &Grid::from(*frame);
     let count = sampler.program().channels().len();
     Plane::from_bands(frame.size, count, (BAND, Passes::threads()), |top, bands| {
         let rows = top..frame.size[1].min(top + BAND);
-        let strips = job.strips(grid, bands.iter_mut().map(|band| &mut **band));
+        let strips = Sampler::strips(grid, bands.iter_mut().map(|band| &mut **band));
         for (strip, mut parts) in strips.into_iter().enumerate() {
-            job.tile(grid, strip, rows.clone(), &mut parts);
+            sampler.tile(grid, strip, rows.clone(), &mut parts);
         }
     })
 }

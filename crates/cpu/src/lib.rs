@@ -13,6 +13,7 @@
 //! | `run/` | runs steps; evaluates one point and batches of points |
 //! | `grid/` | walks a grid, and redoes only what has changed |
 //! | `bounds/` | the range of each channel over a box |
+//! | `world` | 64-bit points, and the choice between a program and its rebased form |
 //! | `buffers` | runs the passes that make a program's buffers |
 //!
 //! # The grid path
@@ -92,8 +93,9 @@ mod profile;
 mod run;
 mod sampler;
 mod simd;
+mod world;
 
-pub use axes::{Axis, Grid};
+pub use axes::{Axis, Grid, Patch};
 pub use buffers::{Cancelled, Passes};
 pub use profile::{Profile, ProfileEntry};
 pub use sampler::Sampler;

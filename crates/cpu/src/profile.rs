@@ -9,13 +9,16 @@ use std::time::{Duration, Instant};
 
 use matgraph_ir::code::{Code, Op, Rates, Value};
 use matgraph_ir::noise::Function;
+use matgraph_ir::origin::Origin;
 use matgraph_ir::passes::Stage;
 use matgraph_ir::program::ProgramNode;
 use rustc_hash::FxHashMap;
 
+use crate::grid::Target;
 use crate::plan::{Plan, Step};
 use crate::run::{Activity, Chore, Job};
-use crate::{Grid, Sampler};
+use crate::world::Samples;
+use crate::{Grid, Patch, Sampler};
 
 /// The pause between two looks.
 const INTERVAL: Duration = Duration::from_micros(50);
@@ -46,15 +49,20 @@ impl Sampler {
     /// Repeats [`Self::grid`] for at least `duration`, while a second thread watches.
     pub fn profile_grid(&self, grid: &Grid, duration: Duration) -> Profile {
         let mut results = vec![0.0; grid.samples() * self.program().channels().len()];
-        let job = self.grid_job(grid, &results);
-        self.profile(
-            (Stage::CpuGrid, job.map(|job| job.plan)),
-            grid.samples(),
-            duration,
-            |activity| {
-                job.inspect(|&job| Job { activity, ..job }.grid(grid, &mut results));
-            },
-        )
+        let patch = Patch {
+            origin: Origin::ZERO,
+            grid: *grid,
+            columns: 0..grid.x.count,
+            rows: 0..grid.rows(),
+        };
+        let has_work = self.check_grid(grid, &results);
+        self.with_job(Samples::Grid, Origin::ZERO, |job| {
+            self.profile((Stage::CpuGrid, job), grid.samples(), duration, |job| {
+                if has_work {
+                    job.patch(&patch, [0; 2], &mut Target::Planes(&mut results));
+                }
+            })
+        })
     }
 
     /// Repeats [`Self::points`] for at least `duration`, while a second thread watches.
@@ -64,26 +72,30 @@ impl Sampler {
     pub fn profile_points(&self, coordinates: &[&[f32]], duration: Duration) -> Profile {
         let count = coordinates.first().map_or(0, |part| part.len());
         let mut results = vec![0.0; count * self.program().channels().len()];
-        let job = self.point_job(coordinates, &results);
-        self.profile((Stage::CpuPoints, Some(job.plan)), count, duration, |activity| {
-            Job { activity, ..job }.points(coordinates, &mut results);
+        self.check_planes(coordinates, &results);
+        self.with_job(Samples::Points, Origin::ZERO, |job| {
+            self.profile((Stage::CpuPoints, job), count, duration, |job| {
+                job.points(coordinates, &mut results)
+            })
         })
     }
 
     fn profile(
         &self,
-        (stage, plan): (Stage, Option<&Plan>),
+        (stage, job): (Stage, Job),
         samples: usize,
         duration: Duration,
-        mut run: impl FnMut(Option<&Activity>),
+        mut run: impl FnMut(Job),
     ) -> Profile {
         // The same code as the plan was made from, so its steps' labels are values of this.
-        let code = self.program().code_for(stage).0;
+        let code = if job.parameters.is_some() { &self.rebased().program } else { self.program() }
+            .code_for(stage)
+            .0;
         let mut counts = vec![0u32; Chore::ALL.len() + code.values().len()];
         let (activity, is_done) = (Activity::default(), AtomicBool::new(false));
-        let labels = plan.map(link_labels).unwrap_or_default();
+        let labels = link_labels(job.plan);
         // The first run pays for touching the memory.
-        run(None);
+        run(job);
         let seconds = thread::scope(|scope| {
             scope.spawn(|| {
                 loop {
@@ -99,7 +111,7 @@ impl Sampler {
             });
             let (start, mut repeats) = (Instant::now(), 0.0);
             while repeats == 0.0 || start.elapsed() < duration {
-                run(Some(&activity));
+                run(Job { activity: Some(&activity), ..job });
                 repeats += 1.0;
             }
             is_done.store(true, Ordering::Relaxed);

@@ -3,14 +3,15 @@
 use std::sync::{Arc, OnceLock};
 
 use matgraph_ir::number::Interval;
+use matgraph_ir::origin::{Origin, Rebased};
 use matgraph_ir::pipeline::Plane;
 use matgraph_ir::program::{ParameterValue, Program, Settings, SettingsError, Uniforms};
 
-use crate::bounds::BoundsPlan;
 use crate::buffers::{Buffers, Cancelled};
-use crate::plan::{Change, Plan};
-use crate::run::Job;
-use crate::{Grid, InstructionSet, grid, run};
+use crate::grid::Target;
+use crate::plan::Change;
+use crate::world::{self, Plans, Samples};
+use crate::{Grid, InstructionSet};
 
 /// Evaluates a program on the CPU.
 ///
@@ -24,28 +25,22 @@ use crate::{Grid, InstructionSet, grid, run};
 /// that a buffer depends on has it built again by the next sample, or by `prepare`.
 #[derive(Clone)]
 pub struct Sampler {
-    shared: Arc<Shared>,
+    pub(crate) shared: Arc<Shared>,
     uniforms: Uniforms,
-    instruction_set: InstructionSet,
+    pub(crate) instruction_set: InstructionSet,
     /// For each plan, the values that all samples share.
-    scalars: [OnceLock<Vec<f32>>; 3],
+    pub(crate) scalars: [[OnceLock<Vec<f32>>; 3]; 2],
     buffers: Buffers,
 }
 
-/// Each part is made on its first use.
-struct Shared {
+pub(crate) struct Shared {
     program: Program,
-    /// One for each [`Samples`].
-    plans: [OnceLock<Plan>; 3],
-    bounds: OnceLock<BoundsPlan>,
-}
-
-/// What a plan is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Samples {
-    Point,
-    Points,
-    Grid,
+    pub(crate) is_animated: bool,
+    /// The numbers in a point.
+    pub(crate) parts: usize,
+    pub(crate) rebased: OnceLock<Rebased>,
+    /// Those of the program, and of its rebased form.
+    pub(crate) plans: [Plans; 2],
 }
 
 /// [`Sampler::new`], without a copy of the program.
@@ -55,7 +50,13 @@ impl From<Program> for Sampler {
         Self {
             buffers: Buffers::new(&program, &uniforms),
             uniforms,
-            shared: Arc::new(Shared { program, plans: <_>::default(), bounds: OnceLock::new() }),
+            shared: Arc::new(Shared {
+                is_animated: program.is_animated(),
+                parts: program.point_sources().len(),
+                program,
+                rebased: OnceLock::new(),
+                plans: <_>::default(),
+            }),
             instruction_set: InstructionSet::best(),
             scalars: <_>::default(),
         }
@@ -78,25 +79,14 @@ impl Sampler {
         &self.shared.program
     }
 
+    /// The numbers in a point: one for each of [`Program::point_sources`].
+    pub fn point_parts(&self) -> usize {
+        self.shared.parts
+    }
+
     /// Its present parameters, seed and time.
     pub fn uniforms(&self) -> &Uniforms {
         &self.uniforms
-    }
-
-    /// Does now all that first uses would. Call it once on each thread that will sample.
-    ///
-    /// The first use for a point, for points, for a grid and for bounds each makes a plan, which
-    /// all clones share and other threads wait for. A thread also grows its scratch buffers to fit
-    /// the largest plan that it has run, and keeps them until it ends.
-    pub fn prepare(&self) {
-        for samples in [Samples::Point, Samples::Points, Samples::Grid] {
-            if samples != Samples::Grid || !self.program().is_on_surface() {
-                run::reserve(self.job(samples).plan);
-                grid::reserve(self.job(samples).plan);
-            }
-        }
-        self.bounds_plan().reserve();
-        self.planes().iter().for_each(|plane| _ = plane.range());
     }
 
     /// Builds the buffers now, unless `go_on`, which is asked before each pass, says to stop.
@@ -161,9 +151,11 @@ impl Sampler {
     /// Brings the scalars up to date in place, so that sampling need not.
     fn refresh(&mut self, change: Change) {
         self.buffers.refresh(&self.uniforms);
-        for (plan, scalars) in self.shared.plans.iter().zip(&mut self.scalars) {
+        let plans = self.shared.plans.iter().flat_map(|plans| &plans.samples);
+        for (plan, scalars) in plans.zip(self.scalars.as_flattened_mut()) {
             if let (Some(plan), Some(scalars)) = (plan.get(), scalars.get_mut()) {
-                plan.scalars.update(scalars, change, |source| self.uniforms.get(source));
+                plan.scalars
+                    .update(scalars, change, |source| world::source(&self.uniforms, source));
             }
         }
     }
@@ -189,7 +181,13 @@ impl Sampler {
     /// If a point does not have a float for each of [`Program::point_sources`], or `results` one
     /// for each point and channel.
     pub fn at_each<const AXES: usize>(&self, points: &[[f32; AXES]], results: &mut [f32]) {
-        self.batch_job(AXES, points.len(), results).interleaved(points.as_flattened(), results);
+        self.interleaved(points.as_flattened(), AXES, results);
+    }
+
+    /// [`Self::at_each`] for points of `parts` numbers, end to end.
+    pub fn interleaved(&self, points: &[f32], parts: usize, results: &mut [f32]) {
+        self.check_points(parts, points.len() / parts.max(1), results);
+        self.with_job(Samples::Points, Origin::ZERO, |job| job.interleaved(points, results));
     }
 
     /// [`Self::at`] for slices.
@@ -198,10 +196,14 @@ impl Sampler {
     /// If `point` does not have a float for each of [`Program::point_sources`], or `results` one
     /// for each channel.
     pub fn point(&self, point: &[f32], results: &mut [f32]) {
-        let job = self.job(Samples::Point);
-        assert_eq!(point.len(), job.plan.inputs.len(), "a float for each part of a point");
-        assert_eq!(results.len(), job.plan.channels.len(), "a result for each channel");
-        job.point(point, results);
+        self.point_from(Origin::ZERO, point, results);
+    }
+
+    #[inline]
+    pub(crate) fn point_from(&self, origin: Origin, point: &[f32], results: &mut [f32]) {
+        assert_eq!(point.len(), self.shared.parts, "a float for each part of a point");
+        assert_eq!(results.len(), self.program().channels().len(), "a result for each channel");
+        self.with_job(Samples::Point, origin, |job| job.point(point, results));
     }
 
     /// Evaluates points that are held in planes, on this thread. `coordinates` has one slice for
@@ -211,7 +213,8 @@ impl Sampler {
     /// # Panics
     /// If the slices' number or lengths do not fit.
     pub fn points(&self, coordinates: &[&[f32]], results: &mut [f32]) {
-        self.point_job(coordinates, results).points(coordinates, results);
+        self.check_planes(coordinates, results);
+        self.with_job(Samples::Points, Origin::ZERO, |job| job.points(coordinates, results));
     }
 
     /// Evaluates a grid on this thread. `results` gets all samples of the first channel, then all
@@ -221,8 +224,8 @@ impl Sampler {
     /// If `results` does not have one float for each sample and channel, or the program was
     /// compiled for a surface.
     pub fn grid(&self, grid: &Grid, results: &mut [f32]) {
-        if let Some(job) = self.grid_job(grid, results) {
-            job.grid(grid, results);
+        if self.check_grid(grid, results) {
+            self.area(grid, 0..grid.x.count, 0..grid.rows(), Target::Planes(results));
         }
     }
 
@@ -248,65 +251,35 @@ impl Sampler {
     /// # Panics
     /// If `results` does not have a range for each channel.
     pub fn bounds_into(&self, region: &[Interval], results: &mut [Interval]) {
-        assert_eq!(results.len(), self.program().channels().len(), "a range for each channel");
-        let region = [0, 1, 2].map(|axis| {
-            *region.get(axis).filter(|range| range.low <= range.high).unwrap_or(&Interval::ALL)
-        });
-        self.bounds_plan().bounds(
-            &self.uniforms,
-            self.planes(),
-            region,
-            self.instruction_set,
-            results,
+        let ends = |axis| {
+            region.get(axis).map_or([f64::NAN; 2], |it: &Interval| [it.low.into(), it.high.into()])
+        };
+        self.bounds_rounded(&[0, 1, 2].map(ends), f64::INFINITY, results);
+    }
+
+    pub(crate) fn check_points(&self, parts: usize, count: usize, results: &[f32]) {
+        assert_eq!(parts, self.shared.parts, "as many parts in a point as the program takes");
+        assert_eq!(
+            results.len(),
+            count * self.program().channels().len(),
+            "a result for each point and channel"
         );
     }
 
-    fn bounds_plan(&self) -> &BoundsPlan {
-        self.shared.bounds.get_or_init(|| BoundsPlan::new(self.program()))
-    }
-
-    #[inline]
-    fn job(&self, samples: Samples) -> Job<'_> {
-        let which = samples as usize;
-        let plan = self.shared.plans[which].get_or_init(|| match samples {
-            Samples::Point => Plan::for_point(self.program()),
-            Samples::Points | Samples::Grid => Plan::new(self.program(), samples == Samples::Grid),
-        });
-        let scalars = self.scalars[which]
-            .get_or_init(|| plan.scalars.values(|source| self.uniforms.get(source)));
-        Job {
-            plan,
-            scalars,
-            planes: self.planes(),
-            instruction_set: self.instruction_set,
-            activity: None,
-        }
-    }
-
-    fn batch_job(&self, parts: usize, count: usize, results: &[f32]) -> Job<'_> {
-        let job = self.job(Samples::Points);
-        assert_eq!(parts, job.plan.inputs.len(), "as many parts in a point as the program takes");
-        let expected = count * job.plan.channels.len();
-        assert_eq!(results.len(), expected, "a result for each point and channel");
-        job
-    }
-
-    pub(crate) fn point_job(&self, coordinates: &[&[f32]], results: &[f32]) -> Job<'_> {
+    /// Gives the number of points.
+    pub(crate) fn check_planes<T>(&self, coordinates: &[&[T]], results: &[f32]) -> usize {
         let count = coordinates.first().map_or(0, |part| part.len());
         assert!(coordinates.iter().all(|part| part.len() == count), "coordinates of equal length");
-        self.batch_job(coordinates.len(), count, results)
+        self.check_points(coordinates.len(), count, results);
+        count
     }
 
-    pub(crate) fn job_for_grid(&self) -> Job<'_> {
-        self.job(Samples::Grid)
-    }
-
-    /// `None` if there is nothing to do.
-    pub(crate) fn grid_job(&self, grid: &Grid, results: &[f32]) -> Option<Job<'_>> {
-        assert!(!self.program().is_on_surface(), "a surface has no grid");
+    /// Says whether there is anything to do.
+    pub(crate) fn check_grid(&self, grid: &Grid, results: &[f32]) -> bool {
+        assert!(!self.program().needs_points(), "a surface has no grid");
         let expected = grid.samples() * self.program().channels().len();
         assert_eq!(results.len(), expected, "a result for each sample and channel");
-        (expected > 0).then(|| self.job(Samples::Grid))
+        expected > 0
     }
 }
 

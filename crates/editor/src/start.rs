@@ -44,6 +44,7 @@ impl Start {
             let picture = EXAMPLES[index].text.parse::<Graph>().ok().and_then(|graph| {
                 let view = View { subdivisions: 96, ..View::new(usual_shape(&graph)) };
                 studio.still(&Request {
+                    placement: Default::default(),
                     graph: graph.into(),
                     signature: 0,
                     time: 0.0,

@@ -35,6 +35,18 @@ pub enum Error {
     NothingRaw,
     #[error("an image with samples on its corners must be at least 2 pixels wide and high")]
     NoCorners,
+    #[error("the bounds must run from a finite number to a greater one along each axis")]
+    EmptyBounds,
+    #[error(
+        "slices, volume textures and projections need a graph whose domain is `volume` or `tile3d`, and this one's is `{0}`"
+    )]
+    NotSolid(&'static str),
+    #[error("{0} cannot have {1}")]
+    Unsuited(&'static str, &'static str),
+    #[error(
+        "a raw volume holds one number a voxel, and `{0}` has more: choose the outputs, or use ktx2"
+    )]
+    WideVolume(String),
     #[error("a sprite sheet cannot be a KTX2 file, whose mipmaps would mix its frames")]
     SheetWithMipmaps,
     #[error("there is no texture compressor for this platform: KTX2 files need a depth of 16 here")]

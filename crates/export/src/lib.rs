@@ -33,7 +33,7 @@ mod shader;
 mod staged;
 mod watcher;
 
-pub use bake::{Bake, BakeOptions, Frames, Note, Region, SpriteSheet, Timing};
+pub use bake::{Bake, BakeOptions, Frames, Note, Projection, Region, SpriteSheet, Timing, View};
 pub use encode::Format;
 pub use error::Error;
 pub use matgraph_bake::{Antialias, Backend, Evaluator, Filter, Workload, filter, packing};
@@ -41,7 +41,7 @@ pub use matgraph_gpu::render::Shape;
 pub use mesh::{MeshExport, MeshOptions};
 pub use names::{graph_name, protect_inputs, refuse_collisions};
 pub use packing::{Depth, Preset};
-pub use preview::{ContactSheet, Surface, SurfacePlan};
+pub use preview::{ContactSheet, Placement, Surface, SurfacePlan};
 pub use shader::write_shader;
 pub use staged::{write_new, write_whole};
 pub use watcher::Watcher;

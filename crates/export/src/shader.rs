@@ -21,8 +21,10 @@ pub fn write_shader(
         let mut name = path.file_stem().unwrap_or_default().to_owned();
         name.push("_buffers.png");
         let texture = path.with_file_name(name);
-        if target == Target::Godot {
+        if matches!(target, Target::Godot | Target::GodotInclude) {
             files.push((texture.with_added_extension("import"), GODOT_DATA_IMPORT.into()));
+        }
+        if target == Target::Godot {
             files.push((
                 path.with_added_extension("tres"),
                 godot_material(path, &texture).into_bytes(),

@@ -33,7 +33,8 @@ impl Buffers {
         let state = Some(pipeline::state(&pipeline::sources(program.buffers()), uniforms));
         if state != self.state && !program.buffers().is_empty() {
             self.planes = match &mut self.on_gpu {
-                Some((passes, cache)) => {
+                // Only the CPU's passes keep their precision late in time.
+                Some((passes, cache)) if !uniforms.is_late() => {
                     let built =
                         guarded(&gpu.device, || cache.build(passes, program.buffers(), uniforms));
                     // What a failure leaves behind may be invalid.
@@ -41,7 +42,7 @@ impl Buffers {
                         (*passes, *cache) = (GpuPasses::new(gpu), Cache::default())
                     })?
                 }
-                None => {
+                _ => {
                     let cpu =
                         &mut Passes { instruction_set: InstructionSet::best(), go_on: &|| true };
                     let planes = program

@@ -1,5 +1,6 @@
 //! The GPU as a back end for bakes.
 
+use matgraph::origin::Blocks;
 use matgraph::{Grid, Program, Uniforms};
 use matgraph_bake::{Accelerator, Cpu, Evaluator, Threads};
 
@@ -46,6 +47,19 @@ impl Evaluator for GpuSampler {
 
     fn points(&mut self, coordinates: &[Vec<f32>], results: &mut [f32]) -> Result<(), DeviceError> {
         self.points(&coordinates.iter().map(Vec::as_slice).collect::<Vec<_>>(), results)
+    }
+
+    fn far_points(
+        &mut self,
+        coordinates: &[Vec<f64>],
+        blocks: Blocks,
+        results: &mut [f32],
+    ) -> Result<(), DeviceError> {
+        self.points_in_blocks(
+            &coordinates.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+            blocks,
+            results,
+        )
     }
 
     fn grid(&mut self, grid: &Grid, results: &mut [f32]) -> Result<(), DeviceError> {

@@ -5,7 +5,8 @@
 
 use std::sync::Arc;
 
-use matgraph::{Grid, Program, Uniforms};
+use matgraph::origin::Patch;
+use matgraph::{Program, Uniforms};
 
 use crate::device::pipeline;
 use crate::kernel::{Kernel, Piece, most_bytes, readable, record, results_buffer};
@@ -35,10 +36,11 @@ impl Packer {
         program: &Program,
         kernel: &Kernel,
         settings: (&Uniforms, &[Arc<SharedPlane>]),
-        grid: &Grid,
+        patch: &Patch,
         layouts: &[Layout],
     ) -> Result<(), DeviceError> {
-        let (limits, whole) = (device.limits(), [grid.x.count, grid.rows()]);
+        let (limits, grid, whole) =
+            (device.limits(), &patch.grid, [patch.columns.len(), patch.rows.len()]);
         let [across, down] = kernel.piece_size(&limits, program, whole);
         let row_bytes = layouts.iter().map(|layout| layout.row_bytes(across)).fold(1, u32::max);
         let rows = (most_bytes(&limits) / u64::from(row_bytes))
@@ -53,7 +55,7 @@ impl Packer {
                 *buffer = results_buffer(device, (down * bytes) as u64);
             }
         }
-        for piece in Piece::all(whole, [across, down]) {
+        for piece in Piece::within(patch, [across, down]) {
             let mut commands =
                 kernel.dispatch(device, settings, &piece, &piece.positions(grid), &self.results)?;
             for layout in layouts {

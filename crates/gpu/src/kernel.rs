@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use matgraph::origin::Patch;
 use matgraph::{Grid, Program, Uniforms};
 use matgraph_codegen::{Compute, Samples, Storage, exceeded_limit};
 
 use crate::DeviceError;
-use crate::device::{guarded, pipeline, upload};
+use crate::device::{pipeline, upload};
 use crate::passes::SharedPlane;
 
 /// The most bytes of results in one dispatch. Two are in flight at once.
@@ -42,6 +43,17 @@ impl Piece {
         })
     }
 
+    /// The same, for a patch of the whole.
+    pub(crate) fn within(patch: &Patch, size: [usize; 2]) -> impl Iterator<Item = Self> + use<> {
+        let (left, top) = (patch.columns.start, patch.rows.start);
+        Self::all([patch.columns.len(), patch.rows.len()], size).map(
+            move |Self { columns, rows }| Self {
+                columns: left + columns.start..left + columns.end,
+                rows: top + rows.start..top + rows.end,
+            },
+        )
+    }
+
     /// Its inputs, as [`Samples::Grid`] has them.
     pub(crate) fn positions(&self, grid: &Grid) -> Vec<f32> {
         let xs = self.columns.clone().map(|column| grid.x.position(column));
@@ -52,19 +64,6 @@ impl Piece {
 }
 
 impl Kernel {
-    /// One of a sampler's kernels, for points and for grids, compiled if this is its first use.
-    pub(crate) fn cached<'a>(
-        kernels: &'a mut [Option<Self>; 2],
-        device: &wgpu::Device,
-        program: &Program,
-        samples: Samples,
-    ) -> Result<&'a Self, DeviceError> {
-        Ok(match &mut kernels[usize::from(samples == Samples::Grid)] {
-            Some(kernel) => kernel,
-            slot => slot.insert(guarded(device, || Self::new(device, program, samples))?),
-        })
-    }
-
     /// The most of a program's buffers that a kernel can read, beside its own three.
     pub(crate) fn most_buffers(device: &wgpu::Device) -> usize {
         device.limits().max_storage_buffers_per_shader_stage.saturating_sub(3) as usize

@@ -4,6 +4,7 @@ mod buffers;
 mod device;
 mod evaluator;
 mod fill;
+mod forms;
 mod kernel;
 mod passes;
 pub mod render;
@@ -20,3 +21,7 @@ pub use wgpu;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/worlds.md")]
+struct Worlds;

@@ -1,5 +1,8 @@
 //! Evaluates a program with a compute shader.
 
+use std::collections::BTreeMap;
+
+use matgraph::origin::{Blocks, Origin, Patch};
 use matgraph::{Grid, ParameterValue, Program, Settings, SettingsError, Uniforms};
 use matgraph_codegen::Samples;
 use rayon::prelude::*;
@@ -7,20 +10,19 @@ use rayon::prelude::*;
 use crate::buffers::Buffers;
 use crate::device::{ReadBack, guarded};
 use crate::fill::Packer;
-use crate::kernel::{Kernel, Piece, results_buffer};
+use crate::forms::Forms;
+use crate::kernel::{Piece, results_buffer};
 use crate::{DeviceError, FillError, Gpu, TextureTarget};
 
 /// [`matgraph::Sampler`]'s counterpart on the GPU, with the same layout of results.
 ///
-/// A shader is compiled on the first use of points and of grids, and never again: parameters, seed
+/// A shader is compiled on the first use of points and of grids, near the origin and far from it, and never again: parameters, seed
 /// and time are only data. It builds the buffers of images and filters on the GPU too, on first use and after a
 /// change that reaches them.
 pub struct GpuSampler {
     gpu: Gpu,
-    program: Program,
+    forms: Forms,
     uniforms: Uniforms,
-    /// For points and for grids.
-    kernels: [Option<Kernel>; 2],
     transfers: Option<Transfers>,
     buffers: Buffers,
     packer: Option<Packer>,
@@ -49,9 +51,8 @@ impl GpuSampler {
         let uniforms = Uniforms::defaults(program);
         Self {
             gpu: gpu.clone(),
-            program: program.clone(),
+            forms: Forms::new(program),
             uniforms,
-            kernels: [None, None],
             transfers: None,
             buffers,
             packer: None,
@@ -61,7 +62,7 @@ impl GpuSampler {
 
     /// The program that it evaluates.
     pub fn program(&self) -> &Program {
-        &self.program
+        &self.forms.program
     }
 
     /// See [`matgraph::Sampler::uniforms`].
@@ -71,7 +72,7 @@ impl GpuSampler {
 
     /// A sampler for the program's [detail](Program::detail), at the same uniforms.
     pub(crate) fn detail_sampler(&mut self) -> Option<&mut Self> {
-        let program = self.program.detail()?;
+        let program = self.forms.program.detail()?;
         let detail =
             self.detail.get_or_insert_with(|| Box::new(Self::for_baking(&self.gpu, program)));
         detail.uniforms.clone_from(&self.uniforms);
@@ -84,7 +85,7 @@ impl GpuSampler {
         name: &str,
         value: impl ParameterValue,
     ) -> Result<(), SettingsError> {
-        self.uniforms.set_parameter(&self.program, name, value.numbers())
+        self.uniforms.set_parameter(&self.forms.program, name, value.numbers())
     }
 
     /// See [`matgraph::Sampler::set_seed`].
@@ -94,12 +95,12 @@ impl GpuSampler {
 
     /// See [`matgraph::Sampler::set_time`].
     pub fn set_time(&mut self, seconds: f64) -> Result<(), SettingsError> {
-        self.uniforms.set_time(&self.program, seconds)
+        self.uniforms.set_time(&self.forms.program, seconds)
     }
 
     /// See [`matgraph::Sampler::set`].
     pub fn set(&mut self, settings: &Settings) -> Result<(), SettingsError> {
-        self.uniforms = self.program.uniforms(settings)?;
+        self.uniforms = self.forms.program.uniforms(settings)?;
         Ok(())
     }
 
@@ -114,23 +115,78 @@ impl GpuSampler {
         coordinates: &[&[f32]],
         results: &mut [f32],
     ) -> Result<(), DeviceError> {
+        self.points_from(Origin::ZERO, coordinates, results)
+    }
+
+    /// See [`matgraph::Sampler::points_in_blocks`]. Each block that has a point takes a dispatch.
+    pub fn points_in_blocks(
+        &mut self,
+        coordinates: &[&[f64]],
+        blocks: Blocks,
+        results: &mut [f32],
+    ) -> Result<(), DeviceError> {
+        let (axes, count) = (self.program().domain().dimensions(), coordinates[0].len());
+        let mut groups = BTreeMap::<_, (Origin, Vec<usize>)>::new();
+        for index in 0..count {
+            let origin =
+                blocks.origin(&[0, 1, axes - 1].map(|axis| coordinates[axis][index])[..axes]);
+            groups
+                .entry(origin.position.map(f64::to_bits))
+                .or_insert((origin, Vec::new()))
+                .1
+                .push(index);
+        }
+        for (origin, places) in groups.into_values() {
+            let offsets = origin.position.into_iter().take(axes).chain(std::iter::repeat(0.0));
+            let local = |(part, offset): (&&[f64], f64)| {
+                places.iter().map(|&at| (part[at] - offset) as f32).collect()
+            };
+            let local: Vec<Vec<f32>> = coordinates.iter().zip(offsets).map(local).collect();
+            let mut found = vec![0.0; places.len() * self.program().channels().len()];
+            self.points_from(
+                origin,
+                &local.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+                &mut found,
+            )?;
+            for (plane, found) in results.chunks_mut(count).zip(found.chunks(places.len())) {
+                places.iter().zip(found).for_each(|(&at, &value)| plane[at] = value);
+            }
+        }
+        Ok(())
+    }
+
+    fn points_from(
+        &mut self,
+        origin: Origin,
+        coordinates: &[&[f32]],
+        results: &mut [f32],
+    ) -> Result<(), DeviceError> {
         assert_eq!(
             coordinates.len(),
-            self.program.point_sources().len(),
+            self.program().point_sources().len(),
             "one slice for each part of a point"
         );
-        let inputs = |piece: &Piece| {
+        let inputs = |piece: &Piece, _: &Grid| {
             coordinates.iter().flat_map(|part| &part[piece.columns.clone()]).copied().collect()
         };
-        self.run(Samples::Points, self.uniforms.clone(), [coordinates[0].len(), 1], inputs, results)
+        let count = coordinates[0].len();
+        let patch = Patch { origin, grid: Grid::image(count, 1), columns: 0..count, rows: 0..1 };
+        self.run(Samples::Points, self.uniforms.clone(), ([count, 1], [patch]), inputs, results)
     }
 
     /// See [`matgraph::Sampler::grid`].
     pub fn grid(&mut self, grid: &Grid, results: &mut [f32]) -> Result<(), DeviceError> {
-        assert!(self.program.point_sources().len() <= 3, "a surface has no grid");
-        let inputs = |piece: &Piece| piece.positions(grid);
+        assert!(!self.program().needs_points(), "a surface has no grid");
         let uniforms = Uniforms { footprint: grid.footprint(), ..self.uniforms.clone() };
-        self.run(Samples::Grid, uniforms, [grid.x.count, grid.rows()], inputs, results)
+        let patches =
+            grid.patches(self.program().domain().dimensions(), 0..grid.x.count, 0..grid.rows());
+        self.run(
+            Samples::Grid,
+            uniforms,
+            ([grid.x.count, grid.rows()], patches),
+            Piece::positions,
+            results,
+        )
     }
 
     /// Evaluates a grid once, into any number of textures. Its slices go to layers, or to depths.
@@ -139,8 +195,9 @@ impl GpuSampler {
     /// built by a filter that runs on the CPU. Whatever is
     /// submitted to the queue afterwards sees the results. A wrong target stops all writing.
     pub fn fill(&mut self, grid: &Grid, targets: &[TextureTarget]) -> Result<(), FillError> {
-        let Self { gpu, program, uniforms, kernels, buffers, packer, .. } = self;
-        if program.point_sources().len() > 3 {
+        let Self { gpu, forms, uniforms, buffers, packer, .. } = self;
+        let program = &forms.program;
+        if program.needs_points() {
             return Err(FillError::Surface);
         }
         let layouts = targets.iter().map(|target| target.layout(program, grid));
@@ -148,15 +205,18 @@ impl GpuSampler {
         if layouts.is_empty() || grid.samples() == 0 {
             return Ok(());
         }
-        let kernel = Kernel::cached(kernels, &gpu.device, program, Samples::Grid)?;
         let uniforms = Uniforms { footprint: grid.footprint(), ..uniforms.clone() };
         let planes = buffers.planes(gpu, program, &uniforms)?;
-        // It is put back only after a success, since a failure can leave its buffers invalid.
-        *packer = Some(guarded(&gpu.device, || {
-            let mut packer = packer.take().unwrap_or_else(|| Packer::new(&gpu.device));
-            packer.fill(gpu, program, kernel, (&uniforms, planes), grid, &layouts)?;
-            Ok::<_, DeviceError>(packer)
-        })?);
+        for patch in grid.patches(program.domain().dimensions(), 0..grid.x.count, 0..grid.rows()) {
+            let (kernel, program, uniforms) =
+                forms.at(&gpu.device, Samples::Grid, &uniforms, patch.origin)?;
+            // It is put back only after a success, since a failure can leave its buffers invalid.
+            *packer = Some(guarded(&gpu.device, || {
+                let mut packer = packer.take().unwrap_or_else(|| Packer::new(&gpu.device));
+                packer.fill(gpu, program, kernel, (&uniforms, planes), &patch, &layouts)?;
+                Ok::<_, DeviceError>(packer)
+            })?);
+        }
         Ok(())
     }
 
@@ -164,11 +224,11 @@ impl GpuSampler {
         &mut self,
         samples: Samples,
         uniforms: Uniforms,
-        [width, height]: [usize; 2],
-        inputs: impl Fn(&Piece) -> Vec<f32>,
+        ([width, height], patches): ([usize; 2], impl IntoIterator<Item = Patch>),
+        inputs: impl Fn(&Piece, &Grid) -> Vec<f32>,
         results: &mut [f32],
     ) -> Result<(), DeviceError> {
-        let channels = self.program.channels().len();
+        let channels = self.forms.program.channels().len();
         assert_eq!(
             results.len(),
             width * height * channels,
@@ -177,12 +237,26 @@ impl GpuSampler {
         if results.is_empty() {
             return Ok(());
         }
-        let Self { gpu, program, kernels, transfers, buffers, .. } = self;
-        let (device, queue) = (&gpu.device, &gpu.queue);
-        let kernel = Kernel::cached(kernels, device, program, samples)?;
-        let planes = buffers.planes(gpu, program, &uniforms)?;
-        let [across, down] = kernel.piece_size(&device.limits(), program, [width, height]);
-        let pieces = Piece::all([width, height], [across, down]);
+        patches.into_iter().try_for_each(|patch| {
+            self.run_patch(samples, &uniforms, ([width, height], &patch), &inputs, results)
+        })
+    }
+
+    fn run_patch(
+        &mut self,
+        samples: Samples,
+        uniforms: &Uniforms,
+        ([width, height], patch): ([usize; 2], &Patch),
+        inputs: impl Fn(&Piece, &Grid) -> Vec<f32>,
+        results: &mut [f32],
+    ) -> Result<(), DeviceError> {
+        let Self { gpu, forms, transfers, buffers, .. } = self;
+        let (device, queue, channels) = (&gpu.device, &gpu.queue, forms.program.channels().len());
+        let (kernel, program, own) = forms.at(device, samples, uniforms, patch.origin)?;
+        let (planes, uniforms) = (buffers.planes(gpu, program, uniforms)?, own);
+        let [across, down] =
+            kernel.piece_size(&device.limits(), program, [patch.columns.len(), patch.rows.len()]);
+        let pieces = Piece::within(patch, [across, down]);
 
         // The buffers are put back only after a success, since a failure can leave one mapped.
         let bytes = (across * down * channels * size_of::<f32>()) as u64;
@@ -200,7 +274,7 @@ impl GpuSampler {
                     device,
                     (&uniforms, planes),
                     &piece,
-                    &inputs(&piece),
+                    &inputs(&piece, &patch.grid),
                     &buffers.results,
                 )?;
                 let size = piece.columns.len() * piece.rows.len() * channels * size_of::<f32>();

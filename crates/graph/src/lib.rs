@@ -49,8 +49,8 @@ mod sources;
 /// The compiled form of a graph, which every back end starts from.
 pub mod program {
     pub use matgraph_ir::code::{
-        Block, Code, Edge, Instruction, Loop, Mark, Op, Origin, Rate, Read, Source, Spline,
-        Statement, Value,
+        Block, Code, Edge, Geometry, Instruction, Loop, Mark, Op, Origin, Rate, Read, Source,
+        Spline, Statement, Value,
     };
     pub use matgraph_ir::noise::Kernel;
     pub use matgraph_ir::number::{Primitive, Scalar};
@@ -69,13 +69,19 @@ pub mod pipeline {
     };
 }
 
+/// Precision far from the origin, for shaders and back ends. A [`Sampler`] sees to it by itself.
+pub mod origin {
+    pub use matgraph_cpu::Patch;
+    pub use matgraph_ir::origin::{Blocks, Origin, Rebased, Room};
+}
+
 pub use expression::Lexeme;
 pub use files::Files;
 pub use graph::{
     Color, Definition, EditError, Graph, Input, InputPort, Interface, Library, Network, Node,
     NodeId, OutputPort, Parameter, UngroupError, Wire, free_name,
 };
-pub use lower::Options;
+pub use lower::{Options, Slice};
 pub use matgraph_cpu::{Axis, Grid, InstructionSet, Profile, ProfileEntry, Sampler};
 pub use matgraph_ir::Domain;
 pub use matgraph_ir::number::Interval;

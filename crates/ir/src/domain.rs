@@ -10,11 +10,13 @@ pub enum Domain {
     Plane,
     /// 3D, endless.
     Volume,
+    /// 3D, repeating every 1.0 along x, y and z.
+    Tile3d,
 }
 
 impl Domain {
     /// Every domain.
-    pub const ALL: [Self; 3] = [Self::Tile, Self::Plane, Self::Volume];
+    pub const ALL: [Self; 4] = [Self::Tile, Self::Plane, Self::Volume, Self::Tile3d];
 
     /// Its name in a file.
     pub const fn keyword(self) -> &'static str {
@@ -22,6 +24,7 @@ impl Domain {
             Self::Tile => "tile",
             Self::Plane => "plane",
             Self::Volume => "volume",
+            Self::Tile3d => "tile3d",
         }
     }
 
@@ -29,7 +32,22 @@ impl Domain {
     pub const fn dimensions(self) -> usize {
         match self {
             Self::Tile | Self::Plane => 2,
-            Self::Volume => 3,
+            Self::Volume | Self::Tile3d => 3,
+        }
+    }
+
+    /// Whether it repeats.
+    pub const fn is_tiled(self) -> bool {
+        matches!(self, Self::Tile | Self::Tile3d)
+    }
+
+    /// The domain with this many axes, which is 2 or 3.
+    pub const fn with(axes: usize, is_tiled: bool) -> Self {
+        match (axes, is_tiled) {
+            (3, true) => Self::Tile3d,
+            (3, false) => Self::Volume,
+            (_, true) => Self::Tile,
+            (_, false) => Self::Plane,
         }
     }
 }

@@ -21,6 +21,7 @@ pub mod code;
 mod domain;
 pub mod noise;
 pub mod number;
+pub mod origin;
 pub mod passes;
 pub mod pipeline;
 pub mod program;

@@ -70,7 +70,7 @@ impl Antialias {
 
     /// The same, for the pixels of a [`Chart`](crate::Chart).
     pub fn chart_options(self, outputs: &[String]) -> Options {
-        Options { flat_pixels: false, on_surface: true, ..self.options(outputs) }
+        Options { flat_pixels: false, on_surface: true, geometry: true, ..self.options(outputs) }
     }
 
     /// About how many samples a pixel takes, for sizing bands and choosing a back end.

@@ -34,18 +34,17 @@ impl Samples {
         let keys: Vec<u32> = places.iter().map(key).collect();
         let (offset, keyed) = (&offset, || places.iter().zip(&keys));
         let (program, count) = (evaluator.program(), each * places.len());
-        let sources = program.point_sources().len();
         (self.pixels, self.each) = (places.len(), each);
         self.values.resize(program.channels().len() * count, 0.0);
         if program.buffers().is_empty() {
             let all = (0..each)
                 .flat_map(|sample| keyed().map(move |(&at, &key)| (at, offset(key, sample))));
-            return evaluator.points(&pixels.coordinates(sources, all, count), &mut self.values);
+            return pixels.sample(evaluator, all, count, &mut self.values);
         }
         // A pixel's samples read the same texels, so they are quicker side by side.
         let all =
             keyed().flat_map(|(&at, &key)| (0..each).map(move |sample| (at, offset(key, sample))));
-        evaluator.points(&pixels.coordinates(sources, all, count), &mut self.values)?;
+        pixels.sample(evaluator, all, count, &mut self.values)?;
         let mut by_pixel = Vec::new();
         for plane in self.values.chunks_mut(count.max(1)) {
             plane.clone_into(&mut by_pixel);

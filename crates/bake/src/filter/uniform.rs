@@ -124,12 +124,7 @@ pub(super) fn sample(
     let Grid { x, y, z } = pixels.grid;
     if pixels.chart.is_some() {
         let places = (0..x.count * y.count).map(|at| ([at % x.count, at / x.count], offset));
-        let coordinates = pixels.coordinates(
-            evaluator.program().point_sources().len(),
-            places,
-            x.count * y.count,
-        );
-        return evaluator.points(&coordinates, results);
+        return pixels.sample(evaluator, places, x.count * y.count, results);
     }
     let shifted = |axis: Axis, by: f64| Axis { origin: axis.origin + by * axis.step, ..axis };
     evaluator.grid(&Grid { x: shifted(x, offset[0]), y: shifted(y, offset[1]), z }, results)

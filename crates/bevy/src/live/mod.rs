@@ -5,7 +5,7 @@ mod source;
 
 use bevy::asset::uuid::Uuid;
 use bevy::material::OpaqueRendererMethod;
-use bevy::mesh::MeshVertexBufferLayoutRef;
+use bevy::mesh::{MeshVertexAttribute, MeshVertexBufferLayoutRef, VertexFormat};
 use bevy::pbr::{
     ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline,
 };
@@ -15,7 +15,8 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::ShaderRef;
 pub(crate) use buffers::Buffers;
-use matgraph::{Domain, Uniforms};
+use matgraph::Uniforms;
+use matgraph::program::Geometry;
 pub(crate) use source::{PREFIX, Source};
 
 use crate::{GraphAsset, GraphMaterial, Mapping};
@@ -25,6 +26,10 @@ const SLOTS: usize = 64;
 
 /// Where `stages.wgsl` takes the normal from. Bevy's own is missing in shadow and depth passes.
 const NORMAL_LOCATION: u32 = 8;
+
+/// A mesh's values for the parameters that have `varies`: their first four floats, in the graph's order.
+pub const ATTRIBUTE_VARYING: MeshVertexAttribute =
+    MeshVertexAttribute::new("Graph_Varying", 0x6d61_7467_7261_7068, VertexFormat::Float32x4);
 
 pub(crate) type LiveMaterial = ExtendedMaterial<StandardMaterial, LiveGraph>;
 
@@ -55,6 +60,10 @@ pub(crate) struct Key {
     shader: Uuid,
     mapping: Mapping,
     is_volume: bool,
+    /// Whether any parameter does.
+    varies: bool,
+    /// Whether vertex colours go to the graph, rather than tint its result.
+    reads_color: bool,
 }
 
 impl From<&LiveGraph> for Key {
@@ -83,7 +92,13 @@ pub(crate) fn material(
         seed: uniforms.seed,
         numbers,
         buffers,
-        key: Key { shader: graph.0.source.id, mapping, is_volume: domain == Domain::Volume },
+        key: Key {
+            shader: graph.0.source.id,
+            mapping,
+            is_volume: domain.dimensions() == 3,
+            varies: graph.0.surface.controls.iter().any(|it| it.varies),
+            reads_color: graph.0.surface.geometry.contains(&Geometry::Color),
+        },
     };
     let opaque_render_method = OpaqueRendererMethod::Forward;
     LiveMaterial {
@@ -104,7 +119,7 @@ impl MaterialExtension for LiveGraph {
         layout: &MeshVertexBufferLayoutRef,
         key: MaterialExtensionKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let Key { shader, mapping, is_volume } = key.bind_group_data;
+        let Key { shader, mapping, is_volume, varies, reads_color } = key.bind_group_data;
         if mapping == Mapping::Mesh && !is_volume {
             // This is asked for only so that Bevy names what the mesh lacks.
             layout.0.get_layout(&[Mesh::ATTRIBUTE_UV_0.at_shader_location(0)])?;
@@ -112,7 +127,20 @@ impl MaterialExtension for LiveGraph {
         let normal = [Mesh::ATTRIBUTE_NORMAL.at_shader_location(NORMAL_LOCATION)];
         descriptor.vertex.buffers[0].attributes.extend(layout.0.get_layout(&normal)?.attributes);
 
-        let flags = [("GRAPH_WORLD", mapping == Mapping::World), ("GRAPH_VOLUME", is_volume)];
+        let varies = varies && layout.0.contains(ATTRIBUTE_VARYING);
+        if varies {
+            let varying = [ATTRIBUTE_VARYING.at_shader_location(NORMAL_LOCATION + 1)];
+            descriptor.vertex.buffers[0]
+                .attributes
+                .extend(layout.0.get_layout(&varying)?.attributes);
+        }
+
+        let flags = [
+            ("GRAPH_WORLD", mapping == Mapping::World),
+            ("GRAPH_VOLUME", is_volume),
+            ("GRAPH_VARYING", varies),
+            ("GRAPH_READS_COLOR", reads_color),
+        ];
         let flags = flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into());
         descriptor.vertex.shader = shader.into();
         descriptor.vertex.shader_defs.extend(flags.clone());

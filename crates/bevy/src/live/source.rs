@@ -25,11 +25,17 @@ pub(crate) struct Source {
 impl Source {
     pub(crate) fn new(surface: &Surface) -> Result<Self, LoadError> {
         let mut gather = String::new();
-        let mut count = 0;
+        let (mut count, mut varying) = (0, 0..4);
         for control in &surface.controls {
             let width = control.value.len();
             let number = |index| format!("given.numbers[{}][{}]", index / 4, index % 4);
-            let numbers: Vec<String> = (count..count + width).map(number).collect();
+            let part = |index| match control.varies.then(|| varying.next()).flatten() {
+                Some(part) => {
+                    format!("select({}, here.own_values[{part}], here.varies)", number(index))
+                }
+                None => number(index),
+            };
+            let numbers: Vec<String> = (count..count + width).map(part).collect();
             let kind = if width == 1 { "f32".to_owned() } else { format!("vec{width}f") };
             _ = writeln!(
                 gather,
@@ -38,6 +44,9 @@ impl Source {
                 numbers.join(", ")
             );
             count += width;
+        }
+        for name in surface.geometry.iter().map(|kind| kind.name()) {
+            _ = writeln!(gather, "    parameters.geometry_{name} = here.{name};");
         }
         if count > 4 * SLOTS {
             return Err(LoadError::TooLarge {
@@ -51,7 +60,7 @@ impl Source {
         let code: Vec<&str> = code.filter_map(|line| line.split("//").next()).collect();
         let text = format!(
             "const SLOTS = {SLOTS};\n\n{}\n{}\n\
-             fn given_parameters() -> {PREFIX}Parameters {{\n    \
+             fn given_parameters(here: Here) -> {PREFIX}Parameters {{\n    \
              var parameters: {PREFIX}Parameters;\n    \
              parameters.seed = given.seed;\n{gather}    \
              return parameters;\n}}\n",

@@ -56,6 +56,38 @@ struct Varyings {
 #ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
     @location(13) unclipped_depth: f32,
 #endif
+#ifdef GRAPH_VARYING
+    @location(14) own_values: vec4f,
+#endif
+#ifndef GRAPH_VOLUME
+    @location(5) rest_in_world: vec3f,
+#endif
+}
+
+// What the surface tells the graph.
+struct Here {
+    position: vec3f,
+    normal: vec3f,
+    color: vec4f,
+    own_values: vec4f,
+    varies: bool,
+}
+
+fn here(in: Varyings) -> Here {
+    var found = Here(vec3f(0.0), unit_or_zero(in.world_normal), vec4f(1.0), vec4f(0.0), false);
+#ifndef GRAPH_VOLUME
+    found.position = in.rest_in_world;
+#else ifndef GRAPH_WORLD
+    found.normal = unit_or_zero(in.object_normal);
+#endif
+#ifdef VERTEX_COLORS
+    found.color = in.color;
+#endif
+#ifdef GRAPH_VARYING
+    found.own_values = in.own_values;
+    found.varies = true;
+#endif
+    return found;
 }
 
 fn unit_or_zero(vector: vec3f) -> vec3f {
@@ -71,6 +103,9 @@ fn vertex(
     in: bevy_pbr::forward_io::Vertex,
 #endif
     @location(8) mesh_normal: vec3f,
+#ifdef GRAPH_VARYING
+    @location(9) own_values: vec4f,
+#endif
 ) -> Varyings {
     let instance = in.instance_index;
     var position = in.position;
@@ -121,13 +156,23 @@ fn vertex(
 #endif
     out.graph_position = (given.graph_from_place * vec4f(place, 1.0)).xyz;
 
+#ifdef VERTEX_COLORS
+    out.color = in.color;
+#endif
+#ifdef GRAPH_VARYING
+    out.own_values = own_values;
+#endif
+#ifndef GRAPH_VOLUME
+    out.rest_in_world = (world_from_object * vec4f(position, 1.0)).xyz;
+#endif
+
     var moved = vec4f(0.0);
     if given.displacement_length != 0.0 {
         let footprint = vec3f(given.vertex_footprint);
 #ifdef GRAPH_VOLUME
-        let height = graph_displacement_at(out.graph_position, place_normal, given.time, footprint, given_parameters());
+        let height = graph_displacement_at(out.graph_position, place_normal, given.time, footprint, given_parameters(here(out)));
 #else
-        let height = graph_displacement_at(out.graph_position.xy, given.time, footprint.xy, given_parameters());
+        let height = graph_displacement_at(out.graph_position.xy, given.time, footprint.xy, given_parameters(here(out)));
 #endif
         moved = vec4f(stride * (height * given.displacement_length), 0.0);
     }
@@ -153,9 +198,6 @@ fn vertex(
 #ifdef VERTEX_UVS_B
     out.uv_b = in.uv_b;
 #endif
-#ifdef VERTEX_COLORS
-    out.color = in.color;
-#endif
 #ifdef VISIBILITY_RANGE_DITHER
     out.dither = bevy_pbr::mesh_functions::get_visibility_range_dither_level(instance, world_from_mesh[3]);
 #endif
@@ -171,9 +213,9 @@ fn evaluate(in: Varyings, is_front: bool) -> graph_Material {
 
 #ifdef GRAPH_VOLUME
 #ifdef GRAPH_WORLD
-    var found = graph_material_at(in.graph_position, normal, given.time, footprint, given_parameters());
+    var found = graph_material_at(in.graph_position, normal, given.time, footprint, given_parameters(here(in)));
 #else
-    var found = graph_material_at(in.graph_position, normalize(in.object_normal), given.time, footprint, given_parameters());
+    var found = graph_material_at(in.graph_position, normalize(in.object_normal), given.time, footprint, given_parameters(here(in)));
     found.normal = mat3x3f(in.normal_x, in.normal_y, in.normal_z) * found.normal;
 #endif
 #else
@@ -188,7 +230,7 @@ fn evaluate(in: Varyings, is_front: bool) -> graph_Material {
     let along_x = handedness * unit_or_zero(first * across.x + second * down.x);
     let along_y = handedness * unit_or_zero(first * across.y + second * down.y);
 #endif
-    var found = graph_material_at(in.graph_position.xy, given.time, footprint.xy, given_parameters());
+    var found = graph_material_at(in.graph_position.xy, given.time, footprint.xy, given_parameters(here(in)));
     // Green is up, and the graph's y runs down.
     found.normal = along_x * found.normal.x - along_y * found.normal.y + normal * found.normal.z;
 #endif
@@ -272,7 +314,11 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     standard.uv_b = in.uv_b;
 #endif
 #ifdef VERTEX_COLORS
+#ifdef GRAPH_READS_COLOR
+    standard.color = vec4f(1.0);
+#else
     standard.color = in.color;
+#endif
 #endif
     var lit = bevy_pbr::pbr_fragment::pbr_input_from_standard_material(standard, is_front);
 

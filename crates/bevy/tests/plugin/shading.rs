@@ -250,3 +250,29 @@ fn all_examples_draw_side_by_side() {
         );
     }
 }
+
+#[test]
+fn the_graph_sees_the_surface_and_what_its_vertices_give() {
+    let mut game = Game::new();
+    for (domain, is_painted) in [("tile", true), ("volume", true), ("tile", false)] {
+        let graph = game.graph(json!({
+            "matgraph": 2, "domain": domain,
+            "parameters": { "wet": { "default": 0.25, "varies": true } },
+            "nodes": {
+                "here": { "type": "geometry" },
+                "shown": { "type": "expression", "code": "vec3(paint.r * facing.y, wet, 0.5 + 0.25 * place.x)", "place": "@here.position", "facing": "@here.normal", "paint": "@here.color", "wet": "$wet" },
+            },
+            "outputs": { "albedo": "@shown" },
+        }));
+        let mut mesh = floor(1);
+        if is_painted {
+            mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, vec![[0.5, 0.0, 0.0, 1.0_f32]; 4]);
+            mesh.insert_attribute(matgraph_bevy::ATTRIBUTE_VARYING, vec![[0.75, 0.0, 0.0, 0.0_f32]; 4]);
+        }
+        let (entity, _) = game.show(mesh, unlit(GraphMaterial::live(graph)));
+        let [red, green] = if is_painted { [0.5, 0.75] } else { [1.0, 0.25] };
+        let distance = game.picture().distance(|at| Vec3::new(red, green, 0.5 + 0.25 * at.x));
+        assert!(distance < 0.004, "{domain} {is_painted}: {distance}");
+        game.entity(entity).despawn();
+    }
+}

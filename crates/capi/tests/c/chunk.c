@@ -46,6 +46,31 @@ static void describe(const MatgraphGraph *graph) {
     matgraph_text_free(source);
 }
 
+// Centimetre steps, 100,000 km out, as points and as a grid.
+static void go_far(const MatgraphSampler *sampler) {
+    const int32_t index[] = {1250000000, -7};
+    MatgraphGrid grid;
+    MatgraphInterval bounds[CHANNELS];
+    double points[8][2];
+    float planes[CHANNELS * 64];
+    float results[8][CHANNELS];
+    OK(matgraph_grid_cells(index, 2, 0.08, 8, &grid));
+    OK(matgraph_sample_grid(sampler, &grid, planes, (size_t)CHANNELS * 64));
+    OK(matgraph_sample_grid_bounds(sampler, &grid, bounds, CHANNELS));
+    for (int step = 0; step < 8; step++) {
+        points[step][0] = 1e8 + 0.005 + (0.01 * step);
+        points[step][1] = -0.555;
+    }
+    OK(matgraph_sample_points_f64(sampler, &points[0][0], 2, 8, &results[0][0],
+                                  (size_t)CHANNELS * 8));
+    for (int step = 1; step < 8; step++) {
+        const float height = results[step][0];
+        REQUIRE(height - planes[step] < 1e-3F && planes[step] - height < 1e-3F);
+        REQUIRE(height != results[step - 1][0]);
+        REQUIRE(bounds[0].low <= height && height <= bounds[0].high);
+    }
+}
+
 static void emit(const void *values, size_t bytes) {
     REQUIRE(fwrite(values, 1, bytes, stdout) == bytes);
 }
@@ -71,6 +96,10 @@ int main(void) {
     OK(matgraph_sampler_set_time(sampler, 2.5));
     OK(matgraph_sampler_channels(sampler, &channels));
     REQUIRE(channels == CHANNELS);
+    size_t dimensions = 0;
+    OK(matgraph_sampler_dimensions(sampler, &dimensions));
+    REQUIRE(dimensions == 2);
+    go_far(sampler);
 
     const int32_t chunk[] = {-3, 5};
     struct Job jobs[THREADS];

@@ -9,8 +9,9 @@ use matgraph_export::{
     Timing,
 };
 
-use crate::arguments::{Evaluation, antialias, choice, count, finite, keywords, positive, size};
+use crate::arguments::{Evaluation, antialias, choice, count, finite, keywords, positive};
 use crate::source::Source;
+use crate::view::ViewFlags;
 use crate::watch::Watch;
 use crate::{console, progress};
 
@@ -22,6 +23,8 @@ Examples:
   matgraph bake bricks.matgraph.json --out game/bricks --preset godot --watch
   matgraph bake terrain.matgraph.json --out land --output height --size 1025 --corners --format r16
   matgraph bake terrain.matgraph.json --out chunk --output height --size 256 --region -256,0,0,256
+  matgraph bake earth.matgraph.json --out maps --projection equirect --radius 6371000 --size 4096
+  matgraph bake cloud.matgraph.json --out sky --output density --size 128x128x128
   matgraph bake lava.matgraph.json --out sprites --size 128 --frames 16 --sheet")]
 pub(crate) struct Bake {
     /// The graph files
@@ -30,16 +33,15 @@ pub(crate) struct Bake {
     /// The folder to write into
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
-    /// The pixels across the unit square
-    #[arg(long, value_name = "N|WxH", default_value = "1024", value_parser = size)]
-    size: [usize; 2],
+    #[command(flatten)]
+    view: ViewFlags,
     /// Write only this output; may be repeated
     #[arg(long = "output", value_name = "NAME")]
     outputs: Vec<String>,
     /// Write only these pixels, ends excluded; they may lie outside the image
     #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = region, allow_hyphen_values = true)]
     region: Option<Region>,
-    /// Put the first and last pixels on the unit square's edges, so that terrain chunks share them
+    /// Put the first and last pixels on the picture's edges, so that terrain chunks share them
     #[arg(long)]
     corners: bool,
     /// Pack the maps as this engine wants them
@@ -92,8 +94,10 @@ struct Animation {
 impl Bake {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let devices = self.evaluation.start()?;
+        let (view, size) = self.view.view()?;
         let options = BakeOptions {
-            size: self.size,
+            size,
+            view,
             region: self.region,
             corners: self.corners,
             outputs: self.outputs,

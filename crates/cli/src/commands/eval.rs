@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use matgraph::Options;
+use matgraph::origin::Blocks;
 use matgraph_export::Workload;
 use rayon::prelude::*;
 
@@ -59,7 +60,7 @@ impl Eval {
             let has_more = reader.read(&mut coordinates);
             let count = coordinates[0].len();
             results.resize(count * evaluator.program().channels().len(), 0.0);
-            evaluator.points(&coordinates, &mut results)?;
+            evaluator.points_f64(&coordinates, Blocks::FINEST, &mut results)?;
             if !console::stream(&lines(&results, count))? || !has_more? {
                 return Ok(());
             }

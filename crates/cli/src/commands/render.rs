@@ -1,12 +1,13 @@
 //! `matgraph render`
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use matgraph_export::{ContactSheet, SpriteSheet, Surface};
+use matgraph_export::{Antialias, ContactSheet, Placement, SpriteSheet, SurfacePlan};
 use matgraph_gpu::render::{Renderer, Shape, View};
 
-use crate::arguments::{Evaluation, count, finite, keywords, path_of, size};
+use crate::arguments::{Evaluation, count, finite, keywords, path_of, position, positive, size};
 use crate::interrupt;
 use crate::source::Source;
 
@@ -39,6 +40,12 @@ pub(crate) struct Render {
     /// The camera's height above the horizon [default: suits the shape]
     #[arg(long, value_name = "DEGREES", value_parser = finite, allow_hyphen_values = true)]
     pitch: Option<f64>,
+    /// The graph's units along a plane's or a cube's side, or half a sphere's equator
+    #[arg(long, value_name = "N", default_value = "1", value_parser = positive)]
+    scale: f64,
+    /// Is added to the position in the graph, after the scale
+    #[arg(long, value_name = "X,Y[,Z]", default_value = "0,0", value_parser = position, allow_hyphen_values = true)]
+    offset: [f64; 3],
     /// Leave the vertices where they are
     #[arg(long)]
     no_displace: bool,
@@ -67,8 +74,11 @@ impl Render {
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue)?;
         for (cell, (source, &shape)) in sources.iter().zip(self.shapes.iter().cycle()).enumerate() {
             let resolution = self.resolution(shape);
-            let surface =
-                source.with(|graph| Surface::new(graph, shape, resolution, &settings, &devices))?;
+            let surface = source.with(|graph| {
+                let plan = SurfacePlan::new(graph, shape, resolution, Antialias::Auto, &settings)?;
+                plan.placed(Placement { scale: self.scale, offset: self.offset })
+                    .evaluate(&devices, &mut |_| ControlFlow::Continue(()))
+            })?;
             renderer.set_maps(&surface.maps())?;
             sheet.place(
                 cell,

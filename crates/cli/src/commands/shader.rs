@@ -6,7 +6,7 @@ use anyhow::bail;
 use matgraph_codegen::{self as codegen, Prefix, ShaderOptions, Target};
 use matgraph_export::write_shader;
 
-use crate::arguments::{Variation, choice};
+use crate::arguments::{Variation, choice, position};
 use crate::source::Source;
 use crate::watch::Watch;
 use crate::{console, interrupt};
@@ -28,6 +28,12 @@ pub(crate) struct Shader {
     /// Put this before every top-level name of a library
     #[arg(long, value_name = "P")]
     prefix: Option<Prefix>,
+    /// Give a library only this output; may be repeated
+    #[arg(long = "output", value_name = "NAME")]
+    outputs: Vec<String>,
+    /// Take positions from this place, which keeps them precise far out in a world
+    #[arg(long, value_name = "X,Y[,Z]", value_parser = position, allow_hyphen_values = true)]
+    origin: Option<[f64; 3]>,
     /// Write loops out even where that makes the shader much longer: faster to run, slower to compile
     #[arg(long)]
     unroll: bool,
@@ -47,7 +53,13 @@ impl Shader {
         let source = Source::open(&self.file, &settings, self.variation.resolution)?;
         let shader = source.with(|graph| {
             let prefix = self.prefix.clone().unwrap_or_default();
-            let options = ShaderOptions { target: self.target, prefix, unroll: self.unroll };
+            let options = ShaderOptions {
+                target: self.target,
+                prefix,
+                unroll: self.unroll,
+                outputs: self.outputs.clone(),
+                origin: self.origin,
+            };
             Ok(codegen::Shader::new(graph, &settings, &options)?)
         })?;
         if let Some((limit, what)) = shader.exceeded_limit {
@@ -60,6 +72,9 @@ impl Shader {
         }
         if let Some(frozen) = shader.atlas.as_ref().and_then(|atlas| atlas.frozen()) {
             console::show_note(&format!("{}: {frozen}", self.file.display()));
+        }
+        if let Some(fixed) = &shader.fixed_by_origin {
+            console::show_note(&format!("{}: {fixed}", self.file.display()));
         }
         let Some(path) = &self.out else {
             if let Some(atlas) = shader.atlas.filter(|_| self.target != Target::Html) {

@@ -83,9 +83,10 @@ impl Numbers {
         self.mark == Some(',')
     }
 
-    pub(super) fn read(&mut self, cell: &str, separator: Separator) -> anyhow::Result<f32> {
+    pub(super) fn read(&mut self, cell: &str, separator: Separator) -> anyhow::Result<f64> {
         let number = cell.parse().or_else(|_| cell.replace(',', ".").replace('−', "-").parse());
-        let number = number.ok().filter(|number: &f32| number.is_finite() && !cell.ends_with(','));
+        let number =
+            number.ok().filter(|number: &f64| (*number as f32).is_finite() && !cell.ends_with(','));
         let number = number.with_context(|| format!("`{cell:.40}` is not a finite number"))?;
         let Some(mark) = cell.chars().find(|letter| matches!(letter, '.' | ',')) else {
             return Ok(number);

@@ -43,7 +43,7 @@ impl<R: Read> Reader<R> {
 
     /// Replaces `coordinates`, a list for each axis, with the next points, and says whether more
     /// may follow. After an error they hold the points before the bad line.
-    pub(crate) fn read(&mut self, coordinates: &mut [Vec<f32>]) -> anyhow::Result<bool> {
+    pub(crate) fn read(&mut self, coordinates: &mut [Vec<f64>]) -> anyhow::Result<bool> {
         coordinates.iter_mut().for_each(Vec::clear);
         let length = self.input.read(&mut self.bytes).context("cannot read standard input")?;
         let is_last = length == 0;

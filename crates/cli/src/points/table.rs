@@ -32,7 +32,7 @@ impl Table {
         &mut self,
         number: usize,
         line: &str,
-        coordinates: &mut [Vec<f32>],
+        coordinates: &mut [Vec<f64>],
     ) -> anyhow::Result<()> {
         let (number, text) = match self.unfinished.take() {
             Some((first, start)) => (first, Cow::Owned(start + " " + line)),
@@ -62,7 +62,7 @@ impl Table {
         &mut self,
         number: usize,
         line: &str,
-        coordinates: &mut [Vec<f32>],
+        coordinates: &mut [Vec<f64>],
     ) -> anyhow::Result<()> {
         let is_blank = line.chars().all(|letter| letter.is_whitespace() || ",;\"".contains(letter));
         if is_blank || is_comment(line) {
@@ -94,7 +94,7 @@ impl Table {
     }
 
     /// The point, by the first separator that makes sense of the line.
-    fn point(&mut self, line: &str, axes: usize) -> anyhow::Result<[f32; 3]> {
+    fn point(&mut self, line: &str, axes: usize) -> anyhow::Result<[f64; 3]> {
         let mut fault = None;
         for (separator, columns) in Separator::ALL.into_iter().zip(&self.columns) {
             // Among decimal commas, `0,5` is a row that lacks a number.
@@ -123,7 +123,7 @@ fn row(
     columns: Option<&Columns>,
     axes: usize,
     numbers: &mut Numbers,
-) -> anyhow::Result<[f32; 3]> {
+) -> anyhow::Result<[f64; 3]> {
     let places = columns.map_or(&[0, 1, 2][..axes], |columns| &columns.places);
     // Empty cells at the end of a row do not count.
     let (mut cells, mut count) = ([""; 3], 0);

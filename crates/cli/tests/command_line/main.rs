@@ -25,3 +25,4 @@ mod text_commands;
 mod watch;
 #[cfg(target_os = "linux")]
 mod windows;
+mod worlds;

@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use matgraph::{Domain, Graph};
+use matgraph::Graph;
+use matgraph::program::Geometry;
 use rustc_hash::FxHashSet;
 
 use crate::Language::Godot;
-use crate::module::{remark, title};
+use crate::module::{geometry_field, remark};
 use crate::names::identifiers;
 use crate::reserved::is_reserved;
 use crate::{Control, Surface};
@@ -33,6 +34,25 @@ vec3 graph_color(vec3 encoded, bool is_srgb) {
 const RECIPE: &str = "\
 Use the material that is written beside this file, NAME.gdshader.tres. It sets `buffers` to
 NAME_buffers.png, which must keep its import settings.";
+
+/// Where a vertex is: for a volume in the space that it is sampled in, and else in the world.
+const VOLUME_PLACE: &str =
+    "    surface_position = world_space ? (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz : VERTEX;
+    surface_normal = world_space ? MODEL_NORMAL_MATRIX * NORMAL : NORMAL;
+";
+const FLAT_PLACE: &str = "    surface_position = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
+    surface_normal = MODEL_NORMAL_MATRIX * NORMAL;
+";
+
+/// What takes the graph's normal to the view.
+const VOLUME_FRAME: &str =
+    "    volume_to_view = world_space ? mat3(VIEW_MATRIX) : MODELVIEW_NORMAL_MATRIX;\n";
+const FLAT_FRAME: &str = "    if (world_space) {
+        mat3 from_world = inverse(mat3(MODEL_MATRIX));
+        TANGENT = normalize(from_world[0] - NORMAL * dot(NORMAL, from_world[0]) + 1e-6);
+        BINORMAL = -normalize(from_world[2] - NORMAL * dot(NORMAL, from_world[2]) + 1e-6);
+    }
+";
 
 /// What each output sets, but for a volume's normal. Any use of `ALPHA` makes a material
 /// transparent, so each line is there only for a graph with that output.
@@ -86,9 +106,9 @@ pub(crate) fn godot(graph: &Graph, surface: &Surface) -> String {
     let flag = has_colors(surface).then_some(("is_srgb", "bool"));
     let gather = Godot.function("graph_parameters", flag.as_slice(), "Parameters", &gather);
 
-    let needs = match graph.domain {
-        Domain::Tile | Domain::Plane => "The mesh needs UVs and tangents.",
-        Domain::Volume => "It fills the object's own space, and needs no UVs.",
+    let needs = match graph.domain.dimensions() {
+        2 => "The mesh needs UVs and tangents.",
+        _ => "It fills the object's own space, and needs no UVs.",
     };
     let transparency = if surface.has("opacity") { ", depth_prepass_alpha" } else { "" };
     format!(
@@ -96,7 +116,7 @@ pub(crate) fn godot(graph: &Graph, surface: &Surface) -> String {
          shader_type spatial;\n\
          render_mode diffuse_burley, specular_schlick_ggx{transparency};\n\n\
          {uniforms}\n{settings}\n{}{}{}{helpers}{gather}{stages}",
-        title(graph),
+        surface.title,
         surface.atlas.as_ref().map(|atlas| atlas.comment(RECIPE)).unwrap_or_default(),
         surface.types,
         surface.binding,
@@ -148,13 +168,15 @@ fn uniform(control: &Control, name: &str) -> String {
 /// The uniforms that are not the graph's own, and the varyings.
 fn settings(graph: &Graph, surface: &Surface) -> String {
     let mut text = "group_uniforms Placement;\n".to_owned();
-    text += match graph.domain {
-        Domain::Tile | Domain::Plane => {
-            "uniform vec2 uv_scale = vec2(1.0);\nuniform vec2 uv_offset = vec2(0.0);\n"
-        }
-        Domain::Volume => {
-            "uniform float position_scale = 1.0;\nuniform vec3 position_offset = vec3(0.0);\n"
-        }
+    text += "/** Lays the graph in the world, a 2D one along x and z, so that meshes join up. */\n\
+             uniform bool world_space = false;\n";
+    if varying(surface).next().is_some() {
+        text += "/** Takes the parameters that vary from the mesh's CUSTOM0 to CUSTOM3, in their order. */\n\
+                 uniform bool from_vertices = false;\n";
+    }
+    text += match graph.domain.dimensions() {
+        2 => "uniform vec2 uv_scale = vec2(1.0);\nuniform vec2 uv_offset = vec2(0.0);\n",
+        _ => "uniform float position_scale = 1.0;\nuniform vec3 position_offset = vec3(0.0);\n",
     };
     if let Some(time) = surface.time {
         _ = writeln!(
@@ -174,13 +196,38 @@ fn settings(graph: &Graph, surface: &Surface) -> String {
                  /** In units of the material. Finer relief does not move the vertices. */\n\
                  uniform float vertex_spacing : hint_range(0.0, 0.1) = 0.004;\n";
     }
-    if graph.domain == Domain::Volume {
-        text += "\nvarying vec3 volume_position;\nvarying vec3 volume_normal;\n";
-        if surface.has("normal") {
-            text += "varying mat3 volume_to_view;\n";
-        }
+    text += "\nvarying vec3 surface_position;\nvarying vec3 surface_normal;\n";
+    if graph.domain.dimensions() == 3 && surface.has("normal") {
+        text += "varying mat3 volume_to_view;\n";
     }
+    varying(surface).for_each(|(slot, _)| _ = writeln!(text, "varying vec4 from_vertex{slot};"));
     text
+}
+
+/// The parameters that a mesh can give, each with the number of its `CUSTOM`.
+fn varying(surface: &Surface) -> impl Iterator<Item = (usize, &Control)> {
+    surface.controls.iter().filter(|control| control.varies).take(4).enumerate()
+}
+
+/// The statements that declare `parameters`, as they are at a vertex or a pixel.
+fn parameters_here(surface: &Surface) -> Vec<String> {
+    let flag = if has_colors(surface) { "OUTPUT_IS_SRGB" } else { "" };
+    let mut lines = vec![format!("Parameters parameters = graph_parameters({flag});")];
+    for &kind in &surface.geometry {
+        let value = match kind {
+            Geometry::Position => "surface_position",
+            Geometry::Normal => "normalize(surface_normal)",
+            Geometry::Color => "COLOR",
+        };
+        lines.push(format!("parameters.{} = {value};", geometry_field(kind)));
+    }
+    for (slot, Control { field, value, .. }) in varying(surface) {
+        lines.push(format!(
+            "parameters.{field} = from_vertices ? from_vertex{slot}.{} : parameters.{field};",
+            &"xyzw"[..value.len()]
+        ));
+    }
+    lines
 }
 
 /// The function `graph_time`, if anything moves.
@@ -206,32 +253,34 @@ fn clock(graph: &Graph, surface: &Surface) -> String {
 }
 
 fn stages(graph: &Graph, surface: &Surface) -> String {
-    let is_volume = graph.domain == Domain::Volume;
+    let is_volume = graph.domain.dimensions() == 3;
     let vector = Godot.float_type(graph.domain.dimensions());
     let (position, normal) = match is_volume {
-        true => ("volume_position", "normalize(volume_normal), "),
-        false => ("UV * uv_scale + uv_offset", ""),
+        true => {
+            ("surface_position * position_scale + position_offset", "normalize(surface_normal), ")
+        }
+        false => ("(world_space ? surface_position.xz : UV) * uv_scale + uv_offset", ""),
     };
     let time = if surface.time.is_some() { "graph_time()" } else { "0.0" };
-    let flag = if has_colors(surface) { "OUTPUT_IS_SRGB" } else { "" };
+    let parameters = |indent: &str| parameters_here(surface).join(&format!("\n{indent}"));
     let call = |function: &str, footprint: &str| {
-        format!("{function}(position, {normal}{time}, {footprint}, graph_parameters({flag}))")
+        format!("{function}(position, {normal}{time}, {footprint}, parameters)")
     };
 
-    let mut vertex = String::new();
-    if is_volume {
-        vertex += "    volume_position = VERTEX * position_scale + position_offset;\n    \
-                   volume_normal = NORMAL;\n";
-        if surface.has("normal") {
-            vertex += "    volume_to_view = MODELVIEW_NORMAL_MATRIX;\n";
-        }
+    let mut vertex = if is_volume { VOLUME_PLACE } else { FLAT_PLACE }.to_owned();
+    if surface.has("normal") {
+        vertex += if is_volume { VOLUME_FRAME } else { FLAT_FRAME };
     }
+    varying(surface)
+        .for_each(|(slot, _)| _ = writeln!(vertex, "    from_vertex{slot} = CUSTOM{slot};"));
     if surface.has("displacement") {
         _ = writeln!(
             vertex,
             "    if (displace) {{\n        \
              {vector} position = {position};\n        \
+             {}\n        \
              VERTEX += NORMAL * displacement_scale * {};\n    }}",
+            parameters("        "),
             call("displacement_at", &format!("{vector}(vertex_spacing)"))
         );
     }
@@ -239,9 +288,11 @@ fn stages(graph: &Graph, surface: &Surface) -> String {
     let mut fragment = format!(
         "    {vector} position = {position};\n    \
          {vector} footprint = sqrt(dFdx(position) * dFdx(position) + dFdy(position) * dFdy(position));\n    \
+         {}\n    \
          Material sampled = {};\n    \
          ALBEDO = engine_color(clamp(sampled.albedo, 0.0, 1.0), OUTPUT_IS_SRGB);\n    \
          ROUGHNESS = clamp(sampled.roughness, 0.0, 1.0);\n",
+        parameters("    "),
         call("material_at", "footprint")
     );
     for (output, assignment) in ASSIGNMENTS.into_iter().filter(|(output, _)| surface.has(output)) {
@@ -253,7 +304,6 @@ fn stages(graph: &Graph, surface: &Surface) -> String {
         );
     }
     let stages = [("vertex", vertex), ("fragment", fragment)].into_iter();
-    let stages = stages.filter(|(_, body)| !body.is_empty());
     let text: String =
         stages.map(|(name, body)| Godot.function(name, &[], "void", &body)).collect();
     text.trim_end().to_owned() + "\n"

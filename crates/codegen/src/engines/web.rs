@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use matgraph::{Domain, Graph};
+use matgraph::Graph;
 
-use crate::module::title;
+use crate::module::geometry_field;
 use crate::names::script_string;
 use crate::{Surface, lighting};
 
@@ -20,7 +20,7 @@ pub(crate) fn three(graph: &Graph, surface: &Surface) -> String {
         "Keep NAME_buffers.png beside this file. If a bundler moves either, call loadBuffers(url).";
     let textures = surface.atlas.as_ref().map(|atlas| atlas.comment(recipe)).unwrap_or_default();
     let buffers = surface.atlas.as_ref().map(|_| "_buffers.png".to_owned());
-    title(graph)
+    surface.title.clone()
         + &textures
         + &script(include_str!("web/three.js"), graph, surface, &shaders, buffers)
 }
@@ -34,15 +34,15 @@ pub(crate) fn shadertoy(graph: &Graph, surface: &Surface) -> String {
          const bool displace = {};\n\
          const float start_time = {:?};\n\
          {}\n{}{}{}{}{}\n{}",
-        title(graph),
-        graph.domain == Domain::Volume,
+        surface.title,
+        graph.domain.dimensions() == 3,
         surface.has("displacement"),
         surface.time.unwrap_or(0.0),
         relief(surface),
         surface.types,
         surface.defaults,
         surface.functions,
-        macros(graph),
+        macros(graph, surface),
         studio(),
         include_str!("web/shadertoy.glsl"),
     )
@@ -63,7 +63,7 @@ pub(crate) fn html(graph: &Graph, surface: &Surface) -> String {
         .atlas
         .as_ref()
         .map(|atlas| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(atlas.png())));
-    let script = title(graph)
+    let script = surface.title.clone()
         + &textures
         + &script(include_str!("web/page.js"), graph, surface, &shaders, buffers);
     let inline = format!("<script type=\"module\">\n{script}</script>");
@@ -77,19 +77,25 @@ fn studio() -> String {
 }
 
 fn library(graph: &Graph, surface: &Surface) -> String {
-    format!("{}{}{}{}", surface.types, surface.binding, surface.functions, macros(graph))
+    format!("{}{}{}{}", surface.types, surface.binding, surface.functions, macros(graph, surface))
 }
 
-/// What lets fixed code call the functions in any domain.
-fn macros(graph: &Graph) -> &'static str {
-    match graph.domain {
-        Domain::Tile | Domain::Plane => {
-            "#define POSITION vec2\n#define PLACE(position, normal) position\n\n"
+/// What lets fixed code call the functions in any domain. `ON_SURFACE` gives `Parameters` the geometry.
+fn macros(graph: &Graph, surface: &Surface) -> String {
+    let place = match graph.domain.dimensions() {
+        2 => "#define POSITION vec2\n#define PLACE(position, normal) position\n",
+        _ => {
+            "#define VOLUME\n#define POSITION vec3\n#define PLACE(position, normal) position, normal\n"
         }
-        Domain::Volume => {
-            "#define VOLUME\n#define POSITION vec3\n#define PLACE(position, normal) position, normal\n\n"
-        }
-    }
+    };
+    let assignments = surface
+        .geometry
+        .iter()
+        .map(|&kind| format!(" given.{} = {};", geometry_field(kind), kind.name()));
+    format!(
+        "{place}#define ON_SURFACE(given, position, normal, color){}\n\n",
+        assignments.collect::<String>()
+    )
 }
 
 fn relief(surface: &Surface) -> String {
@@ -109,25 +115,27 @@ fn script(
     let (types, _) = DESCRIPTION.split_once("export const").expect("the types come first");
     let mut object = format!(
         "{types}const graph = {{\n  name: {},\n  note: {},\n  isVolume: {},\n  isTransparent: {},\n  \
-         isDisplaced: {},\n  seed: {},\n  time: {},\n  loop: {},\n  controls: [\n",
+         isDisplaced: {},\n  seed: {},\n  time: {},\n  loop: {},\n  geometry: {:?},\n  controls: [\n",
         text(&graph.name),
         text(&graph.main.note),
-        graph.domain == Domain::Volume,
+        graph.domain.dimensions() == 3,
         surface.has("opacity"),
         surface.has("displacement"),
         or_null(surface.seed),
         or_null(surface.time),
         or_null(graph.loop_seconds),
+        surface.geometry.iter().map(|kind| kind.name()).collect::<Vec<_>>(),
     );
     for control in &surface.controls {
         _ = writeln!(
             object,
-            "    {{ name: {}, field: \"{}\", value: {:?}, shown: {:?}, isColor: {}, min: {:?}, max: {:?}, note: {} }},",
+            "    {{ name: {}, field: \"{}\", value: {:?}, shown: {:?}, isColor: {}, varies: {}, min: {:?}, max: {:?}, note: {} }},",
             script_string(&control.name),
             control.field,
             control.value,
             control.shown(),
             control.is_color,
+            control.varies,
             control.range.start(),
             control.range.end(),
             text(&control.note),

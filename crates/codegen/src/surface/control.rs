@@ -19,6 +19,8 @@ pub struct Control {
     pub range: RangeInclusive<f32>,
     /// Whether the graph gives both ends of the range. Otherwise it is a guess.
     pub is_ranged: bool,
+    /// Whether a mesh's vertices may give it.
+    pub varies: bool,
     /// Its author's comment.
     pub note: Option<String>,
 }
@@ -37,6 +39,7 @@ impl Control {
             is_color: matches!(parameter.default, Input::Color(_)),
             range: low.min(least)..=high.max(most),
             is_ranged: parameter.min.is_some() && parameter.max.is_some(),
+            varies: parameter.varies,
             note: parameter.note.clone(),
         }
     }

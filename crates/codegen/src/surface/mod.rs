@@ -6,17 +6,18 @@ mod control;
 use std::ops::RangeInclusive;
 
 pub use control::Control;
-use matgraph::program::{Op, Source};
-use matgraph::{Domain, Graph, Options, Program, Settings, material};
+use matgraph::program::{Geometry, Op, Source};
+use matgraph::{Graph, Options, Program, Settings, material};
 
 use crate::expression::Expression;
 use crate::functions::METAL_TEXTURE;
 use crate::loops::unrolled_if_short;
-use crate::module::{Inputs, Module, parameter_values};
+use crate::module::{Inputs, Module, parameter_values, title};
+use crate::origin::Anchor;
 use crate::{Atlas, Error, Language, Prefix, exceeded_limit};
 
 /// How to write a [`Surface`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SurfaceOptions {
     /// Its language.
     pub language: Language,
@@ -27,13 +28,15 @@ pub struct SurfaceOptions {
     /// Give `Material` every field, and declare `displacement_at`, whatever the graph has. The code
     /// that calls them can then be the same for all graphs.
     pub every_output: bool,
+    /// See [`ShaderOptions::origin`](crate::ShaderOptions::origin).
+    pub origin: Option<[f64; 3]>,
 }
 
 /// Source whose seed and parameters can be uniforms, with the outputs that a lit picture needs.
 ///
 /// ```text
 /// struct Material { albedo, opacity, roughness, metallic, ao, normal, emission }
-/// struct Parameters { seed, and a field for each control }
+/// struct Parameters { seed, and a field for each control and each of `geometry` }
 /// material_at(position, time, footprint, parameters) -> Material
 /// displacement_at(position, time, footprint, parameters) -> float
 /// ```
@@ -59,6 +62,13 @@ pub struct Surface {
     pub defaults: String,
     /// The fields of `Parameters` after `seed`.
     pub controls: Vec<Control>,
+    /// What the caller must give at each sample, in the fields `geometry_position`, `geometry_normal`
+    /// and `geometry_color`.
+    pub geometry: Vec<Geometry>,
+    /// See [`Shader::fixed_by_origin`](crate::Shader::fixed_by_origin).
+    pub fixed_by_origin: Option<String>,
+    /// The lines that start its file.
+    pub(crate) title: String,
     /// The default of `seed`, or `None` if nothing depends on it.
     pub seed: Option<u32>,
     /// The time to start at, or `None` if nothing moves.
@@ -83,16 +93,19 @@ impl Surface {
         let outputs: Vec<String> = graph.outputs().keys().cloned().collect();
         let graph = complete::with_defaults(graph, options.every_output);
         let has = |name: &str| graph.outputs().contains_key(name);
-        let compile = |names: &[&str]| -> Result<Program, Error> {
+        let mut anchor = Anchor::new(options.origin);
+        let mut compile = |names: &[&str]| -> Result<Program, Error> {
             let outputs = names.iter().filter(|name| has(name)).map(|&name| name.to_owned());
             let program = graph.compile(&Options {
                 outputs: outputs.collect(),
                 antialias: true,
                 on_surface: true,
+                geometry: true,
                 unit_normal: true,
                 ..Options::default()
             })?;
-            Ok(unrolled_if_short(program, options.unroll))
+            let uniforms = program.uniforms(settings)?;
+            Ok(unrolled_if_short(anchor.apply(program, &uniforms), options.unroll))
         };
         let shading = compile(&material::shading_outputs().collect::<Vec<_>>())?;
         let displacement = has("displacement").then(|| compile(&["displacement"])).transpose()?;
@@ -102,12 +115,10 @@ impl Surface {
             codes.any(|code| code.values().any(|value| code[value].op == Op::Source(source)))
         };
 
-        let atlas = Atlas::new(
-            &[&shading].into_iter().chain(&displacement).collect::<Vec<_>>(),
-            &uniforms,
-        )?;
+        let programs: Vec<_> = [&shading].into_iter().chain(&displacement).collect();
+        let atlas = Atlas::new(&programs, &uniforms)?;
         let mut module = Module::new(
-            &shading,
+            &programs,
             &graph,
             options.language,
             &options.prefix,
@@ -131,6 +142,9 @@ impl Surface {
             binding: module.binding(),
             defaults: module.defaults(&shading, &uniforms),
             controls: controls.collect(),
+            geometry: module.geometry,
+            fixed_by_origin: anchor.fixed(&shading, &uniforms),
+            title: title(&graph) + &anchor.comment(&shading, &uniforms),
             functions: module.functions.text + &functions,
             seed: reads(Source::Seed).then_some(uniforms.seed),
             time: reads(Source::Time).then_some(uniforms.time),
@@ -153,7 +167,7 @@ fn function(module: &Module, name: &str, result: &str, program: &Program, body: 
     let (language, parameters) = (module.functions.language, module.name("Parameters"));
     let vector = language.float_type(program.domain().dimensions());
     let mut arguments = vec![("position", vector)];
-    arguments.extend((program.domain() == Domain::Volume).then_some(("normal", vector)));
+    arguments.extend((program.domain().dimensions() == 3).then_some(("normal", vector)));
     arguments.extend([("time", language.float_type(1)), ("footprint", vector)]);
     arguments.push(("parameters", &parameters));
     let texture = module.functions.texture_argument();
@@ -181,7 +195,7 @@ fn displacement_at(module: &mut Module, program: &Program) -> String {
 }
 
 fn bends(program: &Program) -> bool {
-    program.domain() == Domain::Volume && program.output("normal").is_some()
+    program.domain().dimensions() == 3 && program.output("normal").is_some()
 }
 
 fn reads_frame(program: &Program) -> bool {

@@ -17,6 +17,8 @@ use std::path::{Path, PathBuf};
 use matgraph::{Domain, Graph};
 
 const ENDING: &str = ".matgraph.json";
+/// Those that the graphs of `nodes` are frozen in.
+const DOMAINS: [Domain; 3] = [Domain::Tile, Domain::Plane, Domain::Volume];
 const FOLDERS: [&str; 3] = ["nodes", "examples", "features"];
 
 /// A folder of frozen graphs.
@@ -103,7 +105,7 @@ impl Archive {
         let open = |path: PathBuf| {
             let graph =
                 Graph::open(&path).unwrap_or_else(|errors| panic!("{}: {errors}", path.display()));
-            let domains = if folder == "nodes" { &Domain::ALL[..] } else { &[graph.domain] };
+            let domains = if folder == "nodes" { &DOMAINS[..] } else { &[graph.domain] };
             let graphs = domains.iter().map(|&domain| Graph { domain, ..graph.clone() }).collect();
             Frozen { path, graphs }
         };

@@ -89,7 +89,7 @@ pub(super) struct Lattice {
     frequency: Point,
     pub(super) axes: usize,
     /// The cells in a tile.
-    counts: Option<[f64; 2]>,
+    pub(super) counts: Option<Point>,
     seed: u32,
     steps: Option<(f64, Option<f64>)>,
 }
@@ -99,7 +99,12 @@ impl Lattice {
     pub(super) fn new(node: &Node, mut frequency: Point, multiples: [f64; 2], axes: usize) -> Self {
         let place = node.place();
         let counts = place.wraps.then(|| {
-            [0, 1].map(|axis| {
+            [0, 1, 2].map(|axis| {
+                if axis >= axes {
+                    return 1.0;
+                }
+                // Only simplex noise has multiples in three axes, and they are all alike.
+                let multiples = [multiples[0], multiples[1], multiples[0]];
                 let exact = frequency[axis] * place.period[axis];
                 let count = (whole(exact, 1.0) / multiples[axis]).ceil() * multiples[axis];
                 frequency[axis] = if exact < 0.0 { -count } else { count } / place.period[axis];

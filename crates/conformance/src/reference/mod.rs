@@ -5,6 +5,7 @@
 //! normalising constants and the patterns' layouts. It takes no groups and does no antialiasing.
 
 mod color;
+mod fractal;
 mod lattice;
 mod math;
 mod noise;
@@ -55,11 +56,17 @@ impl<'a> Reference<'a> {
         let place = Place {
             position: point,
             period: [1.0; 3],
-            wraps: self.file["domain"].as_str().unwrap_or("tile") == "tile",
+            axes: self.axes(),
+            wraps: self.file["domain"].as_str().unwrap_or("tile").starts_with("tile"),
             time_scale: 1.0,
             seed: lattice::graph_seed(seed),
         };
         self.value(&self.file["outputs"][name], &Sample::root(place))
+    }
+
+    /// The parts in a position.
+    pub fn axes(self) -> usize {
+        if matches!(self.file["domain"].as_str(), Some("volume" | "tile3d")) { 3 } else { 2 }
     }
 
     fn value(self, input: &'a Value, sample: &Sample<'a>) -> Parts {
@@ -138,6 +145,13 @@ impl<'a> Node<'a> {
     fn outputs(&self) -> Outputs {
         match self.kind() {
             "position" => self.with_axes("value", self.place().position),
+            "geometry" => vec![
+                ("position", self.sample.final_position().to_vec()),
+                ("normal", vec![0.0, 0.0, 1.0]),
+                ("color", vec![1.0; 4]),
+            ],
+            "project" => space::project(self),
+            "triplanar" => space::triplanar(self),
             "time" => float(self.time() * self.place().time_scale),
             "value" => only(self.parts("value")),
             "switch" => math::switch(self),
@@ -159,7 +173,7 @@ impl<'a> Node<'a> {
             "smooth_union" => shape::smooth_union(self),
             "linear_gradient" => shape::linear_gradient(self),
             "radial_gradient" => shape::radial_gradient(self),
-            "fractal" => space::fractal(self),
+            "fractal" => fractal::fractal(self),
             "transform" => space::transform(self),
             "warp" => space::warp(self),
             "directional_warp" => space::directional_warp(self),
@@ -195,7 +209,7 @@ impl<'a> Node<'a> {
 
     fn with_axes(&self, name: &'static str, vector: Point) -> Outputs {
         let [x, y, z] = vector.map(|part| vec![part]);
-        vec![(name, vector[..self.axes()].to_vec()), ("x", x), ("y", y), ("z", z)]
+        vec![(name, vector[..self.graph.axes()].to_vec()), ("x", x), ("y", y), ("z", z)]
     }
 
     fn kind(&self) -> &'a str {
@@ -203,11 +217,21 @@ impl<'a> Node<'a> {
     }
 
     fn axes(&self) -> usize {
-        if self.graph.file["domain"] == "volume" { 3 } else { 2 }
+        self.sample.place.axes
+    }
+
+    /// The axes that serve the node as x, y and z, and the order that undoes that.
+    fn order(&self) -> [[usize; 3]; 2] {
+        let default = if self.kind() == "project" { "xz" } else { "xy" };
+        match self.fields["plane"].as_str().unwrap_or(default) {
+            "xz" if self.axes() == 3 => [[0, 2, 1]; 2],
+            "yz" if self.axes() == 3 => [[1, 2, 0], [2, 0, 1]],
+            _ => [[0, 1, 2]; 2],
+        }
     }
 
     fn place(&self) -> Place {
-        self.sample.place
+        self.sample.place.reordered(self.order()[0])
     }
 
     fn loop_seconds(&self) -> Option<f64> {
@@ -222,7 +246,11 @@ impl<'a> Node<'a> {
     /// The same node, sampled where `step` says.
     fn elsewhere(&self, step: impl Fn(&Self) -> Place + 'a) -> Self {
         let (graph, fields) = (self.graph, self.fields);
-        let step = move |sample: &Sample<'a>| step(&Self { graph, fields, sample: sample.clone() });
+        let step = move |sample: &Sample<'a>| {
+            let node = Self { graph, fields, sample: sample.clone() };
+            let place = step(&node);
+            if place.axes == 3 { place.reordered(node.order()[1]) } else { place }
+        };
         Self { graph, fields, sample: self.sample.then(std::rc::Rc::new(step)) }
     }
 
@@ -244,7 +272,7 @@ impl<'a> Node<'a> {
         let mut parts = literal(&self.setting(name));
         let kind = self.description(name).kind;
         if matches!(kind, Kind::Number { width: Width::Position, .. }) && parts.len() > 1 {
-            parts.resize(self.axes(), 0.0);
+            parts.resize(self.graph.axes(), 0.0);
         }
         parts
     }
@@ -264,7 +292,7 @@ impl<'a> Node<'a> {
 
     fn vector(&self, name: &str) -> Point {
         let parts = self.parts(name);
-        [0, 1, 2].map(|axis| if axis < self.axes() { part(&parts, axis) } else { 0.0 })
+        self.order()[0].map(|axis| if axis < self.axes() { part(&parts, axis) } else { 0.0 })
     }
 
     fn keyword(&self, name: &str) -> String {

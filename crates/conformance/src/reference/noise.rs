@@ -67,10 +67,14 @@ pub(super) fn gradient(node: &Node) -> Outputs {
 }
 
 pub(super) fn simplex(node: &Node) -> Outputs {
-    let lattice = Lattice::of_noise(node, [1.0, 2.0]).shifted(node);
+    let lattice =
+        Lattice::of_noise(node, if node.axes() == 2 { [1.0, 2.0] } else { [3.0; 2] }).shifted(node);
+    let mut named = lattice;
+    named.counts =
+        lattice.counts.map(|counts| times(counts, if lattice.axes == 3 { 6.0 } else { 1.0 }));
     let bump = |cell, corner, radius_squared: f64| {
         let way = subtract(lattice.position, corner);
-        (radius_squared - dot(&way, &way)).max(0.0).powi(4) * dot(&slope(&lattice, cell), &way)
+        (radius_squared - dot(&way, &way)).max(0.0).powi(4) * dot(&slope(&named, cell), &way)
     };
     let sum = if lattice.axes == 2 {
         let share = |cell: Point| bump(cell, add(cell, [fract(cell[1] / 2.0), 0.0, 0.0]), 0.8);
@@ -79,7 +83,15 @@ pub(super) fn simplex(node: &Node) -> Outputs {
         let skewed = |point: Point, by: f64| add(point, [point.iter().sum::<f64>() * by; 3]);
         let mut cubes = lattice;
         cubes.position = skewed(lattice.position, 1.0 / 3.0);
-        let share = |cell| bump(cell, skewed(cell, -1.0 / 6.0), 0.5);
+        // A tile knows a corner by its place in sixths, which repeats along the axes.
+        let name = |cell| {
+            if lattice.counts.is_some() {
+                times(skewed(cell, -1.0 / 6.0), 6.0).map(f64::round)
+            } else {
+                cell
+            }
+        };
+        let share = |cell| bump(name(cell), skewed(cell, -1.0 / 6.0), 0.5);
         cubes.around(-1, 2).into_iter().map(share).sum::<f64>() / 0.009_25
     };
     float(0.5 + 0.5 * sum)
@@ -117,6 +129,11 @@ pub(super) fn voronoi(node: &Node) -> Outputs {
         ("second", vec![second]),
         ("edge", vec![edge]),
         ("id", vec![lattice.id(cell, 0)]),
-        ("local", way[..lattice.axes].to_vec()),
+        (
+            "local",
+            (0..node.graph.axes())
+                .map(|axis| if axis < lattice.axes { way[axis] } else { 0.0 })
+                .collect(),
+        ),
     ]
 }

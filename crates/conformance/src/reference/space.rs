@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::lattice::{Lattice, id_word, reseeded, seed_word};
 use super::place::Place;
 use super::surface::local_gradient;
-use super::vector::{add, divide, fract, length, mix, saturate, subtract, times, turned};
+use super::vector::{add, divide, dot, fract, length, mix, saturate, subtract, times, turned};
 use super::{Node, Outputs, Parts, each, only, part};
 use crate::Point;
 
@@ -13,44 +13,51 @@ fn source<'a>(node: &Node<'a>, step: impl Fn(&Node<'a>) -> Place + 'a) -> Output
     only(node.elsewhere(step).parts("source"))
 }
 
-pub(super) fn fractal(node: &Node) -> Outputs {
-    let (mut sum, mut total, mut squares) = (vec![0.0], 0.0, 0.0);
-    for octave in 0..node.float("octaves") as i32 {
-        let sampled = node.elsewhere(move |node| {
-            let (outer, zoom) = (node.place(), node.float("lacunarity").powi(octave));
-            let place = Place {
-                position: times(outer.position, zoom),
-                period: times(outer.period, zoom),
-                time_scale: outer.time_scale * node.float("time_lacunarity").powi(octave),
-                ..outer
-            };
-            if node.flag("reseed") { reseeded(place, octave as u32) } else { place }
-        });
-        let folded = |value: f64| match node.keyword("mode").as_str() {
-            "fbm" => value,
-            "billow" => (2.0 * value - 1.0).abs(),
-            "ridged" => 1.0 - (2.0 * value - 1.0).abs(),
-            mode => panic!("the reference has no mode `{mode}`"),
-        };
-        let weight = node.float("persistence").powi(octave);
-        sum = each([&sum, &sampled.parts("source")], |[sum, value]| sum + weight * folded(value));
-        (total, squares) = (total + weight, squares + weight * weight);
+pub(super) fn project(node: &Node) -> Outputs {
+    source(node, |node| node.place().flat())
+}
+
+pub(super) fn triplanar(node: &Node) -> Outputs {
+    if node.axes() == 2 {
+        return only(node.parts("source"));
     }
-    let (middle, gain) = match node.keyword("mode").as_str() {
-        "fbm" => (0.5, 1.096),
-        "ridged" => (0.732, 0.951),
-        _ => (0.268, 0.951),
+    let normal = if node.is_given("normal") { node.vector("normal") } else { [0.0, 0.0, 1.0] };
+    let normal = if normal == [0.0; 3] { [1.0; 3] } else { normal };
+    let weights = normal.map(|part| part.abs().powf(node.float("sharpness").max(1.0)));
+    let side = |facing: usize| {
+        let step = move |node: &Node| {
+            let Place { position: [x, y, z], period: [width, height, depth], .. } = node.place();
+            let (position, period) = [
+                ([-z, -y, 0.0], [depth, height, 1.0]),
+                ([x, z, 0.0], [width, depth, 1.0]),
+                ([x, -y, 0.0], [width, height, 1.0]),
+            ][facing];
+            Place { position, period, axes: 2, ..node.place() }
+        };
+        node.elsewhere(step).parts("source")
     };
-    let filled = |mean: f64| saturate(0.5 + (mean - middle) * gain * total / squares.sqrt());
-    only(each([&sum], |[sum]| {
-        if node.flag("fill") { filled(divide(sum, total)) } else { divide(sum, total) }
+    only(each([&side(0), &side(1), &side(2)], |sides| {
+        dot(&sides, &weights) / weights.iter().sum::<f64>()
     }))
+}
+
+/// `point`, turned about `axis` by Rodrigues' formula.
+fn turned_about(point: Point, axis: Point, degrees: f64) -> Point {
+    let ((sin, cos), axis) = (degrees.to_radians().sin_cos(), times(axis, 1.0 / length(&axis)));
+    let cross = [0, 1, 2].map(|at| {
+        axis[(at + 1) % 3] * point[(at + 2) % 3] - axis[(at + 2) % 3] * point[(at + 1) % 3]
+    });
+    add(add(times(point, cos), times(cross, sin)), times(axis, dot(&axis, &point) * (1.0 - cos)))
 }
 
 pub(super) fn transform(node: &Node) -> Outputs {
     source(node, |node| {
         let (outer, scale, back) = (node.place(), node.vector("scale"), -node.float("rotate"));
-        let centre = [0.5, 0.5, 0.0];
+        let (centre, about) = (node.vector("pivot"), node.vector("axis"));
+        let is_flat = node.axes() == 2 || about == [0.0; 3] || about == [0.0, 0.0, 1.0];
+        let turned = |point, degrees| {
+            if is_flat { turned(point, degrees) } else { turned_about(point, about, degrees) }
+        };
         let way = turned(subtract(outer.position, add(centre, node.vector("translate"))), back);
         let [width, height, depth] = outer.period;
         let sides = [[width, 0.0, 0.0], [0.0, height, 0.0], [0.0, 0.0, depth]];
@@ -66,11 +73,11 @@ pub(super) fn transform(node: &Node) -> Outputs {
         let is_whole = |step: &f64| {
             (step - step.round()).abs() < 2e-3 && (1.0..=128.0).contains(&step.round().abs())
         };
-        if outer.wraps && steps.as_flattened().iter().all(is_whole) {
+        if outer.wraps && is_flat && steps.as_flattened().iter().all(is_whole) {
             let [x, y, _] = subtract(outer.position, add(centre, node.vector("translate")));
             for (axis, [m, n]) in steps.map(|row| row.map(f64::round)).into_iter().enumerate() {
                 let divides = |&period: &f64| m % period == 0.0 && n % period == 0.0;
-                inner.position[axis] = (m * x / width + n * y / height) * unit + 0.5;
+                inner.position[axis] = (m * x / width + n * y / height) * unit + centre[axis];
                 inner.period[axis] =
                     (1..=128).map(f64::from).rfind(divides).expect("1 does") * unit;
             }
@@ -80,7 +87,23 @@ pub(super) fn transform(node: &Node) -> Outputs {
 }
 
 pub(super) fn warp(node: &Node) -> Outputs {
-    source(node, |node| node.place().moved(times(node.vector("offset"), node.float("amount"))))
+    fn moved<'a>(node: &Node<'a>, octaves: u32) -> Place {
+        let Some(octave) = octaves.checked_sub(1) else { return node.place() };
+        let finer = node.elsewhere(move |node| {
+            let (place, zoom) = (moved(node, octave), node.float("lacunarity").powi(octave as i32));
+            reseeded(
+                Place {
+                    position: times(place.position, zoom),
+                    period: times(place.period, zoom),
+                    ..place
+                },
+                octave,
+            )
+        });
+        let amount = node.float("amount") * node.float("persistence").powi(octave as i32);
+        moved(node, octave).moved(times(finer.vector("offset"), amount))
+    }
+    source(node, |node| moved(node, node.float("octaves") as u32))
 }
 
 pub(super) fn directional_warp(node: &Node) -> Outputs {
@@ -204,7 +227,7 @@ fn strewn(node: &Node, lattice: &Lattice, cell: Point) -> Option<Strewn> {
         let [x, y, _] = turned(subtract(lattice.position, center), -turn);
         let position = [x / wide + 0.5, y / tall + 0.5, node.place().position[2]];
         let place = Place { position, period: [1.0; 3], wraps: false, ..node.place() };
-        reseeded(place, id_word(random(0)))
+        reseeded(if node.place().wraps { place.flat() } else { place }, id_word(random(0)))
     });
     let local = copy.place().position[..2].to_vec();
     let is_inside = local.iter().all(|part| (part - 0.5).abs() < 0.5);

@@ -17,7 +17,12 @@ fn along(axis: usize, distance: f64) -> Point {
 
 /// The derivatives of an input by the position that the node is sampled at.
 pub(super) fn local_gradient(node: &Node, name: &str) -> Point {
-    let at = |way| node.elsewhere(move |node| node.place().moved(way)).float(name);
+    gradient_of(node, |node| node.float(name))
+}
+
+/// The same for anything that follows from the node.
+pub(super) fn gradient_of(node: &Node, value: impl Fn(&Node) -> f64) -> Point {
+    let at = |way| value(&node.elsewhere(move |node| node.place().moved(way)));
     let slope = |axis| (at(along(axis, STEP)) - at(along(axis, -STEP))) / (2.0 * STEP);
     [0, 1, 2].map(|axis| if axis < node.axes() { slope(axis) } else { 0.0 })
 }

@@ -263,9 +263,11 @@ pub(crate) fn tile_repeats(batch: &Batch) -> Faults {
     let compiled = Compiled::new(batch, false, true);
     let points = compiled.points();
     let mut faults = Vec::new();
-    for [across, down] in [[1.0, 0.0], [0.0, -1.0]] {
+    for axis in 0..compiled.axes {
         // Toward the origin, where rounding is no worse.
-        let moved = |&[x, y, z]: &Point| [x - across * x.signum(), y + down * y.signum(), z];
+        let moved = |point: &Point| {
+            [0, 1, 2].map(|at| point[at] - if at == axis { point[at].signum() } else { 0.0 })
+        };
         let found = cpu_points(&compiled.cpu(), &points.iter().map(moved).collect::<Vec<_>>());
         faults.extend(compiled.faults("a tile away", &points, &found));
     }
@@ -284,7 +286,15 @@ pub(crate) fn tile_is_continuous(batch: &Batch) -> Faults {
             .map(|across| {
                 let point = |index: usize| {
                     let along = (index as f64 + 0.37) / ALONG as f64;
-                    if axis == 0 { [across, along, 0.0] } else { [along, across, 0.0] }
+                    [0, 1, 2].map(|at| {
+                        if at == axis {
+                            across
+                        } else if at < batch.axes() {
+                            along
+                        } else {
+                            0.0
+                        }
+                    })
                 };
                 cpu_points(&sampler, &(0..ALONG).map(point).collect::<Vec<_>>())
             });
@@ -296,10 +306,10 @@ pub(crate) fn tile_is_continuous(batch: &Batch) -> Faults {
         (0..compiled.labels.len()).map(count).collect()
     };
     let mut endless = batch.clone();
-    endless.file["domain"] = "plane".into();
+    endless.file["domain"] = matgraph::Domain::with(batch.axes(), false).keyword().into();
     let [tile, plane] = [batch, &endless].map(|batch| Compiled::new(batch, false, false));
     let mut faults = Vec::new();
-    for axis in 0..2 {
+    for axis in 0..batch.axes() {
         let (found, usual) = (jumps(&tile, axis, 1.0), jumps(&plane, axis, 0.0));
         for (channel, label) in tile.labels.iter().enumerate() {
             // An outline that crosses the edge can be met by chance, but not a quarter of the time.

@@ -12,3 +12,4 @@ mod registry;
 mod seams;
 mod shaders;
 mod ties;
+mod worlds;

@@ -42,7 +42,7 @@ fn everywhere(batch: &Batch, grids: &[Grid]) -> (Vec<Point>, Vec<(&'static str, 
 
 fn square(domain: Domain, origin: f64, step: f64, count: usize) -> Grid {
     let axis = Axis { origin, step, first: 0, count };
-    let z = if domain == Domain::Volume { axis.part(0, 2) } else { Axis::at(0.0) };
+    let z = if domain.dimensions() == 3 { axis.part(0, 2) } else { Axis::at(0.0) };
     Grid { x: axis, y: axis, z }
 }
 

@@ -16,7 +16,7 @@ fn portable() -> impl Iterator<Item = Batch> {
 #[test]
 fn the_cases_have_every_keyword_and_output_in_every_domain() {
     for (node, domain) in
-        POINTWISE.iter().flat_map(|node| ["tile", "plane", "volume"].map(|at| (node, at)))
+        POINTWISE.iter().flat_map(|node| ["tile", "plane", "volume", "tile3d"].map(|at| (node, at)))
     {
         let batches = batches(node).into_iter().filter(|batch| batch.file["domain"] == domain);
         let text: String = batches.map(|batch| batch.file.to_string()).collect();
@@ -95,12 +95,18 @@ fn derivatives_equal_differences() {
 #[test]
 fn tile_repeats() {
     /// The types that are warned about, and how many of their cases' outputs must tile all the same.
-    const WITH_SEAMS: [(&str, usize); 4] =
-        [("position", 0), ("linear_gradient", 0), ("polar", 0), ("transform", 2)];
+    const WITH_SEAMS: [(&str, usize); 6] = [
+        ("position", 0),
+        ("geometry", 0),
+        ("fractal", 2),
+        ("linear_gradient", 0),
+        ("polar", 0),
+        ("transform", 2),
+    ];
     let outputs = |batch: &Batch| batch.file["outputs"].as_object().unwrap().len();
     let mut promised = Vec::new();
     for node in POINTWISE.iter() {
-        for batch in batches(node).iter().filter(|batch| batch.file["domain"] == "tile") {
+        for batch in batches(node).iter().filter(|batch| batch.graph().domain.is_tiled()) {
             let kept = checks::promised_to_tile(batch);
             let listed = WITH_SEAMS.iter().find(|(name, _)| *name == node.name);
             let least = listed.map_or(outputs(batch), |(_, least)| *least);

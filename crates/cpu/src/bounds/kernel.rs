@@ -1,13 +1,13 @@
 //! The range of a kernel over a box, proven from a few samples of it.
 
-use matgraph_ir::build::Tracer;
+use matgraph_ir::build::{Traced, Tracer};
 use matgraph_ir::code::Source;
-use matgraph_ir::noise::{Kernel, Slot, Smoothness};
-use matgraph_ir::number::Interval;
+use matgraph_ir::noise::{Arguments, Function, Kernel, Metric, Search, Slot, Smoothness};
+use matgraph_ir::number::{Interval, Scalar};
 use matgraph_ir::program::{Header, Program};
 
 use crate::InstructionSet;
-use crate::plan::{Change, Plan};
+use crate::plan::Plan;
 use crate::run::Job;
 
 /// The most samples of one box.
@@ -31,6 +31,7 @@ const CLEARANCE: f32 = 1e-3;
 /// A kernel as a program of its own, whose parameters are its arguments.
 pub(crate) struct KernelBounds {
     kernel: Kernel,
+    smoothness: Smoothness,
     plan: Plan,
     /// The plan's scalars, for arguments that are all zero.
     scalars: Vec<f32>,
@@ -62,7 +63,7 @@ impl AxisSamples {
         match smoothness {
             Smoothness::Sites => whole(low.ceil(), high.floor()),
             Smoothness::Monotonic => whole(low.floor(), high.ceil()),
-            Smoothness::Curved(_) => {
+            Smoothness::Curved(_) | Smoothness::Distance => {
                 let count = (((high - low) / SPACING) as usize + 3).min(most);
                 let step = (high - low) / (count - 1) as f32;
                 let mut along = Self::new(count, |index| (low + index * step).min(high));
@@ -87,16 +88,34 @@ impl AxisSamples {
 
 impl KernelBounds {
     pub(crate) fn new(kernel: Kernel) -> Self {
+        Self::of(kernel, kernel.smoothness(), |tracer, arguments| {
+            tracer.call(kernel, arguments)[..kernel.result_count()].to_vec()
+        })
+    }
+
+    /// For the distance that a search gives, after the call to `kernel` for the nearest point.
+    pub(crate) fn of_distance((kernel, search): (Kernel, Search)) -> Self {
+        Self::of(kernel, Smoothness::Distance, |_, arguments| {
+            vec![super::distance::trace(kernel, search, arguments)]
+        })
+    }
+
+    fn of(
+        kernel: Kernel,
+        smoothness: Smoothness,
+        trace: impl for<'a> Fn(&'a Tracer, &Arguments<Traced<'a>>) -> Vec<Traced<'a>>,
+    ) -> Self {
         let (tracer, axes) = (Tracer::default(), kernel.domain.dimensions());
         let operands = (0..kernel.slots().len()).map(|index| match index < axes {
             true => tracer.source(Source::Position(index as u8)),
             false => tracer.source(Source::Parameter(index as u32)),
         });
-        let results = tracer.call(kernel, &kernel.arguments(operands)).map(|result| result.value);
+        let results: Vec<_> =
+            trace(&tracer, &kernel.arguments(operands)).iter().map(|result| result.value).collect();
         let header = Header { domain: kernel.domain, ..Header::default() };
-        let program = Program::new(&tracer, &results[..kernel.result_count()], header);
+        let program = Program::new(&tracer, &results, header);
         let plan = Plan::new(&program, false);
-        Self { kernel, scalars: plan.scalars.values(|_| 0.0), plan }
+        Self { kernel, smoothness, scalars: plan.scalars.values(|_| 0.0), plan }
     }
 
     pub(crate) fn plan(&self) -> &Plan {
@@ -117,7 +136,7 @@ impl KernelBounds {
         instruction_set: InstructionSet,
         room: &mut [f32],
     ) -> [Interval; 4] {
-        let (axes, smoothness) = (self.kernel.domain.dimensions(), self.kernel.smoothness());
+        let (axes, smoothness) = (self.kernel.domain.dimensions(), self.smoothness);
         let mut ranges = [Interval::ALL; 4];
         let mut along = [AxisSamples::new(1, |_| 0.0); 3];
         for axis in 0..axes {
@@ -127,7 +146,8 @@ impl KernelBounds {
             }
         }
         let reach = region[..axes].iter().map(|range| range.size()).fold(0.0, f32::max);
-        let [value_margin, slope_margin] = margins(smoothness, &along, reach);
+        let is_manhattan = matches!(self.kernel.function, Function::Voronoi(Metric::Manhattan, _));
+        let [value_margin, slope_margin] = margins(smoothness, &along, reach, is_manhattan);
         if value_margin > 0.5 {
             return ranges;
         }
@@ -157,10 +177,7 @@ impl KernelBounds {
         let (plan, count) = (&self.plan, xs.count * ys.count * zs.count);
         let (scalars, rest) = room.split_at_mut(self.scalars.len());
         scalars.copy_from_slice(&self.scalars);
-        plan.scalars.update(scalars, Change::Parameters, |source| {
-            let Source::Parameter(index) = source else { unreachable!("only those have changed") };
-            arguments[index as usize]
-        });
+        plan.scalars.set_parameters(scalars, arguments);
 
         let (x, rest) = rest.split_at_mut(count);
         let (y, rest) = rest.split_at_mut(count);
@@ -171,19 +188,32 @@ impl KernelBounds {
             z[start..][..xs.count].fill(zs.positions[row / ys.count]);
         }
         let results = &mut rest[..count * plan.channels.len()];
-        Job { plan, scalars, planes: &[], instruction_set, activity: None }
+        Job { plan, scalars, parameters: None, planes: &[], instruction_set, activity: None }
             .points(&[&*x, y, z][..plan.inputs.len()], results);
         results.chunks(count)
     }
 }
 
 /// How far a value and a slope can lie beyond their samples, at `reach` cells from the origin.
-fn margins(smoothness: Smoothness, along: &[AxisSamples; 3], reach: f32) -> [f32; 2] {
+fn margins(
+    smoothness: Smoothness,
+    along: &[AxisSamples; 3],
+    reach: f32,
+    is_manhattan: bool,
+) -> [f32; 2] {
     match smoothness {
         Smoothness::Sites => [0.0; 2],
         Smoothness::Monotonic | Smoothness::Unknown => [ROUNDING, f32::INFINITY],
         // Rounding can swap only two points that lie closer together than this.
         Smoothness::Convex => [CLEARANCE; 2],
+        // No place is further than half a diagonal from a sample.
+        Smoothness::Distance => {
+            let metric = if is_manhattan { Metric::Manhattan } else { Metric::Euclidean };
+            let measure = metric.measure(&along.map(|along| Scalar(0.5 * along.widest_gap()))).0;
+            [if is_manhattan { measure } else { measure.sqrt() }
+                + CLEARANCE
+                + 4.0 * f32::EPSILON * reach; 2]
+        }
         Smoothness::Curved(curvature) => {
             // A value is within Σ gap²/8 × curvature of its samples' interpolation, and a slope
             // within Σ gap/2 × curvature of the nearest sample. Simplex noise rounds its position.

@@ -1,6 +1,7 @@
 //! Bounds over a region, for one seed and time: interval arithmetic, with each kernel's range
 //! from a [`KernelBounds`].
 
+mod distance;
 mod kernel;
 
 use std::cell::RefCell;
@@ -8,14 +9,14 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use matgraph_ir::code::{Code, Op, Source, Value};
 use matgraph_ir::noise::{Kernel, Slot};
 use matgraph_ir::number::{Interval, Number, Primitive, Scalar};
 use matgraph_ir::passes::Stage;
 use matgraph_ir::pipeline::Plane;
-use matgraph_ir::program::{Program, Uniforms};
+use matgraph_ir::program::Program;
 
 use crate::{InstructionSet, run};
 use kernel::KernelBounds;
@@ -70,6 +71,8 @@ pub(crate) struct BoundsPlan {
     /// For each call, its place in `kernels`.
     call_kernels: Vec<usize>,
     kernels: Vec<KernelBounds>,
+    /// For each value that is a Voronoi distance, the call for its nearest point and its place in `kernels`.
+    distances: FxHashMap<Value, (Value, usize)>,
     /// The most working room that one of those needs.
     room: usize,
 }
@@ -87,9 +90,17 @@ impl BoundsPlan {
             }
             terms[value.index()] = count_terms(&code, value, &terms);
         }
-        let kernels: Vec<KernelBounds> = kernels.into_iter().map(KernelBounds::new).collect();
+        let (mut kinds, first) = (IndexSet::<_, FxBuildHasher>::default(), kernels.len());
+        let found =
+            code.values().filter_map(|value| Some((value, distance::recognize(&code, value)?)));
+        let distances = found
+            .map(|(value, (call, kind))| (value, (call, first + kinds.insert_full(kind).0)))
+            .collect();
+        let of_distances = kinds.into_iter().map(KernelBounds::of_distance);
+        let kernels: Vec<KernelBounds> =
+            kernels.into_iter().map(KernelBounds::new).chain(of_distances).collect();
         let room = kernels.iter().map(KernelBounds::room).max().unwrap_or(0);
-        Self { code, channels, terms, call_numbers, call_kernels, kernels, room }
+        Self { code, channels, terms, call_numbers, call_kernels, kernels, distances, room }
     }
 
     /// Makes this thread's scratch buffers large enough.
@@ -108,7 +119,7 @@ impl BoundsPlan {
 
     pub(crate) fn bounds(
         &self,
-        uniforms: &Uniforms,
+        uniform: &dyn Fn(Source) -> f32,
         planes: &[Arc<Plane>],
         region: [Interval; 3],
         instruction_set: InstructionSet,
@@ -121,12 +132,21 @@ impl BoundsPlan {
                     Op::Constant(bits) | Op::Word(bits) => Known::Exactly(f32::from_bits(bits)),
                     Op::Source(Source::Position(axis)) => Known::Within(region[usize::from(axis)]),
                     Op::Source(source @ (Source::Time | Source::Seed | Source::Parameter(_))) => {
-                        Known::Exactly(uniforms.get(source))
+                        Known::Exactly(uniform(source))
                     }
                     Op::Source(_) => Known::Within(self.code.bounds(value)),
-                    Op::Primitive(primitive) => self.primitive(value, primitive, &scratch.known),
-                    Op::Call(kernel) => {
-                        let ranges = self.call(value, kernel, instruction_set, scratch);
+                    Op::Primitive(primitive) => {
+                        let plain = self.primitive(value, primitive, &scratch.known);
+                        let distance = self.distances.get(&value);
+                        let sampled = distance.and_then(|&(call, kind)| {
+                            self.call(call, kind, instruction_set, scratch)
+                        });
+                        sampled
+                            .map_or(plain, |ranges| Known::Within(plain.range().within(ranges[0])))
+                    }
+                    Op::Call(_) => {
+                        let kind = self.call_kernels[scratch.calls.len()];
+                        let ranges = self.call(value, kind, instruction_set, scratch);
                         scratch.calls.push(ranges.unwrap_or([Interval::ALL; 4]));
                         Known::Within(Interval::ALL)
                     }
@@ -161,20 +181,19 @@ impl BoundsPlan {
     fn call(
         &self,
         call: Value,
-        kernel: Kernel,
+        kind: usize,
         instruction_set: InstructionSet,
         Scratch { known, room, .. }: &mut Scratch,
     ) -> Option<[Interval; 4]> {
         let (mut region, mut arguments) = ([Interval::ALL; 3], [0.0; Slot::COUNT]);
         for (index, operand) in self.code[call].operands.iter().enumerate() {
-            if index < kernel.domain.dimensions() {
+            if index < self.kernels[kind].plan().inputs.len() {
                 region[index] = known[operand.index()].range();
             } else {
                 arguments[index] = known[operand.index()].exactly()?;
             }
         }
-        let bounds = &self.kernels[self.call_kernels[self.call_numbers[call.index()] as usize]];
-        Some(bounds.ranges(region, &arguments, instruction_set, room))
+        Some(self.kernels[kind].ranges(region, &arguments, instruction_set, room))
     }
 
     fn primitive(&self, value: Value, primitive: Primitive, known: &[Known]) -> Known {

@@ -13,10 +13,11 @@ use fearless_simd::Simd;
 use matgraph_ir::code::Source;
 use matgraph_ir::number::unrolled;
 
-use crate::Grid;
-use crate::plan::{BLOCK, Change, Plan, Triggers};
+use crate::plan::{BLOCK, Change, MOST_LANES, Plan, Triggers};
 use crate::run::{CachedRow, Chore, Destination, Job, Machine};
 use crate::simd::Vectorized;
+use crate::world::Samples;
+use crate::{Grid, Patch, Sampler};
 use lattice::LatticeState;
 
 /// What a thread knows about the lattices of the tile that it is walking.
@@ -53,7 +54,7 @@ pub(crate) fn reserve(plan: &Plan) {
 pub(crate) enum Target<'a, 'b> {
     /// The results of the whole grid.
     Planes(&'a mut [f32]),
-    /// The tile's own part of each row, channel after channel.
+    /// One part of each of some rows, channel after channel.
     Rows(&'a mut [&'b mut [f32]]),
 }
 
@@ -63,6 +64,8 @@ pub(crate) struct Tile<'a, 'b> {
     pub(crate) grid: &'a Grid,
     pub(crate) columns: Range<usize>,
     pub(crate) rows: Range<usize>,
+    /// Where a target of rows starts.
+    corner: [usize; 2],
     pub(crate) target: Target<'a, 'b>,
 }
 
@@ -72,39 +75,64 @@ fn pieces(whole: Range<usize>, length: usize) -> impl Iterator<Item = Range<usiz
 }
 
 impl Job<'_> {
-    pub(crate) fn grid(self, grid: &Grid, results: &mut [f32]) {
-        for columns in pieces(0..grid.x.count, self.plan.lanes) {
-            let target = Target::Planes(results);
+    /// Evaluates a patch. `corner` is the first column and row of a target that is not the whole grid.
+    pub(crate) fn patch(self, patch: &Patch, corner: [usize; 2], target: &mut Target) {
+        for columns in pieces(patch.columns.clone(), self.plan.lanes) {
+            let target = match target {
+                Target::Planes(planes) => Target::Planes(planes),
+                Target::Rows(parts) => Target::Rows(parts),
+            };
             self.instruction_set.run(Tile {
                 job: self,
-                grid,
+                grid: &patch.grid,
                 columns,
-                rows: 0..grid.rows(),
+                rows: patch.rows.clone(),
+                corner,
                 target,
+            });
+        }
+    }
+}
+
+impl Sampler {
+    /// Evaluates some columns and rows of a grid.
+    pub(crate) fn area(
+        &self,
+        grid: &Grid,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        mut target: Target,
+    ) {
+        let corner = [columns.start, rows.start];
+        for patch in grid.patches(self.program().domain().dimensions(), columns, rows) {
+            self.with_job(Samples::Grid, patch.origin, |job| {
+                job.patch(&patch, corner, &mut target)
             });
         }
     }
 
     /// For each strip, its part of each row of `planes`, which hold some rows of each channel.
     pub(crate) fn strips<'a>(
-        self,
         grid: &Grid,
         planes: impl IntoIterator<Item = &'a mut [f32]>,
     ) -> Vec<Vec<&'a mut [f32]>> {
-        split(planes.into_iter().flat_map(|plane| plane.chunks_mut(grid.x.count)), self.plan.lanes)
+        split(planes.into_iter().flat_map(|plane| plane.chunks_mut(grid.x.count)), MOST_LANES)
     }
 
     /// Evaluates some rows of one of [`Self::strips`].
     pub(crate) fn tile(
-        self,
+        &self,
         grid: &Grid,
         strip: usize,
         rows: Range<usize>,
         parts: &mut [&mut [f32]],
     ) {
-        let columns = strip * self.plan.lanes..grid.x.count.min((strip + 1) * self.plan.lanes);
-        let target = Target::Rows(parts);
-        self.instruction_set.run(Tile { job: self, grid, columns, rows, target });
+        self.area(
+            grid,
+            strip * MOST_LANES..grid.x.count.min((strip + 1) * MOST_LANES),
+            rows,
+            Target::Rows(parts),
+        );
     }
 }
 
@@ -290,9 +318,11 @@ impl Tile<'_, '_> {
                 });
             }
             Target::Rows(parts) => {
-                let own = &mut parts[channel * self.rows.len()..]
-                    [first - self.rows.start..self.rows.len()];
-                rows.iter_mut().zip(own).for_each(|(row, part)| *row = part);
+                let ([left, top], height) =
+                    (self.corner, parts.len() / self.job.plan.channels.len());
+                let own = &mut parts[channel * height..][first - top..end - top];
+                let columns = self.columns.start - left..self.columns.end - left;
+                rows.iter_mut().zip(own).for_each(|(row, part)| *row = &mut part[columns.clone()]);
             }
         }
         rows

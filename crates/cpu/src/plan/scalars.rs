@@ -31,7 +31,7 @@ impl Change {
             Source::Footprint(_) => Self::Footprint,
             Source::Parameter(_) => Self::Parameters,
             Source::Position(_) | Source::Tangent(_) | Source::Bitangent(_) => Self::All,
-            Source::Argument(..) => Self::All,
+            Source::Argument(..) | Source::Varying(_) | Source::Geometry(..) => Self::All,
         }
     }
 }
@@ -75,6 +75,14 @@ impl Scalars {
             values.push(step.value(&values, &source));
         }
         values
+    }
+
+    /// [`Self::update`] for new floats of all parameters.
+    pub(crate) fn set_parameters(&self, values: &mut [f32], parameters: &[f32]) {
+        self.update(values, Change::Parameters, |source| {
+            let Source::Parameter(index) = source else { unreachable!("only those have changed") };
+            parameters[index as usize]
+        });
     }
 
     /// Redoes those of [`Self::values`] that a change reaches.

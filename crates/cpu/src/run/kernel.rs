@@ -66,7 +66,8 @@ impl<S: Simd> Visitor for Run<'_, '_, S> {
 /// Runs a statement for each slot that a kernel reads, besides its position's.
 macro_rules! each_slot {
     ($slot:ident => $body:expr) => {
-        each_slot!(@from Slot::PeriodX, if L::TILED { 4 } else { 0 }, $slot => $body);
+        each_slot!(@from if L::TILED { Slot::PeriodX } else { Slot::OffsetX }, L::AXES, $slot => $body);
+        each_slot!(@from Slot::InversePeriodX, if L::TILED { L::AXES } else { 0 }, $slot => $body);
         each_slot!(@from Slot::Seed, 1, $slot => $body);
         each_slot!(@from Slot::EvenFrom, if L::ANIMATED { 3 } else { 0 }, $slot => $body);
         each_slot!(@from Slot::OddFrom, if L::ANIMATED { 3 } else { 0 }, $slot => $body);

@@ -30,6 +30,8 @@ pub(crate) struct Job<'a> {
     pub(crate) plan: &'a Plan,
     /// The start of the buffer, for the present settings.
     pub(crate) scalars: &'a [f32],
+    /// For a rebased program, the parameters that replace those in `scalars`.
+    pub(crate) parameters: Option<&'a [f32]>,
     /// The program's buffers.
     pub(crate) planes: &'a [Arc<Plane>],
     pub(crate) instruction_set: InstructionSet,
@@ -128,6 +130,9 @@ impl Job<'_> {
             let (slots, memory) =
                 bytemuck::cast_slice_mut(scratch).split_first_chunk_mut().expect("it has grown");
             memory[..self.scalars.len()].copy_from_slice(self.scalars);
+            if let Some(parameters) = self.parameters {
+                self.plan.scalars.set_parameters(memory, parameters);
+            }
             work(&mut Machine {
                 simd,
                 memory,

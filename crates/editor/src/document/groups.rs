@@ -37,7 +37,13 @@ impl Editing<'_> {
         })?;
         for (name, input) in &given {
             let own = if let Input::Parameter(own) = input { self.own_input(own) } else { None };
-            let plain = Parameter { default: Input::Number(0.0), min: None, max: None, note: None };
+            let plain = Parameter {
+                default: Input::Number(0.0),
+                min: None,
+                max: None,
+                note: None,
+                varies: false,
+            };
             inner.parameters.insert(name.clone(), own.cloned().unwrap_or(plain));
         }
 

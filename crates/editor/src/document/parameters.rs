@@ -11,7 +11,8 @@ impl Editing<'_> {
     pub(super) fn add_parameter(&mut self) {
         let name = free_name("amount", |name| self.is_parameter_taken(name));
         let (min, max) = (Some(0.0), Some(1.0));
-        let parameter = Parameter { default: Input::Number(0.5), min, max, note: None };
+        let parameter =
+            Parameter { default: Input::Number(0.5), min, max, note: None, varies: false };
         self.network_mut().parameters.insert(name, parameter);
     }
 
@@ -34,7 +35,9 @@ impl Editing<'_> {
         let (min, max) = range.filter(|_| !matches!(default, Input::Color(_))).unzip();
         let note = Some(field.help.to_owned()).filter(|help| !help.is_empty());
         let name = free_name(input, |name| self.is_parameter_taken(name));
-        self.network_mut().parameters.insert(name.clone(), Parameter { default, min, max, note });
+        self.network_mut()
+            .parameters
+            .insert(name.clone(), Parameter { default, min, max, note, varies: false });
         self.set(&sink, Some(Input::Parameter(name)))
     }
 

@@ -87,6 +87,7 @@ impl Choices {
         let frames =
             Frames { count: self.frames, timing, sheet: self.is_sheet.then(SpriteSheet::default) };
         BakeOptions {
+            view: Default::default(),
             size,
             region: (first != [0; 2]).then_some(Region { first, size }),
             corners: self.corners,
@@ -113,9 +114,9 @@ impl Choices {
 
     pub(super) fn shader(&self) -> Result<ShaderOptions, PrefixError> {
         Ok(ShaderOptions {
-            target: self.target(),
             prefix: self.prefix.trim().parse()?,
             unroll: self.unroll,
+            ..ShaderOptions::new(self.target())
         })
     }
 

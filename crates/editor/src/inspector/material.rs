@@ -35,6 +35,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
             Domain::Tile => "tile: repeats",
             Domain::Plane => "plane: endless",
             Domain::Volume => "volume: solid",
+            Domain::Tile3d => "tile3d: solid, repeats",
         };
         if widgets::labelled(ui, "domain", |ui| {
             widgets::choice(ui, "domain", &mut domain, Domain::ALL, text)

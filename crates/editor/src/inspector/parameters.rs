@@ -76,6 +76,8 @@ fn details(ui: &mut Ui, field: &InputPort, parameter: &mut Parameter, actions: &
             parameter.default = form.make(&value::numbers(&parameter.default));
         }
     }
+    ui.checkbox(&mut parameter.varies, "Varies")
+        .on_hover_text("A game or a mesh's vertices may give it for each point.");
     if let (_, Some(note)) = widgets::note_field(ui, parameter.note.as_deref()) {
         parameter.note = Some(note).filter(|note| !note.is_empty());
     }

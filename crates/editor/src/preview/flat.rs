@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use egui::{Color32, ColorImage};
-use matgraph::{Axis, Grid, Options, Sampler};
+use matgraph::{Axis, Grid, Options, Sampler, Slice};
 use matgraph_bake::{Antialias, filter};
 use rayon::prelude::*;
 
@@ -43,6 +43,8 @@ pub(crate) struct Request {
     pub(crate) probe: Probe,
     pub(crate) window: Window,
     pub(crate) beyond: Beyond,
+    pub(crate) slice: Slice,
+    /// Where a volume is cut, along that axis.
     pub(crate) z: f64,
     pub(crate) time: f64,
     /// Whether the values in view, rather than 0 to 1, span black to white.
@@ -110,7 +112,7 @@ struct Band {
 /// The worker's memory.
 pub(crate) struct Painter {
     /// With the factor by which its thumbnail is brightened.
-    compiled: Option<(Signature, Sampler, u32)>,
+    compiled: Option<((Signature, Slice), Sampler, u32)>,
     /// The primitives in a second, as last measured.
     rate: f64,
 }
@@ -128,13 +130,15 @@ impl Painter {
 
     fn refine(&mut self, request: &Request, job: &Job<Request, Reply>) -> Result<(), String> {
         let (probe, settings) = (&request.probe, at_time(request.time));
-        let known = self.compiled.take().filter(|(signature, ..)| *signature == probe.signature);
+        let (key, slice) = ((probe.signature, request.slice), request.slice);
+        let compile = |options| probe.compile(Options { slice, ..options }).map(Sampler::from);
+        let known = self.compiled.take().filter(|(known, ..)| *known == key);
         let (_, sampler, gain) = self.compiled.insert(match known {
             Some(known) => known,
             None => {
-                let sampler = picture::sampler(probe, Antialias::Analytic)?;
+                let sampler = compile(Antialias::Analytic.options(&[]))?;
                 let gain = picture::square(&sampler, probe.look, 32).1;
-                (probe.signature, sampler, gain)
+                (key, sampler, gain)
             }
         });
         sampler.set(&settings).map_err(|error| error.to_string())?;
@@ -153,7 +157,7 @@ impl Painter {
         }
         let cost = cost * Antialias::Auto.samples() as f64;
         let last = request.window.within(MOST_SECONDS * self.rate / cost);
-        let mut sampler = picture::sampler(probe, Antialias::Auto)?;
+        let mut sampler = compile(Antialias::Auto.options(&[]))?;
         sampler.set(&settings).map_err(|error| error.to_string())?;
         if sampler.build_buffers(&|| !job.is_stale()).is_err() {
             return Ok(());
@@ -163,14 +167,16 @@ impl Painter {
             None => return Ok(()),
         }
         // The gradient can be what takes a graph over the cost limit.
-        let exact = probe.compile(Options { gradient: true, ..Options::default() });
-        let mut exact = Sampler::new(&exact.or_else(|_| probe.compile(Options::default()))?);
+        let exact = compile(Options { gradient: true, ..Options::default() });
+        let mut exact = exact.or_else(|_| compile(Options::default()))?;
         exact.set(&settings).map_err(|error| error.to_string())?;
         // Plans it here, and not under the pointer.
-        let program = exact.program();
-        exact.point(
-            &vec![0.0; program.point_sources().len()],
-            &mut vec![0.0; program.channels().len()],
+        let corner = [request.window.corner[0], request.window.corner[1], request.z];
+        let parts = exact.point_parts();
+        exact.interleaved_f64(
+            &corner[..parts],
+            parts,
+            &mut vec![0.0; exact.program().channels().len()],
         );
         job.reply(Reply::Exact(Box::new(exact)));
         Ok(())

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui::ColorImage;
 use matgraph::{Domain, Graph, Sampler};
-use matgraph_export::{Antialias, Backend, Devices, Error, SurfacePlan};
+use matgraph_export::{Antialias, Backend, Devices, Error, Placement, SurfacePlan};
 use matgraph_gpu::render::{Renderer, Shape, View};
 
 use super::{Job, at_time};
@@ -26,6 +26,7 @@ pub(crate) struct Request {
     pub(crate) signature: Signature,
     pub(crate) time: f64,
     pub(crate) view: View,
+    pub(crate) placement: Placement,
     pub(crate) size: [u32; 2],
 }
 
@@ -53,6 +54,7 @@ pub(crate) struct Studio {
 #[derive(Clone, Copy)]
 struct Maps {
     signature: Signature,
+    placement: Placement,
     /// If the maps suit no other.
     shape: Option<Shape>,
     /// If they are animated.
@@ -88,7 +90,7 @@ impl Studio {
 
     fn refine(&mut self, request: &Request, job: &Job<Request, Reply>) -> Outcome<()> {
         let suits = |maps: &Maps| {
-            maps.signature == request.signature
+            (maps.signature, maps.placement) == (request.signature, request.placement)
                 && maps.shape.is_none_or(|shape| shape == request.view.shape)
                 && maps.time.is_none_or(|time| time == request.time)
         };
@@ -146,7 +148,8 @@ impl Studio {
         let renderer = self.renderer()?;
         let (settings, is_draft) = (at_time(request.time), antialias == Antialias::Analytic);
         let graph = if is_draft { &draft(&request.graph) } else { &*request.graph };
-        let plan = SurfacePlan::new(graph, shape, resolution, antialias, &settings)?;
+        let plan = SurfacePlan::new(graph, shape, resolution, antialias, &settings)?
+            .placed(request.placement);
         // While this holds the buffers, the plan finds them built.
         let mut sampler = Sampler::new(plan.program());
         sampler.set(&settings)?;
@@ -157,7 +160,9 @@ impl Studio {
         renderer.set_maps(&plan.evaluate(&devices, &mut progress)?.maps())?;
         Ok(*self.maps.insert(Maps {
             signature: request.signature,
-            shape: (request.graph.domain != Domain::Tile).then_some(shape),
+            placement: request.placement,
+            shape: (request.graph.domain != Domain::Tile || request.graph.reads_geometry())
+                .then_some(shape),
             time: plan.program().is_animated().then_some(request.time),
             resolution,
             antialias,

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use egui::{Color32, PointerButton, TextureHandle, Ui};
 use egui_phosphor::regular as icons;
-use matgraph_export::Devices;
+use matgraph::Domain;
+use matgraph_export::{Devices, Placement};
 use matgraph_gpu::render::{Shape, View};
 
 use crate::preview::lit::{Reply, Request, Studio};
@@ -21,6 +22,7 @@ const TURN: f32 = 0.45;
 pub(crate) struct Lit {
     worker: Worker<Request, Reply>,
     view: View,
+    placement: Placement,
     /// Whether a plain drag moves the light rather than the camera.
     moves_light: bool,
     texture: Option<TextureHandle>,
@@ -33,7 +35,15 @@ impl Lit {
         let mut studio = Studio::new(devices);
         let worker = Worker::new(context, move |request, job| studio.run(&request, job));
         let view = View { subdivisions: 128, tight: false, ..View::new(shape) };
-        Self { worker, view, moves_light: false, texture: None, is_animated: false, failure: None }
+        Self {
+            worker,
+            view,
+            placement: Placement::default(),
+            moves_light: false,
+            texture: None,
+            is_animated: false,
+            failure: None,
+        }
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -49,6 +59,11 @@ impl Lit {
             }
         }
         super::toolbar(ui, |ui| self.controls(ui));
+        let domain = session.graph().domain;
+        if domain != Domain::Tile {
+            super::toolbar(ui, |ui| self.place_controls(ui, domain));
+        }
+        let placement = if domain == Domain::Tile { Placement::default() } else { self.placement };
         let response = widgets::rest_of_pane(ui, "3D picture");
         let rect = response.rect;
         self.steer(&response);
@@ -58,7 +73,7 @@ impl Lit {
             [rect.width(), rect.height()].map(|side| (side * ui.pixels_per_point()).round() as u32);
         let key = hash((
             scene.signature,
-            format!("{view:?}"),
+            format!("{view:?} {placement:?}"),
             size,
             self.is_animated.then(|| time.to_bits()),
         ));
@@ -67,6 +82,7 @@ impl Lit {
             signature: scene.signature,
             time,
             view,
+            placement,
             size,
         });
 
@@ -107,6 +123,17 @@ impl Lit {
                 |count| format!("{count} segments"),
             )
         });
+    }
+
+    /// Which part of the graph is shown.
+    fn place_controls(&mut self, ui: &mut Ui, domain: Domain) {
+        let Placement { scale, offset } = &mut self.placement;
+        let speed = *scale / 200.0;
+        for (axis, part) in ["x", "y", "z"].into_iter().zip(offset).take(domain.dimensions()) {
+            super::coordinate(ui, (axis, &format!("Offset {axis}")), part, speed);
+        }
+        super::coordinate(ui, ("scale", "Scale"), scale, speed);
+        *scale = scale.max(1e-4);
     }
 
     fn reset(&mut self, shape: Shape) {

@@ -15,6 +15,17 @@ pub(crate) use shader::Shader;
 
 use egui::{Ui, vec2};
 
+/// A field for a coordinate of any size, which a drag changes by `speed` for each point.
+fn coordinate(ui: &mut Ui, (label, name): (&str, &str), value: &mut f64, speed: f64) -> bool {
+    let decimals = (-speed.log10()).ceil().clamp(0.0, 9.0) as usize;
+    let field = egui::DragValue::new(value)
+        .prefix(format!("{label} "))
+        .speed(speed)
+        .max_decimals(decimals)
+        .range(-1e12..=1e12);
+    crate::widgets::named(ui.add(field), name).changed()
+}
+
 /// A row of controls along the top of a pane.
 fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::Frame::new().inner_margin(vec2(6.0, 4.0)).show(ui, |ui| {

@@ -172,3 +172,19 @@ fn the_shader_and_the_costs_are_shown() {
     desk.settle();
     assert!(desk.shows("grain costs") && desk.shows("operations a sample"));
 }
+
+#[test]
+fn the_flat_view_shows_any_slice_at_any_place() {
+    let mut desk = Desk::new(Some(
+        r#"{ "matgraph": 2, "domain": "volume", "nodes": { "at": { "type": "position" } }, "outputs": { "where": "@at" } }"#,
+    ));
+    desk.click("Slice across");
+    desk.click("across y");
+    for (field, text) in [("Centre x", "4000"), ("Centre z", "-250"), ("Span", "0.01"), ("Slice at", "3")] {
+        desk.set(field, text);
+    }
+    desk.settle();
+    desk.0.event(Event::PointerMoved(desk.rect("2D picture").center()));
+    desk.step();
+    assert!(desk.shows("value  4000  3  -250"));
+}

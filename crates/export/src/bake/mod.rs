@@ -4,6 +4,7 @@ mod notes;
 mod options;
 mod plan;
 mod stream;
+mod view;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -23,6 +24,8 @@ use crate::{
 };
 use plan::Storage;
 use stream::{Stream, band_rows};
+use view::Layer;
+pub use view::{Projection, View};
 
 /// The most texels across a buffer whose size follows the image's. A region of a vast image still
 /// needs all of each buffer.
@@ -43,8 +46,10 @@ pub struct Bake {
     emission: Option<Program>,
     /// The pixels of one frame.
     grid: Grid,
-    /// The image that those are a region of.
-    whole: Grid,
+    region: Option<Region>,
+    layers: Vec<Layer>,
+    /// How many of those share a file.
+    layers_in_file: usize,
     has_mipmaps: bool,
     antialias: Antialias,
     frames: Vec<Uniforms>,
@@ -60,7 +65,10 @@ impl Bake {
     ///
     /// Unless the graph states a resolution, its buffers get the image's.
     pub fn new(graph: &Graph, name: &str, options: &BakeOptions) -> Result<Self, Error> {
-        let [whole, grid] = options.grids()?;
+        let layers = options.layers(graph)?;
+        let grid = BakeOptions::written(options.region, &layers[0]).grid;
+        let footprint =
+            [layers[0].globe.map_or(0.0, |globe| globe.footprint(options.size) as f32); 3];
         let resolution = graph
             .resolution
             .or(Some(options.size[0].max(options.size[1]).min(LARGEST_BUFFER) as u32));
@@ -83,8 +91,11 @@ impl Bake {
         let (program, textures) = plan::compile(graph, options)?;
         Error::check_range("the number of outputs", program.outputs().len(), limits::OUTPUTS)?;
         let settings = &options.settings;
-        let frame =
-            |delay| program.uniforms(&Settings { time: settings.time + delay, ..settings.clone() });
+        let frame = |delay| {
+            let uniforms =
+                program.uniforms(&Settings { time: settings.time + delay, ..settings.clone() });
+            uniforms.map(|uniforms| Uniforms { footprint, ..uniforms })
+        };
         let frames: Vec<_> = delays.into_iter().map(frame).collect::<Result<_, _>>()?;
         let storage = Storage::new(graph, &program, textures, &frames[0], options)?;
         let emission = || plan::compile_outputs(graph, &["emission".to_owned()], options);
@@ -95,7 +106,15 @@ impl Bake {
             emission: storage.dims_emission.then(emission).transpose()?,
             storage,
             grid,
-            whole,
+            region: options.region,
+            layers_in_file: if options.chosen_format() == Some(Format::Ktx2)
+                || options.view.depth().is_some()
+            {
+                layers.len()
+            } else {
+                1
+            },
+            layers,
             has_mipmaps,
             antialias: options.filtering(),
             frames,
@@ -115,7 +134,7 @@ impl Bake {
     /// What each file holds and its name, in the order they are written. It holds a map, which
     /// without a preset is an output, or its `import` settings, or the `material`.
     pub fn files(&self) -> impl Iterator<Item = (&str, String)> {
-        (0..self.images().len()).flat_map(move |image| {
+        (0..self.image_count()).flat_map(move |image| {
             let maps = self.storage.maps.iter();
             let maps = maps.map(move |map| (map.name.as_str(), self.map_file(map, image)));
             let imports = self.imports(image).map(|(file, _)| ("import", file));
@@ -147,12 +166,12 @@ impl Bake {
         let maps: Vec<_> = self.storage.maps.iter().map(dim).collect();
         let mut notes = devices.run(&self.program, self.workload(), |evaluator| {
             let mut stream = Stream::new(self, &maps, evaluator);
-            let count = self.images().len() as f64;
-            self.images().enumerate().try_for_each(|(image, frames)| {
+            let count = self.image_count() as f64;
+            self.images().enumerate().try_for_each(|(image, contents)| {
                 let path = |map| folder.join(self.map_file(map, image));
                 let paths: Vec<_> = maps.iter().map(path).collect();
                 let whole = |part| 1.0 - (1.0 - start) * (1.0 - (image as f64 + part) / count);
-                stream.write(frames, &paths, &mut |part| progress(whole(part)))?;
+                stream.write(contents, &paths, &mut |part| progress(whole(part)))?;
                 self.write_material(folder, image, strength)
             })?;
             Ok::<_, Error>(stream.clipped())
@@ -171,7 +190,7 @@ impl Bake {
     ) -> Result<f32, Error> {
         let picture = Picture {
             band_rows: band_rows(self, emission, rayon::current_num_threads()),
-            ..self.picture(&self.frames)
+            ..self.picture(&self.frames, &self.layers[0])
         };
         let channels = &emission.output("emission").expect("it was compiled for that").channels;
         devices.run(emission, self.workload(), |evaluator| {
@@ -220,21 +239,32 @@ impl Bake {
     }
 
     /// One image of `frames`, less its layout and its mipmaps.
-    fn picture<'a>(&'a self, frames: &'a [Uniforms]) -> Picture<'a> {
+    fn picture<'a>(&'a self, frames: &'a [Uniforms], layer: &'a Layer) -> Picture<'a> {
         Picture {
-            whole: self.whole,
+            whole: layer.whole,
             all_outputs: self.all_outputs.as_ref(),
-            ..Picture::new(self.grid.into(), self.antialias, frames)
+            ..Picture::new(BakeOptions::written(self.region, layer), self.antialias, frames)
         }
     }
 
     fn workload(&self) -> Workload {
-        Workload::Grids(self.grid, self.frames.len() * self.antialias.samples())
+        let times = self.frames.len() * self.layers.len() * self.antialias.samples();
+        match self.layers[0].globe {
+            Some(_) => Workload::Points(self.grid.samples() * times),
+            None => Workload::Grids(self.grid, times),
+        }
     }
 
-    /// The frames in each image.
-    fn images(&self) -> impl ExactSizeIterator<Item = &[Uniforms]> {
-        self.frames.chunks(self.cells[0] * self.cells[1])
+    /// The frames and the layers in each image.
+    fn images(&self) -> impl Iterator<Item = (&[Uniforms], &[Layer])> {
+        let frames = self.frames.chunks(self.cells[0] * self.cells[1]);
+        frames.flat_map(|frames| {
+            self.layers.chunks(self.layers_in_file).map(move |layers| (frames, layers))
+        })
+    }
+
+    fn image_count(&self) -> usize {
+        self.images().count()
     }
 
     fn image_size(&self) -> [usize; 2] {
@@ -242,8 +272,16 @@ impl Bake {
     }
 
     fn map_file(&self, map: &Map, image: usize) -> String {
-        let stem = format!("{}_{}", self.name, map.name);
-        file_name(&stem, self.is_sequence.then_some(image), map.format.keyword())
+        let apart = self.layers.len() / self.layers_in_file;
+        let face =
+            self.layers[image % apart].globe.and_then(|globe| globe.face).filter(|_| apart > 1);
+        let stem = format!(
+            "{}_{}{}",
+            self.name,
+            map.name,
+            face.map(|face| format!("_{}", face.name)).unwrap_or_default()
+        );
+        file_name(&stem, self.is_sequence.then_some(image / apart), map.format.keyword())
     }
 
     fn material_file(&self, image: usize) -> Option<String> {

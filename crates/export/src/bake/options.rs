@@ -1,18 +1,21 @@
 //! What to bake.
 
-use matgraph::{Axis, Grid, Settings};
+use matgraph::{Graph, Options, Settings};
 use matgraph_bake::Pixels;
 
+use super::view::{Layer, View};
 use crate::{Antialias, Depth, Error, Format, Preset, limits};
 
 /// The choices in a bake.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BakeOptions {
-    /// The pixels across and down the unit square.
+    /// The pixels across and down the view.
     pub size: [usize; 2],
+    /// Which part of the graph's space it shows.
+    pub view: View,
     /// The part of that image to write, if not all of it.
     pub region: Option<Region>,
-    /// Whether the image's first and last pixels lie on the unit square's edges, not half a pixel
+    /// Whether the image's first and last pixels lie on the view's edges, not half a pixel
     /// inside them, so that neighbouring chunks of terrain share a row.
     pub corners: bool,
     /// The outputs to write. None means all. A map that packs one of them is written whole.
@@ -32,7 +35,7 @@ pub struct BakeOptions {
     /// Without a choice, a preset's do if the alpha is only ever 0 or 1.
     pub cutout: Option<bool>,
     /// How detail finer than a pixel is treated. Heightmaps, which are bakes with `corners` or in a
-    /// raw format, take exact samples under [`Antialias::Auto`].
+    /// raw format, and volumes take exact samples under [`Antialias::Auto`].
     pub antialias: Antialias,
     /// An animation that starts at the time in `settings`, in place of one picture.
     pub frames: Option<Frames>,
@@ -83,6 +86,7 @@ impl BakeOptions {
     pub fn new(size: [usize; 2]) -> Self {
         Self {
             size,
+            view: View::default(),
             region: None,
             corners: false,
             outputs: Vec::new(),
@@ -98,26 +102,47 @@ impl BakeOptions {
         }
     }
 
-    /// The pixels of the whole image, and those of the region that is written.
-    pub(super) fn grids(&self) -> Result<[Grid; 2], Error> {
-        // Only what is written is limited: a region may be a chunk of a far larger image.
-        Error::check_size(self.size, usize::MAX)?;
-        if self.corners && self.size.contains(&1) {
-            return Err(Error::NoCorners);
+    pub(super) fn layers(&self, graph: &Graph) -> Result<Vec<Layer>, Error> {
+        let is_flat_file =
+            self.view.depth().is_some() && matches!(self.format, Some(Format::Png | Format::Exr));
+        let faults = [
+            (self.preset.is_some(), "a preset"),
+            (self.frames.is_some_and(|frames| frames.sheet.is_some()), "a sprite sheet"),
+            (self.region.is_some() && self.view.depth().is_none(), "a region"),
+            (is_flat_file, "the format png or exr: use ktx2, r16 or r32"),
+        ];
+        match self.view.layered_kind().zip(faults.into_iter().find(|fault| fault.0)) {
+            Some((kind, (_, what))) => Err(Error::Unsuited(kind, what)),
+            None => self.view.layers(graph.domain, self.size, self.corners),
         }
-        let [x, y] = self.size.map(|count| match self.corners {
-            true => Axis { origin: 0.0, count, ..Axis::pixels(count - 1) },
-            false => Axis::pixels(count),
-        });
-        let whole = Grid { x, y, z: Axis::at(0.0) };
-        let part = |Region { first, size }| Pixels::from(whole).part(first, size).grid;
-        Ok([whole, self.region.map_or(whole, part)])
+    }
+
+    /// The pixels of a layer that are written.
+    pub(super) fn written(region: Option<Region>, layer: &Layer) -> Pixels<'_> {
+        region.map_or(layer.pixels(), |Region { first, size }| layer.pixels().part(first, size))
+    }
+
+    /// How to compile `outputs`.
+    pub(super) fn compiling(&self, outputs: &[String]) -> Options {
+        match self.view {
+            View::Sphere(..) => self.filtering().chart_options(outputs),
+            View::Flat { slice: Some((slice, _)), .. } => {
+                Options { slice, ..self.filtering().options(outputs) }
+            }
+            View::Flat { .. } | View::Volume { .. } => self.filtering().options(outputs),
+        }
+    }
+
+    /// The format that is asked for. A volume's is KTX2 unless another is.
+    pub(super) fn chosen_format(&self) -> Option<Format> {
+        self.format.or(self.view.depth().map(|_| Format::Ktx2))
     }
 
     /// The filtering to use. A heightmap's samples are vertices, which must be where `eval` and a
     /// neighbouring chunk of another size have them.
     pub(super) fn filtering(&self) -> Antialias {
-        let is_heightmap = self.corners || self.format.is_some_and(Format::is_raw);
+        let is_heightmap =
+            self.corners || self.view.depth().is_some() || self.format.is_some_and(Format::is_raw);
         match self.antialias {
             Antialias::Auto if is_heightmap => Antialias::Off,
             chosen => chosen,
@@ -125,7 +150,7 @@ impl BakeOptions {
     }
 
     pub(super) fn has_mipmaps(&self) -> bool {
-        self.format == Some(Format::Ktx2)
+        self.format == Some(Format::Ktx2) && self.view.depth().is_none()
     }
 }
 

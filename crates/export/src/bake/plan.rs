@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use matgraph::{Graph, Interval, Options, Problems, Program, Uniforms, material};
 use matgraph_bake::{Antialias, Roles, is_cutout};
 
-use super::BakeOptions;
-use crate::encode::{Loader, Map, SLACK, can_compress};
+use super::{BakeOptions, Projection, View};
+use crate::encode::{Layers, Loader, Map, SLACK, can_compress};
 use crate::material::MaterialFile;
 use crate::packing::{Content, Packing, Texture};
 use crate::{Depth, Error, Format, Preset};
@@ -57,7 +57,7 @@ pub(super) fn compile_outputs(
     options: &BakeOptions,
 ) -> Result<Program, Problems> {
     let outputs = Roles::outputs(graph, outputs, options.has_mipmaps());
-    graph.compile(&options.filtering().options(&outputs))
+    graph.compile(&options.compiling(&outputs))
 }
 
 fn texture_set(
@@ -124,7 +124,7 @@ impl Storage {
         let is_opaque = Roles::new(program).alpha.is_none_or(|alpha| bounds[alpha].low >= 1.0);
         let mut storage = Self {
             maps: vec![],
-            is_automatic: options.format.is_none(),
+            is_automatic: options.chosen_format().is_none(),
             engine,
             // A material file that named only some maps would replace one that names all.
             material: engine.filter(|_| options.outputs.is_empty()),
@@ -152,7 +152,16 @@ impl Storage {
             if map.content() == Content::Light && can_dim {
                 storage.dims_emission = map.excess.take().is_some();
             }
-            storage.maps.push(formatted(map, options.format)?);
+            map.layers = match options.view {
+                View::Volume { depth, .. } => Layers::Slices(depth),
+                View::Sphere(Projection::Cube, _) if options.has_mipmaps() => Layers::Faces,
+                _ => Layers::One,
+            };
+            let map = formatted(map, options.chosen_format())?;
+            if options.view.depth().is_some() && Some(map.format) != options.chosen_format() {
+                return Err(Error::WideVolume(map.name));
+            }
+            storage.maps.push(map);
         }
         if options.format.is_some_and(Format::is_raw)
             && !storage.maps.iter().any(|map| map.format.is_raw())
@@ -175,8 +184,9 @@ fn keeps_coverage(
     }
     let mut sources = material::ALPHA.into_iter().map(|(name, _)| name);
     let Some(name) = sources.find(|name| program.output(name).is_some()) else { return Ok(false) };
-    let [whole, _] = options.grids()?;
-    Ok(is_cutout(&graph.compile(&Options::output(name))?, uniforms, &whole.into()))
+    let exact =
+        Options { detail: false, antialias: false, ..options.compiling(&[name.to_owned()]) };
+    Ok(is_cutout(&graph.compile(&exact)?, uniforms, &options.layers(graph)?[0].pixels()))
 }
 
 /// Gives a map the format that was asked for, or else one that loses none of it.

@@ -14,7 +14,7 @@ use matgraph_bake::{Baker, Band, Picture, filter};
 use rayon::prelude::*;
 
 use super::notes::Extremes;
-use super::{Bake, Note};
+use super::{Bake, Layer, Note};
 use crate::encode::{BLOCK_SIDE, Encoder, Map, Piece};
 use crate::material::CUTOFF;
 use crate::staged::stage;
@@ -58,10 +58,10 @@ impl<'a> Stream<'a> {
         maps.flat_map(|(map, extremes)| extremes.notes(map, self.bake.map_file(map, 0))).collect()
     }
 
-    /// Writes one image of `frames`, with a path for each map.
+    /// Writes one image of `frames` and `layers`, with a path for each map.
     pub(super) fn write(
         &mut self,
-        frames: &[Uniforms],
+        (frames, layers): (&[Uniforms], &[Layer]),
         paths: &[PathBuf],
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<(), Error> {
@@ -76,7 +76,11 @@ impl<'a> Stream<'a> {
                 (sender, scope.spawn(move || encoder.write(file, &mut bands.iter().flatten())))
             };
             let (senders, writers): (Vec<_>, Vec<_>) = (0..paths.len()).map(start).unzip();
-            let sent = self.send(frames, &encoders, &senders, progress);
+            let send = |(index, layer): (usize, &Layer)| {
+                let progress = &mut |part| progress((index as f64 + part) / layers.len() as f64);
+                self.send((frames, layer), &encoders, &senders, progress).transpose()
+            };
+            let sent = layers.iter().enumerate().find_map(send).transpose();
             let results = senders.into_iter().zip(writers).map(|(sender, writer)| {
                 drop(sender);
                 writer.join().expect("writing a file does not panic")
@@ -95,7 +99,7 @@ impl<'a> Stream<'a> {
     /// its number.
     fn send(
         &mut self,
-        frames: &[Uniforms],
+        (frames, layer): (&[Uniforms], &Layer),
         encoders: &[Box<dyn Encoder + '_>],
         senders: &[SyncSender<Vec<io::Result<Piece>>>],
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
@@ -107,7 +111,7 @@ impl<'a> Stream<'a> {
             mipmaps: bake.has_mipmaps,
             cutoff: bake.storage.is_cutout.then_some(CUTOFF),
             band_rows: *band_rows,
-            ..bake.picture(frames)
+            ..bake.picture(frames, layer)
         };
         let (mut baker, mut has_more) = (Baker::new(picture, &bake.program), true);
         ready.clear();

@@ -11,7 +11,7 @@ use ktx2::{Format, Header, Index, LevelIndex};
 use matgraph_bake::mip_sizes;
 
 use super::blocks::{BLOCK_SIDE, COMPRESSOR};
-use super::{Band, Encoder, Map, Piece};
+use super::{Band, Encoder, Layers, Map, Piece};
 use crate::Depth;
 use crate::packing::{Content, Sample};
 
@@ -59,6 +59,7 @@ impl<'a> Ktx2<'a> {
         let sample = sample(map);
         let is_compressed = map.depth == Depth::Eight
             && sample != Sample::Float
+            && !matches!(map.layers, Layers::Slices(_))
             && (sample == Sample::Byte || map.loader.reads_bc6h)
             && (map.loader.reads_partial_blocks || size.iter().all(|side| side % BLOCK_SIDE == 0));
         let is_srgb = map.packing.is_srgb && map.loader.reads_srgb_formats;
@@ -105,24 +106,32 @@ impl<'a> Ktx2<'a> {
         let mut keys = [&(WRITER.len() as u32).to_le_bytes(), WRITER].concat();
         keys.resize(keys.len().next_multiple_of(4), 0);
 
-        let level_count = mip_sizes(self.size).count();
+        let (depth, faces) = match self.map.layers {
+            Layers::One => (0, 1),
+            Layers::Faces => (0, 6),
+            Layers::Slices(depth) => (depth, 1),
+        };
+        let sizes: Vec<_> =
+            mip_sizes(self.size).take(if depth > 0 { 1 } else { usize::MAX }).collect();
+        let level_count = sizes.len();
         let descriptor_start = Header::LENGTH + level_count * LevelIndex::LENGTH;
         let keys_start = descriptor_start + descriptor.len();
         let mut end = keys_start + keys.len();
         let place = |[width, height]: [usize; 2]| {
             let start = end.next_multiple_of(block_bytes.max(4));
-            end = start + width.div_ceil(side) * height.div_ceil(side) * block_bytes;
+            end = start
+                + width.div_ceil(side) * height.div_ceil(side) * block_bytes * depth.max(faces);
             start..end
         };
-        let levels: Vec<_> = mip_sizes(self.size).rev().map(place).collect();
+        let levels: Vec<_> = sizes.into_iter().rev().map(place).collect();
         let header = Header {
             format: Some(self.format),
             type_size,
             pixel_width: self.size[0] as u32,
             pixel_height: self.size[1] as u32,
-            pixel_depth: 0,
+            pixel_depth: depth as u32,
             layer_count: 0,
-            face_count: 1,
+            face_count: faces as u32,
             level_count: level_count as u32,
             supercompression_scheme: None,
             index: Index {

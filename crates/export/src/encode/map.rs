@@ -9,6 +9,16 @@ use crate::packing::{Component, Content, Packing, Sample, Texture};
 /// How far rounding may push a proven bound past 0..1 before storing it would count as clipping.
 pub(crate) const SLACK: f32 = 2e-5;
 
+/// The pictures in one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layers {
+    One,
+    /// The six of a cube map.
+    Faces,
+    /// Those of a volume, which has no mipmaps and is not compressed.
+    Slices(usize),
+}
+
 /// A texture's packing, tied to a format.
 #[derive(Clone, Debug)]
 pub(crate) struct Map {
@@ -16,6 +26,7 @@ pub(crate) struct Map {
     pub(crate) packing: Packing,
     pub(crate) format: Format,
     pub(crate) depth: Depth,
+    pub(crate) layers: Layers,
     /// The range of the stored values, if it is more than whole numbers could hold.
     pub(crate) excess: Option<Interval>,
     pub(crate) loader: Loader,
@@ -32,6 +43,7 @@ impl Map {
             packing,
             format: Format::Png,
             depth,
+            layers: Layers::One,
             excess: None,
             loader: Loader::ANY,
             unbounded: Vec::new(),

@@ -19,7 +19,7 @@ pub(crate) use self::ktx2::can_compress;
 pub(crate) use self::png::Png;
 pub(crate) use blocks::BLOCK_SIDE;
 pub(crate) use loader::Loader;
-pub(crate) use map::{Map, SLACK};
+pub(crate) use map::{Layers, Map, SLACK};
 
 /// A kind of image file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use glam::{Vec2, Vec3};
+use matgraph::origin::Blocks;
 use matgraph::{Graph, Options, Program, Uniforms};
+use matgraph_bake::SurfacePoint;
 use matgraph_gpu::render::{Mesh, Point, Shape};
 
 use super::MeshOptions;
@@ -31,7 +33,8 @@ impl Displacer {
             let program = graph.compile(&Options {
                 gradient: true,
                 antialias: true,
-                on_surface: charts.is_solid(),
+                on_surface: charts.is_on_surface(),
+                geometry: charts.is_on_surface(),
                 ..Options::output(output)
             })?;
             // What is finer than the mesh would come out jagged, so it is left to the normal map.
@@ -58,10 +61,12 @@ impl Displacer {
                 evaluator.set_uniforms(uniforms.clone());
                 for (batch, start) in mesh.vertices.chunks(BATCH).zip((0..).step_by(BATCH)) {
                     Error::go_on(progress(start as f64 / count as f64))?;
-                    let coordinates = self.charts.coordinates(self.shape, batch.iter().copied());
+                    let coordinates = SurfacePoint::coordinates(
+                        &program.point_sources(),
+                        batch.iter().map(|&vertex| self.charts.point(self.shape, vertex)),
+                    );
                     let mut results = vec![0.0; batch.len() * program.channels().len()];
-                    evaluator
-                        .points(&coordinates[..program.point_sources().len()], &mut results)?;
+                    evaluator.points_f64(&coordinates, Blocks::FINEST, &mut results)?;
                     for (index, vertex) in batch.iter().enumerate() {
                         // In 2D there is no slope along z.
                         let result = |channel| results.get(channel * batch.len() + index).copied();

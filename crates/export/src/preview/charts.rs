@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use glam::{UVec2, Vec2, Vec3};
-use matgraph::{Domain, Grid, Uniforms};
-use matgraph_bake::{Baker, Chart, Picture, Pixels, filter};
+use glam::{DVec2, DVec3, UVec2, Vec2, Vec3};
+use matgraph::{Axis, Domain, Graph, Grid, Uniforms};
+use matgraph_bake::{Baker, Chart, Picture, Pixels, SurfacePoint, filter};
 use matgraph_gpu::render::{Layout, Shape, Vertex};
 
 use crate::{Antialias, Error, Evaluator, Workload, limits};
@@ -15,6 +15,21 @@ const BAND_ROWS: usize = 128;
 /// Each chart's place in a `plane` graph: the cube unfolded, so that its faces join where they can.
 const UNFOLDED: [[i64; 2]; 6] = [[0, 0], [1, 0], [2, 0], [-1, 0], [0, -1], [0, 1]];
 
+/// Which part of a graph a shape shows: the usual position is multiplied by `scale`, and `offset` is added.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// The graph's units in a unit of the shape: the side of a plane or a cube, or half a sphere's equator.
+    pub scale: f64,
+    /// In 2D its third part means nothing.
+    pub offset: [f64; 3],
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self { scale: 1.0, offset: [0.0; 3] }
+    }
+}
+
 /// The pictures that cover a shape.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Charts {
@@ -22,31 +37,44 @@ pub(crate) struct Charts {
     /// The texels across and down one picture.
     pub(crate) size: [usize; 2],
     /// The shape whose points are sampled, where a grid will not do.
-    solid: Option<Shape>,
+    surface: Option<Shape>,
+    /// Whether the graph is sampled at those points, rather than by their UVs.
+    is_solid: bool,
+    pub(crate) placement: Placement,
     /// The texels in a unit of length.
     resolution: usize,
 }
 
 impl Charts {
-    pub(crate) fn new(domain: Domain, shape: Shape, resolution: usize) -> Result<Self, Error> {
-        let (layout, tiles) = match domain {
-            Domain::Tile => (Layout::Tile, [1, 1]),
-            Domain::Plane | Domain::Volume => (Layout::Charts(shape), shape.tiles()),
+    pub(crate) fn new(graph: &Graph, shape: Shape, resolution: usize) -> Result<Self, Error> {
+        let reads_geometry = graph.reads_geometry();
+        let (layout, tiles) = match graph.domain == Domain::Tile && !reads_geometry {
+            true => (Layout::Tile, [1, 1]),
+            false => (Layout::Charts(shape), shape.tiles()),
         };
         let limit = (limits::TEXELS / (layout.pictures() * tiles[0] * tiles[1]) as usize).isqrt();
         Error::check_range("the texture size", resolution, limit)?;
-        let solid = (domain == Domain::Volume && shape != Shape::Plane).then_some(shape);
-        Ok(Self { layout, size: tiles.map(|tiles| tiles as usize * resolution), solid, resolution })
+        let is_solid = graph.domain.dimensions() == 3 && (shape != Shape::Plane || reads_geometry);
+        let (surface, placement) =
+            ((is_solid || reads_geometry).then_some(shape), Placement::default());
+        Ok(Self {
+            layout,
+            size: tiles.map(|tiles| tiles as usize * resolution),
+            surface,
+            is_solid,
+            placement,
+            resolution,
+        })
     }
 
     /// Whether the program must be compiled for a surface.
-    pub(crate) fn is_solid(&self) -> bool {
-        self.solid.is_some()
+    pub(crate) fn is_on_surface(&self) -> bool {
+        self.surface.is_some()
     }
 
     pub(crate) fn workload(&self, antialias: Antialias) -> Workload {
         let pictures = self.layout.pictures() as usize * antialias.samples();
-        match self.solid {
+        match self.surface {
             Some(_) => Workload::Points(self.size[0] * self.size[1] * pictures),
             None => Workload::Grids(self.grid(0), pictures),
         }
@@ -60,12 +88,12 @@ impl Charts {
         uniforms: &Uniforms,
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Vec<Vec<f32>>, Error> {
-        let footprint = [1.0 / self.resolution as f32; 3];
+        let footprint = [self.placement.scale as f32 / self.resolution as f32; 3];
         let frames = [Uniforms { footprint, ..uniforms.clone() }];
         let mut channels = vec![Vec::new(); filter::planes(evaluator.program())];
         let (pictures, mut bands) = (self.layout.pictures(), Vec::new());
         for chart in 0..pictures {
-            let solid = self.solid.map(|shape| Solid(shape, chart));
+            let solid = self.surface.map(|shape| OnShape(self, shape, chart));
             let pixels = match &solid {
                 Some(solid) => {
                     Pixels { grid: Grid::image(self.size[0], self.size[1]), chart: Some(solid) }
@@ -93,36 +121,34 @@ impl Charts {
     fn grid(&self, chart: u32) -> Grid {
         let [x, y] = UNFOLDED[chart as usize].map(|place| place * self.resolution as i64);
         let unit = Grid::image(self.resolution, self.resolution);
-        Grid { x: unit.x.part(x, self.size[0]), y: unit.y.part(y, self.size[1]), ..unit }
+        let Placement { scale, offset } = self.placement;
+        let placed = |axis: Axis, offset: f64| Axis {
+            origin: axis.origin * scale + offset,
+            step: axis.step * scale,
+            ..axis
+        };
+        Grid {
+            x: placed(unit.x.part(x, self.size[0]), offset[0]),
+            y: placed(unit.y.part(y, self.size[1]), offset[1]),
+            z: Axis::at(offset[2]),
+        }
     }
 
-    /// What a program is given at each of these places on `shape`, with a list for each part: x, y
-    /// and z, then on a solid the tangent and bitangent.
-    pub(crate) fn coordinates(
-        &self,
-        shape: Shape,
-        places: impl ExactSizeIterator<Item = Vertex>,
-    ) -> Vec<Vec<f32>> {
-        let mut coordinates = vec![vec![0.0; places.len()]; if self.is_solid() { 9 } else { 3 }];
-        for (index, Vertex { point, uv, chart }) in places.enumerate() {
-            let position = match self.layout {
-                _ if self.is_solid() => point.position,
-                Layout::Tile => (uv * tiles(shape)).extend(0.0),
-                Layout::Charts(_) => {
-                    let corner = Vec2::from(UNFOLDED[chart as usize].map(|place| place as f32));
-                    (corner + uv * tiles(shape)).extend(0.0)
-                }
-            };
-            let parts = [position, point.tangent, point.bitangent].map(|each| each.to_array());
-            let parts = coordinates.iter_mut().zip(parts.as_flattened());
-            parts.for_each(|(all, &part)| all[index] = part);
+    /// What a program is given at a place on `shape`.
+    pub(crate) fn point(&self, shape: Shape, Vertex { point, uv, chart }: Vertex) -> SurfacePoint {
+        let corner = if self.layout == Layout::Tile { [0; 2] } else { UNFOLDED[chart as usize] };
+        let flat = DVec2::from(corner.map(|place| place as f64)) + (uv * tiles(shape)).as_dvec2();
+        let usual = if self.is_solid { point.position.as_dvec3() } else { flat.extend(0.0) };
+        SurfacePoint {
+            position: (usual * self.placement.scale + DVec3::from(self.placement.offset)).into(),
+            in_space: point.position.into(),
+            frame: [point.tangent, point.bitangent, point.normal].map(Vec3::into),
         }
-        coordinates
     }
 
     /// The derivatives by u and v, at a place on `shape`, of a value with this gradient.
     pub(crate) fn slopes(&self, shape: Shape, place: &Vertex, gradient: Vec3) -> Vec2 {
-        if !self.is_solid() {
+        if !self.is_solid {
             return gradient.truncate() * tiles(shape);
         }
         let across = place.point.tangent * shape.row_length(place.uv.y);
@@ -130,13 +156,13 @@ impl Charts {
     }
 }
 
-/// One chart of a solid shape.
-struct Solid(Shape, u32);
+/// One chart of a shape.
+struct OnShape<'a>(&'a Charts, Shape, u32);
 
-impl Chart for Solid {
-    fn point(&self, [u, v]: [f32; 2]) -> [[f32; 3]; 3] {
-        let point = self.0.point(self.1, u, v);
-        [point.position, point.tangent, point.bitangent].map(Vec3::into)
+impl Chart for OnShape<'_> {
+    fn point(&self, place: [f64; 2]) -> SurfacePoint {
+        let (&Self(charts, shape, chart), uv) = (self, DVec2::from(place).as_vec2());
+        charts.point(shape, Vertex { point: shape.point(chart, uv.x, uv.y), uv, chart })
     }
 }
 

@@ -4,5 +4,6 @@ pub(crate) mod charts;
 mod contact_sheet;
 mod surface;
 
+pub use charts::Placement;
 pub use contact_sheet::ContactSheet;
 pub use surface::{Surface, SurfacePlan};

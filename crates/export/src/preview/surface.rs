@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use matgraph::{Graph, Program, Settings, Uniforms, material};
 use matgraph_gpu::render::{Maps, Shape};
 
-use super::charts::Charts;
+use super::charts::{Charts, Placement};
 use crate::{Antialias, Devices, Error, Evaluator};
 
 /// A material evaluated over a shape, for [`Renderer::set_maps`](matgraph_gpu::render::Renderer::set_maps).
@@ -38,17 +38,23 @@ impl SurfacePlan {
         antialias: Antialias,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let charts = Charts::new(graph.domain, shape, resolution)?;
+        let charts = Charts::new(graph, shape, resolution)?;
         let graph = material::with_color::<Error>(Cow::Borrowed(graph), settings)?;
         let graph = material::with_relief::<Error>(graph, settings)?;
         let names = material::shading_outputs().chain(["displacement"]).map(str::to_owned);
         let outputs: Vec<_> = names.filter(|name| graph.outputs().contains_key(name)).collect();
-        let program = graph.compile(&match charts.is_solid() {
+        let program = graph.compile(&match charts.is_on_surface() {
             true => antialias.chart_options(&outputs),
             false => antialias.options(&outputs),
         })?;
         let uniforms = program.uniforms(settings)?;
         Ok(Self { charts, antialias, program, uniforms })
+    }
+
+    /// The same, for another part of the graph. The displacement shrinks with it.
+    pub fn placed(mut self, placement: Placement) -> Self {
+        self.charts.placement = placement;
+        self
     }
 
     /// What it evaluates.
@@ -70,7 +76,10 @@ impl SurfacePlan {
         let outputs = program.outputs().iter().map(|output| {
             (output.name.clone(), channels.by_ref().take(output.channels.len()).collect())
         });
-        Ok(Surface { charts: *charts, outputs: outputs.collect() })
+        let mut outputs: HashMap<_, Vec<Vec<f32>>> = outputs.collect();
+        let displacements = outputs.get_mut("displacement").into_iter().flatten().flatten();
+        displacements.for_each(|displacement| *displacement /= charts.placement.scale as f32);
+        Ok(Surface { charts: *charts, outputs })
     }
 }
 

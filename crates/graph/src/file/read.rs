@@ -30,7 +30,7 @@ const GRAPH_KEYS: &[&str] = &[
     "files",
 ];
 const GROUP_KEYS: &[&str] = &["note", "inputs", "nodes", "outputs"];
-const PARAMETER_KEYS: &[&str] = &["default", "min", "max", "note"];
+const PARAMETER_KEYS: &[&str] = &["default", "min", "max", "varies", "note"];
 
 type Fields<'a> = IndexMap<&'a str, &'a Value<'a>>;
 
@@ -209,8 +209,13 @@ impl Reader {
     }
 
     fn parameter(&mut self, path: &[&str], value: &Value) -> Parameter {
-        let mut parameter =
-            Parameter { default: Input::Number(0.0), min: None, max: None, note: None };
+        let mut parameter = Parameter {
+            default: Input::Number(0.0),
+            min: None,
+            max: None,
+            note: None,
+            varies: false,
+        };
         if value.as_object().is_none() {
             let problem = Problem::error(path, "expected an object");
             self.report.add(problem.with_help("write { \"default\": … }"));
@@ -222,6 +227,7 @@ impl Reader {
             parameter.default = default.unwrap_or(parameter.default);
             parameter.min = self.optional(path, &fields, "min", Self::number);
             parameter.max = self.optional(path, &fields, "max", Self::number);
+            parameter.varies = self.optional(path, &fields, "varies", Self::flag).unwrap_or(false);
             parameter.note = self.optional(path, &fields, "note", Self::text);
         }
         parameter

@@ -69,6 +69,7 @@ pub fn schema() -> Value {
                     "default": { "type": ["number", "array", "string", "boolean"] },
                     "min": { "type": "number" },
                     "max": { "type": "number" },
+                    "varies": { "type": "boolean" },
                     "note": { "type": "string" },
                 },
             },

@@ -62,6 +62,7 @@ impl Graph {
                 ("default", Some(input(&parameter.default, network))),
                 ("min", parameter.min.map(number)),
                 ("max", parameter.max.map(number)),
+                ("varies", parameter.varies.then_some(true.into())),
                 ("note", parameter.note.clone().map(Value::from)),
             ];
             let fields = fields.into_iter().filter_map(|(key, value)| Some((key, value?)));

@@ -72,6 +72,8 @@ pub struct Parameter {
     pub max: Option<f64>,
     /// Its author's comment.
     pub note: Option<String>,
+    /// Whether it [may be given for each point](crate::Options::varying).
+    pub varies: bool,
 }
 
 /// Why an edit was refused. The network is as it was.

@@ -43,12 +43,8 @@ fn word_of_halves([high, low]: [Traced<'_>; 2]) -> Traced<'_> {
 
 impl<'a> Instance<'a, '_> {
     /// A lattice with `frequency` cells a unit. In a tile, the cells across round to a whole
-    /// number, then up to one of `multiples`.
-    pub(crate) fn cells(
-        &self,
-        frequency: [Traced<'a>; 3],
-        multiples: [Traced<'a>; 2],
-    ) -> Cells<'a> {
+    /// number, then up to one of `multiples`, which has one for each of the lattice's axes.
+    pub(crate) fn cells(&self, frequency: [Traced<'a>; 3], multiples: &[Traced<'a>]) -> Cells<'a> {
         let context = &self.context;
         let frequency = [0, 1, 2].map(|axis| {
             let exact = frequency[axis] * context.scale[axis];
@@ -63,11 +59,7 @@ impl<'a> Instance<'a, '_> {
             self.warn_if_too_coarse(exact, whole);
             exact.side() * whole
         });
-        let domain = match self.axes() {
-            3 => Domain::Volume,
-            _ if context.wraps => Domain::Tile,
-            _ => Domain::Plane,
-        };
+        let domain = Domain::with(multiples.len(), context.wraps);
         Cells {
             position: [0, 1, 2].map(|axis| context.position[axis] * frequency[axis]),
             frequency,
@@ -77,7 +69,7 @@ impl<'a> Instance<'a, '_> {
 
     /// The lattice of the input `frequency`.
     pub(crate) fn noise_cells(&self) -> Cells<'a> {
-        self.cells(self.vector("frequency"), [self.constant(1.0); 2])
+        self.cells(self.vector("frequency"), &[self.constant(1.0); 3][..self.axes()])
     }
 
     /// A 2D lattice, the same at every z.
@@ -86,11 +78,7 @@ impl<'a> Instance<'a, '_> {
         [columns, rows]: [Traced<'a>; 2],
         multiples: [Traced<'a>; 2],
     ) -> Cells<'a> {
-        let cells = self.cells([columns, rows, self.constant(0.0)], multiples);
-        Cells {
-            domain: if cells.domain == Domain::Volume { Domain::Plane } else { cells.domain },
-            ..cells
-        }
+        self.cells([columns, rows, self.constant(0.0)], &multiples)
     }
 
     /// A cell's size, in the position that this node sees.
@@ -189,7 +177,7 @@ impl<'a> Seeding<'a> {
 impl<'a> Cells<'a> {
     /// An endless lattice of unit cells, in two axes or three, sampled at `position`.
     pub(crate) fn endless(position: &[Traced<'a>]) -> Self {
-        let domain = if position.len() == 3 { Domain::Volume } else { Domain::Plane };
+        let domain = Domain::with(position.len(), false);
         Self {
             position: [position[0].constant(0.0); 3],
             frequency: [position[0].constant(1.0); 3],
@@ -201,7 +189,7 @@ impl<'a> Cells<'a> {
     /// A number in 0..1 for a cell, such that the cells below any level spread evenly: the R2 dither.
     pub(crate) fn dither(&self, cell: [Traced<'a>; 2], seeding: Seeding<'a>) -> Traced<'a> {
         let step = |axis: usize, factor: u32| {
-            let cell = if self.domain == Domain::Tile {
+            let cell = if self.domain.is_tiled() {
                 cell[axis].modulo(self.frequency[axis].abs())
             } else {
                 cell[axis]
@@ -259,9 +247,11 @@ impl<'a> Cells<'a> {
     ) -> Results<Traced<'a>> {
         let mut arguments = Arguments::filled(seeding.seed);
         arguments.0[..3].copy_from_slice(&self.position);
-        if self.domain == Domain::Tile {
-            for axis in 0..2 {
-                let period = self.frequency[axis].abs().at_least(1.0);
+        if self.domain.is_tiled() {
+            // A skewed lattice wraps in sixths of a cell.
+            let parts = if function == Function::Simplex && self.axes() == 3 { 6.0 } else { 1.0 };
+            for axis in 0..self.axes() {
+                let period = self.frequency[axis].abs().at_least(1.0) * parts;
                 arguments.0[Slot::PeriodX as usize + axis] = period;
                 arguments.0[Slot::InversePeriodX as usize + axis] = (1.0 / period).frozen();
             }
@@ -271,7 +261,13 @@ impl<'a> Cells<'a> {
         }
         more.iter().for_each(|&(slot, value)| arguments[slot] = value);
         let animated = seeding.clocks.is_some();
-        let kernel = Kernel { function, domain: self.domain, animated, with_gradient: false };
+        let kernel = Kernel {
+            function,
+            domain: self.domain,
+            animated,
+            with_gradient: false,
+            with_offset: false,
+        };
         seeding.seed.tracer.call(kernel, &arguments)
     }
 

@@ -8,6 +8,10 @@ use matgraph_ir::build::{Traced, Tracer};
 use matgraph_ir::code::{Loop, Mark, Op, Source};
 use matgraph_ir::number::Number;
 
+/// The choices of an input `plane`, and for each the axes that serve as a picture's x, y and z.
+pub(crate) const PLANES: (&[&str], &[[usize; 3]]) =
+    (&["xy", "xz", "yz"], &[[0, 1, 2], [0, 2, 1], [1, 2, 0]]);
+
 /// Everything that a node's value depends on besides its inputs.
 ///
 /// The position that a node sees is `position × scale`. Keeping the two apart lets the tile's
@@ -17,14 +21,16 @@ use matgraph_ir::number::Number;
 pub(crate) struct Context<'a> {
     pub(crate) position: [Traced<'a>; 3],
     pub(crate) scale: [Traced<'a>; 3],
+    /// The parts of the position that count. A picture that is projected into a volume has 2.
+    pub(crate) axes: usize,
     /// Multiplies every speed.
     pub(crate) time_scale: Traced<'a>,
     /// A word.
     pub(crate) seed: Traced<'a>,
     /// Whether generators must wrap where `position` repeats.
     pub(crate) wraps: bool,
-    /// Whether the graph's tiling rests on the node repeating with `position`, along x and y.
-    pub(crate) must_tile: [bool; 2],
+    /// Whether the graph's tiling rests on the node repeating with `position`, along each axis.
+    pub(crate) must_tile: [bool; 3],
     /// Whether only the unit square is shown, as one cell or copy among others.
     pub(crate) is_placed: bool,
     /// Whether those copies are all alike, having one seed.
@@ -45,8 +51,9 @@ impl<'a> Context<'a> {
             scale: [one; 3],
             time_scale: one,
             seed: seed.word_multiply(seed.word(0xa24b_aed5)),
-            wraps: domain == Domain::Tile,
-            must_tile: [domain == Domain::Tile; 2],
+            axes: domain.dimensions(),
+            wraps: domain.is_tiled(),
+            must_tile: [0, 1, 2].map(|axis| domain.is_tiled() && axis < domain.dimensions()),
             is_placed: false,
             is_repeated: false,
             scope: None,
@@ -77,7 +84,7 @@ impl<'a> Context<'a> {
         count: u32,
     ) -> Vec<Traced<'a>> {
         let (offset, period) = (self.seen()[axis] - point, self.scale[axis]);
-        if !self.wraps || axis == 2 {
+        if !self.wraps || axis >= self.axes {
             return vec![offset];
         }
         let first = offset - (offset.div_or_zero(period) + 0.5 * count as f32).floor() * period;
@@ -97,11 +104,39 @@ impl<'a> Context<'a> {
         Self {
             position,
             scale: [position[0].constant(1.0); 3],
-            must_tile: [false; 2],
+            must_tile: [false; 3],
             is_placed: true,
             is_repeated: true,
             ..self
         }
+    }
+
+    /// The same, with these of its axes as x, y and z.
+    pub(crate) fn reordered(self, order: [usize; 3]) -> Self {
+        Self {
+            position: order.map(|axis| self.position[axis]),
+            scale: order.map(|axis| self.scale[axis]),
+            must_tile: order.map(|axis| self.must_tile[axis]),
+            ..self
+        }
+    }
+
+    /// Undoes [`Self::reordered`].
+    pub(super) fn put_back(self, order: [usize; 3]) -> Self {
+        self.reordered([0, 1, 2].map(|axis| order.iter().take_while(|&&own| own != axis).count()))
+    }
+
+    /// The 2D context of its x and y.
+    pub(crate) fn flat(mut self) -> Self {
+        (self.position[2], self.scale[2]) =
+            (self.position[0].constant(0.0), self.position[0].constant(1.0));
+        (self.must_tile[2], self.axes) = (false, 2);
+        self
+    }
+
+    /// Which axes must tile once `matrix` has turned the position.
+    pub(crate) fn must_tile_after(&self, matrix: [[Traced<'a>; 3]; 3]) -> [bool; 3] {
+        matrix.map(|row| (0..3).any(|from| self.must_tile[from] && row[from].known() != Some(0.0)))
     }
 
     /// Another seed for each `word`; 0 keeps this one.
@@ -132,9 +167,9 @@ impl<'a> Contexts<'a> {
     ///
     /// `derivative` must be able to vary the position alone, so the position is marked as a new
     /// variable, unless it is the parent's and nothing else has come to depend on that.
-    pub(super) fn enter(&mut self, parent: usize, mut child: Context<'a>, axes: usize) -> usize {
-        let outer = self.get(parent);
-        child.position[axes..].copy_from_slice(&outer.position[axes..]);
+    pub(super) fn enter(&mut self, parent: usize, mut child: Context<'a>) -> usize {
+        let (outer, axes) = (self.get(parent), child.axes);
+        child.position[axes..].fill(outer.position[0].constant(0.0));
         if child == outer {
             return parent;
         }

@@ -22,6 +22,8 @@ pub(crate) struct FlatGraph<'g> {
     pub(crate) loop_seconds: Option<f64>,
     pub(crate) resolution: u32,
     pub(crate) parameters: Vec<ProgramParameter>,
+    /// For each of their floats, the greater of its default and its slider's end.
+    pub(crate) highest: Vec<f32>,
     /// Each after those that it has wires from.
     pub(crate) nodes: Vec<FlatNode<'g>>,
     /// What all its programs know of those nodes.

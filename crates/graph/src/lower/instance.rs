@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 
 use super::flat::{Argument, Code, Expression, FlatNode};
-use super::{Context, Lowering, Signal, Task, Waiting, dot};
+use super::{Context, Lowering, PLANES, Signal, Task, Waiting, dot};
 use crate::arithmetic::normalized;
 use matgraph_ir::build::Traced;
-use matgraph_ir::code::{Loop, Mark, Op, Source};
+use matgraph_ir::code::{Geometry, Loop, Mark, Op, Source};
 use matgraph_ir::number::Number;
 
 /// One node in one context.
@@ -20,7 +20,10 @@ pub(crate) struct Instance<'a, 'b> {
     pub(super) index: usize,
     /// That of its context.
     pub(super) number: usize,
+    /// For a node that lies in a `plane`, it has that plane's axes as x and y.
     pub(crate) context: Context<'a>,
+    /// The axes that it has as x, y and z.
+    order: [usize; 3],
     loops: RefCell<Vec<Loop>>,
     loops_used: Cell<usize>,
 }
@@ -35,13 +38,18 @@ pub(crate) struct Stop<'a> {
 
 impl<'a, 'b> Instance<'a, 'b> {
     pub(super) fn new(lowering: &'b Lowering<'a>, (index, number): Task, loops: Vec<Loop>) -> Self {
-        let context = lowering.contexts.borrow().get(number);
+        let (context, node) =
+            (lowering.contexts.borrow().get(number), &lowering.graph.nodes[index]);
+        let lies = context.axes == 3 && node.inputs.iter().any(|input| input.name == "plane");
+        let plane = PLANES.0.iter().position(|&plane| lies && plane == node.keyword("plane"));
+        let order = PLANES.1[plane.unwrap_or(0)];
         Self {
             lowering,
-            node: &lowering.graph.nodes[index],
+            node,
             index,
             number,
-            context,
+            context: context.reordered(order),
+            order,
             loops: RefCell::new(loops),
             loops_used: Cell::new(0),
         }
@@ -61,9 +69,73 @@ impl<'a, 'b> Instance<'a, 'b> {
         moved
     }
 
-    /// The number of parts in a position.
+    /// The number of parts of a position that count here.
     pub(crate) fn axes(&self) -> usize {
-        self.lowering.graph.domain.dimensions()
+        self.context.axes
+    }
+
+    /// A value of position width. In a 2D picture within a volume, its third part is 0.
+    pub(crate) fn as_position(&self, parts: &[Traced<'a>]) -> Signal<'a> {
+        let part = |axis| {
+            parts.get(axis).filter(|_| axis < self.axes()).copied().unwrap_or(self.constant(0.0))
+        };
+        Signal::from_fn(self.lowering.graph.domain.dimensions(), part)
+    }
+
+    /// What the surface gives with the final sample.
+    pub(crate) fn geometry(&self, kind: Geometry) -> Signal<'a> {
+        let root = self.lowering.contexts.borrow().get(0);
+        let is_given =
+            self.lowering.options.geometry && (kind != Geometry::Position || root.axes == 2);
+        Signal::from_parts(&match kind {
+            _ if is_given => {
+                kind.sources().map(|source| self.lowering.tracer.source(source)).collect()
+            }
+            Geometry::Position => root.position.to_vec(),
+            Geometry::Normal => (0..3)
+                .map(|axis| self.constant(f32::from(axis == self.lowering.order()[2])))
+                .collect(),
+            Geometry::Color => vec![self.constant(1.0); 4],
+        })
+    }
+
+    /// The most that an input is meant to be, if it is a number or a parameter.
+    pub(crate) fn highest(&self, name: &str) -> Option<f32> {
+        match *self.node.number(name)? {
+            Expression::Constant(number) => Some(number as f32),
+            Expression::Parameter { first, .. } => Some(self.lowering.graph.highest[first]),
+            _ => None,
+        }
+    }
+
+    /// The cells in a unit of the noise that an input comes from, by way of each node's first wire. It is
+    /// 1 if no node on that way has a `frequency` that is not wired.
+    pub(crate) fn frequency_behind(&self, name: &str) -> Traced<'a> {
+        let first_wire = |arguments: &[Argument]| {
+            let mut first = None;
+            arguments
+                .iter()
+                .for_each(|it| it.visit_wires(&mut |node| _ = first.get_or_insert(node)));
+            first
+        };
+        let mut next = first_wire(std::slice::from_ref(self.node.argument(name).1));
+        while let Some(node) = next.map(|index| &self.lowering.graph.nodes[index]) {
+            let place = node.inputs.iter().position(|input| input.name == "frequency");
+            if let Some(given @ Argument::Number(value)) = place.map(|place| &node.arguments[place])
+                && first_wire(std::slice::from_ref(given)).is_none()
+            {
+                let parts = self.lowering.evaluate(value, self.number).map(Number::abs);
+                return parts
+                    .parts()
+                    .iter()
+                    .take(self.axes())
+                    .copied()
+                    .reduce(Traced::max)
+                    .expect("it has a part");
+            }
+            next = first_wire(&node.arguments);
+        }
+        self.constant(1.0)
     }
 
     pub(crate) fn constant(&self, value: f32) -> Traced<'a> {
@@ -123,9 +195,9 @@ impl<'a, 'b> Instance<'a, 'b> {
 
     /// An input of position width. In 2D its third part is zero.
     pub(crate) fn vector(&self, name: &str) -> [Traced<'a>; 3] {
-        let mut parts = self.signal(name).array();
+        let mut parts: [Traced; 3] = self.signal(name).array();
         parts[self.axes()..].fill(self.constant(0.0));
-        parts
+        self.order.map(|axis| parts[axis])
     }
 
     pub(crate) fn count(&self, name: &str) -> u32 {
@@ -175,11 +247,12 @@ impl<'a, 'b> Instance<'a, 'b> {
         value: &Expression,
         context: Context<'a>,
     ) -> Result<Signal<'a>, Waiting> {
-        let number = self.lowering.contexts.borrow_mut().enter(self.number, context, self.axes());
+        let number = self.enter(context);
         self.lowering.require(|visit| value.visit_wires(visit), number)?;
-        let (signal, inner) =
-            (self.lowering.evaluate(value, number), self.lowering.contexts.borrow().get(number));
-        if inner.position == self.context.position
+        let [outer, inner] =
+            [self.number, number].map(|it| self.lowering.contexts.borrow().get(it));
+        let signal = self.lowering.evaluate(value, number);
+        if inner.position == outer.position
             || inner.stretches()
             || self.lowering.has_inner_slopes.get()
         {
@@ -187,9 +260,17 @@ impl<'a, 'b> Instance<'a, 'b> {
         }
         let through = |part: Traced<'a>| {
             let [x, y, z] = inner.position;
-            part.tracer.push(Op::Mark(Mark::Through), &[part, x, y, z][..=self.axes()])
+            part.tracer.push(Op::Mark(Mark::Through), &[part, x, y, z][..=inner.axes])
         };
         Ok(signal.map(through))
+    }
+
+    /// The number of a context that was made from the node's own.
+    fn enter(&self, context: Context<'a>) -> usize {
+        self.lowering.contexts.borrow_mut().enter(
+            self.number,
+            if context.axes == 3 { context.put_back(self.order) } else { context },
+        )
     }
 
     /// Starts a loop of `count` turns inside `scope`, and gives its index.
@@ -230,14 +311,14 @@ impl<'a, 'b> Instance<'a, 'b> {
 
     /// The derivatives by the position that this node sees.
     pub(crate) fn local_gradient(&self, value: Traced<'a>) -> [Traced<'a>; 3] {
-        let slopes = self.lowering.derivatives(value, self.context.position);
+        let slopes = self.lowering.derivatives(value, self.number);
         [0, 1, 2]
             .map(|axis| slopes[axis] * self.constant(1.0).div_or_zero(self.context.scale[axis]))
     }
 
     /// The directions, by final position, in which the picture's x and y grow.
     pub(crate) fn frame(&self) -> [[Traced<'a>; 3]; 2] {
-        if self.lowering.options.on_surface && self.axes() == 3 {
+        if self.lowering.options.on_surface && self.lowering.graph.domain.dimensions() == 3 {
             [Source::Tangent, Source::Bitangent]
                 .map(|kind| [0, 1, 2].map(|axis| self.lowering.tracer.source(kind(axis))))
         } else {

@@ -23,7 +23,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use antialias::{Alone, Edge, Fade, FadeRange, Pattern, linear_step, narrowed};
 pub(crate) use cells::{Cells, Seeding, is_exact_seed};
-pub(crate) use context::Context;
+pub(crate) use context::{Context, PLANES};
 pub(crate) use instance::Instance;
 pub(crate) use matgraph_ir::build::{dot, length};
 pub(crate) use passes::{LowerPasses, Made, Passes};
@@ -34,7 +34,7 @@ use crate::problem::{Report, suggestion};
 use crate::{Problem, Problems, Severity, limits};
 use flat::{Expression, FlatGraph, FlatNode, FlatOutput};
 use matgraph_ir::build::{Traced, Tracer};
-use matgraph_ir::code::{Loop, Origin, Source, Value};
+use matgraph_ir::code::{Geometry, Loop, Op, Origin, Source, Value};
 use matgraph_ir::number::Number;
 use matgraph_ir::pipeline::{Buffer, Schedule};
 use matgraph_ir::program::{Header, Program, ProgramNode, ProgramOutput};
@@ -62,6 +62,42 @@ pub struct Options {
     /// Bring the output `normal` to unit length, and make it flat where it has none, as every bake
     /// and export does.
     pub unit_normal: bool,
+    /// Take the parameters that have `varies` with each point. Derivatives take them for constant, and
+    /// filters see their one value. See [`Program::varying`].
+    pub varying: bool,
+    /// Take with each point the outputs of `geometry` that are used. Without this, the surface is the
+    /// picture's own plane.
+    pub geometry: bool,
+    /// In a volume, which of the graph's axes a sample's x, y and z run along. Gradients and normals
+    /// follow the sample's.
+    pub slice: Slice,
+}
+
+/// The axis that a picture of a volume is taken across.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Slice {
+    /// The picture's x and y are the graph's.
+    #[default]
+    Z,
+    /// They are its x and z: a map of a world whose y is up.
+    Y,
+    /// They are its y and z.
+    X,
+}
+
+impl Slice {
+    /// All three.
+    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
+
+    /// The axis's name.
+    pub const fn keyword(self) -> &'static str {
+        ["z", "y", "x"][self as usize]
+    }
+
+    /// The graph's axes that a sample's x, y and z run along.
+    pub fn axes(self) -> [usize; 3] {
+        PLANES.1[self as usize]
+    }
 }
 
 impl Options {
@@ -73,6 +109,10 @@ impl Options {
     /// The same, with [`gradient`](Self::gradient) on.
     pub fn with_gradient(self) -> Self {
         Self { gradient: true, ..self }
+    }
+
+    fn order(&self, graph: &FlatGraph) -> [usize; 3] {
+        if graph.domain.dimensions() == 3 { self.slice } else { Slice::Z }.axes()
     }
 }
 
@@ -133,7 +173,8 @@ pub(crate) fn lower(
     for index in by_name {
         values[index] = lowering.output(wanted[index])?;
     }
-    let (mut warnings, header) = (lowering.warnings.take(), lowering.header());
+    let (mut warnings, mut header) = (lowering.warnings.take(), lowering.header());
+    header.varying = varying(&tracer, &lowering.parameters, &values.concat());
     pipeline.warnings.iter().for_each(|warning| warnings.add(warning.clone()));
     if let Some(error) = warnings.problems.iter().find(|it| it.severity == Severity::Error) {
         return Err(error.clone().into());
@@ -155,6 +196,28 @@ pub(crate) fn lower(
     }
     check_memory(graph, &program)?;
     Ok((program, warnings.problems))
+}
+
+/// See [`Program::varying`].
+fn varying(tracer: &Tracer, parameters: &[Traced], channels: &[Value]) -> Vec<Source> {
+    let source = |op| if let Op::Source(source) = op { Some(source) } else { None };
+    let own =
+        parameters.iter().filter(|it| it.varies()).filter_map(|it| source(it.instruction().op));
+    let (code, mut all): (_, Vec<_>) = (tracer.code(), own.collect());
+    let (mut is_live, mut used) = (code.table(false), Vec::new());
+    channels.iter().for_each(|channel| is_live[channel.index()] = true);
+    for value in code.values().rev() {
+        if is_live[value.index()] {
+            code[value].operands.iter().for_each(|operand| is_live[operand.index()] = true);
+            if let Op::Source(Source::Geometry(kind, _)) = code[value].op {
+                used.push(kind);
+            }
+        }
+    }
+    all.extend(
+        Geometry::ALL.into_iter().filter(|kind| used.contains(kind)).flat_map(Geometry::sources),
+    );
+    all
 }
 
 /// Refuses a program whose buffers would not fit, before any is made.
@@ -199,9 +262,11 @@ impl<'a> Lowering<'a> {
         fixed: Option<&[f32]>,
         textures: &'a FxHashMap<usize, Vec<Texture>>,
     ) -> Self {
-        let count = graph.parameters.iter().map(|parameter| parameter.default.len()).sum();
-        let parameters = (0..count).map(|index| match fixed {
+        let floats =
+            graph.parameters.iter().flat_map(|each| each.default.iter().map(|_| each.varies));
+        let parameters = floats.enumerate().map(|(index, varies)| match fixed {
             Some(values) => tracer.constant(values[index]),
+            None if varies && options.varying => tracer.source(Source::Varying(index as _)),
             None => tracer.source(Source::Parameter(index as _)),
         });
         Self {
@@ -209,7 +274,9 @@ impl<'a> Lowering<'a> {
             options,
             tracer,
             parameters: parameters.collect(),
-            contexts: RefCell::new(context::Contexts::new(Context::root(tracer, graph.domain))),
+            contexts: RefCell::new(context::Contexts::new(
+                Context::root(tracer, graph.domain).put_back(options.order(graph)),
+            )),
             done: FxHashMap::default(),
             has_inner_slopes: Cell::new(false),
             averager: RefCell::default(),
@@ -234,6 +301,7 @@ impl<'a> Lowering<'a> {
             seed: graph.seed,
             loop_seconds: graph.loop_seconds,
             on_surface: self.options.on_surface && graph.domain.dimensions() == 3,
+            varying: Vec::new(),
             buffers: self.buffers.borrow().values().cloned().collect(),
             cache: graph.cache.clone(),
         }
@@ -369,9 +437,10 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The derivatives by each of `variables`. In 2D the third is zero.
-    fn derivatives(&self, value: Traced<'a>, variables: [Traced<'a>; 3]) -> [Traced<'a>; 3] {
-        std::array::from_fn(|axis| match axis < self.graph.domain.dimensions() {
+    /// The derivatives by a context's position. In 2D the third is zero.
+    fn derivatives(&self, value: Traced<'a>, context: usize) -> [Traced<'a>; 3] {
+        let Context { position: variables, axes, .. } = self.contexts.borrow().get(context);
+        std::array::from_fn(|axis| match axis < axes {
             true => {
                 let by = variables[axis];
                 let exact = self.tracer.slope(value.value, by.value, false, limits::INSTRUCTIONS);
@@ -383,8 +452,13 @@ impl<'a> Lowering<'a> {
 
     /// The derivatives by the final sample position.
     fn gradient(&self, value: Traced<'a>) -> [Traced<'a>; 3] {
-        let root = self.contexts.borrow().get(0);
-        self.derivatives(value, root.position)
+        let slopes = self.derivatives(value, 0);
+        self.order().map(|axis| slopes[axis])
+    }
+
+    /// The graph's axes that the final sample's run along.
+    fn order(&self) -> [usize; 3] {
+        self.options.order(self.graph)
     }
 }
 

@@ -58,7 +58,7 @@ impl Pipeline {
         let mut pipeline = Self::default();
         for (index, node) in graph.nodes.iter().enumerate().filter(|&(index, _)| is_used[index]) {
             let Some(make) = node.passes else { continue };
-            let edge = if graph.domain == Domain::Tile { Edge::Repeat } else { Edge::Clamp };
+            let edge = if graph.domain.is_tiled() { Edge::Repeat } else { Edge::Clamp };
             let frame = Frame { corner: [0.0; 2], texel: 1.0, size: [1; 2] };
             let mut passes = Passes { graph, index, fixed, pipeline: &mut pipeline, frame, edge };
             passes.frame = passes.frame_across(graph.resolution as usize)?;
@@ -118,7 +118,7 @@ impl<'b> Passes<'b> {
     /// The node's `area`, or in a tile the unit square, with `count` texels along its longer side.
     pub(crate) fn frame_across(&mut self, count: usize) -> Result<Frame, Problems> {
         let mut area = [0.0, 0.0, 1.0, 1.0];
-        if self.domain() != Domain::Tile && self.node().inputs.iter().any(|it| it.name == "area") {
+        if !self.domain().is_tiled() && self.node().inputs.iter().any(|it| it.name == "area") {
             let known =
                 self.inspect(|node| Ok(node.signal("area").array::<4>().map(Traced::known)))?;
             area = match known {

@@ -185,8 +185,14 @@ impl<'a, 'b> Instance<'a, 'b> {
 
     /// How many texels a pixel spans, along the axis on which `part` counts them.
     fn texels_in_pixel(&self, part: Traced<'a>) -> Traced<'a> {
-        let (tracer, axes) =
-            (self.lowering.tracer, if self.lowering.options.flat_pixels { 2 } else { self.axes() });
+        let (tracer, axes) = (
+            self.lowering.tracer,
+            if self.lowering.options.flat_pixels {
+                2
+            } else {
+                self.lowering.graph.domain.dimensions()
+            },
+        );
         let side = |axis: u8| {
             let position = tracer.source(Source::Position(axis)).value;
             tracer.derivative(part.value, position, limits::INSTRUCTIONS)

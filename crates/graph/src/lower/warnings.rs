@@ -63,6 +63,7 @@ impl<'a> Instance<'a, '_> {
                 format!("the pattern must repeat, so a frequency of {exact} becomes {whole}");
             let help = match self.lowering.graph.domain {
                 Domain::Tile => "for features larger than a tile, set the domain to `plane`",
+                Domain::Tile3d => "for features larger than a tile, set the domain to `volume`",
                 Domain::Plane | Domain::Volume => "`polar` repeats its source: use 1 or more",
             };
             self.warn(input, &message, help);

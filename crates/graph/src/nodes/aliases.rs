@@ -5,6 +5,9 @@ use super::NodeType;
 const ALIASES: &[(&str, &[&str])] = &[
     ("value", &["constant", "number", "color", "colour", "uniform color", "float"]),
     ("position", &["uv", "coordinates"]),
+    ("geometry", &["vertex color", "world position", "surface normal"]),
+    ("project", &["planar", "heightmap", "extrude"]),
+    ("triplanar", &["box mapping"]),
     ("image", &["bitmap", "texture", "photo", "svg", "decal"]),
     ("hash", &["white noise"]),
     ("gradient_noise", &["perlin"]),

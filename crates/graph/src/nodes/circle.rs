@@ -15,6 +15,7 @@ pub(super) const NODE: NodeType = NodeType {
         RADIUS,
         SOFTNESS,
         shape::ROTATE.help("It changes nothing, but lets one shape be swapped for another."),
+        shape::PLANE.help("Nor does this. For a disc on the ground, `project` a circle."),
     ],
     outputs: shape::OUTPUTS,
     example: Example::with("").showing("mask"),

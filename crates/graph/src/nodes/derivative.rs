@@ -20,8 +20,5 @@ pub(super) const NODE: NodeType = NodeType {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let gradient = node.local_gradient(node.float("value"));
-    Ok([Signal::from_parts(&gradient[..node.axes()])]
-        .into_iter()
-        .chain(gradient.map(Signal::from))
-        .collect())
+    Ok([node.as_position(&gradient)].into_iter().chain(gradient.map(Signal::from)).collect())
 }

@@ -24,5 +24,5 @@ pub(super) fn passes(passes: &mut Passes) -> Made {
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let [value, x, y] = [0, 1, 2].map(|index| read_exactly(node, &node.textures()[index]));
-    Ok(vec![value.into(), Signal::from_parts(&[x, y, node.constant(0.0)][..node.axes()])])
+    Ok(vec![value.into(), node.as_position(&[x, y])])
 }

@@ -78,7 +78,7 @@ impl<'a> Host<'a> for NodeHost<'a, '_, '_> {
     }
 
     fn position(&self) -> Vec<Traced<'a>> {
-        self.node.context.seen()[..self.node.axes()].to_vec()
+        self.node.as_position(&self.node.context.seen()).parts().to_vec()
     }
 
     fn time(&self) -> Traced<'a> {
@@ -104,7 +104,7 @@ impl<'a> Host<'a> for NodeHost<'a, '_, '_> {
     }
 
     fn gradient(&self, value: Traced<'a>) -> Vec<Traced<'a>> {
-        self.node.local_gradient(value)[..self.node.axes()].to_vec()
+        self.node.as_position(&self.node.local_gradient(value)).parts().to_vec()
     }
 
     fn noise(&self, noise: Noise, position: &[Traced<'a>], seed: Traced<'a>) -> Traced<'a> {

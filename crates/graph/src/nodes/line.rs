@@ -14,6 +14,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("width", &[0.1], "Its thickness."),
         SOFTNESS,
         shape::ROTATE,
+        shape::PLANE,
     ],
     outputs: shape::OUTPUTS,
     example: Example::with(r#""start": [0.2, 0.75], "end": [0.8, 0.25]"#).showing("mask"),
@@ -26,14 +27,19 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let middle = [0, 1, 2].map(|axis| (start[axis] + end[axis]) * 0.5);
     // A line along an axis is symmetric, so the nearest middle has the nearest line.
     let is_straight = span.iter().filter(|part| part.known() != Some(0.0)).count() <= 1;
-    let copies = [0, 1]
-        .map(|axis| if is_straight { 1 } else { shape::copies_in_reach(node, axis, span[axis]) });
+    let copies = [0, 1, 2].map(|axis| {
+        if is_straight || span[axis].known() == Some(0.0) && axis == 2 {
+            1
+        } else {
+            shape::copies_in_reach(node, axis, span[axis])
+        }
+    });
     let to_axis = |offset: [Traced<'a>; 3]| {
         let from_start = [0, 1, 2].map(|axis| offset[axis] + span[axis] * 0.5);
         length(&shape::from_segment(&from_start, &span))
     };
     let (axis_distance, half) =
-        (shape::nearest_copy(node, middle, copies, to_axis), node.float("width") * 0.5);
+        (shape::nearest_copy(node, middle, &copies, to_axis), node.float("width") * 0.5);
     let distance = axis_distance - half;
     let mask = shape::mask(node, distance, |inside, softness| {
         // A filter of width w adds πw/4 to a hairline's length, at its round ends. A 32nd of the

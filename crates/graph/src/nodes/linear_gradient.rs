@@ -19,7 +19,7 @@ pub(super) const NODE: NodeType = NodeType {
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (start, end, seen) = (node.vector("start"), node.vector("end"), node.context.seen());
     let span = [0, 1, 2].map(|axis| end[axis] - start[axis]);
-    if (0..2).any(|axis| node.context.must_tile[axis] && span[axis].known() != Some(0.0)) {
+    if (0..3).any(|axis| node.context.must_tile[axis] && span[axis].known() != Some(0.0)) {
         node.warn_of_seam(
             None,
             "a linear gradient does not repeat",

@@ -75,6 +75,7 @@ macro_rules! registry {
 
 registry! {
     position,
+    geometry,
     time,
     value,
     image with passes,
@@ -106,6 +107,8 @@ registry! {
     repeat,
     polar,
     scatter,
+    project,
+    triplanar,
     reseed,
     math,
     expression,

@@ -6,13 +6,14 @@ use super::shared::shape::{self, CENTER, RADIUS, SOFTNESS};
 pub(super) const NODE: NodeType = NodeType {
     name: "polygon",
     category: Category::Shape,
-    help: "A regular polygon with a corner up. In a volume it is the same at every z.",
+    help: "A regular polygon with a corner up. In a volume it is a prism across its `plane`.",
     inputs: &[
         CENTER,
         RADIUS,
         InputType::count("sides", 6, [3, 64], "How many sides it has."),
         SOFTNESS,
         shape::ROTATE,
+        shape::PLANE,
     ],
     outputs: shape::OUTPUTS,
     example: Example::with("").showing("mask"),

@@ -24,8 +24,5 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         "use `wave`, or set the domain to `plane`",
     );
     let seen = node.context.seen();
-    Ok([Signal::from_parts(&seen[..node.axes()])]
-        .into_iter()
-        .chain(seen.map(Signal::from))
-        .collect())
+    Ok([node.as_position(&seen)].into_iter().chain(seen.map(Signal::from)).collect())
 }

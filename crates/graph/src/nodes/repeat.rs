@@ -25,7 +25,7 @@ pub(super) const NODE: NodeType = NodeType {
 };
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
-    let cells = node.cells(node.vector("count"), [node.constant(1.0); 2]);
+    let cells = node.cells(node.vector("count"), &[node.constant(1.0); 3][..node.axes()]);
     let id = cells.id(&cells.position.map(Number::floor), node.still());
     let mut context = node.context.placed(cells.position.map(Traced::fract));
     if node.flag("reseed") {

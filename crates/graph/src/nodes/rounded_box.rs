@@ -15,6 +15,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("roundness", &[0.1], "The radius of its corners.").range(0.0, 0.5),
         SOFTNESS,
         shape::ROTATE,
+        shape::PLANE,
     ],
     outputs: shape::OUTPUTS,
     example: Example::with("").showing("mask"),
@@ -36,7 +37,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
             1
         }
     });
-    let distance = shape::nearest_copy(node, node.vector("center"), copies, |offset| {
+    let distance = shape::nearest_copy(node, node.vector("center"), &copies, |offset| {
         let offset = shape::turned(node, offset, -1.0);
         let beyond: Vec<Traced> =
             (0..node.axes()).map(|axis| offset[axis].abs() - half[axis]).collect();

@@ -6,7 +6,7 @@ use super::shared::shape::{self, CENTER, RADIUS, SOFTNESS};
 pub(super) const NODE: NodeType = NodeType {
     name: "star",
     category: Category::Shape,
-    help: "A star with a tip up. In a volume it is the same at every z.",
+    help: "A star with a tip up. In a volume it is a prism across its `plane`.",
     inputs: &[
         CENTER,
         RADIUS,
@@ -14,6 +14,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("inner", &[0.4], "The radius between the tips, as a part of `radius`."),
         SOFTNESS,
         shape::ROTATE,
+        shape::PLANE,
     ],
     outputs: shape::OUTPUTS,
     example: Example::with("").showing("mask"),

@@ -6,7 +6,7 @@ use crate::lower::{Context, dot, length};
 pub(super) const NODE: NodeType = NodeType {
     name: "transform",
     category: Category::Space,
-    help: "The source's picture, scaled and turned about (0.5, 0.5), then moved.",
+    help: "The source's picture, scaled and turned about the `pivot`, then moved.",
     inputs: &[
         InputType::source("The picture to sample."),
         InputType::number("scale", &[1.0], "Above 1 enlarges the picture, and below 0 flips it.")
@@ -21,48 +21,63 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("translate", &[0.0], "How far the picture moves.")
             .width(Width::Position)
             .range(-1.0, 1.0),
+        InputType::number("pivot", &[0.5, 0.5], "The point that the scale and the turn leave in place.").width(Width::Position),
+        InputType::number("axis", &[0.0, 0.0, 1.0], "In a volume, the direction that the turn is about, by the right-hand rule.").width(Width::Parts(3)).range(-1.0, 1.0),
     ],
     outputs: &[OutputType::shared("The source as sampled.")],
     example: Example::with(r#""source": "@checker", "scale": 1.5, "rotate": 20"#),
     lower,
 };
 
-const CENTER: [f32; 3] = [0.5, 0.5, 0.0];
+/// The matrix that undoes a turn of `degrees` about `axis`, or about z if that has no length.
+pub(super) fn unturn<'a>(degrees: Traced<'a>, axis: [Traced<'a>; 3]) -> [[Traced<'a>; 3]; 3] {
+    let ([cos, sin], size) = ((degrees / 360.0).direction(), length(&axis));
+    let [x, y, z] = axis.map(|part| part.div_or_zero(size));
+    let (unit, zero) = ([x, y, size.if_zero(size.constant(1.0), z)], size.constant(0.0));
+    let cross = [[zero, unit[2], -y], [-unit[2], zero, x], [y, -x, zero]];
+    [0, 1, 2].map(|row| {
+        [0, 1, 2].map(|column| {
+            let along = unit[row] * unit[column];
+            along + (f32::from(row == column) - along) * cos + cross[row][column] * sin
+        })
+    })
+}
 
 fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     let (outer, zero) = (node.context, node.constant(0.0));
     let (scale, translate) = (node.signal("scale").array::<3>(), node.vector("translate"));
-    let [cos, sin] = (node.float("rotate") / 360.0).direction();
-    let unturn = [[cos, sin, zero], [-sin, cos, zero], [zero, zero, node.constant(1.0)]];
-    let pivot = [0, 1, 2].map(|axis| translate[axis] + CENTER[axis]);
+    let unturn = unturn(
+        node.float("rotate"),
+        if node.axes() == 3 { node.signal("axis").array() } else { [zero; 3] },
+    );
+    let center = node.vector("pivot");
+    let pivot = [0, 1, 2].map(|axis| translate[axis] + center[axis]);
 
-    let is_oblique = (cos * sin).known() != Some(0.0);
-    let whole = is_oblique.then(|| WholeTiles::nearest(&outer, unturn, scale)).flatten();
+    let is_oblique =
+        unturn.iter().any(|row| row.iter().filter(|entry| entry.known() != Some(0.0)).count() > 1);
+    let whole = (is_oblique && unturn[2][2].known() == Some(1.0))
+        .then(|| WholeTiles::nearest(&outer, unturn, scale))
+        .flatten();
     if is_oblique && !whole.as_ref().is_some_and(WholeTiles::is_known_to_fit) {
         let cause = "the turn and scale do not map whole tiles to whole tiles";
         node.warn_of_seam(Some("rotate"), cause, &seamless_help(node.float("rotate"), scale));
     }
 
-    let mut inner = outer;
-    if cos.known() == Some(0.0) {
-        inner.must_tile.reverse();
-    } else if is_oblique {
-        inner.must_tile = [outer.must_tile.contains(&true); 2];
-    }
+    let mut inner = Context { must_tile: outer.must_tile_after(unturn), ..outer };
     for axis in 0..node.axes() {
         // The source sees unturn × (seen − pivot) / scale + centre. Its period is split off so
         // that `position` still repeats every 1.0.
         let row = [0, 1, 2].map(|from| unturn[axis][from] * outer.scale[from]);
         let period = length(&row);
         let shift =
-            scale[axis].abs() * CENTER[axis] - dot(&unturn[axis], &pivot) * scale[axis].side();
+            scale[axis].abs() * center[axis] - dot(&unturn[axis], &pivot) * scale[axis].side();
         let mut map = AxisMap {
             weights: row.map(|weight| weight.div_or_zero(period) * scale[axis].side()),
             offset: shift.div_or_zero(period),
             scale: period.div_or_zero(scale[axis].abs()),
         };
         if let Some(whole) = whole.as_ref().filter(|_| axis < 2) {
-            map = whole.map_or(map, &outer, pivot, axis);
+            map = whole.map_or(map, &outer, [center, pivot], axis);
         }
         inner.position[axis] = dot(&outer.position, &map.weights) + map.offset;
         inner.scale[axis] = map.scale;
@@ -134,7 +149,7 @@ impl<'a> WholeTiles<'a> {
         &self,
         plain: AxisMap<'a>,
         outer: &Context<'a>,
-        pivot: [Traced<'a>; 3],
+        [center, pivot]: [[Traced<'a>; 3]; 2],
         axis: usize,
     ) -> AxisMap<'a> {
         // The longest period that both steps are multiples of, so that noise repeats no sooner
@@ -143,7 +158,7 @@ impl<'a> WholeTiles<'a> {
         let (weights, scale) =
             (self.rows[axis].map(|entry| (entry / divisor).round()), divisor * self.unit);
         let pivot = [0, 1].map(|from| pivot[from].div_or_zero(outer.scale[from]));
-        let offset = scale.constant(CENTER[axis]).div_or_zero(scale) - dot(&weights, &pivot);
+        let offset = center[axis].div_or_zero(scale) - dot(&weights, &pivot);
         let pick =
             |whole, plain| self.misfit.if_less(scale.constant(Self::TOLERANCE), whole, plain);
         let [x, y, z] = plain.weights;

@@ -101,7 +101,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
         faded(second, 0.8, next).into(),
         faded(edge.at_least(0.0), 1.3, border).into(),
         noise::faded_cells(node, id, &cells, FadeRange::CELLS, || node.constant(1.0)).into(),
-        local,
+        node.as_position(local.parts()),
     ])
 }
 

@@ -86,6 +86,7 @@ struct Resolver<'g> {
     steps: usize,
     /// What the output `material` stands for, if it is a whole material.
     maps: Option<Maps>,
+    reads_geometry: bool,
 }
 
 /// What can be told of a graph without compiling it. See [`Graph::outline`].
@@ -143,6 +144,11 @@ impl Graph {
         Cow::Owned(outputs.collect())
     }
 
+    /// Whether any node asks about the [surface](crate::Options::geometry) that it is on.
+    pub fn reads_geometry(&self) -> bool {
+        Resolver::run(self).0.reads_geometry
+    }
+
     /// The images and fonts that its nodes name, and its errors.
     pub(crate) fn named_files(&self) -> (Vec<(String, TextKind)>, Result<(), Problems>) {
         let Resolver { files, report, .. } = Resolver::run(self).0;
@@ -188,6 +194,7 @@ impl<'g> Resolver<'g> {
             import: None,
             steps: 0,
             maps: None,
+            reads_geometry: false,
             report: Report::default(),
             nodes: Vec::new(),
             parameters: FxHashMap::default(),
@@ -228,6 +235,14 @@ impl<'g> Resolver<'g> {
                 seed,
                 loop_seconds,
                 resolution,
+                highest: parameters
+                    .iter()
+                    .flat_map(|it| {
+                        it.default.iter().map(|&part| {
+                            part.max(graph.main.parameters[&it.name].max.unwrap_or(0.0) as f32)
+                        })
+                    })
+                    .collect(),
                 parameters,
                 nodes,
                 names,
@@ -247,8 +262,11 @@ impl<'g> Resolver<'g> {
                 name,
                 width.map(|width| Binding::Value(Expression::Parameter { first, width })),
             );
-            declared
-                .extend(default.map(|default| ProgramParameter { name: name.clone(), default }));
+            declared.extend(default.map(|default| ProgramParameter {
+                name: name.clone(),
+                default,
+                varies: parameter.varies,
+            }));
             first += width.unwrap_or(0);
         }
         declared
@@ -444,6 +462,7 @@ impl<'g> Expander<'g> for Resolver<'g> {
         };
         self.check_input_names(scope, node, interface);
         if let Definition::BuiltIn(kind) = interface.definition {
+            self.reads_geometry |= matches!(kind.name, "geometry" | "triplanar");
             return Some(self.built_in(scope, node, kind));
         }
         let place = |key| path(scope.group, &["nodes", node.name(), key]);

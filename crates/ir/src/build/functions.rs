@@ -152,6 +152,21 @@ impl Traced<'_> {
         [(self + 0.25).sin_turns(), self.sin_turns()]
     }
 
+    /// The same by Taylor's series, where it varies. WGSL lets a sine be wrong by 2⁻¹¹, which would show in
+    /// the normals of a turned picture.
+    pub fn portable_direction(self) -> [Self; 2] {
+        if !self.varies() {
+            return self.direction();
+        }
+        [self + 0.25, self].map(|turns| {
+            let (angle, one) = (turns.zigzag() * TAU, self.constant(1.0));
+            let term = |series: Self, power: f32| {
+                (angle * angle * (-1.0 / (power * (power + 1.0)))).mul_add(series, one)
+            };
+            (angle * [10.0, 8.0, 6.0, 4.0, 2.0].into_iter().fold(one, term)).between(-1.0, 1.0)
+        })
+    }
+
     /// The angle of (`x`, `self`) in radians, from −π to π, and 0 at the origin.
     pub fn atan2(self, x: Self) -> Self {
         let (rise, run) = (self.abs(), x.abs());

@@ -21,6 +21,11 @@ impl Code {
             {
                 operand(0).abs() * operand(0).abs()
             }
+            Op::Primitive(Primitive::MultiplyAdd)
+                if instruction.operands[0] == instruction.operands[1] =>
+            {
+                operand(0).abs().mul_add(operand(0).abs(), operand(2))
+            }
             Op::Primitive(primitive) => {
                 primitive.apply_each(instruction.operands.iter().map(|&value| bounds(value)))
             }

@@ -61,15 +61,54 @@ pub enum Source {
     Seed,
     /// One of the floats of all parameters, laid end to end.
     Parameter(u32),
+    /// The same, where it is given for each point.
+    Varying(u32),
+    /// One part of what a surface gives with each point.
+    Geometry(Geometry, u8),
     /// An argument of a [`Function`](crate::program::Function), and whether it is a word.
     Argument(u8, bool),
+}
+
+/// What a surface knows of one of its points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Geometry {
+    /// Where it is in space. Only a 2D graph needs to be told.
+    Position,
+    /// Its unit normal, in that space.
+    Normal,
+    /// Its vertex colour, linear and with alpha.
+    Color,
+}
+
+impl Geometry {
+    /// In the order in which a point gives them.
+    pub const ALL: [Self; 3] = [Self::Position, Self::Normal, Self::Color];
+
+    /// Its name, as an output of the node `geometry`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Position => "position",
+            Self::Normal => "normal",
+            Self::Color => "color",
+        }
+    }
+
+    /// A source for each of its parts.
+    pub fn sources(self) -> impl Iterator<Item = Source> {
+        (0..if self == Self::Color { 4 } else { 3 }).map(move |part| Source::Geometry(self, part))
+    }
 }
 
 impl Source {
     /// Whether it differs from sample to sample.
     pub fn varies(self) -> bool {
         match self {
-            Self::Position(_) | Self::Tangent(_) | Self::Bitangent(_) | Self::Argument(..) => true,
+            Self::Position(_)
+            | Self::Tangent(_)
+            | Self::Bitangent(_)
+            | Self::Argument(..)
+            | Self::Varying(_)
+            | Self::Geometry(..) => true,
             Self::Footprint(_) | Self::Time | Self::Seed | Self::Parameter(_) => false,
         }
     }

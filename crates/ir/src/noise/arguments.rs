@@ -15,10 +15,20 @@ pub enum Slot {
     PeriodX,
     /// The same along y.
     PeriodY,
+    /// The same along z.
+    PeriodZ,
     /// 1 / `PeriodX`
     InversePeriodX,
     /// 1 / `PeriodY`
     InversePeriodY,
+    /// 1 / `PeriodZ`
+    InversePeriodZ,
+    /// A word: the whole cells that an endless lattice is moved by along x, times that axis's stride.
+    OffsetX,
+    /// The same along y.
+    OffsetY,
+    /// The same along z.
+    OffsetZ,
     /// A word.
     Seed,
     /// In an animation, the seed that a lattice point's value is moving away from, if its
@@ -56,8 +66,13 @@ impl Slot {
             "z",
             "period_x",
             "period_y",
+            "period_z",
             "inverse_period_x",
             "inverse_period_y",
+            "inverse_period_z",
+            "offset_x",
+            "offset_y",
+            "offset_z",
             "seed",
             "even_from",
             "even_to",
@@ -75,6 +90,7 @@ impl Slot {
 
     pub(crate) fn is_word(self) -> bool {
         matches!(self, Self::Seed | Self::EvenFrom | Self::EvenTo | Self::OddFrom | Self::OddTo)
+            || matches!(self, Self::OffsetX | Self::OffsetY | Self::OffsetZ)
     }
 }
 
@@ -88,7 +104,7 @@ impl<N: Copy> Arguments<N> {
     pub fn filled(value: N) -> Self {
         // Written out, since a loop here would keep a kernel's arguments in memory.
         let v = value;
-        Self([v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v])
+        Self([v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v])
     }
 }
 

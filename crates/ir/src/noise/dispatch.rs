@@ -1,6 +1,6 @@
 //! From a [`Kernel`] to code that is compiled for exactly that variant, which is how the CPU runs it.
 
-use super::lattice::{CornerSites, KnownCorners, Lattice, Plane, Tile, Volume};
+use super::lattice::{CornerSites, KnownCorners, Lattice, Plane, Tile, Tile3d, Volume};
 use super::value::{Corners, Spline};
 use super::{
     Algorithm, Arguments, Curve, Formula, Function, Interpolation, Kernel, Layout, Metric, Results,
@@ -96,13 +96,16 @@ impl Kernel {
             (Domain::Plane, true) => visitor.visit::<F, Plane<true>, GRADIENT>(formula),
             (Domain::Volume, false) => visitor.visit::<F, Volume<false>, GRADIENT>(formula),
             (Domain::Volume, true) => visitor.visit::<F, Volume<true>, GRADIENT>(formula),
+            (Domain::Tile3d, false) => visitor.visit::<F, Tile3d<false>, GRADIENT>(formula),
+            (Domain::Tile3d, true) => visitor.visit::<F, Tile3d<true>, GRADIENT>(formula),
         }
     }
 }
 
 /// See [`Kernel::is_fused`].
 pub const fn is_fused<F: Formula, L: Layout>() -> bool {
-    L::AXES <= F::FUSED_AXES && (F::FUSED_ANIMATED || !L::ANIMATED)
+    let is_rare = matches!(L::DOMAIN, Domain::Tile3d) && !F::IS_SITE;
+    L::AXES <= F::FUSED_AXES && (F::FUSED_ANIMATED && !is_rare || !L::ANIMATED)
 }
 
 /// Runs a kernel. With a gradient, the slopes follow the value.

@@ -15,7 +15,7 @@ pub const UNIT: f32 = (1 << 24) as f32;
 pub(super) const SIGNED_UNIT: f32 = (1u32 << 31) as f32;
 
 /// What one step along each axis adds to a word before it is mixed.
-pub(super) const STRIDES: [u32; 3] = [0x9e37_79b1, 0x85eb_ca6b, 0xc2b2_ae35];
+pub(crate) const STRIDES: [u32; 3] = [0x9e37_79b1, 0x85eb_ca6b, 0xc2b2_ae35];
 
 const KEY_MULTIPLIERS: [u32; 3] = [0x21f0_aaad, 0x735a_2d97, 0x7feb_352d];
 

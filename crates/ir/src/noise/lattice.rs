@@ -16,7 +16,7 @@ pub trait Layout {
     /// 2 or 3.
     const AXES: usize = Self::DOMAIN.dimensions();
     /// Whether it wraps.
-    const TILED: bool = matches!(Self::DOMAIN, Domain::Tile);
+    const TILED: bool = Self::DOMAIN.is_tiled();
     /// Whether the caller has the sites at the corners of each sample's cell.
     const KNOWS_CORNERS: bool = false;
 }
@@ -43,7 +43,7 @@ macro_rules! layouts {
         }
     )*};
 }
-layouts!(Tile, Plane, Volume);
+layouts!(Tile, Plane, Volume, Tile3d);
 
 /// The definition of a kernel.
 pub trait Formula: Copy {
@@ -214,13 +214,16 @@ impl<'a, N: Number, L: Layout> Lattice<'a, N, L> {
             return sites.coordinate(AXIS, cell);
         }
         let mut value = cell;
-        if const { L::TILED && AXIS < 2 } {
+        if const { L::TILED } {
             // Dividing the cell's middle keeps rounding away from whole numbers.
             let inverse = self.arguments.0[const { Slot::InversePeriodX as usize + AXIS }];
             let tile = ((cell + cell.constant(0.5)) * inverse).floor();
             value = (-tile).mul_add(self.period::<AXIS>(), cell);
         }
-        let stride = value.to_word().word_multiply(cell.word(hash::STRIDES[AXIS]));
+        let mut stride = value.to_word().word_multiply(cell.word(hash::STRIDES[AXIS]));
+        if const { !L::TILED } {
+            stride = stride.word_add(self.arguments.0[const { Slot::OffsetX as usize + AXIS }]);
+        }
         self.mixed::<AXIS>(value, stride)
     }
 
@@ -234,7 +237,7 @@ impl<'a, N: Number, L: Layout> Lattice<'a, N, L> {
         }
         let mut value = before.value + before.value.constant(1.0);
         let mut stride = before.stride.word_add(value.word(hash::STRIDES[AXIS]));
-        if const { L::TILED && AXIS < 2 } {
+        if const { L::TILED } {
             stride = value.if_less(self.period::<AXIS>(), stride, value.word(0));
             value = value.if_less(self.period::<AXIS>(), value, value.constant(0.0));
         }

@@ -20,6 +20,7 @@ use smallvec::SmallVec;
 pub use arguments::{Arguments, Slot};
 pub use curve::Curve;
 pub use dispatch::{Visitor, evaluate, evaluate_between, is_fused};
+pub(crate) use hash::STRIDES;
 pub use hash::{Algorithm, UNIT, scramble};
 pub use lattice::{CornerSites, Formula, Lattice, Layout, Site};
 pub use smoothness::Smoothness;
@@ -59,6 +60,8 @@ pub struct Kernel {
     pub animated: bool,
     /// Whether the derivatives by position follow the value among the results.
     pub with_gradient: bool,
+    /// Whether it takes [`Slot::OffsetX`] and the like. Without them they are 0.
+    pub with_offset: bool,
 }
 
 impl Kernel {
@@ -77,10 +80,12 @@ impl Kernel {
             Domain::Tile => "_tiled",
             Domain::Plane => "",
             Domain::Volume => "_3d",
+            Domain::Tile3d => "_tiled_3d",
         };
         let animated = if self.animated { "_animated" } else { "" };
         let gradient = if self.with_gradient { "_with_gradient" } else { "" };
-        format!("{function}{domain}{animated}{gradient}").to_lowercase()
+        let offset = if self.with_offset { "_with_offset" } else { "" };
+        format!("{function}{domain}{animated}{gradient}{offset}").to_lowercase()
     }
 
     /// How many floats the kernel returns.
@@ -100,8 +105,11 @@ impl Kernel {
         use Slot::*;
         let axes = self.domain.dimensions();
         let mut slots = SmallVec::from_slice(&[X, Y, Z][..axes]);
-        if self.domain == Domain::Tile {
-            slots.extend([PeriodX, PeriodY, InversePeriodX, InversePeriodY]);
+        if self.domain.is_tiled() {
+            slots.extend_from_slice(&[PeriodX, PeriodY, PeriodZ][..axes]);
+            slots.extend_from_slice(&[InversePeriodX, InversePeriodY, InversePeriodZ][..axes]);
+        } else if self.with_offset {
+            slots.extend_from_slice(&[OffsetX, OffsetY, OffsetZ][..axes]);
         }
         slots.push(Seed);
         if self.animated {
@@ -120,6 +128,8 @@ impl Kernel {
     pub fn arguments<N: Number>(self, operands: impl Iterator<Item = N>) -> Arguments<N> {
         let mut operands = operands.peekable();
         let mut arguments = Arguments::filled(*operands.peek().expect("a call has a position"));
+        let zero = arguments[Slot::X].word(0);
+        arguments.0[Slot::OffsetX as usize..=Slot::OffsetZ as usize].fill(zero);
         self.slots().into_iter().zip(operands).for_each(|(slot, value)| arguments[slot] = value);
         arguments
     }

@@ -101,6 +101,13 @@ fn tetrahedron<N: Number, L: Layout, T: Lifted<N>>(lattice: &Lattice<'_, N, L>, 
                 offset[axis] =
                     within[axis] - unskew - T::lift(moved - x.constant($steps as f32 / 6.0));
             });
+            if const { L::TILED } {
+                // A skewed lattice wraps by its corners' unskewed places, which are whole in sixths.
+                let sum = point[0] + point[1] + point[2];
+                unrolled!(axis in 3 => {
+                    point[axis] = point[axis] * x.constant(6.0) - sum;
+                });
+            }
             bump::<N, L, T>(lattice.at(Direction, lattice.point(point)), offset, 0.5)
         }};
     }

@@ -14,6 +14,8 @@ pub enum Smoothness {
     Curved(f32),
     /// Within a cell, the positions that give one result form a convex set.
     Convex,
+    /// It changes no faster than the position does, by its metric.
+    Distance,
     /// Nothing.
     Unknown,
 }

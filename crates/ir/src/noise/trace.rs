@@ -7,7 +7,7 @@ use super::dispatch::evaluate_on;
 use super::gradient::{Direction, GradientNoise};
 use super::hash::{CenteredHash, FloatHash, IntegerHash};
 use super::lattice::{
-    Coordinate, Lattice, LatticePoint, Plane, SiteHash, Tile, TracedSites, Volume,
+    Coordinate, Lattice, LatticePoint, Plane, SiteHash, Tile, Tile3d, TracedSites, Volume,
 };
 use super::simplex::SimplexNoise;
 use super::value::{Corners, Spline};
@@ -51,13 +51,20 @@ impl Kernel {
             (_, Domain::Plane, true) => hashed!(Plane<true>),
             (_, Domain::Volume, false) => hashed!(Volume<false>),
             (_, Domain::Volume, true) => hashed!(Volume<true>),
+            (_, Domain::Tile3d, false) => hashed!(Tile3d<false>),
+            (_, Domain::Tile3d, true) => hashed!(Tile3d<true>),
         };
         // Apart from its sites, a kernel knows nothing of wrapping or time.
         match self.domain {
             Domain::Tile | Domain::Plane => {
                 self.trace_body::<N, Plane<false>>(arguments, sites, part)
             }
-            Domain::Volume => self.trace_body::<N, Volume<false>>(arguments, sites, part),
+            // But for the one whose lattice is skewed.
+            Domain::Tile3d if self.function == Function::Simplex => self
+                .trace_noise(SimplexNoise, &Lattice::<N, Tile3d<false>>::traced(arguments, sites)),
+            Domain::Volume | Domain::Tile3d => {
+                self.trace_body::<N, Volume<false>>(arguments, sites, part)
+            }
         }
     }
 

@@ -163,6 +163,9 @@ pub fn sources(buffers: &[Buffer]) -> Vec<Source> {
 pub fn state(sources: &[Source], uniforms: &Uniforms) -> u64 {
     let mut hasher = DefaultHasher::new();
     sources.iter().for_each(|&source| hasher.write_u32(uniforms.get(source).to_bits()));
+    if uniforms.is_late() && sources.contains(&Source::Time) {
+        hasher.write_u32(uniforms.time_rest.to_bits());
+    }
     hasher.finish()
 }
 

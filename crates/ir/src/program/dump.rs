@@ -44,8 +44,9 @@ impl Program {
             Source::Footprint(axis) => part("footprint", axis),
             Source::Time => "time".to_owned(),
             Source::Seed => "seed".to_owned(),
+            Source::Geometry(kind, part) => format!("geometry.{}[{part}]", kind.name()),
             Source::Argument(index, _) => format!("argument{index}"),
-            Source::Parameter(index) => {
+            Source::Parameter(index) | Source::Varying(index) => {
                 let all = self.parameters().iter();
                 let mut floats =
                     all.flat_map(|each| (0..each.default.len()).map(move |at| (each, at)));

@@ -27,6 +27,8 @@ pub struct ProgramParameter {
     pub name: String,
     /// One to four numbers.
     pub default: Vec<f32>,
+    /// Whether it may be [given for each point](Program::varying).
+    pub varies: bool,
 }
 
 /// One of a program's results.
@@ -64,6 +66,8 @@ pub struct Header {
     pub loop_seconds: Option<f64>,
     /// See [`Program::is_on_surface`].
     pub on_surface: bool,
+    /// See [`Program::varying`].
+    pub varying: Vec<Source>,
     /// See [`Program::buffers`].
     pub buffers: Vec<Buffer>,
     /// See [`Program::cache`].
@@ -83,10 +87,10 @@ pub struct Schedule {
 /// A compiled graph, as `Graph::compile` gives it.
 #[derive(Clone, Debug)]
 pub struct Program {
-    code: Code,
-    channels: Vec<Value>,
-    header: Header,
-    detail: Option<Arc<Program>>,
+    pub(crate) code: Code,
+    pub(crate) channels: Vec<Value>,
+    pub(crate) header: Header,
+    pub(crate) detail: Option<Arc<Program>>,
 }
 
 impl Program {
@@ -139,6 +143,19 @@ impl Program {
             header: Header { outputs: Vec::new(), ..self.header.clone() },
             detail: None,
         }
+    }
+
+    /// The same program, with the instructions that `image` gives in the place of sources.
+    pub(crate) fn with_sources_as(&self, image: impl Fn(Source) -> Option<Op>) -> Self {
+        let (code, channels) =
+            self.code.rewrite(&self.channels, |rewriter, value| match self.code[value].op {
+                Op::Source(source) if let Some(op) = image(source) => {
+                    let new = rewriter.push(value, op);
+                    rewriter.replace(value, new);
+                }
+                _ => rewriter.copy(value),
+            });
+        Self { code, channels, header: self.header.clone(), detail: None }
     }
 
     /// The same program without loops.
@@ -204,11 +221,25 @@ impl Program {
         self.header.on_surface
     }
 
-    /// What each point consists of: its position, then, on a surface, its tangent and bitangent.
+    /// What each point consists of: its position; then, on a surface, its tangent and bitangent; then
+    /// [what else varies](Self::varying).
     pub fn point_sources(&self) -> Vec<Source> {
         let kinds = [Source::Position, Source::Tangent, Source::Bitangent];
         let kinds = &kinds[..if self.header.on_surface { 3 } else { 1 }];
-        kinds.iter().flat_map(|kind| (0..self.header.domain.dimensions() as u8).map(kind)).collect()
+        let vectors =
+            kinds.iter().flat_map(|kind| (0..self.header.domain.dimensions() as u8).map(kind));
+        vectors.chain(self.varying().iter().copied()).collect()
+    }
+
+    /// What each point gives last, if the program was compiled for that: the floats of the parameters that
+    /// vary, in the graph's order, and then the [`Geometry`](crate::code::Geometry) that its outputs use.
+    pub fn varying(&self) -> &[Source] {
+        &self.header.varying
+    }
+
+    /// Whether a point is more than a position, so that the program has no grid.
+    pub fn needs_points(&self) -> bool {
+        self.header.on_surface || !self.varying().is_empty()
     }
 
     /// The node that instructions of this origin were made for.

@@ -56,6 +56,8 @@ pub enum SettingsError {
 pub struct Uniforms {
     /// Seconds, wrapped into the loop if there is one.
     pub time: f32,
+    /// What rounding took off that, which counts after some minutes.
+    pub time_rest: f32,
     /// The graph's seed.
     pub seed: u32,
     /// A pixel's size when antialiasing points. A grid brings its own.
@@ -69,7 +71,13 @@ impl Uniforms {
     pub fn defaults(program: &Program) -> Self {
         let parameters =
             program.header.parameters.iter().flat_map(|each| each.default.clone()).collect();
-        Self { time: 0.0, seed: program.header.seed, footprint: [0.0; 3], parameters }
+        Self {
+            time: 0.0,
+            time_rest: 0.0,
+            seed: program.header.seed,
+            footprint: [0.0; 3],
+            parameters,
+        }
     }
 
     pub(crate) fn new(program: &Program, settings: &Settings) -> Result<Self, SettingsError> {
@@ -85,12 +93,12 @@ impl Uniforms {
     /// Changes the time of `program`'s uniforms. An error changes nothing.
     pub fn set_time(&mut self, program: &Program, seconds: f64) -> Result<(), SettingsError> {
         // Wrapping in f64 keeps a loop as smooth after hours as at the start.
-        let time =
-            program.header.loop_seconds.map_or(seconds, |span| seconds.rem_euclid(span)) as f32;
+        let exact = program.header.loop_seconds.map_or(seconds, |span| seconds.rem_euclid(span));
+        let time = exact as f32;
         if !time.is_finite() {
             return Err(SettingsError::NotFinite("the time".to_owned()));
         }
-        self.time = time;
+        (self.time, self.time_rest) = (time, (exact - f64::from(time)) as f32);
         Ok(())
     }
 
@@ -121,6 +129,12 @@ impl Uniforms {
         Ok(())
     }
 
+    /// Whether the time is too great for an animation in 32 bits, so that it needs the
+    /// [rebased](crate::origin) program.
+    pub fn is_late(&self) -> bool {
+        self.time.abs() >= 1024.0
+    }
+
     /// The value of a source; the seed comes as a float's bits. One that varies gives 0.
     pub fn get(&self, source: Source) -> f32 {
         match source {
@@ -129,7 +143,8 @@ impl Uniforms {
             Source::Footprint(axis) => self.footprint[usize::from(axis)],
             Source::Parameter(index) => self.parameters[index as usize],
             Source::Position(_) | Source::Tangent(_) | Source::Bitangent(_) => 0.0,
-            Source::Argument(..) => 0.0,
+            Source::Varying(index) => self.parameters[index as usize],
+            Source::Argument(..) | Source::Geometry(..) => 0.0,
         }
     }
 }

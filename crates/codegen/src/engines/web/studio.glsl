@@ -23,6 +23,8 @@ Point point_at(vec2 uv) {
 }
 
 #ifdef VOLUME
+#define FACING(point) graph_axes(point.normal)
+
 // The plane shows the slice z = 0.
 vec3 graph_axes(vec3 direction) {
     return is_sphere ? direction : direction.xzy;
@@ -37,9 +39,12 @@ vec3 bent_normal(Point point, vec3 normal) {
 }
 
 float relief_at(Point point, float time, float spacing, Parameters parameters) {
+    ON_SURFACE(parameters, point.position, FACING(point), vec4(1.0))
     return displacement_at(graph_position(point), graph_axes(point.normal), time, vec3(spacing), parameters);
 }
 #else
+#define FACING(point) point.normal
+
 vec2 graph_position(Point point) {
     return point.uv * vec2(is_sphere ? 2.0 : 1.0, 1.0);
 }
@@ -56,6 +61,7 @@ vec3 bent_normal(Point point, vec3 normal) {
 }
 
 float relief_at(Point point, float time, float spacing, Parameters parameters) {
+    ON_SURFACE(parameters, point.position, FACING(point), vec4(1.0))
     float relief = displacement_at(graph_position(point), time, vec2(spacing), parameters);
     return mix(relief, 0.5 * (relief_range.x + relief_range.y), pinch(point));
 }
@@ -85,6 +91,7 @@ vec3 eye_position(mat3 axes) {
 
 // The sRGB colour and the opacity of a point of the shape.
 vec4 color_at(Point point, vec3 to_eye, float time, POSITION footprint, Parameters parameters) {
+    ON_SURFACE(parameters, point.position, FACING(point), vec4(1.0))
     Material material = material_at(PLACE(graph_position(point), graph_axes(point.normal)), time, footprint, parameters);
     float side = is_sphere || to_eye.y > 0.0 ? 1.0 : -1.0;
     vec3 normal = side * normalize(bent_normal(point, material.normal) + 1e-6);

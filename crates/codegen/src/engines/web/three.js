@@ -9,6 +9,13 @@
 import { MeshDepthMaterial, MeshStandardMaterial, NearestFilter, TextureLoader, Vector3 } from "three";
 import { graph } from "./description.js";
 
+/** The parameters that vertices may give, each with its type and the name that it is passed on by. */
+const VARYING = graph.controls
+  .filter(({ varies }) => varies)
+  .map(({ field, value }, index) => ({ field, type: value.length === 1 ? "float" : `vec${value.length}`, name: `graphVarying${index}` }));
+
+const HAS_COLOR = graph.geometry.includes("color");
+
 const DECLARATIONS = `${graph.shaders.library}
 uniform Parameters graphParameters;
 uniform float graphTime;
@@ -19,22 +26,52 @@ uniform float graphDisplacement;
 uniform float graphVertexSpacing;
 uniform float graphGlow;
 varying POSITION graphPosition;
+uniform bool graphWorldSpace;
+uniform bool graphFromVertices;
 varying vec3 graphNormal;
+varying vec3 graphPlace;
+varying vec4 graphColor;
+${VARYING.map(({ type, name }) => `varying ${type} ${name};`).join("\n")}
+
+Parameters graphParametersHere() {
+  Parameters here = graphParameters;
+  ON_SURFACE(here, graphPlace, normalize(graphNormal), graphColor)
+  ${VARYING.map(({ field, name }) => `if (graphFromVertices) here.${field} = ${name};`).join("\n")}
+  return here;
+}
 `;
 
 /** What follows each of three's chunks in the vertex shader. */
 const VERTEX = {
-  common: DECLARATIONS,
+  common: `${DECLARATIONS}
+    ${VARYING.map(({ type, field }) => `attribute ${type} _${field};`).join("\n")}
+    #if ${Number(HAS_COLOR)} && !defined(USE_COLOR) && !defined(USE_COLOR_ALPHA)
+      attribute vec4 color;
+    #endif`,
   begin_vertex: `
-    #ifdef VOLUME
-      graphPosition = position * graphRepeat + graphOffset;
-    #else
-      graphPosition = vec2(uv.x, graphFlipY ? 1.0 - uv.y : uv.y) * graphRepeat.xy + graphOffset.xy;
+    mat4 graphToWorld = modelMatrix;
+    #ifdef USE_INSTANCING
+      graphToWorld *= instanceMatrix;
     #endif
-    graphNormal = normalize(normal);
+    graphPlace = (graphToWorld * vec4(position, 1.0)).xyz;
+    graphNormal = normalize(normal * inverse(mat3(graphToWorld)));
+    #ifdef VOLUME
+      graphPosition = (graphWorldSpace ? graphPlace : position) * graphRepeat + graphOffset;
+      graphNormal = graphWorldSpace ? graphNormal : normalize(normal);
+    #else
+      graphPosition = graphWorldSpace ? graphPlace.xz : vec2(uv.x, graphFlipY ? 1.0 - uv.y : uv.y);
+      graphPosition = graphPosition * graphRepeat.xy + graphOffset.xy;
+    #endif
+    graphColor = vec4(1.0);
+    #if ${Number(HAS_COLOR)} && defined(USE_COLOR) && !defined(USE_COLOR_ALPHA)
+      graphColor.rgb = color.rgb;
+    #elif ${Number(HAS_COLOR)}
+      graphColor = color;
+    #endif
+    ${VARYING.map(({ field, name }) => `${name} = _${field};`).join("\n")}
     if (graphDisplacement != 0.0) {
-      transformed += graphNormal * graphDisplacement * displacement_at(
-        PLACE(graphPosition, graphNormal), graphTime, POSITION(graphVertexSpacing), graphParameters);
+      transformed += normalize(normal) * graphDisplacement * displacement_at(
+        PLACE(graphPosition, graphNormal), graphTime, POSITION(graphVertexSpacing), graphParametersHere());
     }`,
 };
 
@@ -44,7 +81,7 @@ const FRAGMENT = {
   map_fragment: `
     POSITION graphAcross = dFdx(graphPosition), graphUp = dFdy(graphPosition);
     Material graph = material_at(PLACE(graphPosition, normalize(graphNormal)), graphTime,
-      sqrt(graphAcross * graphAcross + graphUp * graphUp), graphParameters);
+      sqrt(graphAcross * graphAcross + graphUp * graphUp), graphParametersHere());
     diffuseColor *= saturate(vec4(graph.albedo, graph.opacity));`,
   metalnessmap_fragment: `
     roughnessFactor *= saturate(graph.roughness);
@@ -126,6 +163,12 @@ export default class GraphMaterial extends MeshStandardMaterial {
   offset = new Vector3();
   /** Whether v runs up, as on three's own shapes. On a mesh from glTF it runs down. */
   flipY = true;
+  /** Whether the graph lies in the world, a 2D one along x and z, so that meshes join up. */
+  worldSpace = false;
+  /** Whether each parameter that varies comes from the attribute `_name`, as glTF's custom ones are called. */
+  fromVertices = false;
+  /** What a mesh with no colours has. */
+  defaultAttributeValues = { color: [1, 1, 1, 1] };
 
   /** @param {Partial<GraphMaterial>} [values] Any of the properties. */
   constructor(values = {}) {
@@ -156,8 +199,8 @@ export default class GraphMaterial extends MeshStandardMaterial {
 
   /** @param {GraphMaterial} source */
   copy(source) {
-    const { seed, time, displace, vertexSpacing, flipY } = source;
-    Object.assign(super.copy(source), { seed, time, displace, vertexSpacing, flipY });
+    const { seed, time, displace, vertexSpacing, flipY, worldSpace, fromVertices } = source;
+    Object.assign(super.copy(source), { seed, time, displace, vertexSpacing, flipY, worldSpace, fromVertices });
     this.parameters = structuredClone(source.parameters);
     this.repeat.copy(source.repeat);
     this.offset.copy(source.offset);
@@ -170,6 +213,7 @@ export default class GraphMaterial extends MeshStandardMaterial {
     const readers = {
       graphParameters: () => ({
         ...Object.fromEntries(graph.controls.map(({ name, field }) => [field, this.parameters[name]])),
+        ...Object.fromEntries(graph.geometry.map((name) => [`geometry_${name}`, name === "color" ? [0, 0, 0, 0] : [0, 0, 0]])),
         seed: this.seed,
       }),
       // Wrapping before the time becomes a 32-bit float keeps a loop smooth for days.
@@ -177,6 +221,8 @@ export default class GraphMaterial extends MeshStandardMaterial {
       buffers: () => buffers,
       graphRepeat: () => this.repeat,
       graphOffset: () => this.offset,
+      graphWorldSpace: () => this.worldSpace,
+      graphFromVertices: () => this.fromVertices,
       graphFlipY: () => this.flipY,
       graphDisplacement: () => (this.displace ? this.displacementScale : 0),
       graphVertexSpacing: () => this.vertexSpacing,

@@ -2,10 +2,11 @@
 
 use egui::{Pos2, Rect, Vec2};
 
+use crate::views::coordinate;
 use crate::widgets;
 
 /// The least and most of the plane across the view. Closer than this, floats show their steps.
-const SPANS: [f64; 2] = [1e-4, 1e4];
+const SPANS: [f64; 2] = [1e-4, 1e9];
 /// Leaves a little room round the tiles.
 const MARGIN: f64 = 1.04;
 
@@ -19,6 +20,20 @@ impl Camera {
     /// Shows this many tiles across, with the unit square in the middle.
     pub(super) fn framing(tiles: f64) -> Self {
         Self { center: [0.5; 2], span: MARGIN * tiles }
+    }
+
+    /// Fields for its middle and its span. `axes` are the names of the picture's.
+    pub(super) fn fields(&mut self, ui: &mut egui::Ui, axes: [&str; 2]) {
+        let speed = self.span / 200.0;
+        for (axis, center) in axes.into_iter().zip(&mut self.center) {
+            coordinate(ui, (axis, &format!("Centre {axis}")), center, speed);
+        }
+        coordinate(ui, ("span", "Span"), &mut self.span, speed);
+        self.span = self.span.clamp(SPANS[0], SPANS[1]);
+    }
+
+    pub(super) fn span(&self) -> f64 {
+        self.span
     }
 
     /// Zooms about the pointer, and pans.

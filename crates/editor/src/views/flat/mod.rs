@@ -6,7 +6,7 @@ mod overlays;
 use camera::Camera;
 use egui::{Color32, StrokeKind, TextureHandle, Ui, vec2};
 use egui_phosphor::regular as icons;
-use matgraph::{Domain, NodeId, Sampler};
+use matgraph::{Domain, NodeId, Sampler, Slice};
 
 use crate::document::Item;
 use crate::preview::flat::{Beyond, Histogram, Painter, Reply, Request, Window};
@@ -14,7 +14,7 @@ use crate::preview::{Worker, upload};
 use crate::scene::{Probe, hash};
 use crate::session::Session;
 use crate::theme;
-use crate::widgets::{self, Slider, WHOLE};
+use crate::widgets::{self, WHOLE};
 
 #[derive(Clone, PartialEq)]
 enum Subject {
@@ -30,6 +30,8 @@ pub(crate) struct Flat {
     /// What the user chose last, which is shown while it is on offer.
     chosen: Option<Subject>,
     camera: Camera,
+    slice: Slice,
+    /// Where a volume is cut, along that axis.
     z: f64,
     is_tiled: bool,
     stretches: bool,
@@ -52,6 +54,7 @@ impl Flat {
             is_pinned: false,
             chosen: None,
             camera: Camera::framing(1.0),
+            slice: Slice::Z,
             z: 0.0,
             is_tiled: false,
             stretches: false,
@@ -83,11 +86,8 @@ impl Flat {
             .filter(|it| subjects.contains(it))
             .or(self.usual(session, &subjects));
         super::toolbar(ui, |ui| self.controls(ui, session, &subjects, &mut subject));
-        if session.graph().domain == Domain::Volume {
-            super::toolbar(ui, |ui| {
-                _ = Slider { label: "slice at z", range: (-1.0, 1.0), is_whole: false }
-                    .show(ui, &mut self.z)
-            });
+        if session.graph().domain != Domain::Tile {
+            super::toolbar(ui, |ui| self.place_controls(ui, session.graph().domain));
         }
         let response = widgets::rest_of_pane(ui, "2D picture");
         let (rect, painter) = (response.rect, ui.painter_at(response.rect));
@@ -110,10 +110,10 @@ impl Flat {
         };
         let beyond = match probe.graph().domain {
             _ if self.is_tiled => Beyond::Copies,
-            Domain::Tile => Beyond::Nothing,
+            Domain::Tile | Domain::Tile3d => Beyond::Nothing,
             Domain::Plane | Domain::Volume => Beyond::More,
         };
-        let (z, time, stretches) = (self.z, session.time, self.stretches);
+        let (slice, z, time, stretches) = (self.slice, self.z, session.time, self.stretches);
         let numbers = [
             window.corner[0],
             window.corner[1],
@@ -121,8 +121,9 @@ impl Flat {
             z,
             if self.is_animated { time } else { 0.0 },
         ];
-        let key = hash((probe.signature, numbers.map(f64::to_bits), size, beyond, stretches));
-        self.worker.want(key, || Request { probe, window, beyond, z, time, stretches });
+        let key =
+            hash((probe.signature, numbers.map(f64::to_bits), size, beyond, slice, stretches));
+        self.worker.want(key, || Request { probe, window, beyond, slice, z, time, stretches });
 
         if let Some(((window, histogram), texture)) = self.shown.as_ref().zip(self.texture.as_ref())
         {
@@ -155,8 +156,7 @@ impl Flat {
             let wrap =
                 |part: f64| if beyond == Beyond::Copies { part.rem_euclid(1.0) } else { part };
             let [x, y] = self.camera.to_plane(rect, pointer).map(wrap);
-            let at = [x, y, z].map(|part| part as f32);
-            overlays::paint_reading(ui, rect, sampler, at, histogram.counts.len());
+            overlays::paint_reading(ui, rect, sampler, [x, y, z], histogram.counts.len());
         }
         if let Some(failure) = self.failure.as_ref() {
             widgets::placard(ui, rect, &format!("The preview is paused: {failure}."))
@@ -265,6 +265,25 @@ impl Flat {
         }
         if self.is_tiled != was_tiled {
             self.show_all();
+        }
+    }
+
+    /// Which part of the graph is shown.
+    fn place_controls(&mut self, ui: &mut Ui, domain: Domain) {
+        let slice = if domain.dimensions() == 3 { self.slice } else { Slice::Z };
+        let [across, down, _] = slice.axes().map(|axis| ["x", "y", "z"][axis]);
+        self.camera.fields(ui, [across, down]);
+        if domain.dimensions() == 3 {
+            ui.separator();
+            super::coordinate(
+                ui,
+                (slice.keyword(), "Slice at"),
+                &mut self.z,
+                self.camera.span() / 200.0,
+            );
+            widgets::choice(ui, "Slice across", &mut self.slice, Slice::ALL, |it| {
+                format!("across {}", it.keyword())
+            });
         }
     }
 

@@ -8,13 +8,14 @@ use crate::theme;
 use crate::widgets::{self, short};
 
 /// The exact value at a place, which has this many `parts`, and its gradient.
-pub(super) fn paint_reading(ui: &Ui, rect: Rect, sampler: &Sampler, at: [f32; 3], parts: usize) {
+pub(super) fn paint_reading(ui: &Ui, rect: Rect, sampler: &Sampler, at: [f64; 3], parts: usize) {
     let (program, axes) = (sampler.program(), sampler.program().domain().dimensions());
     let mut results = vec![0.0; program.channels().len()];
-    sampler.point(&at[..axes], &mut results);
+    sampler.interleaved_f64(&at[..axes], axes, &mut results);
     let list = |parts: &[f32]| parts.iter().map(|&part| short(part)).collect::<Vec<_>>().join("  ");
     let (value, gradient) = results.split_at(parts.min(results.len()));
-    let mut text = format!("at     {}\nvalue  {}", list(&at[..2]), list(value));
+    let mut text =
+        format!("at     {}\nvalue  {}", list(&[at[0] as f32, at[1] as f32]), list(value));
     if !gradient.is_empty() {
         text += &format!("\nslope  {}", list(gradient));
     }

@@ -90,8 +90,12 @@ impl<'a> Instance<'a, '_> {
     /// Over a pixel, a plane takes a spread of values. This is the width of the box filter with the
     /// same variance.
     pub(crate) fn pixel_size(&self, value: Traced<'a>) -> Traced<'a> {
-        let (lowering, root) = (self.lowering, self.lowering.contexts.borrow().get(0));
-        let axes = if lowering.options.flat_pixels { 2 } else { self.axes() };
+        let (lowering, root) = (
+            self.lowering,
+            self.lowering.contexts.borrow().get(0).reordered(self.lowering.order()),
+        );
+        let axes =
+            if lowering.options.flat_pixels { 2 } else { lowering.graph.domain.dimensions() };
         let side = |axis: usize| {
             let variable = root.position[axis].value;
             lowering.tracer.faded_derivative(value.value, variable, limits::INSTRUCTIONS)

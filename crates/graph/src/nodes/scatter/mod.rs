@@ -24,7 +24,7 @@ const fn further_mask(name: &'static str) -> InputType {
 pub(super) const NODE: NodeType = NodeType {
     name: "scatter",
     category: Category::Space,
-    help: "Copies of the source's unit square on a jittered grid, each with its own turn, size, value and seed. Whole materials stack by their height, on the `background` if that is one, and are otherwise clear between the copies. In a volume they lie in the plane of x and y.",
+    help: "Copies of the source's unit square on a jittered grid, each with its own turn, size, value and seed. Whole materials stack by their height, on the `background` if that is one, and are otherwise clear between the copies. In a volume they lie in their `plane`, and the third axis is left as it is. In a `tile3d` the source is a 2D picture.",
     inputs: &[
         InputType::source("The picture to copy. Only its unit square is used."),
         InputType::number(
@@ -84,7 +84,7 @@ pub(super) const NODE: NodeType = NodeType {
             "read",
             "center",
             &["center", "pixel"],
-            "Where wires into `size`, `stretch`, `density`, `rotate`, `direction` and the `random_` inputs are read. `center` reads them once for each copy, at its centre and z = 0, and `jitter` in the middle of its cell. `pixel` reads them at each sample, which bends and cuts the copies.",
+            "Where wires into `size`, `stretch`, `density`, `rotate`, `direction` and the `random_` inputs are read. `center` reads them once for each copy, at its centre and 0 on the third axis, and `jitter` in the middle of its cell. `pixel` reads them at each sample, which bends and cuts the copies.",
         ),
         InputType::number("direction", &[], "A vector along which a copy's x lies, before it is turned. A `derivative` lays copies up a slope.")
             .width(Width::Parts(2))
@@ -93,6 +93,7 @@ pub(super) const NODE: NodeType = NodeType {
         InputType::number("size_to_height", &[0.0], "How far a copy's value, or a material's height, is multiplied by its size in cells, so that small stones lie low."),
         InputType::keyword("spread", "random", &["random", "even"], "`even` keeps neighbours apart, as blue noise does, also at a low `density`."),
         InputType::count("largest", 0, [0, 8], "The size at which copies are held, which sets the cost. With 0 it follows `size`, up to 8, or is 2 where that has no known range, as a parameter has not."),
+        super::shared::shape::PLANE,
         further_source("source2"),
         further_mask("mask2"),
         further_source("source3"),

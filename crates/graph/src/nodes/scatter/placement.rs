@@ -103,7 +103,7 @@ pub(super) fn place<'a>(
     let read = |name| read_at(node, name, in_loop, cells, center).map(|signal| signal.part(0));
     let [x, y] = [0, 1].map(|axis| cells.position[axis] - cell[axis] - 0.5 - stray[axis]);
     let degrees = random(3).affine(2.0, -1.0).mul_add(read("random_rotate")?, read("rotate")?);
-    let [mut cos, mut sin] = (degrees * (1.0 / 360.0)).direction();
+    let [mut cos, mut sin] = (degrees * (1.0 / 360.0)).portable_direction();
     if node.is_given("direction") {
         let way: [Traced; 2] = read_at(node, "direction", in_loop, cells, center)?.array();
         let [right, down] = [
@@ -123,6 +123,8 @@ pub(super) fn place<'a>(
     let local = if chosen.is_some() { local.map(|part| part.between(-0.5, 0.5)) } else { local };
     let position = [local[0] + 0.5, local[1] + 0.5, node.context.seen()[2]];
     let context = node.context.placed(position).reseeded((id * UNIT).to_word());
+    // A lattice cannot wrap along the third axis alone.
+    let context = if node.context.wraps { context.flat() } else { context };
     let (rank, density) = (
         if is_even { cells.dither(cell, node.still().stream(5)) } else { random(5) },
         size.if_zero(zero, read("density")?),

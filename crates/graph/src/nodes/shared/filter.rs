@@ -51,7 +51,7 @@ pub(crate) fn without_ringing(textures: Vec<Texture>) -> Vec<Texture> {
 /// A texture for each part of an input that need not tile.
 pub(crate) fn untiled_input(passes: &mut Passes, name: &str) -> Made {
     passes.fill(|node| {
-        let context = Context { must_tile: [false; 2], ..node.context };
+        let context = Context { must_tile: [false; 3], ..node.context };
         Ok(node.sample(name, context)?.parts().to_vec())
     })
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use crate::lower::{Edge, Fade, FadeRange, Pattern, length, linear_step, narrowed};
+use crate::lower::{Edge, Fade, FadeRange, PLANES, Pattern, length, linear_step, narrowed};
 use crate::nodes::prelude::*;
 
 pub(crate) const CENTER: InputType =
@@ -15,6 +15,14 @@ pub(crate) const RADIUS: InputType =
 pub(crate) const ROTATE: InputType =
     InputType::number("rotate", &[0.0], "Turns it about its middle, in degrees clockwise.")
         .range(-180.0, 180.0);
+
+/// The lowering gives a node that has it the plane's axes as its x and y.
+pub(crate) const PLANE: InputType = InputType::keyword(
+    "plane",
+    "xy",
+    PLANES.0,
+    "In a volume, the axes along which it lies and is turned. `xz` is the ground of a world whose y is up.",
+);
 
 pub(crate) const SOFTNESS: InputType =
     InputType::number("softness", &[0.0], "How far inside the outline the mask reaches 1.")
@@ -65,18 +73,22 @@ pub(crate) fn copies_in_reach<'a>(node: &Instance<'a, '_>, axis: usize, size: Tr
     periods.ceil() as u32 + 1
 }
 
-/// The least `distance` over some `copies` along x and y of a shape about `center`. It is given
+/// The least `distance` over some `copies` along each axis of a shape about `center`. It is given
 /// the way from a copy's centre to the sample.
 pub(crate) fn nearest_copy<'a>(
     node: &Instance<'a, '_>,
     center: [Traced<'a>; 3],
-    [across, down]: [u32; 2],
+    copies: &[u32],
     distance: impl Fn([Traced<'a>; 3]) -> Traced<'a>,
 ) -> Traced<'a> {
-    let [xs, ys, zs] = [(0, across), (1, down), (2, 1)]
-        .map(|(axis, count)| node.context.offsets_from(center[axis], axis, count));
+    let [xs, ys, zs] = [0, 1, 2]
+        .map(|axis| node.context.offsets_from(center[axis], axis, *copies.get(axis).unwrap_or(&1)));
     let offsets = ys.iter().flat_map(|&y| xs.iter().map(move |&x| (x, y)));
-    offsets.map(|(x, y)| distance([x, y, zs[0]])).reduce(Traced::min).expect("there is a copy")
+    offsets
+        .flat_map(|(x, y)| zs.iter().map(move |&z| [x, y, z]))
+        .map(distance)
+        .reduce(Traced::min)
+        .expect("there is a copy")
 }
 
 /// The mask of a shape with this `distance`. `edge` is asked for its antialiasing, given the distance
@@ -227,7 +239,7 @@ fn star_distance<'a>(
         let [x, y, _] = turned(node, offset, -1.0);
         side_distance([x, y], points, outer, side)
     };
-    nearest_copy(node, node.vector("center"), copies, distance)
+    nearest_copy(node, node.vector("center"), &copies, distance)
 }
 
 /// The signed distance to the `side` that leaves the nearest of the tips.
