@@ -98,7 +98,7 @@ fn constants_look_like_a_standard_material() {
 
 #[test]
 fn an_included_library_draws_as_the_complete_shader_does() {
-    let (project, graph) = (Project::new("godot include"), matgraph_examples::ALL[0].text.parse().unwrap());
+    let (project, graph) = (Project::new("godot include"), matgraph_checks::examples().swap_remove(0).1);
     let options = ShaderOptions { prefix: "wall_".parse().unwrap(), outputs: vec!["roughness".to_owned()], ..ShaderOptions::new(Target::GodotInclude) };
     project.write("wall.gdshaderinc", shader(&graph, &scenes::settings(), &options).unwrap());
     project.write("ours.gdshader", "shader_type spatial;\n#include \"wall.gdshaderinc\"\nvoid fragment() { ALBEDO = vec3(wall_material(UV, 0.0, 1.0 / 128.0).roughness); }\n");
