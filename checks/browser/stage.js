@@ -50,7 +50,7 @@ async function materialOf({ material: file, values, show }) {
 export async function photograph(shot) {
   const { size = 128, frame = 1, turn = [0, 0, 0], light, ambient = 0, shadows = false } = shot;
   const geometry =
-    shot.shape === "sphere" ? new THREE.SphereGeometry(0.5, 64, 32) : new THREE.PlaneGeometry(1, 1, 64, 64);
+    shot.shape === "sphere" ? new THREE.SphereGeometry(0.5, 256, 128) : new THREE.PlaneGeometry(1, 1, 64, 64);
   if (shot.painted) {
     const { position } = geometry.attributes;
     const places = Array.from({ length: position.count }, (_, at) => [position.getX(at) + 0.5, position.getY(at) + 0.5]);

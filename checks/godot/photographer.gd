@@ -49,7 +49,7 @@ func _model(shot: Dictionary) -> Node3D:
 	if shot.has("scene"):
 		return (load("res://" + shot.scene) as PackedScene).instantiate()
 	var model := MeshInstance3D.new()
-	model.mesh = SphereMesh.new() if shot.get("shape") == "sphere" else _quad()
+	model.mesh = _sphere() if shot.get("shape") == "sphere" else _quad()
 	if shot.get("painted", false):
 		model.mesh = _painted(model.mesh)
 	model.material_override = _material(shot)
@@ -110,3 +110,11 @@ func _material(shot: Dictionary) -> Material:
 
 func _vector(parts: Array) -> Vector3:
 	return Vector3(parts[0], parts[1], parts[2])
+
+
+## Fine enough that its facets stay within an 8-bit step of a true sphere.
+func _sphere() -> SphereMesh:
+	var sphere := SphereMesh.new()
+	sphere.radial_segments = 256
+	sphere.rings = 128
+	return sphere

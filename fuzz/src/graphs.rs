@@ -43,13 +43,8 @@ pub(crate) fn mended(mut graph: Graph) -> Graph {
 fn network(data: &mut Dice, graph: &Graph, outputs: &[&str]) -> Result<Network> {
     let mut network = Network::default();
     for name in NAMES.into_iter().take(data.int_in_range(0..=3)?) {
-        let parameter = Parameter {
-            default: literal(data)?,
-            min: None,
-            max: None,
-            note: None,
-            varies: data.arbitrary()?,
-        };
+        let parameter = Parameter::new(literal(data)?);
+        let parameter = Parameter { varies: data.arbitrary()?, ..parameter };
         network.parameters.insert(name.to_owned(), parameter);
     }
     let mut wires: Vec<Input> = network.parameters.keys().cloned().map(Input::Parameter).collect();

@@ -98,11 +98,23 @@ fn constants_look_like_a_standard_material() {
 
 #[test]
 fn an_included_library_draws_as_the_complete_shader_does() {
-    let (project, graph) = (Project::new("godot include"), matgraph_checks::examples().swap_remove(0).1);
-    let options = ShaderOptions { prefix: "wall_".parse().unwrap(), outputs: vec!["roughness".to_owned()], ..ShaderOptions::new(Target::GodotInclude) };
+    let (project, graph) = (
+        Project::new("godot include"),
+        matgraph_checks::examples().into_iter().find(|(name, _)| name == "bricks").unwrap().1,
+    );
+    let options = ShaderOptions {
+        prefix: "wall_".parse().unwrap(),
+        outputs: vec!["roughness".to_owned()],
+        ..ShaderOptions::new(Target::GodotInclude)
+    };
     project.write("wall.gdshaderinc", shader(&graph, &scenes::settings(), &options).unwrap());
     project.write("ours.gdshader", "shader_type spatial;\n#include \"wall.gdshaderinc\"\nvoid fragment() { ALBEDO = vec3(wall_material(UV, 0.0, 1.0 / 128.0).roughness); }\n");
-    project.write("whole.gdshader", export(&graph).strip_suffix("}\n").unwrap().to_owned() + "ALBEDO = vec3(sampled.roughness);" + SHOW_ALBEDO);
+    project.write(
+        "whole.gdshader",
+        export(&graph).strip_suffix("}\n").unwrap().to_owned()
+            + "ALBEDO = vec3(sampled.roughness);"
+            + SHOW_ALBEDO,
+    );
     let shots = ["ours", "whole"].map(|name| json!({ "name": name, "material": format!("{name}.gdshader"), "uniforms": { "displace": false } }));
     let pictures = project.photograph(Renderer::ForwardPlus, &shots);
     scenes::require_alike(&pictures[0], &pictures[1]);

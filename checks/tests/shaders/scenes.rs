@@ -292,7 +292,11 @@ fn bent_normals() -> Scene {
 
 /// What `geometry`, a parameter that varies and world space give.
 fn surfaces() -> Vec<Scene> {
-    let scene = |name, domain, code: &str, changes: Value, expected: &dyn Fn([f32; 3]) -> Option<[f32; 3]>| {
+    let scene = |name,
+                 domain,
+                 code: &str,
+                 changes: Value,
+                 expected: &dyn Fn([f32; 3]) -> Option<[f32; 3]>| {
         let file = json!({
             "matgraph": 2,
             "domain": domain,
@@ -305,8 +309,15 @@ fn surfaces() -> Vec<Scene> {
         });
         let graph = file.to_string().parse().unwrap();
         // On a sphere, the normal is twice the position.
-        let place = |[x, y]: [f32; 2]| [x - 0.5, 0.5 - y, (0.25 - (x - 0.5).powi(2) - (y - 0.5).powi(2)).max(0.0).sqrt()];
-        Scene::new(name, graph, changes, Expected::Colors(pixels().map(place).map(expected).collect()))
+        let place = |[x, y]: [f32; 2]| {
+            [x - 0.5, 0.5 - y, (0.25 - (x - 0.5).powi(2) - (y - 0.5).powi(2)).max(0.0).sqrt()]
+        };
+        Scene::new(
+            name,
+            graph,
+            changes,
+            Expected::Colors(pixels().map(place).map(expected).collect()),
+        )
     };
     let turned = |in_world: bool| json!({ "shape": "sphere", "turn": [0, 90, 0], "show": "albedo", "uniforms": { "world_space": in_world }, "values": { "worldSpace": in_world } });
     let in_world = |place: [f32; 3]| (place[2] > 0.3).then(|| place.map(|part| part + 0.5));
@@ -316,9 +327,19 @@ fn surfaces() -> Vec<Scene> {
     vec![
         scene("geometry of a tile", "tile", both, turned(false), &in_world),
         scene("geometry in the world", "volume", both, turned(true), &in_world),
-        scene("geometry in the object", "volume", both, turned(false), &|place| in_world(place).map(|[x, y, z]| [1.0 - z, y, x])),
-        scene("a plane in the world", "plane", "vec3(position + 0.5, 0.5)", turned(true), &|place| in_world(place).map(|[x, _, z]| [x, z, 0.5])),
-        scene("painted vertices", "tile", paints, painted(true), &|[x, y, _]| Some([0.5 + 0.4 * x, 0.5 + 0.4 * y, 1.0])),
+        scene("geometry in the object", "volume", both, turned(false), &|place| {
+            in_world(place).map(|[x, y, z]| [1.0 - z, y, x])
+        }),
+        scene(
+            "a plane in the world",
+            "plane",
+            "vec3(position + 0.5, 0.5)",
+            turned(true),
+            &|place| in_world(place).map(|[x, _, z]| [x, z, 0.5]),
+        ),
+        scene("painted vertices", "tile", paints, painted(true), &|[x, y, _]| {
+            Some([0.5 + 0.4 * x, 0.5 + 0.4 * y, 1.0])
+        }),
         scene("plain vertices", "tile", paints, painted(false), &|_| Some([0.7, 0.4, 1.0])),
     ]
 }

@@ -116,6 +116,18 @@ impl GraphMaterial {
         self
     }
 
+    /// [Sets](Self::set) each parameter that a variant of its graph has a value for.
+    pub fn set_variant(
+        &mut self,
+        asset: &GraphAsset,
+        name: &str,
+    ) -> Result<(), matgraph::Problems> {
+        let values = asset.graph().variant(name)?.parameters.into_iter();
+        self.parameters
+            .extend(values.map(|(name, numbers)| (name, ParameterValue::Numbers(numbers))));
+        Ok(())
+    }
+
     /// The values that the graph runs with, `elapsed` seconds into the game. Each parameter that is
     /// left out goes to `misfit`.
     pub(crate) fn uniforms(

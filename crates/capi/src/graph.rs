@@ -143,6 +143,24 @@ pub unsafe extern "C" fn matgraph_graph_open(
     })
 }
 
+/// Makes a copy of a graph whose parameters' defaults are those of its variant `name`. Free it as any other.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn matgraph_graph_variant(
+    graph: *const MatgraphGraph,
+    name: *const c_char,
+    variant: *mut *mut MatgraphGraph,
+) -> MatgraphStatus {
+    report(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (variant, graph, name) =
+            unsafe { (handle(variant, "variant")?, shared(graph, "graph")?, text(name, "name")?) };
+        let mut copy = graph.graph.clone();
+        copy.apply_variant(name)?;
+        *variant = MatgraphGraph::boxed(copy)?;
+        Ok(())
+    })
+}
+
 /// Frees a graph, or does nothing with null. Its samplers go on working.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn matgraph_graph_free(graph: *mut MatgraphGraph) {

@@ -8,8 +8,11 @@ use matgraph::{Color, Settings, limits};
 use matgraph_export::{Antialias, Backend, Devices};
 
 /// The flags that vary a graph.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Variation {
+    /// Start from one of the graph's named sets of parameter values
+    #[arg(long, value_name = "NAME")]
+    pub(crate) variant: Option<String>,
     /// Set a parameter to a number, a vector (1,2,3) or an sRGB colour (#rrggbb)
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, Vec<f32>)>,
@@ -32,7 +35,7 @@ impl Variation {
 #[command(next_help_heading = "Evaluation")]
 pub(crate) struct Evaluation {
     #[command(flatten)]
-    variation: Variation,
+    pub(crate) variation: Variation,
     /// The time, in seconds
     #[arg(long, value_name = "T", default_value = "0", value_parser = finite, allow_hyphen_values = true)]
     time: f64,
@@ -47,10 +50,6 @@ pub(crate) struct Evaluation {
 impl Evaluation {
     pub(crate) fn settings(&self) -> Settings {
         Settings { time: self.time, ..self.variation.settings() }
-    }
-
-    pub(crate) fn resolution(&self) -> Option<u32> {
-        self.variation.resolution
     }
 
     /// Starts the threads. Call it once, before any evaluation.

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use matgraph::{DiskSources, Graph, Problem, Problems, Settings, file};
+use matgraph::{DiskSources, Graph, Problem, Problems, file};
 use matgraph_export::{Error, protect_inputs};
 
+use crate::arguments::Variation;
 use crate::console::{self, Reported};
 
 pub(crate) struct Source {
@@ -15,15 +16,17 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Reads a graph that is to be evaluated or exported with `settings`, and shows its warnings.
-    pub(crate) fn open(
-        path: &Path,
-        settings: &Settings,
-        resolution: Option<u32>,
-    ) -> anyhow::Result<Self> {
+    /// Reads a graph that is to be evaluated or exported with `variation`, and shows its warnings.
+    pub(crate) fn open(path: &Path, variation: &Variation) -> anyhow::Result<Self> {
         let mut source = Self::read(path)?;
-        source.graph.resolution = resolution.or(source.graph.resolution);
-        show(path, &source.text, source.graph.warnings(settings));
+        source.graph.resolution = variation.resolution.or(source.graph.resolution);
+        if let Some(name) = &variation.variant {
+            source
+                .graph
+                .apply_variant(name)
+                .map_err(|problems| report(path, &source.text, problems))?;
+        }
+        show(path, &source.text, source.graph.warnings(&variation.settings()));
         Ok(source)
     }
 
@@ -37,13 +40,8 @@ impl Source {
     }
 
     /// Opens every file, and shows the problems of all before it fails.
-    pub(crate) fn open_all(
-        paths: &[PathBuf],
-        settings: &Settings,
-        resolution: Option<u32>,
-    ) -> anyhow::Result<Vec<Self>> {
-        let sources: Vec<_> =
-            paths.iter().map(|path| Self::open(path, settings, resolution)).collect();
+    pub(crate) fn open_all(paths: &[PathBuf], variation: &Variation) -> anyhow::Result<Vec<Self>> {
+        let sources: Vec<_> = paths.iter().map(|path| Self::open(path, variation)).collect();
         sources.into_iter().collect()
     }
 

@@ -140,7 +140,8 @@ pub fn batches(node: &'static NodeType) -> Vec<Batch> {
     }
     // More would not fit in one shader. A test checks that every keyword is left.
     if combinations.len() > 40 {
-        combinations = combinations.into_iter().step_by(3).collect();
+        // A stride that no keyword's count of choices divides.
+        combinations = combinations.into_iter().step_by(7).collect();
     }
     let (portable, float_hashes): (Vec<Value>, Vec<Value>) = combinations
         .into_iter()

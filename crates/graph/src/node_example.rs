@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::file::VERSION;
 use crate::nodes::{Category, Example, NodeType, STOCK};
-use crate::{Graph, Input, Wire};
+use crate::{Definition, Graph, Input, Wire};
 
 impl NodeType {
     /// A small graph with one output, from 0 to 1, that shows what the node does.
@@ -31,12 +31,17 @@ impl NodeType {
 }
 
 impl Graph {
-    /// A small graph with one output that shows what a `type` does here. A group's or a library's is
-    /// shown at its defaults, with a stock picture or material for an input named `source` or `material`.
+    /// A small graph with one output that shows what a `type` does here. A standard entry's is its own file.
+    /// Any other group is shown at its defaults, with a stock picture or material for an input named `source` or `material`.
     pub fn example(&self, kind: &str) -> Option<Graph> {
         let interface = self.interface_of_kind(kind)?;
         if let Some(built_in) = interface.built_in() {
             return Some(built_in.example());
+        }
+        if let Definition::Imported(library, ..) = interface.definition
+            && library.shelf.is_some()
+        {
+            return Some(library.graph.clone());
         }
         let stock = Graph::draft(&format!(
             r#"{{ "matgraph": {VERSION}, "nodes": {{ {STOCK} }}, "outputs": {{}} }}"#

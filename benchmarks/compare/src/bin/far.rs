@@ -10,7 +10,8 @@ use serde_json::json;
 fn main() -> Result<(), Box<dyn Error>> {
     let fractal = |noise: &str| {
         let nodes = json!({ "noise": { "type": noise, "frequency": 0.013 }, "sum": { "type": "fractal", "source": "@noise", "octaves": 6 } });
-        json!({ "matgraph": 2, "domain": "plane", "nodes": nodes, "outputs": { "height": "@sum" } }).to_string()
+        json!({ "matgraph": 2, "domain": "plane", "nodes": nodes, "outputs": { "height": "@sum" } })
+            .to_string()
     };
     let terrain = include_str!("../../../../examples/terrain.matgraph.json").to_owned();
     let voxels = include_str!("../../../../examples/worlds/voxel_world.matgraph.json").to_owned();
@@ -23,14 +24,20 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("voxel world", voxels, "density", 1.0),
     ] {
         let sampler = text.parse::<Graph>()?.sampler(&Options::output(output))?;
-        let sizes: &[_] = if sampler.point_parts() == 2 { &[("1024² grid", [1024, 1024, 1]), ("64² chunk", [64, 64, 1])] } else { &[("32³ chunk", [32; 3])] };
+        let sizes: &[_] = if sampler.point_parts() == 2 {
+            &[("1024² grid", [1024, 1024, 1]), ("64² chunk", [64, 64, 1])]
+        } else {
+            &[("32³ chunk", [32; 3])]
+        };
         for &(label, counts) in sizes {
             let grid = |origin| {
                 let [x, y, z] = counts.map(|count| Axis { origin, step, first: 0, count });
                 Grid { x, y, z }
             };
             let mut results = vec![0.0; counts.iter().product()];
-            row(&format!("{name}, {label}"), results.len(), |origin| sampler.grid(&grid(origin), black_box(&mut results)));
+            row(&format!("{name}, {label}"), results.len(), |origin| {
+                sampler.grid(&grid(origin), black_box(&mut results))
+            });
         }
         if name == "terrain" {
             points(&sampler);
@@ -40,10 +47,18 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn points(sampler: &Sampler) {
-    let lists = [0.0, 1e8].map(|origin| (0..1000).map(|at| [0.755, 0.57].map(|step| origin + (f64::from(at) * step).fract())).collect::<Vec<_>>());
+    let lists = [0.0, 1e8].map(|origin| {
+        (0..1000)
+            .map(|at| [0.755, 0.57].map(|step| origin + (f64::from(at) * step).fract()))
+            .collect::<Vec<_>>()
+    });
     let (list, mut results) = (|origin: f64| &lists[usize::from(origin > 0.0)], vec![0.0; 1000]);
-    row("terrain, 1,000 64-bit points", 1000, |origin| sampler.at_each_f64(list(origin), black_box(&mut results)));
-    row("terrain, single 64-bit points", 1000, |origin| list(origin).iter().for_each(|&point| _ = black_box(sampler.at_f64::<2, 1>(point))));
+    row("terrain, 1,000 64-bit points", 1000, |origin| {
+        sampler.at_each_f64(list(origin), black_box(&mut results))
+    });
+    row("terrain, single 64-bit points", 1000, |origin| {
+        list(origin).iter().for_each(|&point| _ = black_box(sampler.at_f64::<2, 1>(point)))
+    });
 }
 
 /// The best times of `work` at the two places, which take turns for a second.

@@ -267,7 +267,10 @@ fn the_graph_sees_the_surface_and_what_its_vertices_give() {
         let mut mesh = floor(1);
         if is_painted {
             mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, vec![[0.5, 0.0, 0.0, 1.0_f32]; 4]);
-            mesh.insert_attribute(matgraph_bevy::ATTRIBUTE_VARYING, vec![[0.75, 0.0, 0.0, 0.0_f32]; 4]);
+            mesh.insert_attribute(
+                matgraph_bevy::ATTRIBUTE_VARYING,
+                vec![[0.75, 0.0, 0.0, 0.0_f32]; 4],
+            );
         }
         let (entity, _) = game.show(mesh, unlit(GraphMaterial::live(graph)));
         let [red, green] = if is_painted { [0.5, 0.75] } else { [1.0, 0.25] };

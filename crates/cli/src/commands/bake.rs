@@ -118,7 +118,7 @@ impl Bake {
         // A save of one graph must not overwrite the files of another that is being watched.
         let mut latest = BTreeMap::<PathBuf, export::Bake>::new();
         self.watch.run(&self.files, |files| {
-            let sources = Source::open_all(files, &options.settings, self.evaluation.resolution())?;
+            let sources = Source::open_all(files, &self.evaluation.variation)?;
             let bakes = sources.iter().map(plan).collect::<Result<Vec<_>, _>>()?;
             // A map's name may be a link to a graph.
             for path in bakes.iter().flat_map(export::Bake::files).map(|file| self.out.join(file.1))

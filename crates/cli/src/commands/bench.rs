@@ -73,8 +73,7 @@ impl Bench {
         ensure!(!(is_supersampled && self.points), "scattered points cannot be supersampled");
 
         let start = Instant::now();
-        let source =
-            Source::open(&self.file, &self.evaluation.settings(), self.evaluation.resolution())?;
+        let source = Source::open(&self.file, &self.evaluation.variation)?;
         let options = Options { gradient: self.gradient, ..antialias.options(&self.outputs) };
         let program = source.with(|graph| Ok(graph.compile(&options)?))?;
         let compiling = start.elapsed();

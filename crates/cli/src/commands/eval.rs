@@ -39,8 +39,7 @@ pub(crate) struct Eval {
 impl Eval {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let devices = self.evaluation.start()?;
-        let source =
-            Source::open(&self.file, &self.evaluation.settings(), self.evaluation.resolution())?;
+        let source = Source::open(&self.file, &self.evaluation.variation)?;
         let mut evaluator = source.with(|graph| {
             let program = graph.compile(&Options {
                 gradient: self.gradient,

@@ -44,8 +44,8 @@ impl Ir {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let Self { file, outputs, stage, gradient, antialias } = self;
         let options = Options { outputs, gradient, antialias, ..Options::default() };
-        let program = Source::open(&file, &Settings::default(), None)?
-            .with(|graph| Ok(graph.compile(&options)?))?;
+        let program =
+            Source::open(&file, &Default::default())?.with(|graph| Ok(graph.compile(&options)?))?;
         console::print(&program.dump(stage))
     }
 }

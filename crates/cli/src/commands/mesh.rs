@@ -44,7 +44,7 @@ impl Mesh {
         let options = MeshOptions { shape, subdivisions, texture_size, settings };
         let name = graph_name(&self.file);
         self.watch.run(std::slice::from_ref(&self.file), |_| {
-            let source = Source::open(&self.file, &options.settings, self.evaluation.resolution())?;
+            let source = Source::open(&self.file, &self.evaluation.variation)?;
             source.protect_from(&self.out)?;
             let mesh = source.with(|graph| MeshExport::new(graph, &name, &options))?;
             Ok(mesh.write(&self.out, &devices, progress::bar(&name)?)?)

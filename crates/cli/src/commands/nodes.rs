@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::Context;
-use matgraph::nodes::{self, Kind, NodeType, TextKind, Width};
+use matgraph::nodes::{self, Kind, TextKind, Width};
 use matgraph::{Graph, InputPort, Interface, file};
 use serde_json::{Value, json};
 
@@ -22,7 +22,7 @@ pub(crate) struct Nodes {
     /// Print the whole reference as a Markdown page
     #[arg(long, conflicts_with_all = ["json", "name"])]
     markdown: bool,
-    /// Print a small graph that uses the type: the one pictured in the reference
+    /// Print a small graph that uses the type: the one pictured in the reference, or a `std.` entry's source
     #[arg(long, requires = "name", conflicts_with = "json")]
     example: bool,
 }
@@ -42,7 +42,13 @@ impl Nodes {
             all.retain(|entry| entry.name == name);
         } else {
             let meant: Vec<_> = nodes::also_called(&name).map(|node| node.name).collect();
-            all.retain(|entry| meant.contains(&&*entry.name));
+            let (standard, words) = (format!("std.{name}"), name.to_lowercase().replace('_', " "));
+            all.retain(|entry| {
+                meant.contains(&&*entry.name)
+                    || entry.name == standard
+                    || entry.aliases().contains(&&*words)
+            });
+            all.sort_by_key(|entry| !meant.contains(&&*entry.name) && entry.name != standard);
         }
         let first = all.first().with_context(|| {
             format!("there is no node type `{name}`; `matgraph nodes` lists them")
@@ -71,15 +77,16 @@ impl<'g> Entry<'g> {
     }
 
     fn category(&self) -> String {
-        self.interface.category().map_or("Standard".to_owned(), |category| format!("{category:?}"))
+        let standard = || format!("Standard {}", self.interface.shelf().unwrap_or_default());
+        self.interface.category().map_or_else(standard, |category| format!("{category:?}"))
     }
 
     fn help(&self) -> &'g str {
         self.interface.help().unwrap_or_default()
     }
 
-    fn aliases(&self) -> &'static [&'static str] {
-        self.interface.built_in().map_or(&[], NodeType::aliases)
+    fn aliases(&self) -> Vec<&'g str> {
+        self.interface.keywords()
     }
 
     fn example(&self) -> Graph {
@@ -100,7 +107,7 @@ impl<'g> Entry<'g> {
 }
 
 fn categories<'a, 'g>(all: &'a mut [Entry<'g>]) -> Vec<(String, &'a [Entry<'g>])> {
-    all.sort_by_key(|entry| (entry.interface.category().is_none(), entry.interface.category()));
+    all.sort_by_key(|entry| (entry.interface.shelf(), entry.interface.category()));
     all.chunk_by(|a, b| a.category() == b.category())
         .map(|entries| (entries[0].category(), entries))
         .collect()
@@ -112,7 +119,7 @@ fn list(mut all: Vec<Entry>) -> String {
         _ = writeln!(text, "{category}");
         for entry in entries {
             let first_sentence = entry.help().split_inclusive(". ").next().unwrap_or_default();
-            _ = writeln!(text, "  {:<19} {}{}", entry.name, first_sentence.trim_end(), also(entry));
+            _ = writeln!(text, "  {:<22} {}{}", entry.name, first_sentence.trim_end(), also(entry));
         }
     }
     text
@@ -168,7 +175,8 @@ fn reference(mut all: Vec<Entry>) -> String {
     }
     for (category, entries) in categories {
         // A bare "Math" would take the anchor of the node `math`.
-        _ = writeln!(text, "\n## {category} nodes");
+        let noun = if entries[0].interface.shelf().is_some() { "" } else { " nodes" };
+        _ = writeln!(text, "\n## {category}{noun}");
         for entry @ Entry { name, .. } in entries {
             let (help, inputs, outputs) =
                 (entry.help().to_owned() + &also(entry), entry.inputs(), entry.interface.outputs());
@@ -249,7 +257,8 @@ fn to_json(entry: &Entry) -> Value {
         .map(|output| json!({ "name": output.name, "help": output.help }));
     json!({
         "type": entry.name,
-        "category": entry.category().to_lowercase(),
+        "category": entry.interface.shelf().map_or(entry.category().to_lowercase(), |_| "standard".to_owned()),
+        "shelf": entry.interface.shelf(),
         "help": entry.help(),
         "aliases": entry.aliases(),
         "inputs": inputs.collect::<Value>(),

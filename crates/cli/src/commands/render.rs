@@ -67,7 +67,7 @@ impl Render {
         }
         let devices = self.evaluation.start()?;
         let settings = self.evaluation.settings();
-        let sources = Source::open_all(&self.files, &settings, self.evaluation.resolution())?;
+        let sources = Source::open_all(&self.files, &self.evaluation.variation)?;
         sources.iter().try_for_each(|source| source.protect_from(&self.out))?;
         let mut sheet = ContactSheet::new(self.size, files, SpriteSheet { columns: self.columns })?;
         let gpu = devices.gpu()?;

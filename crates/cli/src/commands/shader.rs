@@ -50,7 +50,7 @@ impl Shader {
 
     fn export(&self) -> anyhow::Result<()> {
         let settings = self.variation.settings();
-        let source = Source::open(&self.file, &settings, self.variation.resolution)?;
+        let source = Source::open(&self.file, &self.variation)?;
         let shader = source.with(|graph| {
             let prefix = self.prefix.clone().unwrap_or_default();
             let options = ShaderOptions {

@@ -44,6 +44,7 @@ fn a_slice_has_the_other_two_axes() {
     assert_eq!(floats(&scratch, "a_x.r32"), [-5.0, 5.0, -5.0, 5.0]);
     assert_eq!(floats(&scratch, "a_z.r32"), [110.0, 110.0, 130.0, 130.0]);
     assert_eq!([floats(&scratch, "a_y.r32"), floats(&scratch, "a_up.r32")], [[3.0; 4], [1.0; 4]]);
+    scratch.run("bake a.json --out . --size 2 --slice y=3 --output lean --format exr");
     // The height rises down the picture, so the normal leans up it.
     assert_near(
         scratch.image("a_lean.exr").pixel(0, 0),

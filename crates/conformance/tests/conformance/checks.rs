@@ -253,7 +253,9 @@ pub(crate) fn promised_to_tile(batch: &Batch) -> Batch {
     let mut alone = promised.clone();
     promised.file["outputs"].as_object_mut().unwrap().retain(|name, wire| {
         alone.file["outputs"] = serde_json::json!({ name: wire });
-        !alone.graph().problems().iter().any(|problem| problem.message.contains("seam"))
+        // A surface's own position is promised nothing of the kind.
+        !alone.file["nodes"].to_string().contains(r#""type":"geometry""#)
+            && !alone.graph().problems().iter().any(|problem| problem.message.contains("seam"))
     });
     promised
 }

@@ -37,13 +37,7 @@ impl Editing<'_> {
         })?;
         for (name, input) in &given {
             let own = if let Input::Parameter(own) = input { self.own_input(own) } else { None };
-            let plain = Parameter {
-                default: Input::Number(0.0),
-                min: None,
-                max: None,
-                note: None,
-                varies: false,
-            };
+            let plain = Parameter::new(Input::Number(0.0));
             inner.parameters.insert(name.clone(), own.cloned().unwrap_or(plain));
         }
 

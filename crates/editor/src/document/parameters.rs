@@ -11,8 +11,7 @@ impl Editing<'_> {
     pub(super) fn add_parameter(&mut self) {
         let name = free_name("amount", |name| self.is_parameter_taken(name));
         let (min, max) = (Some(0.0), Some(1.0));
-        let parameter =
-            Parameter { default: Input::Number(0.5), min, max, note: None, varies: false };
+        let parameter = Parameter { min, max, ..Parameter::new(Input::Number(0.5)) };
         self.network_mut().parameters.insert(name, parameter);
     }
 
@@ -35,9 +34,10 @@ impl Editing<'_> {
         let (min, max) = range.filter(|_| !matches!(default, Input::Color(_))).unzip();
         let note = Some(field.help.to_owned()).filter(|help| !help.is_empty());
         let name = free_name(input, |name| self.is_parameter_taken(name));
-        self.network_mut()
-            .parameters
-            .insert(name.clone(), Parameter { default, min, max, note, varies: false });
+        self.network_mut().parameters.insert(
+            name.clone(),
+            Parameter { min, max, note, is_whole: field.is_whole, ..Parameter::new(default) },
+        );
         self.set(&sink, Some(Input::Parameter(name)))
     }
 

@@ -180,7 +180,9 @@ fn the_flat_view_shows_any_slice_at_any_place() {
     ));
     desk.click("Slice across");
     desk.click("across y");
-    for (field, text) in [("Centre x", "4000"), ("Centre z", "-250"), ("Span", "0.01"), ("Slice at", "3")] {
+    for (field, text) in
+        [("Centre x", "4000"), ("Centre z", "-250"), ("Span", "0.01"), ("Slice at", "3")]
+    {
         desk.set(field, text);
     }
     desk.settle();

@@ -23,14 +23,15 @@ const GRAPH_KEYS: &[&str] = &[
     "resolution",
     "imports",
     "parameters",
+    "variants",
     "groups",
     "nodes",
     "outputs",
     "editor",
     "files",
 ];
-const GROUP_KEYS: &[&str] = &["note", "inputs", "nodes", "outputs"];
-const PARAMETER_KEYS: &[&str] = &["default", "min", "max", "varies", "note"];
+const GROUP_KEYS: &[&str] = &["note", "keywords", "inputs", "nodes", "outputs"];
+const PARAMETER_KEYS: &[&str] = &["default", "min", "max", "whole", "section", "varies", "note"];
 
 type Fields<'a> = IndexMap<&'a str, &'a Value<'a>>;
 
@@ -114,6 +115,8 @@ impl Reader {
             graph.groups.insert(name.to_owned(), self.network(&path, &fields, "inputs", &groups));
         }
         graph.main = self.network(&[], &fields, "parameters", &groups);
+        graph.variants =
+            self.optional(&[], &fields, "variants", Self::variants).unwrap_or_default();
         if version == Some(1.0) {
             upgrade::from_format_1(&mut graph);
         }
@@ -129,6 +132,7 @@ impl Reader {
     ) -> Network {
         let mut network = Network::default();
         network.note = self.optional(path, fields, "note", Self::text);
+        network.keywords = self.optional(path, fields, "keywords", Self::words).unwrap_or_default();
 
         let place = at(path, parameters_key);
         let parameters = fields.get(parameters_key).and_then(|value| self.object(&place, value));
@@ -209,13 +213,7 @@ impl Reader {
     }
 
     fn parameter(&mut self, path: &[&str], value: &Value) -> Parameter {
-        let mut parameter = Parameter {
-            default: Input::Number(0.0),
-            min: None,
-            max: None,
-            note: None,
-            varies: false,
-        };
+        let mut parameter = Parameter::new(Input::Number(0.0));
         if value.as_object().is_none() {
             let problem = Problem::error(path, "expected an object");
             self.report.add(problem.with_help("write { \"default\": … }"));
@@ -227,10 +225,32 @@ impl Reader {
             parameter.default = default.unwrap_or(parameter.default);
             parameter.min = self.optional(path, &fields, "min", Self::number);
             parameter.max = self.optional(path, &fields, "max", Self::number);
+            parameter.is_whole = self.optional(path, &fields, "whole", Self::flag).unwrap_or(false);
+            parameter.section = self.optional(path, &fields, "section", Self::text);
             parameter.varies = self.optional(path, &fields, "varies", Self::flag).unwrap_or(false);
             parameter.note = self.optional(path, &fields, "note", Self::text);
         }
         parameter
+    }
+
+    fn variants(
+        &mut self,
+        path: &[&str],
+        value: &Value,
+    ) -> Option<IndexMap<String, IndexMap<String, Input>>> {
+        let variants = self.object(path, value)?.into_iter().map(|(name, values)| {
+            let place = at(path, name);
+            let values = self.object(&place, values).unwrap_or_default().into_iter().filter_map(
+                |(key, value)| {
+                    Some((
+                        key.to_owned(),
+                        self.input(&at(&place, key), value, &Network::default())?,
+                    ))
+                },
+            );
+            (name.to_owned(), values.collect())
+        });
+        Some(variants.collect())
     }
 
     fn input(&mut self, path: &[&str], value: &Value, network: &Network) -> Option<Input> {
@@ -327,6 +347,11 @@ impl Reader {
             return self.wrong(path, value, "text in quotes");
         };
         Some(text.value.to_string())
+    }
+
+    fn words(&mut self, path: &[&str], value: &Value) -> Option<Vec<String>> {
+        let Value::Array(words) = value else { return self.wrong(path, value, "a list of words") };
+        words.elements.iter().map(|word| self.text(path, word)).collect()
     }
 
     /// An object of strings.

@@ -34,13 +34,29 @@ impl Graph {
         }
         let [parameters, nodes, outputs] = self.sections(&self.main, "parameters");
         entries.extend(parameters);
+        if !self.variants.is_empty() {
+            let variants = self.variants.iter().map(|(name, values)| {
+                entry(
+                    name,
+                    &inline(&values.iter().map(|(key, value)| (key, literal(value))).collect()),
+                )
+            });
+            entries.push(entry("variants", &block(variants)));
+        }
         if !self.groups.is_empty() {
             let groups = self.groups.iter().map(|(name, group)| {
                 let note =
                     group.note.as_ref().map(|note| entry("note", &inline(&note.as_str().into())));
+                let keywords = (!group.keywords.is_empty())
+                    .then(|| entry("keywords", &inline(&group.keywords.clone().into())));
                 entry(
                     name,
-                    &block([note].into_iter().chain(self.sections(group, "inputs")).flatten()),
+                    &block(
+                        [note, keywords]
+                            .into_iter()
+                            .chain(self.sections(group, "inputs"))
+                            .flatten(),
+                    ),
                 )
             });
             entries.push(entry("groups", &block(groups)));
@@ -62,6 +78,8 @@ impl Graph {
                 ("default", Some(input(&parameter.default, network))),
                 ("min", parameter.min.map(number)),
                 ("max", parameter.max.map(number)),
+                ("whole", parameter.is_whole.then_some(true.into())),
+                ("section", parameter.section.clone().map(Value::from)),
                 ("varies", parameter.varies.then_some(true.into())),
                 ("note", parameter.note.clone().map(Value::from)),
             ];

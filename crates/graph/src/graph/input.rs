@@ -72,6 +72,17 @@ impl Input {
         Some(Self::List(items.collect()))
     }
 
+    /// The numbers written in it, with a colour's as linear ones.
+    pub fn numbers(&self) -> Vec<f32> {
+        let mut numbers = Vec::new();
+        self.walk(&mut |part| match part {
+            Self::Number(number) => numbers.push(*number as f32),
+            Self::Color(color) => numbers.extend(color.linear()),
+            _ => {}
+        });
+        numbers
+    }
+
     /// The nodes that its wires come from.
     pub fn sources(&self) -> Vec<NodeId> {
         let mut sources = Vec::new();

@@ -46,6 +46,8 @@ pub struct InputPort<'g> {
     pub default: Option<Input>,
     /// Whether it usually has a wire.
     pub is_socket: bool,
+    /// Whether its usual values are whole numbers, as a count of rows is.
+    pub is_whole: bool,
     /// The parts that it takes besides a float, or `None` for any number of them.
     pub width: Option<usize>,
 }
@@ -137,6 +139,21 @@ impl<'g> Interface<'g> {
     /// Where it is listed. A group has no category.
     pub fn category(&self) -> Option<Category> {
         self.built_in().map(|kind| kind.category)
+    }
+
+    /// The part of the standard library that it is listed in, such as `noises`, if it is an entry of that.
+    pub fn shelf(&self) -> Option<&'static str> {
+        if let Definition::Imported(library, ..) = self.definition { library.shelf } else { None }
+    }
+
+    /// The other words by which a search finds it.
+    pub fn keywords(&self) -> Vec<&'g str> {
+        match self.definition {
+            Definition::BuiltIn(kind) => kind.aliases().to_vec(),
+            Definition::Group(_, network) | Definition::Imported(_, _, network) => {
+                network.keywords.iter().map(String::as_str).collect()
+            }
+        }
     }
 
     /// What it does: a type's help, or a group's note.
@@ -279,7 +296,12 @@ impl<'g> InputPort<'g> {
             }
         };
         let InputType { name, help, kind, is_socket, .. } = *input;
-        Self { name, help, kind, default, is_socket, width: input_parts(graph, kind) }
+        let is_whole = match name {
+            "seed" | "rows" | "columns" | "count" | "sides" | "points" | "steps" => true,
+            "frequency" => graph.domain.is_tiled(),
+            _ => matches!(kind, Kind::Count { .. }),
+        };
+        Self { name, help, kind, default, is_socket, is_whole, width: input_parts(graph, kind) }
     }
 
     /// A parameter of the graph, or an input of `group`. A slider end that the parameter leaves
@@ -299,7 +321,10 @@ impl<'g> InputPort<'g> {
             help: parameter.note.as_deref().unwrap_or_default(),
             kind,
             default: Some(parameter.default.clone()),
-            is_socket: matches!(kind, Kind::Number { .. }) && parameter.max.is_none(),
+            is_socket: matches!(kind, Kind::Number { .. })
+                && parameter.max.is_none()
+                && !matches!(parameter.default, Input::Color(_)),
+            is_whole: parameter.is_whole || matches!(kind, Kind::Count { .. }),
             width: input_parts(graph, kind),
         }
     }
@@ -328,6 +353,7 @@ impl<'g> InputPort<'g> {
                 kind,
                 default: is_number.then_some(Input::Number(Self::FRESH)),
                 is_socket: true,
+                is_whole: false,
                 width: None,
             }
         };

@@ -1,19 +1,11 @@
 //! Graphs that another imports.
 
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
+use super::standard::{self, STANDARD};
 use super::{Definition, Graph};
 use crate::Problem;
-
-/// The name under which every graph has the standard library.
-pub(crate) const STANDARD: &str = "std";
-
-static STANDARD_LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-    let text = include_str!("../../std/std.matgraph.json");
-    let graph = Graph::draft(text).expect("the standard library is a graph");
-    Library::new(graph, STANDARD.into(), String::new(), text.into())
-});
 
 /// An imported file.
 #[derive(Debug)]
@@ -25,6 +17,8 @@ pub struct Library {
     pub(crate) text: Arc<str>,
     /// Stands for the text.
     pub(crate) signature: u64,
+    /// The part of the standard library that it is in, if it is an entry of that.
+    pub(crate) shelf: Option<&'static str>,
 }
 
 impl Library {
@@ -35,6 +29,7 @@ impl Library {
             folder,
             signature: matgraph_ir::pipeline::hash(&text),
             text,
+            shelf: None,
         }
     }
 
@@ -55,10 +50,7 @@ impl Library {
 impl Graph {
     /// The library that has this name here, if it has been read.
     fn library(&self, name: &str) -> Option<&Library> {
-        match self.imports.get(name) {
-            Some(file) => self.files.libraries.by_name.get(file)?.as_deref().ok(),
-            None => (name == STANDARD).then(|| &*STANDARD_LIBRARY),
-        }
+        self.files.libraries.by_name.get(self.imports.get(name)?)?.as_deref().ok()
     }
 
     /// The import that a `type` starts with, if there is one and no group has that name.
@@ -69,7 +61,8 @@ impl Graph {
 
     pub(super) fn imported(&self, kind: &str) -> Option<Definition<'_>> {
         let (name, group) = split(kind);
-        self.library(name)?.definition(group)
+        let is_standard = name == STANDARD && !self.imports.contains_key(name);
+        if is_standard { standard::library(group?) } else { self.library(name) }?.definition(group)
     }
 
     /// Whether the file that it names `name` is inside it.
@@ -79,8 +72,8 @@ impl Graph {
 
     /// Each `type` that its libraries and the standard one offer.
     pub fn imported_kinds(&self) -> Vec<String> {
-        let standard = Some(STANDARD).filter(|name| !self.imports.contains_key(*name));
-        let libraries = self.imports.keys().map(String::as_str).chain(standard);
+        let standard = standard::names().filter(|_| !self.imports.contains_key(STANDARD));
+        let libraries = self.imports.keys().map(String::as_str);
         let kinds = libraries.filter_map(|name| Some((name, self.library(name)?))).flat_map(
             |(name, library)| {
                 let groups =
@@ -88,7 +81,7 @@ impl Graph {
                 library.definition(None).map(|_| name.to_owned()).into_iter().chain(groups)
             },
         );
-        kinds.collect()
+        kinds.chain(standard.map(|name| format!("{STANDARD}.{name}"))).collect()
     }
 
     /// What is wrong with its imports' names, and with those files that have been read.

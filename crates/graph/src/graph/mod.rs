@@ -8,7 +8,9 @@ mod interface;
 mod library;
 mod names;
 mod network;
+mod standard;
 mod ungroup;
+mod variants;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -50,6 +52,8 @@ pub struct Graph {
     pub imports: IndexMap<String, String>,
     /// The parameters, nodes and outputs.
     pub main: Network,
+    /// Named sets of values for the parameters. See [`Self::apply_variant`].
+    pub variants: IndexMap<String, IndexMap<String, Input>>,
     /// Networks that are used like node types, by name. Their parameters are their inputs. A
     /// group hides a built-in type of the same name.
     pub groups: IndexMap<String, Network>,

@@ -70,10 +70,29 @@ pub struct Parameter {
     pub min: Option<f64>,
     /// Where its slider ends. It does not limit the value.
     pub max: Option<f64>,
+    /// Whether its slider moves in whole numbers. It does not limit the value.
+    pub is_whole: bool,
+    /// The heading that it is listed under.
+    pub section: Option<String>,
     /// Its author's comment.
     pub note: Option<String>,
     /// Whether it [may be given for each point](crate::Options::varying).
     pub varies: bool,
+}
+
+impl Parameter {
+    /// One with nothing but its default.
+    pub fn new(default: Input) -> Self {
+        Self {
+            default,
+            min: None,
+            max: None,
+            is_whole: false,
+            section: None,
+            note: None,
+            varies: false,
+        }
+    }
 }
 
 /// Why an edit was refused. The network is as it was.
@@ -99,6 +118,8 @@ pub enum EditError {
 pub struct Network {
     /// Its author's comment.
     pub note: Option<String>,
+    /// Other words by which a search finds a group.
+    pub keywords: Vec<String>,
     /// What `"$name"` refers to.
     pub parameters: IndexMap<String, Parameter>,
     /// There is one edge from each node to each other node that has a wire from it.

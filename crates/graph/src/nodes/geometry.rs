@@ -13,7 +13,7 @@ pub(super) const NODE: NodeType = NodeType {
         OutputType::new(
             "position",
             Width::Parts(3),
-            "Where the surface is, in the object's space or the world's. In a volume it is the position that is sampled.",
+            "Where the surface is, in the object's space or the world's. In a volume it is the position that is sampled. It does not tile.",
         ),
         OutputType::new(
             "normal",

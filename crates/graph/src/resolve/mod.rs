@@ -9,6 +9,7 @@ mod imports;
 mod materials;
 mod size;
 mod values;
+mod variants;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -218,6 +219,7 @@ impl<'g> Resolver<'g> {
         }
         graph.import_errors().into_iter().for_each(|error| resolver.report.add(error));
         let parameters = resolver.declare_parameters();
+        resolver.check_variants(&parameters);
         let ports = resolver.network(Scope::main(&graph.main));
         let outputs = ports.by_name.into_iter().filter_map(|(name, port)| Some((name, port.ok()?)));
         let outputs =

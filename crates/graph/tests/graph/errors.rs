@@ -101,7 +101,7 @@ fn a_wrong_node_gets_its_cause() {
         (json!({ "type": "math", "a": null }), "not null"),
         (json!({ "type": "math", "op": "cross", "a": [1, 2] }), "vectors of 3"),
         (json!({ "type": "hash", "frequency": [1, 2, 3] }), "a vector of 2"),
-        (json!({ "type": "fractal", "octaves": 17 }), "from 1 to 16"),
+        (json!({ "type": "fractal", "octaves": 33 }), "from 1 to 32"),
         (json!({ "type": "fractal", "octaves": 2.5 }), "whole number"),
         (json!({ "type": "fractal", "octaves": "@grain" }), "a count cannot be a wire"),
         (json!({ "type": "fractal", "reseed": "true" }), "without quotes"),

@@ -44,7 +44,7 @@ fn it_rejects_what_the_loader_rejects() {
         json!({}),
         json!({ "type": "teapot" }),
         json!({ "type": "fractal", "octave": 3 }),
-        json!({ "type": "fractal", "octaves": 17 }),
+        json!({ "type": "fractal", "octaves": 33 }),
         json!({ "type": "fractal", "octaves": "@out" }),
         json!({ "type": "fractal", "mode": "rough" }),
         json!({ "type": "fractal", "reseed": 1 }),

@@ -16,8 +16,13 @@ pub(super) fn unroll(
 ) -> (Code, Vec<Value>) {
     let mut rewriter = Rewriter::new(code);
     unroll_block(&mut rewriter, &code.structure(roots), 0, trace);
-    let (code, roots) = rewriter.finish(roots);
-    code.pruned(&roots)
+    let (new, roots) = rewriter.finish(roots);
+    // A kernel that was inlined may have brought loops of its own.
+    if new.loops.len() > code.loops.len() {
+        unroll(&new, &roots, trace)
+    } else {
+        new.pruned(&roots)
+    }
 }
 
 /// Recurses only into loops, whose depth the cost limit bounds.
