@@ -25,6 +25,13 @@
 // A flag: filter out what is finer than a grid's spacing. Points stay exact.
 #define MATGRAPH_ANTIALIAS 2
 
+// A flag: each point goes on, after its position, with the floats of the parameters that have `varies`.
+#define MATGRAPH_VARYING 4
+
+// A flag: each point ends with what the outputs use of `geometry`: the position (3 floats, and only for
+// a 2D graph), the normal (3) and the colour (4).
+#define MATGRAPH_GEOMETRY 8
+
 // What a call came to. After a failure, `matgraph_last_error` says more.
 typedef enum MatgraphStatus {
   // It worked.
@@ -142,6 +149,11 @@ enum MatgraphStatus matgraph_graph_load_with_files(const void *bytes,
 // Loads a graph from a file, and its images and fonts from beside that.
 enum MatgraphStatus matgraph_graph_open(const char *path, struct MatgraphGraph **graph);
 
+// Makes a copy of a graph whose parameters' defaults are those of its variant `name`. Free it as any other.
+enum MatgraphStatus matgraph_graph_variant(const struct MatgraphGraph *graph,
+                                           const char *name,
+                                           struct MatgraphGraph **variant);
+
 // Frees a graph, or does nothing with null. Its samplers go on working.
 void matgraph_graph_free(struct MatgraphGraph *graph);
 
@@ -167,6 +179,13 @@ enum MatgraphStatus matgraph_grid_chunk(const int32_t *index,
                                         uint16_t cells,
                                         struct MatgraphGrid *grid);
 
+// Makes the grid of the centres of such a chunk's cells, as for a block world: `cells` along each axis.
+enum MatgraphStatus matgraph_grid_cells(const int32_t *index,
+                                        size_t dimensions,
+                                        double size,
+                                        uint16_t cells,
+                                        struct MatgraphGrid *grid);
+
 // Samples one point of `dimensions` floats. `results` has room for `capacity` floats, and gets one
 // for each channel.
 enum MatgraphStatus matgraph_sample_point(const struct MatgraphSampler *sampler,
@@ -184,6 +203,14 @@ enum MatgraphStatus matgraph_sample_points(const struct MatgraphSampler *sampler
                                            float *results,
                                            size_t capacity);
 
+// The same for 64-bit points, which stay precise anywhere in a world.
+enum MatgraphStatus matgraph_sample_points_f64(const struct MatgraphSampler *sampler,
+                                               const double *points,
+                                               size_t dimensions,
+                                               size_t count,
+                                               float *results,
+                                               size_t capacity);
+
 // Samples a grid. `results` has room for `capacity` floats, and gets all samples of the first
 // channel, then all of the second, and so on.
 enum MatgraphStatus matgraph_sample_grid(const struct MatgraphSampler *sampler,
@@ -198,6 +225,12 @@ enum MatgraphStatus matgraph_sample_bounds(const struct MatgraphSampler *sampler
                                            size_t dimensions,
                                            struct MatgraphInterval *results,
                                            size_t capacity);
+
+// The same for the box that holds a grid's samples. It is as tight anywhere in a world.
+enum MatgraphStatus matgraph_sample_grid_bounds(const struct MatgraphSampler *sampler,
+                                                const struct MatgraphGrid *grid,
+                                                struct MatgraphInterval *results,
+                                                size_t capacity);
 
 // Compiles the named outputs in the order given, or all of them if `output_count` is 0.
 //
@@ -222,6 +255,10 @@ enum MatgraphStatus matgraph_sampler_prepare(const struct MatgraphSampler *sampl
 enum MatgraphStatus matgraph_sampler_channels(const struct MatgraphSampler *sampler,
                                               size_t *channels);
 
+// Gives the number of floats in one point, which sampling takes as `dimensions`.
+enum MatgraphStatus matgraph_sampler_dimensions(const struct MatgraphSampler *sampler,
+                                                size_t *dimensions);
+
 // Changes a parameter. `count` is its width, or 1 to fill all of its parts.
 enum MatgraphStatus matgraph_sampler_set_parameter(struct MatgraphSampler *sampler,
                                                    const char *name,
@@ -236,7 +273,7 @@ enum MatgraphStatus matgraph_sampler_set_time(struct MatgraphSampler *sampler, d
 
 // Writes a shader, to be freed with `matgraph_text_free`.
 //
-// `target` is "wgsl", "glsl", "glsl-es", "hlsl" or "msl" for a library, or "godot", "three",
+// `target` is "wgsl", "glsl", "glsl-es", "hlsl", "msl" or "gdshaderinc" for a library, or "godot", "three",
 // "shadertoy" or "html". `prefix` goes before a library's names, and may be null.
 enum MatgraphStatus matgraph_graph_shader(const struct MatgraphGraph *graph,
                                           const char *target,

@@ -141,7 +141,8 @@ pub fn batches(node: &'static NodeType) -> Vec<Batch> {
     // More would not fit in one shader. A test checks that every keyword is left.
     if combinations.len() > 40 {
         // A stride that no keyword's count of choices divides.
-        combinations = combinations.into_iter().step_by(7).collect();
+        let stride = [3, 5, 7].into_iter().find(|&it| !combinations.len().is_multiple_of(it));
+        combinations = combinations.into_iter().step_by(stride.unwrap_or(11)).collect();
     }
     let (portable, float_hashes): (Vec<Value>, Vec<Value>) = combinations
         .into_iter()
@@ -226,6 +227,10 @@ impl Builder {
                     continue;
                 }
                 Kind::Number { width, .. } => self.number(wiring, input, width, keywords),
+                // Each further move multiplies the rounding before it, until no two back ends can agree.
+                Kind::Count { min, .. } if self.node.name == "warp" => {
+                    self.random.u32(min..min + 2).into()
+                }
                 Kind::Count { min, .. } => self.random.u32(min..min + 5).into(),
                 Kind::Stops { width, easings, .. } => self.stops(wiring, width, easings),
                 Kind::Keyword { .. } | Kind::Flag { .. } | Kind::Text { .. } => continue,

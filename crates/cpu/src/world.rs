@@ -306,7 +306,19 @@ impl Sampler {
                 local,
                 self.instruction_set,
                 results,
+                |result, range| *result = range,
             );
         });
+        // Points of 32 bits are taken from the graph's own origin wherever they are, and round in their own way.
+        if reach == f64::INFINITY && !origin.is_zero() {
+            self.bounds_plan(self.program(), false).bounds(
+                &|source| self.uniforms().get(source),
+                self.planes(),
+                region.map(|[low, high]| Interval::new(low as f32, high as f32)),
+                self.instruction_set,
+                results,
+                |result, range| *result = result.union(range),
+            );
+        }
     }
 }

@@ -11,8 +11,13 @@ uniform uint seed = 0u;
 uniform float gain : hint_range(0.0, 1.0) = 0.5;
 
 group_uniforms Placement;
+/** Lays the graph in the world, a 2D one along x and z, so that meshes join up. */
+uniform bool world_space = false;
 uniform vec2 uv_scale = vec2(1.0);
 uniform vec2 uv_offset = vec2(0.0);
+
+varying vec3 surface_position;
+varying vec3 surface_normal;
 
 struct Material {
     vec3 albedo;
@@ -122,10 +127,21 @@ Parameters graph_parameters() {
     return parameters;
 }
 
+void vertex() {
+    surface_position = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
+    surface_normal = MODEL_NORMAL_MATRIX * NORMAL;
+    if (world_space) {
+        mat3 from_world = inverse(mat3(MODEL_MATRIX));
+        TANGENT = normalize(from_world[0] - NORMAL * dot(NORMAL, from_world[0]) + 1e-6);
+        BINORMAL = -normalize(from_world[2] - NORMAL * dot(NORMAL, from_world[2]) + 1e-6);
+    }
+}
+
 void fragment() {
-    vec2 position = UV * uv_scale + uv_offset;
+    vec2 position = (world_space ? surface_position.xz : UV) * uv_scale + uv_offset;
     vec2 footprint = sqrt(dFdx(position) * dFdx(position) + dFdy(position) * dFdy(position));
-    Material sampled = material_at(position, 0.0, footprint, graph_parameters());
+    Parameters parameters = graph_parameters();
+    Material sampled = material_at(position, 0.0, footprint, parameters);
     ALBEDO = engine_color(clamp(sampled.albedo, 0.0, 1.0), OUTPUT_IS_SRGB);
     ROUGHNESS = clamp(sampled.roughness, 0.0, 1.0);
     NORMAL_MAP = 0.5 + 0.5 * sampled.normal;

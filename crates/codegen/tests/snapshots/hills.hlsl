@@ -7,8 +7,8 @@
 // To set parameters, change default_parameters() and pass it to material_with.
 // Colours are linear. Normals are unit vectors in tangent space, with green up.
 
-#ifndef MATGRAPH_1F7BD2703F006464
-#define MATGRAPH_1F7BD2703F006464
+#ifndef MATGRAPH_2EC5787E1B2FCCB6
+#define MATGRAPH_2EC5787E1B2FCCB6
 
 struct Material {
     float height;
@@ -16,11 +16,13 @@ struct Material {
 };
 
 struct Parameters {
+    uint seed; // Varies the whole material.
     float gain; // Of each octave.
 };
 
 Parameters default_parameters() {
     Parameters parameters;
+    parameters.seed = 0u;
     parameters.gain = 0.5f;
     return parameters;
 }
@@ -65,25 +67,35 @@ float finite_or_zero(float value) {
 Material material_with(float2 position, float time, float footprint, Parameters parameters) {
     float hills_1 = parameters.gain * (parameters.gain + 1.0f) + 1.0f;
     float hills_2 = abs(hills_1) < 1.1754944e-38f ? 0.0f : 1.0f / hills_1;
-    float3 grain_1 = value_noise_smoother_tiled_with_gradient(position.x * 4.0f, position.y * 4.0f, 4.0f, 4.0f, 0.25f, 0.25f, 0xd5de83f7u);
-    float grain_2 = (footprint + footprint) * 0.5f;
-    float grain_3 = clamp(grain_2 * -3.4074075f + 1.8518518f, 0.0f, 1.0f);
+    uint grain_1 = parameters.seed * 0xa24baed5u;
+    uint grain_2 = grain_1 + 0x68e31da4u;
+    uint grain_3 = (grain_2 ^ (grain_2 >> 16u)) * 0x7feb352du;
+    uint grain_4 = (grain_3 ^ (grain_3 >> 15u)) * 0x846ca68bu;
+    float3 grain_5 = value_noise_smoother_tiled_with_gradient(position.x * 4.0f, position.y * 4.0f, 4.0f, 4.0f, 0.25f, 0.25f, grain_4 ^ (grain_4 >> 16u));
+    float grain_6 = (footprint + footprint) * 0.5f;
+    float grain_7 = clamp(grain_6 * -3.4074075f + 1.8518518f, 0.0f, 1.0f);
     float hills_3 = parameters.gain * hills_2;
-    float3 grain_4 = value_noise_smoother_tiled_with_gradient(position.x * 8.0f, position.y * 8.0f, 8.0f, 8.0f, 0.125f, 0.125f, 0x89f652b1u);
-    float grain_5 = clamp(grain_2 * -6.814815f + 1.8518518f, 0.0f, 1.0f);
-    float hills_4 = hills_2 * lerp(0.5f, grain_1.x, grain_3) + hills_3 * lerp(0.5f, grain_4.x, grain_5);
+    uint grain_8 = (grain_1 ^ 0x9fb21c65u) + 0xd6e8feb9u + 0x68e31da4u;
+    uint grain_9 = (grain_8 ^ (grain_8 >> 16u)) * 0x7feb352du;
+    uint grain_10 = (grain_9 ^ (grain_9 >> 15u)) * 0x846ca68bu;
+    float3 grain_11 = value_noise_smoother_tiled_with_gradient(position.x * 8.0f, position.y * 8.0f, 8.0f, 8.0f, 0.125f, 0.125f, grain_10 ^ (grain_10 >> 16u));
+    float grain_12 = clamp(grain_6 * -6.814815f + 1.8518518f, 0.0f, 1.0f);
+    float hills_4 = hills_2 * lerp(0.5f, grain_5.x, grain_7) + hills_3 * lerp(0.5f, grain_11.x, grain_12);
     float hills_5 = hills_2 * (parameters.gain * parameters.gain);
-    float3 grain_6 = value_noise_smoother_tiled_with_gradient(position.x * 16.0f, position.y * 16.0f, 16.0f, 16.0f, 0.0625f, 0.0625f, 0x4a9c2de6u);
-    float grain_7 = clamp(grain_2 * -13.62963f + 1.8518518f, 0.0f, 1.0f);
-    float hills_6 = hills_4 + hills_5 * lerp(0.5f, grain_6.x, grain_7);
-    float grain_8 = clamp(grain_2 * -2.3000002f + 1.2500001f, 0.0f, 1.0f);
-    float grain_9 = clamp(grain_2 * -4.6000004f + 1.2500001f, 0.0f, 1.0f);
-    float hills_7 = hills_2 * (grain_8 * (grain_1.y * 4.0f)) + hills_3 * (grain_9 * (grain_4.y * 8.0f));
-    float grain_10 = clamp(grain_2 * -9.200001f + 1.2500001f, 0.0f, 1.0f);
-    float hills_8 = hills_7 + hills_5 * (grain_10 * (grain_6.y * 16.0f));
+    uint grain_13 = (grain_1 ^ 0x3f6438cau) + 0xadd1fd72u + 0x68e31da4u;
+    uint grain_14 = (grain_13 ^ (grain_13 >> 16u)) * 0x7feb352du;
+    uint grain_15 = (grain_14 ^ (grain_14 >> 15u)) * 0x846ca68bu;
+    float3 grain_16 = value_noise_smoother_tiled_with_gradient(position.x * 16.0f, position.y * 16.0f, 16.0f, 16.0f, 0.0625f, 0.0625f, grain_15 ^ (grain_15 >> 16u));
+    float grain_17 = clamp(grain_6 * -13.62963f + 1.8518518f, 0.0f, 1.0f);
+    float hills_6 = hills_4 + hills_5 * lerp(0.5f, grain_16.x, grain_17);
+    float grain_18 = clamp(grain_6 * -2.3000002f + 1.2500001f, 0.0f, 1.0f);
+    float grain_19 = clamp(grain_6 * -4.6000004f + 1.2500001f, 0.0f, 1.0f);
+    float hills_7 = hills_2 * (grain_18 * (grain_5.y * 4.0f)) + hills_3 * (grain_19 * (grain_11.y * 8.0f));
+    float grain_20 = clamp(grain_6 * -9.200001f + 1.2500001f, 0.0f, 1.0f);
+    float hills_8 = hills_7 + hills_5 * (grain_20 * (grain_16.y * 16.0f));
     float bumps_1 = hills_8 * -0.1f;
-    float hills_9 = hills_2 * (grain_8 * (grain_1.z * 4.0f)) + hills_3 * (grain_9 * (grain_4.z * 8.0f));
-    float hills_10 = hills_9 + hills_5 * (grain_10 * (grain_6.z * 16.0f));
+    float hills_9 = hills_2 * (grain_18 * (grain_5.z * 4.0f)) + hills_3 * (grain_19 * (grain_11.z * 8.0f));
+    float hills_10 = hills_9 + hills_5 * (grain_20 * (grain_16.z * 16.0f));
     float bumps_2 = hills_10 * 0.1f;
     float bumps_3 = bumps_1 * bumps_1 + (bumps_2 * bumps_2 + 1.0f);
     float bumps_4 = 1.0f / sqrt(bumps_3);

@@ -13,11 +13,13 @@ struct Material {
 }
 
 struct Parameters {
+    seed: u32, // Varies the whole material.
     gain: f32, // Of each octave.
 }
 
 fn default_parameters() -> Parameters {
     var parameters: Parameters;
+    parameters.seed = 0u;
     parameters.gain = 0.5;
     return parameters;
 }
@@ -61,25 +63,35 @@ fn finite_or_zero(value: f32) -> f32 {
 fn material_with(position: vec2f, time: f32, footprint: f32, parameters: Parameters) -> Material {
     let hills_1 = parameters.gain * (parameters.gain + 1.0) + 1.0;
     let hills_2 = select(1.0 / hills_1, 0.0, abs(hills_1) < 1.1754944e-38);
-    let grain_1 = value_noise_smoother_tiled_with_gradient(position.x * 4.0, position.y * 4.0, 4.0, 4.0, 0.25, 0.25, 0xd5de83f7u);
-    let grain_2 = (footprint + footprint) * 0.5;
-    let grain_3 = clamp(grain_2 * -3.4074075 + 1.8518518, 0.0, 1.0);
+    let grain_1 = parameters.seed * 0xa24baed5u;
+    let grain_2 = grain_1 + 0x68e31da4u;
+    let grain_3 = (grain_2 ^ (grain_2 >> 16u)) * 0x7feb352du;
+    let grain_4 = (grain_3 ^ (grain_3 >> 15u)) * 0x846ca68bu;
+    let grain_5 = value_noise_smoother_tiled_with_gradient(position.x * 4.0, position.y * 4.0, 4.0, 4.0, 0.25, 0.25, grain_4 ^ (grain_4 >> 16u));
+    let grain_6 = (footprint + footprint) * 0.5;
+    let grain_7 = clamp(grain_6 * -3.4074075 + 1.8518518, 0.0, 1.0);
     let hills_3 = parameters.gain * hills_2;
-    let grain_4 = value_noise_smoother_tiled_with_gradient(position.x * 8.0, position.y * 8.0, 8.0, 8.0, 0.125, 0.125, 0x89f652b1u);
-    let grain_5 = clamp(grain_2 * -6.814815 + 1.8518518, 0.0, 1.0);
-    let hills_4 = hills_2 * mix(0.5, grain_1.x, grain_3) + hills_3 * mix(0.5, grain_4.x, grain_5);
+    let grain_8 = (grain_1 ^ 0x9fb21c65u) + 0xd6e8feb9u + 0x68e31da4u;
+    let grain_9 = (grain_8 ^ (grain_8 >> 16u)) * 0x7feb352du;
+    let grain_10 = (grain_9 ^ (grain_9 >> 15u)) * 0x846ca68bu;
+    let grain_11 = value_noise_smoother_tiled_with_gradient(position.x * 8.0, position.y * 8.0, 8.0, 8.0, 0.125, 0.125, grain_10 ^ (grain_10 >> 16u));
+    let grain_12 = clamp(grain_6 * -6.814815 + 1.8518518, 0.0, 1.0);
+    let hills_4 = hills_2 * mix(0.5, grain_5.x, grain_7) + hills_3 * mix(0.5, grain_11.x, grain_12);
     let hills_5 = hills_2 * (parameters.gain * parameters.gain);
-    let grain_6 = value_noise_smoother_tiled_with_gradient(position.x * 16.0, position.y * 16.0, 16.0, 16.0, 0.0625, 0.0625, 0x4a9c2de6u);
-    let grain_7 = clamp(grain_2 * -13.62963 + 1.8518518, 0.0, 1.0);
-    let hills_6 = hills_4 + hills_5 * mix(0.5, grain_6.x, grain_7);
-    let grain_8 = clamp(grain_2 * -2.3000002 + 1.2500001, 0.0, 1.0);
-    let grain_9 = clamp(grain_2 * -4.6000004 + 1.2500001, 0.0, 1.0);
-    let hills_7 = hills_2 * (grain_8 * (grain_1.y * 4.0)) + hills_3 * (grain_9 * (grain_4.y * 8.0));
-    let grain_10 = clamp(grain_2 * -9.200001 + 1.2500001, 0.0, 1.0);
-    let hills_8 = hills_7 + hills_5 * (grain_10 * (grain_6.y * 16.0));
+    let grain_13 = (grain_1 ^ 0x3f6438cau) + 0xadd1fd72u + 0x68e31da4u;
+    let grain_14 = (grain_13 ^ (grain_13 >> 16u)) * 0x7feb352du;
+    let grain_15 = (grain_14 ^ (grain_14 >> 15u)) * 0x846ca68bu;
+    let grain_16 = value_noise_smoother_tiled_with_gradient(position.x * 16.0, position.y * 16.0, 16.0, 16.0, 0.0625, 0.0625, grain_15 ^ (grain_15 >> 16u));
+    let grain_17 = clamp(grain_6 * -13.62963 + 1.8518518, 0.0, 1.0);
+    let hills_6 = hills_4 + hills_5 * mix(0.5, grain_16.x, grain_17);
+    let grain_18 = clamp(grain_6 * -2.3000002 + 1.2500001, 0.0, 1.0);
+    let grain_19 = clamp(grain_6 * -4.6000004 + 1.2500001, 0.0, 1.0);
+    let hills_7 = hills_2 * (grain_18 * (grain_5.y * 4.0)) + hills_3 * (grain_19 * (grain_11.y * 8.0));
+    let grain_20 = clamp(grain_6 * -9.200001 + 1.2500001, 0.0, 1.0);
+    let hills_8 = hills_7 + hills_5 * (grain_20 * (grain_16.y * 16.0));
     let bumps_1 = hills_8 * -0.1;
-    let hills_9 = hills_2 * (grain_8 * (grain_1.z * 4.0)) + hills_3 * (grain_9 * (grain_4.z * 8.0));
-    let hills_10 = hills_9 + hills_5 * (grain_10 * (grain_6.z * 16.0));
+    let hills_9 = hills_2 * (grain_18 * (grain_5.z * 4.0)) + hills_3 * (grain_19 * (grain_11.z * 8.0));
+    let hills_10 = hills_9 + hills_5 * (grain_20 * (grain_16.z * 16.0));
     let bumps_2 = hills_10 * 0.1;
     let bumps_3 = bumps_1 * bumps_1 + (bumps_2 * bumps_2 + 1.0);
     let bumps_4 = 1.0 / sqrt(bumps_3);

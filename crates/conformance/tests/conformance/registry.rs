@@ -140,9 +140,12 @@ fn second_derivatives_equal_differences() {
                 let kind =
                     matgraph::nodes::find(batch.file["nodes"][node]["type"].as_str().unwrap())
                         .unwrap();
-                // The reference of these is a difference already.
+                // The reference of these is a difference already, as is that of an eroded fractal.
                 if differentiates(kind) {
                     return None;
+                }
+                if batch.file["nodes"][node].get("erosion").is_some() {
+                    continue;
                 }
                 let (part, slope) = (format!("{name} part"), format!("{name} slope"));
                 batch.file["nodes"][&part] = serde_json::json!({ "type": "split", "value": wire });

@@ -62,7 +62,7 @@ fn far_faults(batch: &Batch) -> Faults {
         (program.uniforms(&batch.settings).unwrap(), batch.axes(), Vec::new());
     let (cpu, mut gpu, rebased) =
         (cpu(&program, &uniforms), gpu(&program, &uniforms), Rebased::new(&program, true));
-    for place in PLACES {
+    for place in PLACES.map(|[x, y, z]| [x, y, if axes == 3 { z } else { 0.0 }]) {
         let (grid, origin) = (grid_at(place), Origin::at(place.map(f64::round)));
         let points = exact_points(&grid);
         let parts =
@@ -224,7 +224,8 @@ fn the_worlds_are_canonical_and_alike_on_both_back_ends() {
         let program = graph.compile(&Options::default()).unwrap();
         let (uniforms, grid) = (
             program.uniforms(&Default::default()).unwrap(),
-            Grid::between([0.0, -3.0, 6_371_000.0], [300.0, 4.0, 6_371_000.0], [64, 64, 1]),
+            // Across the ground of a flat world, and of a planet.
+            Grid::between([6_370_850.0, -30.0, 0.0], [6_371_150.0, 40.0, 0.0], [64, 64, 1]),
         );
         let [expected, found] = [
             cpu_grid(&cpu(&program, &uniforms), &grid),

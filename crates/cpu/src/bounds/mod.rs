@@ -124,6 +124,7 @@ impl BoundsPlan {
         region: [Interval; 3],
         instruction_set: InstructionSet,
         results: &mut [Interval],
+        record: fn(&mut Interval, Interval),
     ) {
         SCRATCH.with_borrow_mut(|scratch| {
             self.grow(scratch);
@@ -172,7 +173,7 @@ impl BoundsPlan {
                 // A sample that overflows comes out as 0.
                 let range = scratch.known[channel.index()].range();
                 let may_overflow = range.size() == f32::INFINITY;
-                *result = if may_overflow { range.union(range.constant(0.0)) } else { range };
+                record(result, if may_overflow { range.union(range.constant(0.0)) } else { range });
             }
         });
     }

@@ -34,7 +34,7 @@ fn typed_values_may_leave_the_slider_and_are_kept_when_another_node_is_clicked()
     let nodes = desk.saved()["nodes"].take();
     assert_eq!(
         nodes["Hügel"],
-        json!({ "type": "fractal", "source": "@grain", "octaves": 16, "lacunarity": 12.25 })
+        json!({ "type": "fractal", "source": "@grain", "octaves": 32, "lacunarity": 12.25 })
     );
     assert_eq!(nodes["tint"]["value"], "@Hügel");
     assert!(nodes["grain"]["seed"].as_u64().unwrap() > 0);

@@ -188,5 +188,5 @@ fn the_flat_view_shows_any_slice_at_any_place() {
     desk.settle();
     desk.0.event(Event::PointerMoved(desk.rect("2D picture").center()));
     desk.step();
-    assert!(desk.shows("value  4000  3  -250"));
+    assert!(desk.shows("value  4000  3.000  -250.0"));
 }

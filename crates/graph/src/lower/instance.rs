@@ -91,7 +91,11 @@ impl<'a, 'b> Instance<'a, 'b> {
             _ if is_given => {
                 kind.sources().map(|source| self.lowering.tracer.source(source)).collect()
             }
-            Geometry::Position => root.position.to_vec(),
+            Geometry::Position => {
+                // Its slope does not come by way of this context's position.
+                self.lowering.has_inner_slopes.update(|so_far| so_far || self.number != 0);
+                root.position.to_vec()
+            }
             Geometry::Normal => (0..3)
                 .map(|axis| self.constant(f32::from(axis == self.lowering.order()[2])))
                 .collect(),
