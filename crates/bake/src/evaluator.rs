@@ -62,7 +62,7 @@ pub trait Evaluator: Send {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DeviceError {
     /// None of the wanted kind was found.
-    #[error("no GPU adapter was found: install a Vulkan, Metal or DirectX 12 driver")]
+    #[error("no GPU adapter was found: install a Vulkan, Metal, DirectX 12 or OpenGL driver")]
     NoAdapter,
     /// A sample is more than a shader can safely do.
     #[error("the graph is over the GPU's limit of {limit} {what}; evaluate it on the CPU")]

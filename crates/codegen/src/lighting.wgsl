@@ -86,15 +86,29 @@ fn encode_srgb(color: vec3f) -> vec3f {
     return mix(12.92 * color, curve, step(vec3f(0.0031308), color));
 }
 
-// The sRGB colour of a surface. Its finish is occlusion, roughness and metallic, each in 0..1. The
-// key is the direction towards the key light, and then the share of that light which arrives.
-fn shade(albedo: vec3f, finish: vec3f, emission: vec3f, bent: vec3f, eye: vec3f, key: vec4f) -> vec3f {
+// A bent normal can face away from the eye, where no visible surface does.
+fn visible_normal(bent: vec3f, eye: vec3f) -> vec3f {
+    return normalize(bent + eye * max(0.03 - dot(bent, eye), 0.0));
+}
+
+// A rough lobe leans from the mirror direction towards the normal.
+fn mirror_direction(normal: vec3f, eye: vec3f, roughness: f32) -> vec3f {
+    let width: f32 = roughness * roughness;
+    return normalize(mix(reflect(-eye, normal), normal, width * width));
+}
+
+fn studio_blur(roughness: f32) -> f32 {
+    return 0.015 + DIFFUSE_BLUR * (1.0 - exp(-2.6 * roughness * roughness));
+}
+
+// The light that a surface reflects. Its finish is occlusion, roughness and metallic, each in 0..1.
+// The surroundings give the ambient light about its normal and the mirrored light. The key is the
+// direction towards the key light, and then its width.
+fn reflected(albedo: vec3f, finish: vec3f, normal: vec3f, eye: vec3f, ambient: vec3f, mirrored: vec3f, key: vec4f, key_color: vec3f) -> vec3f {
     let occlusion: f32 = finish.x;
     let roughness: f32 = finish.y;
     let metallic: f32 = finish.z;
     let width: f32 = roughness * roughness;
-    // A bent normal can face away from the eye, where no visible surface does.
-    let normal: vec3f = normalize(bent + eye * max(0.03 - dot(bent, eye), 0.0));
     let facing: f32 = clamp(dot(normal, eye), 0.0, 1.0);
 
     let reflectance: vec3f = mix(vec3f(0.04), albedo, metallic);
@@ -104,16 +118,18 @@ fn shade(albedo: vec3f, finish: vec3f, emission: vec3f, bent: vec3f, eye: vec3f,
     let specular: vec3f = (reflectance * table.x + table.y) * bounces;
     let diffuse: vec3f = albedo * (1.0 - metallic) * (1.0 - specular);
 
-    // A rough lobe leans from the mirror direction towards the normal.
-    let mirror: vec3f = normalize(mix(reflect(-eye, normal), normal, width * width));
-    let blur: f32 = 0.015 + DIFFUSE_BLUR * (1.0 - exp(-2.6 * width));
     // Lagarde's specular occlusion.
     let open: f32 = clamp(pow(facing + occlusion, exp2(-16.0 * width - 1.0)) - 1.0 + occlusion, 0.0, 1.0);
-    var light: vec3f = diffuse * studio(normal, DIFFUSE_BLUR) * occlusion;
-    light += specular * studio(mirror, blur) * open;
+    let shine: vec3f = highlight(normal, eye, key.xyz, length(vec2f(width, key.w)), reflectance) * bounces;
+    let arriving: vec3f = key_color * clamp(dot(normal, key.xyz), 0.0, 1.0);
+    return diffuse * ambient * occlusion + specular * mirrored * open + (diffuse + shine) * arriving;
+}
 
-    let shine: vec3f = highlight(normal, eye, key.xyz, length(vec2f(width, KEY_WIDTH)), reflectance) * bounces;
-    let arriving: vec3f = KEY_COLOR * clamp(dot(normal, key.xyz), 0.0, 1.0) * key.w;
-    light += (diffuse + shine) * arriving + max(emission, vec3f(0.0));
-    return encode_srgb(tone_map(light));
+// The sRGB colour of a surface in the studio. The key is the direction towards the key light, and then
+// the share of that light which arrives.
+fn shade(albedo: vec3f, finish: vec3f, emission: vec3f, bent: vec3f, eye: vec3f, key: vec4f) -> vec3f {
+    let normal: vec3f = visible_normal(bent, eye);
+    let mirrored: vec3f = studio(mirror_direction(normal, eye, finish.y), studio_blur(finish.y));
+    let light: vec3f = reflected(albedo, finish, normal, eye, studio(normal, DIFFUSE_BLUR), mirrored, vec4f(key.xyz, KEY_WIDTH), KEY_COLOR * key.w);
+    return encode_srgb(tone_map(light + max(emission, vec3f(0.0))));
 }

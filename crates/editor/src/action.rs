@@ -6,8 +6,10 @@ use matgraph::NodeId;
 use matgraph_examples::Example;
 
 use crate::command::Command;
-use crate::document::{Edit, Item, Sink};
+use crate::dialogs::Naming;
+use crate::document::{Attach, Edit, Item, Sink};
 use crate::files::Orphan;
+use crate::picker::Purpose;
 
 pub(crate) enum Action {
     Edit(Edit),
@@ -21,17 +23,31 @@ pub(crate) enum Action {
     View(NodeId, String),
     /// Goes back out, until this many groups are entered.
     Leave(usize),
-    /// Adds a node in the middle of the view.
-    AddHere(String),
-    /// Asks for the image or the font of an input.
-    PickFile(Sink),
-    /// Asks for the file of an import.
-    PickImport(String),
+    /// Selects the wire that ends there, and nothing else.
+    SelectWire(Sink),
+    /// Adds a node at a place, or else in the middle of the view.
+    Add(Addition, Option<egui::Pos2>, Option<Attach>),
+    /// Asks for a file or a folder.
+    Pick(Purpose),
+    AskName(Naming),
+    /// Takes a folder out of the library.
+    ForgetFolder(PathBuf),
+    /// Shows the document of this number, or the start screen.
+    ShowTab(Option<u64>),
     SetTime(f64),
     Command(Command),
-    /// Leaves the document, after asking about any unsaved edits.
+    /// Opens or closes a document, after asking about any edits that would be lost.
     Go(Destination),
     Notify(String),
+}
+
+/// What the library offers.
+#[derive(Clone)]
+pub(crate) enum Addition {
+    /// A `type` that the document knows.
+    Kind(String),
+    /// A graph file, or a group in it, which is imported first.
+    File(PathBuf, Option<String>),
 }
 
 pub(crate) enum Destination {
@@ -39,7 +55,7 @@ pub(crate) enum Destination {
     File(PathBuf),
     Example(Example),
     Recovered(Orphan),
-    Start,
+    Close,
     Quit,
 }
 

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use egui::{Rect, ViewportCommand, vec2};
 
-use crate::action::{Action, Destination};
+use crate::action::{Action, Addition, Destination};
 use crate::command::Command;
-use crate::dialogs::Purpose;
 use crate::dock::{self, Pane};
-use crate::document::{Edit, Frame, History, Item, Refusal, measure, moved_text};
+use crate::document::{
+    Alignment, Attach, Edit, Frame, History, Item, Refusal, measure, moved_text,
+};
 use crate::editor::{Editor, Open};
+use crate::picker::Purpose;
 
 impl Editor {
     /// Edits with the same `gesture` are one step to undo.
@@ -22,8 +24,12 @@ impl Editor {
     fn try_to_apply(&mut self, action: Action, gesture: Option<u64>) -> Result<(), Refusal> {
         match (action, &mut self.open) {
             (Action::Go(destination), _) => self.go(destination),
-            (Action::PickFile(sink), _) => self.pick(Purpose::File(sink)),
-            (Action::PickImport(name), _) => self.pick(Purpose::Import(Some(name))),
+            (Action::Pick(purpose), _) => self.pick(purpose),
+            (Action::ShowTab(number), _) => self.show_tab(number),
+            (Action::ForgetFolder(folder), _) => {
+                self.preferences.folders.retain(|other| *other != folder);
+                self.preferences.store(&self.home);
+            }
             (Action::Notify(text), _) => self.notices.tell(text),
             (Action::Command(command), open) => {
                 if command.is_enabled(open.as_ref().map(|open| &open.session)) {
@@ -33,6 +39,10 @@ impl Editor {
             (_, None) => {}
             (Action::Edit(edit), Some(open)) => open.session.edit(edit, gesture)?,
             (Action::Select(items), Some(open)) => open.session.select(items),
+            (Action::SelectWire(sink), Some(open)) => open.session.select_wire(sink),
+            (Action::AskName(naming), Some(open)) => {
+                self.question = Some(naming.question(&open.session))
+            }
             (Action::Leave(depth), Some(open)) => open.session.leave(depth),
             (Action::SetTime(time), Some(open)) => open.session.time = time,
             (Action::View(id, output), Some(open)) => {
@@ -45,28 +55,67 @@ impl Editor {
                     panes.canvas.fit(session, &[item]);
                 }
             }
-            (Action::AddHere(kind), Some(Open { session, panes, .. })) => {
-                let mut at =
-                    panes.canvas.place(session) - vec2(measure::WIDTH, measure::PICTURE) / 2.0;
-                while session.layout().positions.values().any(|other| other.distance(at) < 8.0) {
-                    at += vec2(28.0, 28.0);
-                }
-                session.edit(Edit::Add { kind, choice: None, at, attach: None }, None)?;
-            }
+            (Action::Add(addition, at, attach), Some(_)) => self.add(addition, at, attach)?,
         }
         Ok(())
+    }
+
+    fn add(
+        &mut self,
+        addition: Addition,
+        at: Option<egui::Pos2>,
+        attach: Option<Attach>,
+    ) -> Result<(), Refusal> {
+        let (file, kind) = match addition {
+            Addition::Kind(kind) => (None, Some(kind)),
+            Addition::File(path, group) => (Some(self.name_of(&path)), group),
+        };
+        let Some(Open { session, panes, file: own, .. }) = &mut self.open else { return Ok(()) };
+        // The import and the node are one step to undo.
+        let gesture = Some(u64::MAX - self.context.cumulative_frame_nr());
+        let is_own = |file: &String| {
+            own.path().is_some_and(|own| *file == crate::files::name_from(own, own))
+        };
+        let kind = match file.filter(|file| !is_own(file)) {
+            None => {
+                kind.ok_or_else(|| Refusal("a graph cannot be used inside itself".to_owned()))?
+            }
+            Some(file) => {
+                let name = |graph: &matgraph::Graph| {
+                    graph
+                        .imports
+                        .iter()
+                        .find(|(_, known)| **known == file)
+                        .map(|(name, _)| name.clone())
+                };
+                if name(session.graph()).is_none() {
+                    session.edit(Edit::Import(file.clone()), gesture)?;
+                }
+                name(session.graph()).into_iter().chain(kind).collect::<Vec<_>>().join(".")
+            }
+        };
+        let at = at.unwrap_or_else(|| {
+            let mut at = panes.canvas.place(session) - vec2(measure::WIDTH, measure::PICTURE) / 2.0;
+            while session.layout().positions.values().any(|other| other.distance(at) < 8.0) {
+                at += vec2(28.0, 28.0);
+            }
+            at
+        });
+        session.edit(Edit::Add { kind, choice: None, at, attach }, gesture)
     }
 
     fn run(&mut self, command: Command) -> Result<(), Refusal> {
         match command {
             Command::New => self.go(Destination::New),
-            Command::Close => self.go(Destination::Start),
+            Command::Close => self.go(Destination::Close),
             Command::Quit => self.go(Destination::Quit),
             Command::Open => self.pick(Purpose::Open),
             Command::Import => self.pick(Purpose::Import(None)),
             Command::Save => self.save(None),
             Command::SaveAs => self.pick(Purpose::Save(None)),
             Command::Paste => self.context.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::NextTab => self.step_tabs(1),
+            Command::PreviousTab => self.step_tabs(-1),
             Command::ResetPanes => self.preferences.panes = dock::usual_arrangement(),
             _ => return self.run_on_document(command),
         }
@@ -105,6 +154,16 @@ impl Editor {
                     session.edit(Edit::Remove { items, reconnect: false }, None)?;
                 }
             }
+            Command::Delete if let Some(sink) = session.selected_wire().cloned() => {
+                session.edit(Edit::Cut(vec![sink]), None)?
+            }
+            Command::AlignRow => session.edit(Edit::Align(items, Alignment::Row), None)?,
+            Command::AlignColumn => session.edit(Edit::Align(items, Alignment::Column), None)?,
+            Command::Distribute => session.edit(Edit::Align(items, Alignment::Even), None)?,
+            Command::Find => {
+                dock::reveal(&mut self.preferences.panes, Pane::Graph);
+                panes.canvas.open_find(session);
+            }
             Command::Delete | Command::Dissolve => session
                 .edit(Edit::Remove { items, reconnect: command == Command::Dissolve }, None)?,
             Command::Duplicate => session.edit(Edit::Duplicate(items), None)?,
@@ -139,6 +198,7 @@ impl Editor {
             }
             Command::New | Command::Close | Command::Quit | Command::Open | Command::Import => {}
             Command::Save | Command::SaveAs | Command::Paste | Command::ResetPanes => {}
+            Command::NextTab | Command::PreviousTab => {}
         }
         Ok(())
     }

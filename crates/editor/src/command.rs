@@ -43,6 +43,8 @@ commands! {
     Export "Export…" (COMMAND + E),
     ExportAgain "Export again" (+ F5),
     Close "Close" (COMMAND + W),
+    NextTab "Next tab" (CTRL + PageDown),
+    PreviousTab "Previous tab" (CTRL + PageUp),
     Quit "Quit" (COMMAND + Q),
     Undo "Undo" (COMMAND + Z),
     Redo "Redo" (COMMAND SHIFT + Z),
@@ -53,7 +55,8 @@ commands! {
     Delete "Delete" (+ Delete),
     Dissolve "Delete and reconnect" (ALT + Delete),
     SelectAll "Select all" (COMMAND + A),
-    AddNode "Add node…" (SHIFT + A),
+    AddNode "Add node…" (+ Space),
+    Find "Find a node…" (COMMAND + F),
     Rename "Rename" (+ F2),
     Mute "Mute" (+ M),
     AddFrame "Frame with a comment" (+ C),
@@ -62,14 +65,18 @@ commands! {
     Enter "Enter group" (+ I),
     Leave "Leave group" (+ U),
     Arrange "Arrange automatically" (+ L),
+    AlignRow "Align in a row" (+ H),
+    AlignColumn "Align in a column" (+ V),
+    Distribute "Space evenly" (+ E),
     Fit "Zoom to fit" (+ Home),
     FitSelection "Zoom to selection" (+ F),
-    Play "Play or pause" (+ Space),
+    Play "Play or pause" (SHIFT + Space),
     ResetPanes "Reset panes",
 }
 
 /// The other keys that people reach for.
-const ALIASES: [(Modifiers, Key, Command); 5] = [
+const ALIASES: [(Modifiers, Key, Command); 6] = [
+    (Modifiers::SHIFT, Key::A, Command::AddNode),
     (Modifiers::NONE, Key::X, Command::Delete),
     (Modifiers::SHIFT, Key::D, Command::Duplicate),
     (Modifiers::COMMAND, Key::Y, Command::Redo),
@@ -81,13 +88,19 @@ impl Command {
     /// Whether it has anything to act on.
     pub(crate) fn is_enabled(self, session: Option<&Session>) -> bool {
         let Some(session) = session else {
-            return matches!(self, Self::New | Self::Open | Self::Quit);
+            return matches!(
+                self,
+                Self::New | Self::Open | Self::Quit | Self::NextTab | Self::PreviousTab
+            );
         };
         let selection = session.selection();
         let is_own = |item: &Item| matches!(item, Item::Node(_) | Item::Frame(_));
         match self {
             Self::Undo => session.history().can_undo(),
             Self::Redo => session.history().can_redo(),
+            Self::Delete if session.selected_wire().is_some() => true,
+            Self::AlignRow | Self::AlignColumn => selection.len() > 1,
+            Self::Distribute => selection.len() > 2,
             Self::Cut | Self::Copy | Self::Duplicate | Self::Delete => selection.iter().any(is_own),
             Self::Dissolve | Self::Mute | Self::Group => !session.selected_nodes().is_empty(),
             Self::Rename => matches!(selection, [only] if is_own(only)),
@@ -101,7 +114,19 @@ impl Command {
     /// Whether it works while text is being typed.
     fn is_global(self) -> bool {
         use Command::*;
-        matches!(self, New | Open | Save | SaveAs | Export | ExportAgain | Close | Quit)
+        matches!(
+            self,
+            New | Open
+                | Save
+                | SaveAs
+                | Export
+                | ExportAgain
+                | Close
+                | Quit
+                | Find
+                | NextTab
+                | PreviousTab
+        )
     }
 
     pub(crate) fn menu_item(self, ui: &mut Ui, session: Option<&Session>, actions: &mut Actions) {
@@ -114,29 +139,42 @@ impl Command {
         }
     }
 
+    fn of_key(modifiers: Modifiers, key: Key) -> Option<Self> {
+        let keys = Self::ALL
+            .iter()
+            .filter_map(|&it| it.shortcut().map(|keys| (keys.modifiers, keys.logical_key, it)));
+        keys.chain(ALIASES)
+            .find(|&(held, wanted, _)| wanted == key && modifiers.matches_exact(held))
+            .map(|(.., command)| command)
+    }
+
+    /// Whether a key's command leads to a field that is typed in next.
+    pub(crate) fn opens_a_field(modifiers: Modifiers, key: Key) -> bool {
+        use Command::*;
+        matches!(
+            Self::of_key(modifiers, key),
+            Some(AddNode | Find | Rename | AddFrame | Open | Save | SaveAs)
+        )
+    }
+
     /// The commands whose keys were pressed. A paste comes with its text, and is left to the canvas.
     pub(crate) fn pressed(context: &egui::Context) -> Vec<Self> {
         let (is_typing, has_focus) =
             (context.text_edit_focused(), context.egui_wants_keyboard_input());
-        let keys = Self::ALL
-            .iter()
-            .filter_map(|&it| it.shortcut().map(|keys| (keys.modifiers, keys.logical_key, it)));
-        let keys = keys.chain(ALIASES).filter(|&(.., command)| command != Self::Paste);
         let mut found = Vec::new();
         context.input_mut(|input| {
             input.events.retain(|event| {
                 let command = match *event {
                     Event::Cut => Some(Self::Cut),
                     Event::Copy => Some(Self::Copy),
-                    Event::Key { key, pressed: true, modifiers, .. } => keys
-                        .clone()
-                        .find(|&(held, wanted, _)| wanted == key && modifiers.matches_exact(held))
-                        .map(|(.., command)| command),
+                    Event::Key { key, pressed: true, modifiers, .. } => {
+                        Self::of_key(modifiers, key).filter(|&it| it != Self::Paste)
+                    }
                     _ => None,
                 };
                 let command = command.filter(|command| match command {
                     // A button takes Space, and a ramp or a curve Delete.
-                    Self::Play | Self::Delete => !has_focus,
+                    Self::AddNode | Self::Play | Self::Delete => !has_focus,
                     _ => !is_typing || command.is_global(),
                 });
                 found.extend(command);

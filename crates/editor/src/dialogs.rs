@@ -1,13 +1,14 @@
-//! Questions that must be answered before editing goes on, and the file picker.
+//! Questions that must be answered before editing goes on.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use egui::{Align, Align2, Id, Layout, Modal, ScrollArea};
-use egui_file_dialog::{DialogState, FileDialog};
+use egui::{Align, Id, Key, Layout, Modal, ScrollArea, TextEdit};
+use matgraph::{NodeId, free_name};
 
 use crate::action::Destination;
-use crate::document::Sink;
+use crate::document::Edit;
 use crate::files::Orphan;
+use crate::session::Session;
 use crate::widgets;
 
 pub(crate) enum Question {
@@ -20,6 +21,8 @@ pub(crate) enum Question {
     /// Asked before saving over a file that the user has not seen.
     Overwrite(PathBuf, Option<Destination>),
     Recover(Orphan),
+    /// With what has been typed so far.
+    Name(Naming, String),
     /// What could not be done, and why.
     Failure(String, String),
 }
@@ -33,8 +36,8 @@ pub(crate) enum Answer {
 
 impl Question {
     /// `name` is the open document's.
-    pub(crate) fn ask(&self, context: &egui::Context, name: &str) -> Option<Answer> {
-        let (title, text, buttons) = match self {
+    pub(crate) fn ask(&mut self, context: &egui::Context, name: &str) -> Option<Answer> {
+        let (title, text, buttons) = match &*self {
             Self::Unsaved(_) => (
                 format!("Save the changes to {name}?"),
                 "If you don't, they will be lost.".to_owned(),
@@ -63,6 +66,16 @@ impl Question {
                 ),
                 ["Recover", "Discard", "Later"],
             ),
+            Self::Name(Naming::Input(_, input), _) => (
+                format!("Expose “{input}”"),
+                "Others will set it by this name.".to_owned(),
+                ["Expose", "", "Cancel"],
+            ),
+            Self::Name(Naming::Variant, _) => (
+                "Save a variant".to_owned(),
+                "It keeps the present value of every parameter.".to_owned(),
+                ["Save the variant", "", "Cancel"],
+            ),
             Self::Failure(title, text) => (title.clone(), text.clone(), ["OK", "", ""]),
         };
         let modal =
@@ -73,6 +86,18 @@ impl Question {
             ScrollArea::vertical()
                 .max_height(320.0)
                 .show(ui, |ui| ui.add(egui::Label::new(text).selectable(true)));
+            if let Self::Name(_, name) = self {
+                let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
+                let field = widgets::named(
+                    ui.add(TextEdit::singleline(name).desired_width(f32::INFINITY)),
+                    "New name",
+                );
+                if is_entered && field.lost_focus() {
+                    return Some(Answer::Yes);
+                } else if ui.memory(|memory| memory.focused().is_none()) {
+                    widgets::focus_all(&field);
+                }
+            }
             ui.add_space(10.0);
             let row = ui.allocate_ui_with_layout(
                 egui::vec2(420.0, 0.0),
@@ -99,46 +124,31 @@ impl Question {
     }
 }
 
-pub(crate) enum Purpose {
-    Open,
-    /// And then to go on there.
-    Save(Option<Destination>),
-    ExportFolder,
-    /// The image or the font of an input.
-    File(Sink),
-    /// The file of this import, or of a new one.
-    Import(Option<String>),
+/// What a name is asked for.
+pub(crate) enum Naming {
+    /// An input of a node, which is to be exposed.
+    Input(NodeId, String),
+    Variant,
 }
 
-/// Drawn in the window, so that it needs no desktop service.
-pub(crate) struct Picker {
-    dialog: FileDialog,
-    pub(crate) purpose: Purpose,
-}
-
-impl Picker {
-    pub(crate) fn new(purpose: Purpose, folder: &Path, file_name: &str) -> Self {
-        let dialog =
-            FileDialog::new().initial_directory(folder.to_owned()).default_file_name(file_name);
-        let mut dialog =
-            dialog.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).default_size([720.0, 420.0]);
-        match purpose {
-            Purpose::Open | Purpose::Import(_) => {
-                dialog = dialog
-                    .add_file_filter_extensions("Graphs", vec!["json"])
-                    .default_file_filter("Graphs");
-                dialog.pick_file();
+impl Naming {
+    /// With a name to offer.
+    pub(crate) fn question(self, session: &Session) -> Question {
+        let name = match &self {
+            Self::Input(_, input) => free_name(input, |name| {
+                session.document().is_parameter_taken(session.group(), name)
+            }),
+            Self::Variant => {
+                free_name("variant", |name| session.graph().variants.contains_key(name))
             }
-            Purpose::File(_) => dialog.pick_file(),
-            Purpose::Save(_) => dialog.save_file(),
-            Purpose::ExportFolder => dialog.pick_directory(),
-        }
-        Self { dialog, purpose }
+        };
+        Question::Name(self, name)
     }
 
-    /// Once it has closed, gives what was picked.
-    pub(crate) fn show(&mut self, context: &egui::Context) -> Option<Option<PathBuf>> {
-        let is_open = *self.dialog.update(context).state() == DialogState::Open;
-        (!is_open).then(|| self.dialog.take_picked())
+    pub(crate) fn edit(self, name: String) -> Edit {
+        match self {
+            Self::Input(id, input) => Edit::Expose(id, input, Some(name)),
+            Self::Variant => Edit::SaveVariant(name),
+        }
     }
 }

@@ -1,13 +1,12 @@
 //! The panes of an open document, which can be dragged into any arrangement.
 
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use egui::{Color32, Frame, RichText, ScrollArea, Stroke, Ui, Visuals};
 use egui_tiles::{
     Behavior, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
     UiResponse,
 };
-use matgraph_export::Devices;
 use matgraph_gpu::render::Shape;
 
 use crate::action::Actions;
@@ -16,7 +15,7 @@ use crate::inspector::{Inspector, parameters};
 use crate::preview::Thumbnails;
 use crate::session::Session;
 use crate::theme;
-use crate::views::{Cost, Flat, Library, Lit, Shader};
+use crate::views::{Cost, Flat, Graphics, Library, Lit, Shader, Variations};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Pane {
@@ -25,6 +24,7 @@ pub(crate) enum Pane {
     Flat,
     Shader,
     Cost,
+    Variations,
     Inspector,
     Parameters,
     Library,
@@ -35,7 +35,7 @@ pub(crate) fn usual_arrangement() -> Tree<Pane> {
     let mut tiles = Tiles::default();
     let [lit, flat, graph, settings, library] = [
         &[Pane::Lit][..],
-        &[Pane::Flat, Pane::Shader, Pane::Cost],
+        &[Pane::Flat, Pane::Variations, Pane::Shader, Pane::Cost],
         &[Pane::Graph],
         &[Pane::Inspector, Pane::Parameters],
         &[Pane::Library],
@@ -71,7 +71,8 @@ pub(crate) struct Panes {
     pub(crate) canvas: Canvas,
     pub(crate) flat: Flat,
     pub(crate) inspector: Inspector,
-    lit: Lit,
+    pub(crate) lit: Lit,
+    variations: Variations,
     shader: Shader,
     cost: Cost,
     library: Library,
@@ -79,15 +80,16 @@ pub(crate) struct Panes {
 }
 
 impl Panes {
-    pub(crate) fn new(context: &egui::Context, devices: Arc<Devices>, shape: Shape) -> Self {
+    pub(crate) fn new(context: &egui::Context, graphics: &Graphics, shape: Shape) -> Self {
         Self {
             canvas: Canvas::new(),
             flat: Flat::new(context),
             inspector: Inspector::default(),
-            lit: Lit::new(context, devices, shape),
+            lit: Lit::new(context, graphics, shape),
+            variations: Variations::default(),
             shader: Shader::new(context),
             cost: Cost::new(context),
-            library: Library::default(),
+            library: Library::new(context),
             thumbnails: Thumbnails::new(context),
         }
     }
@@ -96,11 +98,11 @@ impl Panes {
         &mut self,
         ui: &mut Ui,
         tree: &mut Tree<Pane>,
-        session: &Session,
+        (session, folders): (&Session, &[PathBuf]),
         actions: &mut Actions,
     ) {
         self.thumbnails.receive(ui.ctx());
-        tree.ui(&mut Showing { panes: self, session, actions }, ui);
+        tree.ui(&mut Showing { panes: self, session, folders, actions }, ui);
         self.thumbnails.order();
     }
 
@@ -109,6 +111,7 @@ impl Panes {
             || self.lit.is_busy()
             || self.shader.is_busy()
             || self.cost.is_busy()
+            || self.library.is_busy()
             || self.thumbnails.is_busy()
     }
 }
@@ -116,12 +119,13 @@ impl Panes {
 struct Showing<'a> {
     panes: &'a mut Panes,
     session: &'a Session,
+    folders: &'a [PathBuf],
     actions: &'a mut Actions,
 }
 
 impl Behavior<Pane> for Showing<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
-        let Self { panes, session, actions } = self;
+        let Self { panes, session, folders, actions } = self;
         ui.painter().rect_filled(ui.max_rect(), 0, theme::PANEL);
         ui.shrink_clip_rect(ui.max_rect());
         let padded = Frame::new().inner_margin(10);
@@ -131,20 +135,26 @@ impl Behavior<Pane> for Showing<'_> {
                 .show(ui, |ui| padded.show(ui, |ui| contents(ui, actions)));
         };
         match pane {
-            Pane::Inspector => {
-                scrolled(ui, &mut |ui, actions| panes.inspector.show(ui, session, actions))
-            }
+            Pane::Inspector => scrolled(ui, &mut |ui, actions| {
+                panes.inspector.show(ui, session, &mut panes.thumbnails, actions)
+            }),
             Pane::Parameters => {
                 scrolled(ui, &mut |ui, actions| _ = parameters::show(ui, session, actions))
             }
             Pane::Graph => panes.canvas.show(ui, session, &mut panes.thumbnails, actions),
-            Pane::Lit => panes.lit.show(ui, session),
+            Pane::Lit => panes.lit.show(ui, session, actions),
+            Pane::Variations => {
+                _ = padded.show(ui, |ui| {
+                    panes.variations.show(ui, session, &mut panes.thumbnails, actions)
+                })
+            }
             Pane::Flat => panes.flat.show(ui, session),
             Pane::Shader => panes.shader.show(ui, session, actions),
             Pane::Cost => _ = padded.show(ui, |ui| panes.cost.show(ui, session, actions)),
             Pane::Library => {
-                _ = padded
-                    .show(ui, |ui| panes.library.show(ui, session, &mut panes.thumbnails, actions))
+                _ = padded.show(ui, |ui| {
+                    panes.library.show(ui, (session, folders), &mut panes.thumbnails, actions)
+                })
             }
         }
         UiResponse::None

@@ -1,23 +1,27 @@
 //! The whole program's state, and one frame of it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use eframe::egui_wgpu::RenderState;
 use egui::{Align, Event, Frame, Layout, Panel, Ui, ViewportCommand, vec2};
 use matgraph::Files;
-use matgraph_export::Devices;
+use matgraph_export::MODEL_EXTENSIONS;
 
 use crate::action::{Action, Actions, Destination};
 use crate::command::Command;
-use crate::dialogs::{Picker, Question};
+use crate::dialogs::Question;
 use crate::dock::Panes;
 use crate::document::Edit;
 use crate::export::Exporter;
 use crate::files::{self, File, Orphan, Preferences};
 use crate::notices::Notices;
+use crate::picker::Picker;
 use crate::session::Session;
 use crate::start::Start;
-use crate::{menus, preview, theme, views};
+use crate::system_fonts::SystemFonts;
+use crate::typeahead::Typeahead;
+use crate::views::Graphics;
+use crate::{menus, theme, views};
 
 /// The node editor, for an [`eframe`] window or any other [`egui`] host.
 pub struct Editor {
@@ -25,8 +29,14 @@ pub struct Editor {
     /// Holds the preferences and the copies of unsaved edits.
     pub(crate) home: PathBuf,
     pub(crate) preferences: Preferences,
-    pub(crate) devices: Arc<Devices>,
+    pub(crate) graphics: Graphics,
+    pub(crate) has_system_dialogs: bool,
+    /// The document in view.
     pub(crate) open: Option<Open>,
+    /// Those of the other tabs.
+    pub(crate) behind: Vec<Open>,
+    /// How many documents have been opened.
+    pub(crate) opened: u64,
     pub(crate) orphans: Vec<Orphan>,
     pub(crate) question: Option<Question>,
     pub(crate) picker: Option<Picker>,
@@ -42,6 +52,8 @@ pub struct Editor {
 
 /// A document, and all that belongs to it.
 pub(crate) struct Open {
+    /// Its place among all that have been opened.
+    pub(crate) number: u64,
     pub(crate) session: Session,
     pub(crate) file: File,
     pub(crate) panes: Panes,
@@ -52,14 +64,37 @@ impl Editor {
     /// Starts on `file`, or else on the start screen. Preferences and copies of unsaved edits are
     /// kept in the folder `home`.
     pub fn new(context: &egui::Context, home: &Path, file: Option<&Path>) -> Self {
+        Self::with_graphics(context, home, file, Graphics::own())
+    }
+
+    /// The same, but its 3D view is evaluated and drawn on the device that egui paints with, and nothing is read back.
+    pub fn on_device(
+        context: &egui::Context,
+        home: &Path,
+        file: Option<&Path>,
+        window: &RenderState,
+    ) -> Self {
+        Self::with_graphics(context, home, file, Graphics::of_window(window, true))
+    }
+
+    pub(crate) fn with_graphics(
+        context: &egui::Context,
+        home: &Path,
+        file: Option<&Path>,
+        graphics: Graphics,
+    ) -> Self {
         theme::install(context);
-        let devices = preview::lit::devices();
+        context.add_plugin(Typeahead::default());
+        context.add_plugin(SystemFonts::new(context));
         let mut editor = Self {
             context: context.clone(),
             home: home.to_owned(),
             preferences: Preferences::load(home),
-            start: Start::new(context, devices.clone()),
-            devices,
+            start: Start::new(context, graphics.adapter.clone()),
+            graphics,
+            has_system_dialogs: false,
+            behind: Vec::new(),
+            opened: 0,
             open: None,
             orphans: files::orphans(home),
             question: None,
@@ -78,12 +113,13 @@ impl Editor {
 
     /// Whether a picture, a check, an autosave or an export is still under way.
     pub fn is_busy(&self) -> bool {
-        self.open.as_ref().map_or(self.start.is_busy(), |open| {
-            open.session.is_busy()
-                || open.panes.is_busy()
-                || open.exporter.is_busy()
-                || open.file.autosave.is_busy()
-        })
+        self.context.with_plugin(|fonts: &mut SystemFonts| fonts.is_busy()) == Some(true)
+            || self.open.as_ref().map_or(self.start.is_busy(), |open| {
+                open.session.is_busy()
+                    || open.panes.is_busy()
+                    || open.exporter.is_busy()
+                    || open.file.autosave.is_busy()
+            })
     }
 
     /// Draws a frame, and acts on its input.
@@ -104,10 +140,19 @@ impl Editor {
             ui.ctx().request_repaint();
         }
         actions.0.into_iter().for_each(|action| self.apply(action, gesture));
-        if let Some(open) = self.open.as_mut() {
+        for open in self.open.iter_mut().chain(&mut self.behind) {
             open.file.protect(open.session.document())
         }
+        let takes_tab = !self.is_asking()
+            && self.open.as_ref().is_some_and(|open| open.panes.canvas.has_pointer());
+        self.context.with_plugin(|typeahead: &mut Typeahead| typeahead.takes_tab = takes_tab);
         self.set_title();
+    }
+
+    fn is_asking(&self) -> bool {
+        self.question.is_some()
+            || self.picker.is_some()
+            || self.open.as_ref().is_some_and(|open| open.exporter.is_open)
     }
 
     /// Turns keys, dropped files and the window's close button into actions.
@@ -118,10 +163,7 @@ impl Editor {
             self.picker = None;
             actions.push(Action::Go(Destination::Quit));
         }
-        if self.question.is_some()
-            || self.picker.is_some()
-            || self.open.as_ref().is_some_and(|open| open.exporter.is_open)
-        {
+        if self.is_asking() {
             return;
         }
         let (mut pressed, is_typing) = (Command::pressed(context), context.text_edit_focused());
@@ -136,21 +178,21 @@ impl Editor {
         let dropped: Vec<PathBuf> = context.input(|input| {
             input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
         });
-        let is_image = |path: &PathBuf| {
-            path.extension().is_some_and(|it| {
-                Files::IMAGE_EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known))
-            })
+        let is_among = |path: &Path, known: &[&str]| {
+            path.extension()
+                .is_some_and(|it| known.iter().any(|known| it.eq_ignore_ascii_case(known)))
         };
-        let names: Vec<String> = dropped.iter().map(|path| self.name_of(path)).collect();
-        match &mut self.open {
-            Some(open) if dropped.iter().all(is_image) => {
-                for (index, name) in names.into_iter().enumerate() {
+        for (index, path) in dropped.into_iter().enumerate() {
+            let name = self.name_of(&path);
+            match &mut self.open {
+                Some(open) if is_among(&path, &Files::IMAGE_EXTENSIONS) => {
                     let at =
                         open.panes.canvas.place(&open.session) + vec2(28.0, 28.0) * index as f32;
                     actions.edit(Edit::AddImage(name, at));
                 }
+                Some(open) if is_among(&path, &MODEL_EXTENSIONS) => open.panes.lit.set_mesh(path),
+                _ => actions.push(Action::Go(Destination::File(path))),
             }
-            _ => actions.0.extend(dropped.first().cloned().map(Destination::File).map(Action::Go)),
         }
         let Some(open) = self.open.as_mut().filter(|_| !is_typing) else {
             return;
@@ -199,11 +241,10 @@ impl Editor {
             egui::MenuBar::new().ui(ui, |ui| {
                 ui.spacing_mut().button_padding.x = 8.0;
                 menus::show(ui, session, &self.preferences, actions);
-                let name = self.open.as_ref().map(Open::title).unwrap_or_default();
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.weak(name));
+                self.show_tab_bar(ui, actions);
             });
         });
-        let Some(Open { session, panes, exporter, .. }) = &mut self.open else {
+        let Some(Open { session, panes, exporter, number, .. }) = &mut self.open else {
             return self.start.show(ui, &self.preferences, &mut self.orphans, actions);
         };
         Panel::bottom("status").frame(bar).show(ui, |ui| {
@@ -214,8 +255,10 @@ impl Editor {
                 });
             });
         });
-        egui::CentralPanel::no_frame()
-            .show(ui, |ui| panes.show(ui, &mut self.preferences.panes, session, actions));
+        let Preferences { panes: tree, folders, .. } = &mut self.preferences;
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            ui.push_id(*number, |ui| panes.show(ui, tree, (session, folders), actions))
+        });
     }
 
     /// The drag or the run of typing that is going on.
@@ -247,7 +290,7 @@ impl Open {
         self.file.is_saved(self.session.document())
     }
 
-    fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         format!("{}{}", self.file.name(), if self.is_saved() { "" } else { " (unsaved)" })
     }
 }

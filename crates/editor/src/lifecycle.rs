@@ -7,12 +7,13 @@ use matgraph::file::read_text;
 use matgraph::{Graph, Input, Problems};
 
 use crate::action::{Action, Destination};
-use crate::dialogs::{Answer, Picker, Purpose, Question};
+use crate::dialogs::{Answer, Question};
 use crate::dock::Panes;
 use crate::document::{Document, Edit};
 use crate::editor::{Editor, Open};
 use crate::export::{Exporter, Request};
 use crate::files::{Change, ENDING, File, Orphan, digest, name_from};
+use crate::picker::{Picker, Purpose};
 use crate::session::Session;
 use crate::start::usual_shape;
 
@@ -32,7 +33,17 @@ impl Editor {
     }
 
     pub(crate) fn go(&mut self, destination: Destination) {
-        match &self.open {
+        let is_at_stake = |open: &&Open| !open.is_saved() || open.exporter.is_busy();
+        if let (Destination::Quit, Some(open)) =
+            (&destination, self.open.iter().chain(&self.behind).find(is_at_stake))
+        {
+            self.show_tab(Some(open.number));
+        }
+        match self
+            .open
+            .as_ref()
+            .filter(|_| matches!(destination, Destination::Close | Destination::Quit))
+        {
             Some(open) if open.exporter.is_busy() => {
                 self.question = Some(Question::Exporting(destination))
             }
@@ -41,7 +52,6 @@ impl Editor {
         }
     }
 
-    /// The open document stays unless the next can be read.
     fn arrive(&mut self, destination: Destination) {
         match destination {
             Destination::New => _ = self.begin(Document::new(Graph::default()), UNTITLED, None),
@@ -51,6 +61,9 @@ impl Editor {
             },
             Destination::File(path) => {
                 let path = absolute(&path);
+                if let Some(open) = self.tab_of(&path) {
+                    return self.show_tab(Some(open.number));
+                }
                 match read_text(&path)
                     .and_then(|text| Ok((Document::parse_at(&text, &path)?, text)))
                 {
@@ -66,6 +79,15 @@ impl Editor {
             Destination::Recovered(orphan) => match Document::parse(&orphan.text) {
                 Ok(document) => {
                     let origin = orphan.origin().cloned();
+                    // It takes the place of the file as it was saved.
+                    if let Some(open) = origin
+                        .as_ref()
+                        .and_then(|it| self.tab_of(&it.path))
+                        .filter(|open| open.is_saved())
+                    {
+                        self.show_tab(Some(open.number));
+                        self.close();
+                    }
                     self.begin(document, UNTITLED, Some(orphan)).file.set_saved(None);
                     if let Some(origin) = origin {
                         self.bind(&origin.path, origin.known);
@@ -73,7 +95,21 @@ impl Editor {
                 }
                 Err(problems) => self.cannot_open("the unsaved edits", &problems),
             },
-            Destination::Start => self.close(),
+            Destination::Close => {
+                let closed = self.open.as_ref().map_or(0, |open| open.number);
+                self.close();
+                self.show_tab(
+                    self.behind
+                        .iter()
+                        .map(|open| open.number)
+                        .min_by_key(|number| number.abs_diff(closed)),
+                );
+            }
+            Destination::Quit if !self.behind.is_empty() => {
+                self.close();
+                self.step_tabs(1);
+                self.go(Destination::Quit);
+            }
             Destination::Quit => {
                 self.close();
                 self.preferences.store(&self.home);
@@ -84,13 +120,32 @@ impl Editor {
     }
 
     fn begin(&mut self, document: Document, name: &str, orphan: Option<Orphan>) -> &mut Open {
-        self.close();
+        // An empty document that nothing has been done to is not worth a tab.
+        if self.open.as_ref().is_some_and(|open| {
+            open.file.path().is_none()
+                && open.is_saved()
+                && open.session.network().nodes().len() == 0
+        }) {
+            self.close();
+        }
+        self.show_tab(None);
+        self.opened += 1;
         let context = &self.context;
-        let panes = Panes::new(context, self.devices.clone(), usual_shape(&document.graph));
+        let panes = Panes::new(context, &self.graphics, usual_shape(&document.graph));
         let (session, mut file) =
             (Session::new(context, document), File::new(context, &self.home, name, orphan));
         file.set_saved(Some(session.document()));
-        self.open.insert(Open { session, file, panes, exporter: Exporter::new(context, None) })
+        self.open.insert(Open {
+            number: self.opened,
+            session,
+            file,
+            panes,
+            exporter: Exporter::new(context, None),
+        })
+    }
+
+    fn tab_of(&self, path: &Path) -> Option<&Open> {
+        self.tabs().into_iter().find(|open| open.file.path() == Some(path))
     }
 
     /// Gives the open document its file, and the choices that it was last exported with.
@@ -143,7 +198,10 @@ impl Editor {
     pub(crate) fn pick(&mut self, purpose: Purpose) {
         let name = self.open.as_ref().map(|open| open.file.name()).filter(|name| name != UNTITLED);
         let name = name.map_or(String::new(), |name| format!("{name}.{ENDING}"));
-        self.picker = Some(Picker::new(purpose, &self.folder(), &name));
+        self.picker = Some(match self.has_system_dialogs {
+            true => Picker::system(&self.context, purpose, &self.folder(), &name),
+            false => Picker::own(purpose, &self.folder(), &name),
+        });
     }
 
     /// Saves, and if that succeeds goes on to `then`.
@@ -159,6 +217,11 @@ impl Editor {
     }
 
     fn write(&mut self, path: &Path, then: Option<Destination>) {
+        if self.behind.iter().any(|other| other.file.path() == Some(path)) {
+            let cause = format!("{} is open in another tab. Close that first.", path.display());
+            self.question = Some(Question::Failure("The file was not saved".to_owned(), cause));
+            return;
+        }
         let Some(open) = &mut self.open else { return };
         let from = Some(open.session.origin()).filter(|&from| from != path);
         let moved =
@@ -224,7 +287,7 @@ impl Editor {
     /// Shows the topmost dialog, and acts on what comes of it.
     pub(crate) fn show_dialogs(&mut self) {
         let context = self.context.clone();
-        if let Some(question) = self.question.take() {
+        if let Some(mut question) = self.question.take() {
             let name = self.open.as_ref().map(|open| open.file.name()).unwrap_or_default();
             match question.ask(&context, &name) {
                 Some(answer) => self.answer(question, answer),
@@ -265,6 +328,10 @@ impl Editor {
             (Question::Recover(orphan), Answer::Yes) => self.arrive(Destination::Recovered(orphan)),
             (Question::Recover(orphan), Answer::No) => orphan.discard(),
             (Question::Recover(orphan), Answer::Cancel) => self.orphans.push(orphan),
+            (Question::Name(naming, name), Answer::Yes) => {
+                self.apply(Action::Edit(naming.edit(name)), None)
+            }
+            (Question::Name(..), Answer::No | Answer::Cancel) => {}
             (Question::Unsaved(_) | Question::Reload(_), Answer::Cancel) => {}
             (Question::Overwrite(..), Answer::No | Answer::Cancel) | (Question::Failure(..), _) => {
             }
@@ -275,7 +342,20 @@ impl Editor {
         self.context.request_repaint();
         match purpose {
             Purpose::Open => self.go(Destination::File(path)),
-            Purpose::File(sink) => {
+            Purpose::Mesh => _ = self.open.as_mut().map(|open| open.panes.lit.set_mesh(path)),
+            Purpose::Environment => {
+                _ = self.open.as_mut().map(|open| open.panes.lit.set_environment(path))
+            }
+            Purpose::LibraryFolder => {
+                let folders = &mut self.preferences.folders;
+                // JSON cannot hold a path that is not Unicode.
+                folders.extend(
+                    Some(absolute(&path))
+                        .filter(|new| !folders.contains(new) && new.to_str().is_some()),
+                );
+                self.preferences.store(&self.home);
+            }
+            Purpose::Image(sink) | Purpose::Font(sink) => {
                 let name = Input::Keyword(self.name_of(&path));
                 self.apply(Action::Edit(Edit::Set(sink, Some(name))), None);
             }

@@ -10,23 +10,37 @@ use crate::session::Session;
 /// Each menu's commands, in the groups that lines part.
 const MENUS: [(&str, &[&[Command]]); 4] = [
     ("File", &[&[New, Open], &[Save, SaveAs], &[Import], &[Export, ExportAgain], &[Close, Quit]]),
-    ("Edit", &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate], &[Delete, Dissolve], &[SelectAll]]),
-    ("Node", &[&[AddNode, AddFrame], &[Rename, Mute], &[Group, Ungroup, Enter, Leave], &[Arrange]]),
-    ("View", &[&[Fit, FitSelection], &[Play], &[ResetPanes]]),
+    (
+        "Edit",
+        &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate], &[Delete, Dissolve], &[SelectAll, Find]],
+    ),
+    (
+        "Node",
+        &[
+            &[AddNode, AddFrame],
+            &[Rename, Mute],
+            &[Group, Ungroup, Enter, Leave],
+            &[Arrange, AlignRow, AlignColumn, Distribute],
+        ],
+    ),
+    ("View", &[&[Fit, FitSelection], &[Play], &[NextTab, PreviousTab], &[ResetPanes]]),
 ];
 
 /// What the mouse does, which no menu can show.
-const GESTURES: [(&str, &str); 10] = [
-    ("Add a node", "Right-click or double-click the canvas"),
+const GESTURES: [(&str, &str); 13] = [
+    ("Add a node", "Space, Tab, or right-click the canvas"),
     ("Wire", "Drag from a socket; let go over nothing to search"),
     ("Unwire", "Drag the wire off its input"),
+    ("Cut wires", "Drag across them with Ctrl and the right button"),
+    ("Reroute", "Drag a wire; double-click its dot to remove that"),
     ("Insert", "Drop a node on a wire, or double-click the wire"),
     ("Select", "Click or drag a box; Shift adds"),
     ("Pan", "Drag with the middle or right button, or with Alt"),
     ("Zoom", "Wheel or pinch"),
     ("Fine change", "Hold Shift while dragging a slider"),
-    ("Type a value", "Click the slider"),
+    ("Type a value", "Click the slider; sums such as 4/2 work"),
     ("Move the light", "Drag the 3D view with the right button"),
+    ("Pan the 3D view", "Drag with the middle button; a double click resets"),
 ];
 
 pub(crate) fn show(

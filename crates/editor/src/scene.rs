@@ -64,8 +64,20 @@ impl Probe {
         Some(Self { graph, value, look, signature: hash((signature, look)) })
     }
 
+    /// The output that shows a graph best.
+    pub(crate) fn color(graph: Arc<Graph>, signature: Signature) -> Option<Self> {
+        let name =
+            matgraph::material::color_output(&graph).or(graph.outputs().keys().next().cloned())?;
+        Self::output(graph, &name, signature)
+    }
+
     pub(crate) fn graph(&self) -> &Graph {
         &self.graph
+    }
+
+    /// The same, of the graph's [`draft`].
+    pub(crate) fn draft(&self) -> Self {
+        Self { graph: draft(&self.graph).into(), ..self.clone() }
     }
 
     /// A program whose only output is the value.
@@ -161,6 +173,19 @@ impl Scene {
         Some(Probe { graph: self.opened.clone(), value, look, signature })
     }
 
+    /// What a node in view is given through a wire.
+    pub(crate) fn probe_input(&self, id: NodeId, input: &str) -> Option<Probe> {
+        let value = self.opened.main.node(self.copy(id)?)?.inputs().get(input)?;
+        let Input::Wire(Wire { node, output }) = value else { return None };
+        let signature = hash((self.signatures.get(node)?, output, "as an input"));
+        Some(Probe {
+            graph: self.opened.clone(),
+            value: value.clone(),
+            look: Look::ByWidth,
+            signature,
+        })
+    }
+
     /// Stands for what a new node of a group or an imported type would show.
     pub(crate) fn signature_of_kind(&self, kind: &str) -> Signature {
         let mut signer = Signer::new(&self.material);
@@ -180,6 +205,28 @@ impl Scene {
     }
 }
 
+/// Stands for all of a graph's outputs.
+pub(crate) fn signature(graph: &Graph) -> Signature {
+    Signer::new(graph).whole()
+}
+
+/// The same, but for its seed and its parameters' values, which need no compiling.
+pub(crate) fn structure(graph: &Graph) -> Signature {
+    let base = hash((graph.domain, graph.loop_seconds.map(f64::to_bits), graph.resolution));
+    let parameters = graph.main.parameters.iter().map(|(name, parameter)| {
+        let numbers = parameter.default.numbers();
+        // Some nodes make room for the greatest value that a parameter is meant to have.
+        let highest = parameter
+            .max
+            .map(|max| numbers.iter().fold(max as f32, |most, &part| most.max(part)).to_bits());
+        (name, numbers.len(), highest)
+    });
+    hash((
+        Signer { base, ignores_parameters: true, ..Signer::new(graph) }.whole(),
+        parameters.collect::<Vec<_>>(),
+    ))
+}
+
 /// The graph with buffers that are quick to build, for thumbnails and first pictures.
 pub(crate) fn draft(graph: &Graph) -> Graph {
     let resolution = Some(graph.resolution.unwrap_or(Graph::RESOLUTION).min(DRAFT_RESOLUTION));
@@ -197,6 +244,7 @@ fn mend(graph: &mut Graph, error: &Problem) -> Option<()> {
         (["outputs", name, ..], _) => drop(network.remove_output(name)),
         (["parameters" | "inputs", name, ..], _) => drop(network.parameters.shift_remove(*name)),
         (["imports", name, ..], _) => drop(graph.imports.shift_remove(*name)),
+        (["variants", name, ..], _) => drop(graph.variants.shift_remove(*name)),
         (["resolution"], _) => graph.resolution = None,
         (["loop"], _) => graph.loop_seconds = None,
         _ => drop(graph.groups.shift_remove(error.group()?)),
@@ -214,6 +262,7 @@ struct Signer<'a> {
     graph: &'a Graph,
     /// Of what all nodes depend on.
     base: Signature,
+    ignores_parameters: bool,
     groups: FxHashMap<&'a str, Signature>,
 }
 
@@ -225,7 +274,19 @@ impl<'a> Signer<'a> {
             graph.loop_seconds.map(f64::to_bits),
             graph.resolution,
         ));
-        Self { graph, base, groups: FxHashMap::default() }
+        Self { graph, base, ignores_parameters: false, groups: FxHashMap::default() }
+    }
+
+    fn whole(mut self) -> Signature {
+        let (main, outputs) = (&self.graph.main, self.graph.outputs());
+        let signatures = self.nodes(main);
+        hash((
+            self.base,
+            outputs
+                .iter()
+                .map(|(name, value)| (name, self.value(main, &signatures, value)))
+                .collect::<Vec<_>>(),
+        ))
     }
 
     fn nodes(&mut self, network: &'a Network) -> FxHashMap<NodeId, Signature> {
@@ -281,6 +342,13 @@ impl<'a> Signer<'a> {
             Input::Color(color) => hash((color.rgb, color.alpha)),
             Input::Wire(wire) => hash((signatures.get(&wire.node), &wire.output)),
             Input::List(items) => hash(items.iter().map(part).collect::<Vec<_>>()),
+            Input::Parameter(name)
+                if self.ignores_parameters
+                    && (std::ptr::eq(network, &self.graph.main)
+                        || !network.parameters.contains_key(name)) =>
+            {
+                hash(name)
+            }
             Input::Parameter(name) => {
                 let find =
                     |name| network.parameters.get(name).or(self.graph.main.parameters.get(name));

@@ -7,7 +7,7 @@ use std::time::Duration;
 use matgraph::{Files, Graph, Network, NodeId, Problem};
 use rustc_hash::FxHashMap;
 
-use crate::document::{Board, CanvasLayout, Document, Edit, History, Item, Refusal};
+use crate::document::{Board, CanvasLayout, Document, Edit, History, Item, Refusal, Sink};
 use crate::files::Links;
 use crate::preview::Worker;
 use crate::scene::Scene;
@@ -20,6 +20,8 @@ pub(crate) struct Session {
     /// The uses of groups that have been entered, outermost first, each with its group.
     path: Vec<(NodeId, String)>,
     selection: Vec<Item>,
+    /// The end of the wire that is selected in their place.
+    wire: Option<Sink>,
     pub(crate) scene: Scene,
     pub(crate) board: Board,
     /// What those two were made from.
@@ -51,6 +53,7 @@ impl Session {
             history: History::new(document),
             path: Vec::new(),
             selection: Vec::new(),
+            wire: None,
             scene: Scene::new(&linked, &[]),
             board,
             source: (graph, Vec::new()),
@@ -193,7 +196,15 @@ impl Session {
     }
 
     pub(crate) fn select(&mut self, items: Vec<Item>) {
-        self.selection = items;
+        (self.selection, self.wire) = (items, None);
+    }
+
+    pub(crate) fn select_wire(&mut self, sink: Sink) {
+        (self.selection, self.wire) = (Vec::new(), Some(sink));
+    }
+
+    pub(crate) fn selected_wire(&self) -> Option<&Sink> {
+        self.wire.as_ref()
     }
 
     pub(crate) fn enter(&mut self, id: NodeId) {
@@ -266,6 +277,9 @@ impl Session {
         }
         let mut selection = std::mem::take(&mut self.selection);
         selection.retain(|&item| self.layout().rect(&self.board, item).is_some());
+        let is_wired =
+            |sink: &Sink| self.board.links.iter().any(|link| self.board.sink(link) == sink);
+        self.wire = self.wire.clone().filter(|sink| selection.is_empty() && is_wired(sink));
         self.selection = selection;
     }
 

@@ -1,6 +1,5 @@
 //! The start screen: the gallery, recent files, and edits that a crash left behind.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use egui::epaint::RectShape;
@@ -11,13 +10,12 @@ use egui::{
 use egui_phosphor::regular as icons;
 use matgraph::Graph;
 use matgraph_examples::ALL as EXAMPLES;
-use matgraph_export::Devices;
-use matgraph_gpu::render::{Shape, View};
+use matgraph_gpu::render::{Shape, Sky, View};
 
 use crate::action::{Action, Actions, Destination};
 use crate::command::Command;
 use crate::files::{Orphan, Preferences};
-use crate::preview::lit::{Request, Studio};
+use crate::preview::lit::{Adapter, Light, Request, Studio, Subject};
 use crate::preview::{Worker, upload};
 use crate::theme;
 use crate::widgets::{self, WHOLE, elided, named, paint};
@@ -38,19 +36,25 @@ pub(crate) fn usual_shape(graph: &Graph) -> Shape {
 }
 
 impl Start {
-    pub(crate) fn new(context: &egui::Context, devices: Arc<Devices>) -> Self {
-        let mut studio = Studio::new(devices);
+    pub(crate) fn new(context: &egui::Context, adapter: Adapter) -> Self {
+        let mut studio = Studio::new(adapter, None);
         let worker = Worker::new(context, move |(index, side): (usize, u32), job| {
             let picture = EXAMPLES[index].text.parse::<Graph>().ok().and_then(|graph| {
-                let view = View { subdivisions: 96, ..View::new(usual_shape(&graph)) };
-                studio.still(&Request {
-                    placement: Default::default(),
-                    graph: graph.into(),
-                    signature: 0,
-                    time: 0.0,
-                    view,
-                    size: [side; 2],
-                })
+                let subject = Subject::Shape(usual_shape(&graph));
+                studio
+                    .still(&Request {
+                        placement: Default::default(),
+                        graph: graph.into(),
+                        signature: index as u64,
+                        focus: Default::default(),
+                        time: 0.0,
+                        view: View::new(&subject.stand_in()),
+                        subject,
+                        subdivisions: 96,
+                        light: Light::Sky(Sky::Studio),
+                        size: [side; 2],
+                    })
+                    .ok()
             });
             job.reply((index, picture));
         });

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use eframe::egui_wgpu::WgpuError;
-use eframe::wgpu::DeviceLostReason;
+use eframe::egui_wgpu::{WgpuError, WgpuSetup};
+use eframe::wgpu::{Backend, DeviceDescriptor, DeviceLostReason, DeviceType};
 
 use crate::Editor;
+use crate::views::Graphics;
 
 /// Why the editor could not start.
 #[derive(Debug, thiserror::Error)]
@@ -18,7 +19,7 @@ pub enum Error {
     NoDisplay(String),
     /// There is nothing to draw with.
     #[error(
-        "the editor needs a graphics adapter, and none was found; install a Vulkan, Metal or DirectX 12 driver, such as Mesa's lavapipe"
+        "the editor needs a graphics adapter, and none was found; install a Vulkan, Metal, DirectX 12 or OpenGL driver, such as Mesa's lavapipe"
     )]
     NoAdapter,
     /// There is nowhere to keep unsaved edits.
@@ -40,9 +41,32 @@ pub fn run(file: Option<&Path>) -> Result<(), Error> {
         .with_inner_size([1600.0, 960.0])
         .with_min_inner_size([800.0, 500.0])
         .with_drag_and_drop(true);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let mut options = eframe::NativeOptions { viewport, ..Default::default() };
+    if let WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
+        // A graph with many filters reads many buffers.
+        setup.device_descriptor = Arc::new(|adapter| DeviceDescriptor {
+            required_limits: adapter.limits(),
+            ..Default::default()
+        });
+    }
     let create: eframe::AppCreator = Box::new(|creation| {
-        let editor = Editor::new(&creation.egui_ctx, folders.data_local_dir(), file);
+        let graphics = match creation
+            .wgpu_render_state
+            .as_ref()
+            .map(|state| (state, state.adapter.get_info()))
+        {
+            Some((state, adapter)) if adapter.device_type != DeviceType::Cpu => {
+                Graphics::of_window(state, true)
+            }
+            Some((state, adapter)) if adapter.backend == Backend::Gl => {
+                Graphics::of_window(state, false)
+            }
+            // On a software adapter the window's frames would queue behind the 3D view's.
+            _ => Graphics::own(),
+        };
+        let mut editor =
+            Editor::with_graphics(&creation.egui_ctx, folders.data_local_dir(), file, graphics);
+        editor.has_system_dialogs = crate::picker::system_has_dialogs();
         let editor = Arc::new(Mutex::new(editor));
         if let Some(state) = &creation.wgpu_render_state {
             let editor = Arc::downgrade(&editor);
@@ -89,7 +113,7 @@ fn lock(editor: &Mutex<Editor>) -> MutexGuard<'_, Editor> {
 /// panic on the lost device, and wgpu again while unwinding, before the last edits were written.
 fn leave(reason: DeviceLostReason, editor: &Weak<Mutex<Editor>>) {
     if let Some(editor) = editor.upgrade().filter(|_| reason != DeviceLostReason::Destroyed) {
-        lock(&editor).open.iter().for_each(|open| open.file.autosave.flush());
+        lock(&editor).tabs().iter().for_each(|open| open.file.autosave.flush());
         eprintln!(
             "error: the GPU was lost; any unsaved edits are kept, and offered when the editor next starts"
         );

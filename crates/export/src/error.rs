@@ -57,6 +57,10 @@ pub enum Error {
     Collision { first: String, second: String, file: String },
     #[error("writing to {} would replace a file that the graph reads", .0.display())]
     IsInput(PathBuf),
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Render(#[from] matgraph_gpu::render::RenderError),
     #[error("cannot write {}", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("cannot watch {}", path.display())]

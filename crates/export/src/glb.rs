@@ -1,9 +1,9 @@
 //! glTF's binary container, and the geometry in it.
 
+use crate::mesh::{Mesh, Point, Shape};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytemuck::Pod;
 use glam::Vec3;
-use matgraph_gpu::render::{Mesh, Point, Shape};
 use serde_json::{Value, json};
 
 const FLOAT: u32 = 5126;

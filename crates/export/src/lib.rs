@@ -37,11 +37,12 @@ pub use bake::{Bake, BakeOptions, Frames, Note, Projection, Region, SpriteSheet,
 pub use encode::Format;
 pub use error::Error;
 pub use matgraph_bake::{Antialias, Backend, Evaluator, Filter, Workload, filter, packing};
-pub use matgraph_gpu::render::Shape;
-pub use mesh::{MeshExport, MeshOptions};
+pub use mesh::{MeshExport, MeshOptions, Shape};
 pub use names::{graph_name, protect_inputs, refuse_collisions};
 pub use packing::{Depth, Preset};
-pub use preview::{ContactSheet, Placement, Surface, SurfacePlan};
+pub use preview::{
+    ContactSheet, ENVIRONMENT_EXTENSIONS, MODEL_EXTENSIONS, read_environment, read_model,
+};
 pub use shader::write_shader;
 pub use staged::{write_new, write_whole};
 pub use watcher::Watcher;

@@ -23,3 +23,9 @@ pub const TEXELS: usize = 1 << 25;
 
 /// The triangles of a mesh, which is held in memory.
 pub const TRIANGLES: usize = 1 << 24;
+
+/// The bytes of a mesh or a panorama that a picture is drawn with.
+pub const SCENE_BYTES: usize = 1 << 30;
+
+/// The triangles in such a mesh.
+pub const MODEL_TRIANGLES: usize = 1 << 22;

@@ -32,35 +32,43 @@ impl Buffers {
     ) -> Result<&[Arc<SharedPlane>], DeviceError> {
         let state = Some(pipeline::state(&pipeline::sources(program.buffers()), uniforms));
         if state != self.state && !program.buffers().is_empty() {
-            self.planes = match &mut self.on_gpu {
-                // Only the CPU's passes keep their precision late in time.
-                Some((passes, cache)) if !uniforms.is_late() => {
-                    let built =
-                        guarded(&gpu.device, || cache.build(passes, program.buffers(), uniforms));
-                    // What a failure leaves behind may be invalid.
-                    built.inspect_err(|_| {
-                        (*passes, *cache) = (GpuPasses::new(gpu), Cache::default())
-                    })?
-                }
-                _ => {
-                    let cpu =
-                        &mut Passes { instruction_set: InstructionSet::best(), go_on: &|| true };
-                    let planes = program
-                        .cache()
-                        .build(cpu, program.buffers(), uniforms)
-                        .expect("nothing stops it");
-                    let shared = |plane| {
-                        self.planes
-                            .iter()
-                            .find(|known| known.is(&plane))
-                            .cloned()
-                            .unwrap_or_else(|| Arc::new(SharedPlane::on_host(plane)))
-                    };
-                    planes.into_iter().map(shared).collect()
-                }
-            };
+            self.planes = self.build(gpu, program, uniforms)?;
             self.state = state;
         }
         Ok(&self.planes)
+    }
+
+    /// The same for any of a graph's programs, which share what their passes have made.
+    pub(crate) fn build(
+        &mut self,
+        gpu: &Gpu,
+        program: &Program,
+        uniforms: &Uniforms,
+    ) -> Result<Vec<Arc<SharedPlane>>, DeviceError> {
+        Ok(match &mut self.on_gpu {
+            // Only the CPU's passes keep their precision late in time.
+            Some((passes, cache)) if !uniforms.is_late() => {
+                let built =
+                    guarded(&gpu.device, || cache.build(passes, program.buffers(), uniforms));
+                // What a failure leaves behind may be invalid.
+                built
+                    .inspect_err(|_| (*passes, *cache) = (GpuPasses::new(gpu), Cache::default()))?
+            }
+            _ => {
+                let cpu = &mut Passes { instruction_set: InstructionSet::best(), go_on: &|| true };
+                let planes = program
+                    .cache()
+                    .build(cpu, program.buffers(), uniforms)
+                    .expect("nothing stops it");
+                let shared = |plane| {
+                    self.planes
+                        .iter()
+                        .find(|known| known.is(&plane))
+                        .cloned()
+                        .unwrap_or_else(|| Arc::new(SharedPlane::on_host(plane)))
+                };
+                planes.into_iter().map(shared).collect()
+            }
+        })
     }
 }

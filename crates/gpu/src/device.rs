@@ -29,15 +29,19 @@ impl Gpu {
         Self { device: device.clone(), queue: queue.clone() }
     }
 
-    /// Opens the fastest adapter of the wanted kind. This can take a second.
+    /// Opens the fastest adapter of the wanted kind: through Vulkan, Metal or DirectX 12, or else OpenGL.
+    /// This can take a second.
     pub fn open(adapters: Adapters) -> Result<Self, DeviceError> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::HighPerformance,
-            ..Default::default()
+        let find = |backends: wgpu::Backends| {
+            let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+            descriptor.backends &= backends;
+            let options = wgpu::RequestAdapterOptions {
+                power_preference: wgpu::PowerPreference::HighPerformance,
+                ..Default::default()
+            };
+            pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&options)).ok()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).ok();
+        let adapter = find(wgpu::Backends::PRIMARY).or_else(|| find(wgpu::Backends::GL));
         let adapter = adapter
             .filter(|adapter| {
                 adapters == Adapters::Any || adapter.get_info().device_type != wgpu::DeviceType::Cpu
@@ -103,6 +107,20 @@ pub(crate) fn upload(
     Ok(buffer)
 }
 
+/// Waits until the GPU has finished a submission.
+pub(crate) fn wait(
+    device: &wgpu::Device,
+    submission: wgpu::SubmissionIndex,
+) -> Result<(), DeviceError> {
+    let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+    // wgpu returns a time-out from here, but panics on a device that is lost.
+    let polled = catch_unwind(AssertUnwindSafe(|| device.poll(wait)));
+    polled
+        .map_err(|_| DeviceError::failed("the device was lost"))?
+        .map(drop)
+        .map_err(DeviceError::failed)
+}
+
 /// A buffer on its way to being readable.
 pub(crate) struct ReadBack {
     buffer: wgpu::Buffer,
@@ -139,12 +157,7 @@ impl ReadBack {
         device: &wgpu::Device,
         read: impl FnOnce(&[u8]) -> T,
     ) -> Result<T, DeviceError> {
-        let wait = wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None };
-        // wgpu returns a time-out from here, but panics on a device that is lost.
-        let polled = catch_unwind(AssertUnwindSafe(|| device.poll(wait)));
-        polled
-            .map_err(|_| DeviceError::failed("the device was lost"))?
-            .map_err(DeviceError::failed)?;
+        wait(device, self.submission)?;
         self.mapped.recv().map_err(DeviceError::failed)?.map_err(DeviceError::failed)?;
         let result = read(&self.buffer.get_mapped_range(..).map_err(DeviceError::failed)?);
         self.buffer.unmap();
@@ -169,4 +182,17 @@ pub fn pipeline(device: &wgpu::Device, text: &str) -> wgpu::ComputePipeline {
         },
         cache: None,
     })
+}
+
+/// Binds resources by their numbers.
+pub(crate) fn bind<'a>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
+) -> wgpu::BindGroup {
+    let entries = &resources
+        .into_iter()
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+        .collect::<Vec<_>>();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
 }

@@ -8,7 +8,7 @@ use matgraph::{Grid, Program, Uniforms};
 use matgraph_codegen::{Compute, Samples, Storage, exceeded_limit};
 
 use crate::DeviceError;
-use crate::device::{pipeline, upload};
+use crate::device::{bind, pipeline, upload};
 use crate::passes::SharedPlane;
 
 /// The most bytes of results in one dispatch. Two are in flight at once.
@@ -20,7 +20,7 @@ const DISPATCH_WORK: u64 = 1 << 33;
 
 pub(crate) struct Kernel {
     compute: Compute,
-    pipeline: wgpu::ComputePipeline,
+    pub(crate) pipeline: wgpu::ComputePipeline,
 }
 
 /// One dispatch: some of the samples of some rows.
@@ -116,18 +116,49 @@ impl Kernel {
         results: &wgpu::Buffer,
     ) -> Result<wgpu::CommandEncoder, DeviceError> {
         let size = [piece.columns.len() as u32, piece.rows.len() as u32];
+        let (settings, inputs) = (
+            self.settings(device, uniforms, size)?,
+            readable(device, bytemuck::cast_slice(inputs))?,
+        );
+        let groups = [0, 1].map(|axis| size[axis].div_ceil(self.compute.coverage[axis]));
+        let mut commands = device.create_command_encoder(&Default::default());
+        run(
+            &mut commands,
+            &self.pipeline,
+            &self.bindings(device, [&settings, &inputs, results], planes)?,
+            groups,
+        );
+        Ok(commands)
+    }
+
+    /// The samples of a row that one workgroup covers.
+    pub(crate) fn coverage(&self) -> u32 {
+        self.compute.coverage[0]
+    }
+
+    /// Its binding 0, for a dispatch of `size` samples.
+    pub(crate) fn settings(
+        &self,
+        device: &wgpu::Device,
+        uniforms: &Uniforms,
+        size: [u32; 2],
+    ) -> Result<wgpu::Buffer, DeviceError> {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
-        let settings =
-            upload(device, bytemuck::cast_slice(&self.compute.settings(uniforms, size)), usage)?;
-        let inputs = readable(device, bytemuck::cast_slice(inputs))?;
-        let mut buffers = vec![&settings, &inputs, results];
+        upload(device, bytemuck::cast_slice(&self.compute.settings(uniforms, size)), usage)
+    }
+
+    /// `own` are its settings, its inputs and its results.
+    pub(crate) fn bindings(
+        &self,
+        device: &wgpu::Device,
+        own: [&wgpu::Buffer; 3],
+        planes: &[Arc<SharedPlane>],
+    ) -> Result<wgpu::BindGroup, DeviceError> {
+        let mut buffers = own.to_vec();
         for &place in &self.compute.buffers {
             buffers.push(planes[place].buffer(device)?);
         }
-        let groups = [0, 1].map(|axis| size[axis].div_ceil(self.compute.coverage[axis]));
-        let mut commands = device.create_command_encoder(&Default::default());
-        record(device, &mut commands, &self.pipeline, &buffers, groups);
-        Ok(commands)
+        Ok(bound(device, &self.pipeline, &buffers))
     }
 }
 
@@ -157,20 +188,32 @@ pub(crate) fn record(
     commands: &mut wgpu::CommandEncoder,
     pipeline: &wgpu::ComputePipeline,
     buffers: &[&wgpu::Buffer],
+    groups: [u32; 2],
+) {
+    run(commands, pipeline, &bound(device, pipeline, buffers), groups);
+}
+
+fn bound(
+    device: &wgpu::Device,
+    pipeline: &wgpu::ComputePipeline,
+    buffers: &[&wgpu::Buffer],
+) -> wgpu::BindGroup {
+    bind(
+        device,
+        &pipeline.get_bind_group_layout(0),
+        (0..).zip(buffers.iter().map(|it| it.as_entire_binding())),
+    )
+}
+
+/// Records a dispatch.
+pub(crate) fn run(
+    commands: &mut wgpu::CommandEncoder,
+    pipeline: &wgpu::ComputePipeline,
+    bindings: &wgpu::BindGroup,
     [across, down]: [u32; 2],
 ) {
-    let entries = (0..).zip(buffers).map(|(binding, buffer)| wgpu::BindGroupEntry {
-        binding,
-        resource: buffer.as_entire_binding(),
-    });
-    let entries: Vec<_> = entries.collect();
-    let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &pipeline.get_bind_group_layout(0),
-        entries: &entries,
-    });
     let mut pass = commands.begin_compute_pass(&Default::default());
     pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, &bindings, &[]);
+    pass.set_bind_group(0, bindings, &[]);
     pass.dispatch_workgroups(across, down, 1);
 }

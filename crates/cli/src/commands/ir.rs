@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use matgraph::Options;
 use matgraph::program::Stage;
-use matgraph::{Options, Settings};
 
 use crate::arguments::choice;
 use crate::console;

@@ -6,6 +6,7 @@ use matgraph::Input;
 use super::stage::{Hit, Stage};
 use crate::action::{Action, Actions};
 use crate::document::{Attach, Edit, Frame, Item, Refusal, Sink, Source, measure};
+use crate::session::Session;
 use crate::theme;
 
 pub(super) enum Drag {
@@ -23,6 +24,21 @@ pub(super) enum Drag {
     },
     Resize(usize),
     Wire(Wire),
+    /// A reroute dot of the wire that ends there, which is yet to be made while the flag is set.
+    Dot(Sink, usize, bool),
+    /// Cuts the wires that its path on the screen has crossed.
+    Knife(Vec<Pos2>, Vec<Sink>),
+}
+
+/// The edit that changes the reroute dots of the wire that ends at `sink`.
+pub(super) fn rerouted(
+    session: &Session,
+    sink: &Sink,
+    change: impl FnOnce(&mut Vec<Pos2>),
+) -> Edit {
+    let mut dots = session.layout().routes.get(sink).cloned().unwrap_or_default();
+    change(&mut dots);
+    Edit::Route(sink.clone(), dots)
 }
 
 pub(super) struct Wire {
@@ -47,6 +63,10 @@ struct Offer {
 }
 
 impl Drag {
+    pub(super) fn knife(start: Pos2) -> Self {
+        Self::Knife(vec![start], Vec::new())
+    }
+
     pub(super) fn start(stage: &Stage, at: Pos2, adds: bool, actions: &mut Actions) -> Self {
         let (session, board) = (stage.session, &stage.session.board);
         let kept = if adds { session.selection().to_vec() } else { Vec::new() };
@@ -77,7 +97,9 @@ impl Drag {
                 Self::Move { items, last: stage.to_layout(at), over: None }
             }
             Hit::FrameCorner(index) => Self::Resize(index),
-            Hit::Wire(_) | Hit::Nothing => Self::Box { start: stage.to_layout(at), kept },
+            Hit::Wire(sink, stretch) => Self::Dot(sink, stretch, true),
+            Hit::Dot(sink, number) => Self::Dot(sink, number, false),
+            Hit::Nothing => Self::Box { start: stage.to_layout(at), kept },
         }
     }
 
@@ -110,7 +132,8 @@ impl Drag {
                 let reach = 0.2 * measure::WIDTH * stage.camera.zoom;
                 *over = (is_free && takes_wire(&items[0]))
                     .then(|| stage.wire_near(pointer, reach))
-                    .flatten();
+                    .flatten()
+                    .map(|(sink, _)| sink);
             }
             Self::Resize(index) => {
                 let Some(frame) = session.layout().frames.get(*index) else { return };
@@ -126,6 +149,19 @@ impl Drag {
                 }
             }
             Self::Wire(wire) => wire.update(stage, pointer),
+            Self::Dot(sink, number, is_new) => {
+                let held = session.layout().routes.get(sink).and_then(|dots| dots.get(*number));
+                if *is_new || held.is_some_and(|&held| held != at.round()) {
+                    let replaced = *number..*number + usize::from(!std::mem::take(is_new));
+                    actions.edit(rerouted(session, sink, |dots| drop(dots.splice(replaced, [at]))));
+                }
+            }
+            Self::Knife(path, cut) => {
+                for sink in stage.wires_crossing([path[path.len() - 1], pointer]) {
+                    cut.extend(Some(sink).filter(|sink| !cut.contains(sink)));
+                }
+                path.push(pointer);
+            }
         }
     }
 
@@ -147,7 +183,14 @@ impl Drag {
             Self::Wire(Wire { held: Held::Sink(sink), over: None, .. }) => {
                 return Some(Attach::Before(sink));
             }
-            Self::Pan | Self::Box { .. } | Self::Move { .. } | Self::Resize(_) | Self::Wire(_) => {}
+            Self::Knife(_, cut) if !cut.is_empty() => actions.edit(Edit::Cut(cut)),
+            Self::Pan
+            | Self::Box { .. }
+            | Self::Move { .. }
+            | Self::Resize(_)
+            | Self::Wire(_)
+            | Self::Dot(..)
+            | Self::Knife(..) => {}
         }
         None
     }
@@ -161,9 +204,13 @@ impl Drag {
         if let Self::Wire(wire) = self { wire.lifted.as_ref() } else { None }
     }
 
-    /// The wire that a node would be inserted in.
-    pub(super) fn marked(&self) -> Option<&Sink> {
-        if let Self::Move { over, .. } = self { over.as_ref() } else { None }
+    /// The wire that a node would be inserted in, or those that would be cut.
+    pub(super) fn marked(&self) -> &[Sink] {
+        match self {
+            Self::Move { over, .. } => over.as_slice(),
+            Self::Knife(_, cut) => cut,
+            _ => &[],
+        }
     }
 
     pub(super) fn paint(&self, stage: &Stage, painter: &Painter, pointer: Pos2) {
@@ -176,7 +223,10 @@ impl Drag {
                 painter.rect(rect, 2, fill, (1.0, theme::ACCENT), StrokeKind::Inside);
             }
             Self::Wire(wire) => _ = wire.paint(stage, painter, pointer),
-            Self::Pan | Self::Move { .. } | Self::Resize(_) => {}
+            Self::Knife(path, _) => {
+                _ = painter.add(egui::Shape::dashed_line(path, (1.5, theme::ERROR), 6.0, 4.0))
+            }
+            Self::Pan | Self::Move { .. } | Self::Resize(_) | Self::Dot(..) => {}
         }
     }
 }

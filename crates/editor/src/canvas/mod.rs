@@ -1,9 +1,13 @@
 //! The node canvas.
 
 mod drag;
+mod find;
+mod list;
+mod minimap;
 mod paint;
 mod search;
 mod stage;
+mod wires;
 
 use egui::{
     Align, Key, Layout, PointerButton, Popup, Pos2, Rect, Response, RichText, Ui, Vec2, vec2,
@@ -11,19 +15,20 @@ use egui::{
 use egui_phosphor::regular as icons;
 use rustc_hash::FxHashMap;
 
-use crate::action::{Action, Actions};
+use crate::action::{Action, Actions, Addition};
 use crate::command::Command;
 use crate::document::{Attach, Edit, Item, Source, measure};
 use crate::preview::Thumbnails;
 use crate::session::Session;
 use crate::{theme, widgets};
 use drag::Drag;
+use find::Find;
 pub(crate) use search::Entry;
 use search::Search;
 use stage::{Camera, Hit, Stage};
 
-/// A node type or a group on its way from the library to the canvas.
-pub(crate) struct Carried(pub(crate) String);
+/// The least zoom at which a network is first shown, at which its cards can be read.
+const FIRST_ZOOM: f32 = 0.75;
 
 /// What a card's menu offers.
 const MENU: [Command; 11] = {
@@ -38,6 +43,7 @@ pub(crate) struct Canvas {
     pointer: Option<Pos2>,
     drag: Option<Drag>,
     search: Option<Search>,
+    find: Option<Find>,
     /// What the open menu is about.
     menu: Hit,
 }
@@ -51,6 +57,7 @@ impl Canvas {
             pointer: None,
             drag: None,
             search: None,
+            find: None,
             menu: Hit::Nothing,
         }
     }
@@ -60,6 +67,16 @@ impl Canvas {
             let (layout, board) = (session.layout(), &session.board);
             let bounds = layout.bounds(board, &layout.items(board)).unwrap_or(Rect::ZERO);
             let mut camera = Camera::fitting(bounds, self.view.size());
+            if camera.zoom < FIRST_ZOOM {
+                // The part that leads to the outputs.
+                let seen = (self.view.size() - Vec2::splat(48.0)) / FIRST_ZOOM;
+                let outputs = layout.rect(board, Item::Outputs).unwrap_or(bounds).center();
+                let room = (0.5 * (bounds.size() - seen)).max(Vec2::ZERO);
+                camera = Camera {
+                    center: outputs.clamp(bounds.center() - room, bounds.center() + room),
+                    zoom: FIRST_ZOOM,
+                };
+            }
             if session.network().nodes().len() == 0 {
                 // Leaves room for the nodes to come.
                 camera.center.x -=
@@ -71,7 +88,10 @@ impl Canvas {
 
     /// Shows some items, or with none, everything.
     pub(crate) fn fit(&mut self, session: &Session, items: &[Item]) {
-        let group = session.group().map(str::to_owned);
+        let (group, all) =
+            (session.group().map(str::to_owned), session.layout().items(&session.board));
+        let items =
+            if items.is_empty() && session.network().nodes().len() > 0 { &all } else { items };
         match session.layout().bounds(&session.board, items) {
             Some(bounds) => self.cameras.insert(group, Camera::fitting(bounds, self.view.size())),
             None => self.cameras.remove(&group),
@@ -82,6 +102,14 @@ impl Canvas {
     pub(crate) fn place(&mut self, session: &Session) -> Pos2 {
         let (view, pointer) = (self.view, self.pointer);
         self.camera(session).to_layout(view, pointer.unwrap_or(view.center()))
+    }
+
+    pub(crate) fn has_pointer(&self) -> bool {
+        self.pointer.is_some()
+    }
+
+    pub(crate) fn open_find(&mut self, session: &Session) {
+        self.find = Some(Find::new(session, self.view.center_top() + vec2(-160.0, 16.0)));
     }
 
     pub(crate) fn open_search(&mut self, session: &Session, attach: Option<Attach>) {
@@ -111,28 +139,26 @@ impl Canvas {
             self.follow(&stage, &response, pointer, actions);
             self.click(&stage, &response, pointer, actions);
         }
-        let carried = response.dnd_hover_payload::<Carried>().zip(self.pointer);
-        let under = carried.and_then(|(_, at)| stage.wire_near(at, 16.0));
-        if let Some(kind) = response.dnd_release_payload::<Carried>() {
+        let carried = response.dnd_hover_payload::<Addition>().zip(self.pointer);
+        let under = carried.and_then(|(_, at)| stage.wire_near(at, 16.0)).map(|(sink, _)| sink);
+        if let Some(addition) = response.dnd_release_payload::<Addition>() {
             let at = self.place(session) - 0.5 * vec2(measure::WIDTH, measure::HEADER);
-            actions.edit(Edit::Add {
-                kind: kind.0.clone(),
-                choice: None,
-                at,
-                attach: under.clone().map(Attach::Within),
-            });
+            actions.push(Action::Add(
+                Addition::clone(&addition),
+                Some(at),
+                under.clone().map(Attach::Within),
+            ));
         }
 
         let (painter, drag) = (ui.painter_at(view), self.drag.as_ref());
+        let (lifted, marked) =
+            (drag.and_then(Drag::lifted), drag.map_or(under.as_slice(), Drag::marked));
         stage.paint_backdrop(&painter);
-        stage.paint_wires(
-            &painter,
-            drag.and_then(Drag::lifted),
-            drag.and_then(Drag::marked).or(under.as_ref()),
-        );
+        stage.paint_wires(ui, &painter, lifted, marked, false);
         for card in &stage.cards {
             stage.paint_card(ui, card, thumbnails);
         }
+        stage.paint_wires(ui, &painter, lifted, marked, true);
         if let Some((drag, pointer)) = drag.zip(pointer) {
             drag.paint(&stage, &painter, pointer);
         }
@@ -143,7 +169,12 @@ impl Canvas {
         if let Some(search) = &self.search {
             search.paint_wire(&stage, &painter);
         }
+        if let Some(center) = minimap::show(ui, &stage) {
+            self.camera(session).center = center;
+            ui.ctx().request_repaint();
+        }
         self.search.take_if(|search| !search.show(ui.ctx(), actions));
+        self.find.take_if(|find| !find.show(ui.ctx(), actions));
     }
 
     /// Pans and zooms.
@@ -180,6 +211,9 @@ impl Canvas {
                     modifiers.shift || modifiers.command,
                     actions,
                 ),
+                false if modifiers.command && response.dragged_by(PointerButton::Secondary) => {
+                    Drag::knife(origin.unwrap_or(pointer))
+                }
                 false => Drag::Pan,
             });
         }
@@ -211,7 +245,10 @@ impl Canvas {
                 _ if adds => selection.extend(item),
                 _ => selection = Vec::from_iter(item),
             }
-            actions.push(Action::Select(selection));
+            actions.push(match &self.menu {
+                Hit::Wire(sink, _) | Hit::Dot(sink, _) => Action::SelectWire(sink.clone()),
+                _ => Action::Select(selection),
+            });
             if let Hit::Source(Source::Node(id, output)) = &self.menu {
                 actions.push(Action::View(*id, output.clone()));
             }
@@ -220,7 +257,12 @@ impl Canvas {
             Hit::Nothing if response.secondary_clicked() || response.double_clicked() => {
                 self.open_search(session, None)
             }
-            Hit::Wire(sink) if response.double_clicked() => {
+            Hit::Dot(sink, number) if response.double_clicked() => {
+                actions.edit(drag::rerouted(session, sink, |dots| {
+                    _ = dots.drain(*number..(number + 1).min(dots.len()))
+                }))
+            }
+            Hit::Wire(sink, _) if response.double_clicked() => {
                 self.open_search(session, Some(Attach::Within(sink.clone())))
             }
             Hit::Item(_) if response.double_clicked() => {
@@ -236,13 +278,17 @@ impl Canvas {
     }
 
     fn menu_items(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
-        let Hit::Wire(sink) = self.menu.clone() else {
+        let (Hit::Wire(sink, _) | Hit::Dot(sink, _)) = self.menu.clone() else {
             let commands = MENU.into_iter().filter(|command| command.is_enabled(Some(session)));
             return commands.for_each(|command| command.menu_item(ui, Some(session), actions));
         };
         if ui.button("Insert a node…").clicked() {
             self.pointer = Some(ui.min_rect().min);
             self.open_search(session, Some(Attach::Within(sink)));
+        } else if session.layout().routes.contains_key(&sink)
+            && ui.button("Remove its reroute dots").clicked()
+        {
+            actions.edit(Edit::Route(sink, Vec::new()));
         } else if ui.button("Disconnect").clicked() {
             actions.edit(Edit::Set(sink, None));
         }

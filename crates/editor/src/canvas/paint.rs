@@ -8,7 +8,7 @@ use egui::{
 use egui_phosphor::regular as icons;
 
 use super::stage::{FRAME_TITLE, SOCKET_ZOOM, Stage};
-use crate::document::{Card, Item, Link, Port, Sink, Source, measure};
+use crate::document::{Card, Item, Port, Sink, Source, measure};
 use crate::preview::Thumbnails;
 use crate::scene::Look;
 use crate::theme;
@@ -71,34 +71,6 @@ impl Stage<'_> {
         theme::wire(width, item.node().map_or(Look::ByWidth, |id| scene.look(id, row)))
     }
 
-    /// `lifted` is not drawn, and `marked` stands out.
-    pub(super) fn paint_wires(
-        &self,
-        painter: &Painter,
-        lifted: Option<&Sink>,
-        marked: Option<&Sink>,
-    ) {
-        let board = &self.session.board;
-        for link in board.links.iter().filter(|link| Some(board.sink(link)) != lifted) {
-            let mut curve = self.link_curve(link, Stroke::NONE);
-            if Rect::from_points(&curve.points).intersects(self.view) {
-                curve.stroke = self.wire_stroke(link, Some(board.sink(link)) == marked).into();
-                painter.add(curve);
-            }
-        }
-    }
-
-    fn wire_stroke(&self, link: &Link, is_marked: bool) -> Stroke {
-        let width = (2.2 * self.camera.zoom).max(1.0) * if link.is_partial { 0.55 } else { 1.0 };
-        let is_of_selection = self.is_selected(link.from.0) || self.is_selected(link.to.0);
-        match (is_marked, self.source_style(link.from).0) {
-            (true, _) => Stroke::new(width + 1.5, theme::ACCENT),
-            _ if link.is_cut => Stroke::new(width, theme::ERROR),
-            (_, color) if is_of_selection => Stroke::new(width + 0.5, color),
-            (_, color) => Stroke::new(width, color.gamma_multiply(0.62)),
-        }
-    }
-
     pub(super) fn paint_card(&self, ui: &Ui, card: &Card, thumbnails: &mut Thumbnails) {
         let (rect, zoom, faults) =
             (self.card_rect(card), self.camera.zoom, self.session.faults(card.item));
@@ -142,14 +114,14 @@ impl Stage<'_> {
                 thumbnails.get(slot, probe, pixels, self.session.time)
             });
             let plain = RectShape::filled(place, radius / 2, theme::CANVAS);
-            painter.add(texture.map_or(plain.clone(), |(texture, _)| {
-                RectShape { fill: Color32::WHITE, ..plain }.with_texture(texture, WHOLE)
+            painter.add(texture.map_or(plain.clone(), |shown| {
+                RectShape { fill: Color32::WHITE, ..plain }.with_texture(shown.texture, WHOLE)
             }));
-            if let Some((_, gain)) = texture.filter(|_| zoom >= DETAIL_ZOOM) {
+            if let Some(shown) = texture.filter(|_| zoom >= DETAIL_ZOOM) {
                 crate::widgets::gain_badge(
                     &painter,
                     place.max - Vec2::splat(6.0 * zoom),
-                    gain,
+                    shown.gain,
                     self.type_size(10.0),
                 );
             }
@@ -200,18 +172,18 @@ impl Stage<'_> {
             );
         };
         if zoom >= DETAIL_ZOOM {
-            line(&card.title, theme::bold(self.type_size(13.0)), Color32::WHITE, 13.0);
+            line(&card.title, theme::bold(self.type_size(14.0)), Color32::WHITE, 13.0);
             let subtitle = if card.is_muted { "muted" } else { &card.subtitle };
             line(
                 subtitle,
-                FontId::proportional(self.type_size(10.5)),
+                FontId::proportional(self.type_size(11.5)),
                 color.lerp_to_gamma(Color32::WHITE, 0.6),
                 28.0,
             );
         } else if zoom >= 0.2 {
             line(
                 &card.title,
-                theme::bold(self.type_size(22.0).clamp(7.0, 10.0)),
+                theme::bold(self.type_size(26.0).clamp(8.0, 11.0)),
                 Color32::WHITE,
                 19.0,
             );
@@ -287,7 +259,7 @@ impl Stage<'_> {
             let text = elided(
                 painter,
                 &port.label,
-                FontId::proportional(self.type_size(11.5)),
+                FontId::proportional(self.type_size(13.0)),
                 color,
                 room * zoom,
             );

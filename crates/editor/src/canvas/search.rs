@@ -1,30 +1,23 @@
 //! Type to find a node and add it.
 
-use egui::{
-    Align2, Area, FontId, Frame, Id, Key, Modifiers, Order, Painter, Pos2, Rect, ScrollArea, Sense,
-    Stroke, TextEdit, Ui, vec2,
-};
+use egui::{Painter, Pos2, Rect, Stroke, vec2};
 use matgraph::nodes::{self, Category, Kind, NodeType};
 
+use super::list::{List, Outcome, Row};
 use super::stage::Stage;
 use crate::action::Actions;
 use crate::document::{Attach, Edit, Sink, Source, measure};
 use crate::scene::Look;
 use crate::session::Session;
 use crate::theme;
-use crate::widgets::{elided, named, paint, prose};
-
-const WIDTH: f32 = 300.0;
+use crate::widgets::prose;
 
 pub(super) struct Search {
-    screen: Pos2,
+    list: List,
     /// Where on the canvas the node goes.
     at: Pos2,
     attach: Option<Attach>,
     entries: Vec<Entry>,
-    query: String,
-    highlighted: usize,
-    is_new: bool,
 }
 
 /// A node type or a group, or a type with one keyword set, such as `math` with `multiply`.
@@ -34,7 +27,10 @@ pub(crate) struct Entry {
     pub(crate) built_in: Option<&'static NodeType>,
     choice: Option<(String, String)>,
     pub(crate) category: Option<Category>,
+    /// For an entry of the standard library, the part that it is in.
+    pub(crate) shelf: Option<&'static str>,
     pub(crate) help: String,
+    keywords: Vec<String>,
 }
 
 impl Entry {
@@ -47,7 +43,11 @@ impl Entry {
             let interface = graph.interface_of_kind(&kind)?;
             let help = prose(interface.help().unwrap_or("A group."));
             let (built_in, category) = (interface.built_in(), interface.category());
-            Some(Self { kind, built_in, choice: None, category, help })
+            let (shelf, keywords) = (
+                interface.shelf(),
+                interface.keywords().iter().map(|it| it.to_lowercase()).collect(),
+            );
+            Some(Self { kind, built_in, choice: None, category, shelf, help, keywords })
         };
         let (standard, imported): (Vec<_>, _) =
             graph.imported_kinds().into_iter().partition(|kind| graph.import_of(kind).is_none());
@@ -67,6 +67,12 @@ impl Entry {
             built_in: self.built_in,
             choice: Some((input.to_owned(), word.to_owned())),
             category: self.category,
+            shelf: None,
+            keywords: match word {
+                "one_minus" => vec!["invert".to_owned()],
+                "saturate" => vec!["clamp".to_owned()],
+                _ => Vec::new(),
+            },
             help: format!("{} with {input} set to {word}", self.kind),
         };
         words.map(entry).collect()
@@ -81,22 +87,17 @@ impl Entry {
     pub(crate) fn rank(&self, query: &str) -> Option<(usize, bool)> {
         let (query, name) = (query.trim().to_lowercase(), self.name().to_lowercase());
         let (joined, is_choice) = (query.replace(' ', "_"), self.choice.is_some());
-        let category =
-            self.category.map_or("group".to_owned(), |it| format!("{it:?}").to_lowercase());
-        let aliases = match (self.built_in, &*name) {
-            (Some(kind), _) if !is_choice => kind.aliases(),
-            (_, "one_minus") => &["invert"],
-            (_, "saturate") => &["clamp"],
-            _ => &[],
-        };
+        let category = self.category.map_or(self.shelf.unwrap_or("group").to_owned(), |it| {
+            format!("{it:?}").to_lowercase()
+        });
         let tests = [
             name == joined && !is_choice,
-            aliases.contains(&&*query),
-            name == joined,
+            self.keywords.contains(&query) && self.shelf.is_none(),
+            name == joined || name.split_once('.').is_some_and(|(_, own)| own == joined),
             name.starts_with(&joined)
                 || name.split_once('.').is_some_and(|(_, own)| own.starts_with(&joined)),
             name.contains(&joined),
-            aliases.iter().any(|alias| alias.contains(&query)),
+            self.keywords.iter().any(|alias| alias.contains(&query)),
             !is_choice && category.starts_with(&query),
             !is_choice && self.help.to_lowercase().contains(&query),
         ];
@@ -165,15 +166,17 @@ impl Search {
                 None => vec2(0.5 * measure::WIDTH, 0.5 * measure::HEADER),
             };
         let at = at.min(visible.max - vec2(measure::WIDTH, socket + measure::ROW)).max(visible.min);
-        Self { screen, at, attach, entries, query: String::new(), highlighted: 0, is_new: true }
+        Self { list: List::new(screen, ["Search nodes", "Add"]), at, attach, entries }
     }
 
     /// The wire that is waiting for the new node.
     pub(super) fn paint_wire(&self, stage: &Stage, painter: &Painter) -> Option<()> {
         let board = &stage.session.board;
         let (from, to) = match self.attach.as_ref()? {
-            Attach::After(source) => (stage.output_socket(board.find_source(source)?), self.screen),
-            Attach::Before(sink) => (self.screen, stage.input_socket(board.find_sink(sink)?)),
+            Attach::After(source) => {
+                (stage.output_socket(board.find_source(source)?), self.list.screen)
+            }
+            Attach::Before(sink) => (self.list.screen, stage.input_socket(board.find_sink(sink)?)),
             Attach::Within(_) => return None,
         };
         painter.add(stage.curve(from, to, Stroke::new(2.0, theme::ACCENT)));
@@ -182,91 +185,15 @@ impl Search {
 
     /// Says whether it stays open.
     pub(super) fn show(&mut self, context: &egui::Context, actions: &mut Actions) -> bool {
-        let area = Area::new(Id::new("search"))
-            .order(Order::Foreground)
-            .fixed_pos(self.screen)
-            .fade_in(false);
-        let shown = area
-            .show(context, |ui| Frame::popup(ui.style()).show(ui, |ui| self.contents(ui)).inner);
-        if let Some(Entry { kind, choice, .. }) =
-            shown.inner.map(|index| self.entries.swap_remove(index))
-        {
-            actions.edit(Edit::Add { kind, choice, at: self.at, attach: self.attach.take() });
-            return false;
-        }
-        let is_dismissed = context.input(|input| {
-            let is_outside =
-                input.pointer.press_origin().is_some_and(|at| !shown.response.rect.contains(at));
-            input.key_pressed(Key::Escape) || input.pointer.any_pressed() && is_outside
+        let outcome = self.list.show(context, &self.entries, Entry::rank, |it| Row {
+            name: it.name(),
+            detail: &it.help,
+            category: it.category,
         });
-        std::mem::take(&mut self.is_new) || !is_dismissed
-    }
-
-    /// Gives the entry that was picked.
-    fn contents(&mut self, ui: &mut Ui) -> Option<usize> {
-        ui.set_width(WIDTH);
-        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        if self.is_new {
-            // The letter of the key that opened it.
-            ui.input_mut(|input| {
-                input.events.retain(|event| !matches!(event, egui::Event::Text(_)))
-            });
+        if let Outcome::Picked(index) = outcome {
+            let Entry { kind, choice, .. } = self.entries.swap_remove(index);
+            actions.edit(Edit::Add { kind, choice, at: self.at, attach: self.attach.take() });
         }
-        let field =
-            TextEdit::singleline(&mut self.query).hint_text("Search nodes").margin(vec2(8.0, 5.0));
-        let field = named(ui.add(field.desired_width(f32::INFINITY)), "Search nodes");
-        field.request_focus();
-
-        let ranks = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter_map(|(index, entry)| Some((entry.rank(&self.query)?, index)));
-        let mut found: Vec<_> = ranks.collect();
-        found.sort_unstable();
-        let step = (self.highlighted + usize::from(down)).saturating_sub(usize::from(up));
-        self.highlighted =
-            if field.changed() { 0 } else { step.min(found.len().saturating_sub(1)) };
-        let mut picked = found.get(self.highlighted).filter(|_| enter).map(|&(_, index)| index);
-        ScrollArea::vertical()
-            .min_scrolled_height(280.0)
-            .max_height(280.0)
-            .auto_shrink(false)
-            .show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                for (place, &(_, index)) in found.iter().enumerate() {
-                    let response = row(ui, &self.entries[index], place == self.highlighted);
-                    picked = picked.or(response.clicked().then_some(index));
-                    if place == self.highlighted && (up || down || field.changed()) {
-                        response.scroll_to_me(None);
-                    }
-                }
-                if found.is_empty() {
-                    ui.weak("No node matches.");
-                }
-            });
-        picked
+        matches!(outcome, Outcome::Open)
     }
-}
-
-fn row(ui: &mut Ui, entry: &Entry, is_highlighted: bool) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 40.0), Sense::click());
-    let painter = ui.painter();
-    if is_highlighted || response.hovered() {
-        painter.rect_filled(rect, 4, if is_highlighted { theme::FILL } else { theme::CARD });
-    }
-    painter.circle_filled(rect.min + vec2(12.0, 13.0), 4.0, theme::category(entry.category));
-    for (text, font, color, down) in [
-        (entry.name(), theme::bold(13.0), theme::TEXT, 13.0),
-        (&entry.help, FontId::proportional(11.0), theme::DIM, 29.0),
-    ] {
-        paint(
-            painter,
-            rect.min + vec2(24.0, down),
-            Align2::LEFT_CENTER,
-            elided(painter, text, font, color, rect.width() - 32.0),
-        );
-    }
-    named(response, &format!("Add {}", entry.name()))
 }

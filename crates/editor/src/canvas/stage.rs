@@ -1,9 +1,8 @@
 //! Where each thing on the canvas is on the screen in this frame, and what is under a point.
 
-use egui::epaint::CubicBezierShape;
-use egui::{Color32, Pos2, Rect, Stroke, Vec2, vec2};
+use egui::{Pos2, Rect, Vec2, vec2};
 
-use crate::document::{Card, Item, Link, Port, Sink, Source, measure};
+use crate::document::{Card, Item, Port, Sink, Source, measure};
 use crate::session::Session;
 
 /// The least and greatest zoom.
@@ -44,8 +43,10 @@ pub(super) enum Hit {
     Sink(Sink),
     Item(Item),
     FrameCorner(usize),
-    /// The wire that ends there.
-    Wire(Sink),
+    /// The wire that ends there, and which of its stretches.
+    Wire(Sink, usize),
+    /// One of that wire's reroute dots.
+    Dot(Sink, usize),
     Nothing,
 }
 
@@ -126,34 +127,6 @@ impl<'a> Stage<'a> {
         self.to_screen(self.session.layout().positions[&item] + vec2(across, down))
     }
 
-    /// The way of a wire from an output to an input.
-    pub(super) fn curve(&self, from: Pos2, to: Pos2, stroke: Stroke) -> CubicBezierShape {
-        let zoom = self.camera.zoom;
-        let reach = vec2((0.5 * (to.x - from.x).abs()).clamp(32.0 * zoom, 160.0 * zoom), 0.0);
-        let points = [from, from + reach, to - reach, to];
-        CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, stroke)
-    }
-
-    pub(super) fn link_curve(&self, link: &Link, stroke: Stroke) -> CubicBezierShape {
-        self.curve(self.output_socket(link.from), self.input_socket(link.to), stroke)
-    }
-
-    /// The end of the whole wire that passes nearest to `at`, if one comes within `reach`.
-    pub(super) fn wire_near(&self, at: Pos2, reach: f32) -> Option<Sink> {
-        let (board, network) = (&self.session.board, self.session.network());
-        let distances = board.links.iter().filter_map(|link| {
-            let curve = self.link_curve(link, Stroke::NONE);
-            let is_near = Rect::from_points(&curve.points).expand(reach).contains(at);
-            let points = is_near.then(|| curve.flatten(Some(1.0)))?;
-            let distance =
-                points.windows(2).map(|ends| distance(at, ends[0], ends[1])).reduce(f32::min)?;
-            let is_whole =
-                !matches!(board.sink(link).value(network), Some(matgraph::Input::List(_)));
-            (distance <= reach && is_whole).then_some((distance, link))
-        });
-        distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, link)| board.sink(link).clone())
-    }
-
     /// The topmost card at a point, with room for its sockets.
     pub(super) fn card_at(&self, at: Pos2) -> Option<&'a Card> {
         let margin = vec2(self.socket_reach(), 0.0);
@@ -174,6 +147,9 @@ impl<'a> Stage<'a> {
     }
 
     pub(super) fn hit(&self, at: Pos2) -> Hit {
+        if let Some((sink, number)) = self.dot_near(at) {
+            return Hit::Dot(sink, number);
+        }
         if let Some(card) = self.card_at(at) {
             let is_near = |socket: Pos2| {
                 self.is_level(socket, at) && (socket.x - at.x).abs() < self.socket_reach()
@@ -191,11 +167,8 @@ impl<'a> Stage<'a> {
             let corner = (rect.max.distance(at) < 14.0).then_some(Hit::FrameCorner(index));
             corner.or(title.contains(at).then_some(Hit::Item(Item::Frame(index))))
         });
-        frame.or_else(|| self.wire_near(at, 5.0).map(Hit::Wire)).unwrap_or(Hit::Nothing)
+        frame
+            .or_else(|| self.wire_near(at, 5.0).map(|(sink, stretch)| Hit::Wire(sink, stretch)))
+            .unwrap_or(Hit::Nothing)
     }
-}
-
-fn distance(at: Pos2, start: Pos2, end: Pos2) -> f32 {
-    let along = (at - start).dot(end - start) / (end - start).length_sq().max(1e-6);
-    at.distance(start.lerp(end, along.clamp(0.0, 1.0)))
 }

@@ -107,7 +107,49 @@ impl CanvasLayout {
     }
 }
 
+/// How some cards are lined up.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Alignment {
+    /// With their tops level.
+    Row,
+    /// With their left sides level.
+    Column,
+    /// With equal gaps, along the way in which they spread most.
+    Even,
+}
+
 impl Editing<'_> {
+    /// No two are left overlapping.
+    pub(super) fn align(&mut self, items: &[Item], alignment: Alignment) {
+        let (board, layout) =
+            (Board::new(&self.document.graph, self.group), self.document.layout(self.group));
+        let cards = items.iter().filter(|&item| board.cards.contains_key(item));
+        let mut cards: Vec<(Item, Rect)> =
+            cards.filter_map(|&item| Some((item, layout.rect(&board, item)?))).collect();
+        let corners =
+            Rect::from_points(&cards.iter().map(|(_, rect)| rect.min).collect::<Vec<_>>());
+        let along = match alignment {
+            Alignment::Row => 0,
+            Alignment::Column => 1,
+            Alignment::Even => usize::from(corners.height() > corners.width()),
+        };
+        cards.sort_by(|a, b| a.1.min[along].total_cmp(&b.1.min[along]));
+        let lengths: f32 = cards.iter().rev().skip(1).map(|(_, rect)| rect.size()[along]).sum();
+        let (gap, mut next) =
+            ((corners.size()[along] - lengths) / (cards.len() as f32 - 1.0), corners.min[along]);
+        for (item, rect) in cards {
+            let mut at = rect.min;
+            if let Alignment::Even = alignment {
+                at[along] = next;
+                next += rect.size()[along] + gap.max(GAP);
+            } else {
+                (at[along], at[1 - along]) = (at[along].max(next), corners.min[1 - along]);
+                next = at[along] + rect.size()[along] + GAP;
+            }
+            self.place(item, at);
+        }
+    }
+
     /// Lays the cards out afresh. Each frame goes on holding its cards.
     pub(super) fn arrange(&mut self) {
         let (graph, group) = (self.document.graph.clone(), self.group);
@@ -118,6 +160,7 @@ impl Editing<'_> {
         };
         let members: Vec<Vec<Item>> = layout.frames.iter().map(|frame| cards(frame.rect)).collect();
         layout.positions.clear();
+        layout.routes.clear();
         place_missing(&graph, group, layout);
         for (index, members) in members.iter().enumerate() {
             if let Some(rect) = layout.around(&board, members) {

@@ -51,7 +51,12 @@ impl Document {
         let positions = places(layout, &copies).collect();
         layouts.insert(
             None,
-            CanvasLayout { positions, frames: frames(layout, items), is_saved: true },
+            CanvasLayout {
+                positions,
+                frames: frames(layout, items),
+                is_saved: true,
+                ..CanvasLayout::default()
+            },
         );
         Ok(Self { graph: Arc::new(graph), layouts }.to_json())
     }
@@ -73,6 +78,7 @@ impl Editing<'_> {
         let mut pasted = Editing { document: Document::parse(text).map_err(refusal)?, group: None };
         pasted.fit_imports(&self.document.graph)?;
         pasted.unhide_built_ins(&self.document.graph)?;
+        self.fit_parameters(&mut pasted)?;
         // Renaming a group changes those that use it, which may then differ in their turn.
         let ours = definitions(&self.document.graph);
         loop {
@@ -115,6 +121,23 @@ impl Editing<'_> {
         }
         let by = layout.bounds(&board, &items).map_or(Vec2::ZERO, |all| at - all.center());
         Ok(Some(self.place_copies(layout, &items, &copies, by.round())))
+    }
+
+    /// Renames those of the pasted parameters whose names mean another value here.
+    fn fit_parameters(&self, pasted: &mut Editing) -> Result<(), Refusal> {
+        let (ours, theirs) = (&self.document.graph.main.parameters, pasted.document.graph.clone());
+        for (name, parameter) in &theirs.main.parameters {
+            let is_unfit = |name: &str| match ours.get(name) {
+                _ if self.own_input(name).is_some() => true,
+                Some(own) => own.default != parameter.default,
+                None => false,
+            };
+            if is_unfit(name) {
+                let new = free_name(name, |name| is_unfit(name) || pasted.is_parameter_taken(name));
+                pasted.rename_parameter(name, &new)?;
+            }
+        }
+        Ok(())
     }
 
     /// Keeps the built-in nodes what they are once they lie beside the groups and imports of `other`.

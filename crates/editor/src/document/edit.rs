@@ -3,7 +3,7 @@
 use egui::{Pos2, Vec2};
 use matgraph::{Domain, EditError, Input, NodeId, Parameter, Problem};
 
-use super::{Document, Editing, Frame, Item, Sink, Source};
+use super::{Alignment, Document, Editing, Frame, Item, Sink, Source};
 
 /// A change to one network, or to the whole graph.
 #[derive(Clone, Debug)]
@@ -31,6 +31,18 @@ pub(crate) enum Edit {
         by: Vec2,
     },
     Arrange,
+    Align(Vec<Item>, Alignment),
+    /// Sets the reroute dots of the wire that ends at a sink.
+    Route(Sink, Vec<Pos2>),
+    /// Removes the wires that end at these.
+    Cut(Vec<Sink>),
+    /// Makes a use of a standard entry one of the graph's own groups.
+    Embed(NodeId),
+    /// From one place among the parameters to another.
+    MoveParameter(usize, usize),
+    SaveVariant(String),
+    ApplyVariant(String),
+    RemoveVariant(String),
     /// Sets an input or an output, or returns it to its default.
     Set(Sink, Option<Input>),
     /// `instead_of` is where the wire was lifted from.
@@ -53,8 +65,8 @@ pub(crate) enum Edit {
     Ungroup(NodeId),
     RenameGroup(String, String),
     RemoveGroup(String),
-    /// Makes a node's input a parameter, or an input of the group that it is in.
-    Expose(NodeId, String),
+    /// Makes a node's input a parameter, or an input of the group that it is in, perhaps by another name.
+    Expose(NodeId, String, Option<String>),
     AddParameter,
     SetParameter(String, Parameter),
     RenameParameter(String, String),
@@ -138,6 +150,7 @@ impl Document {
         let mut editing = Editing { document: self.clone(), group };
         let made = editing.apply(edit)?;
         editing.tie_loose_wires();
+        editing.prune_routes();
         editing.follow_code(self.network(group))?;
         if must_be_sound {
             let after = editing.document.graph.outline().errors;
@@ -168,6 +181,17 @@ impl Editing<'_> {
             Edit::SetImport(name, None) => self.remove_import(&name)?,
             Edit::Move { items, by } => self.shift(&items, by),
             Edit::Arrange => self.arrange(),
+            Edit::Align(items, alignment) => self.align(&items, alignment),
+            Edit::Route(sink, dots) => self.set_route(sink, dots),
+            Edit::Cut(sinks) => sinks.iter().try_for_each(|sink| self.set(sink, None))?,
+            Edit::Embed(id) => self.embed(id)?,
+            Edit::MoveParameter(from, to) => self.move_parameter(from, to),
+            Edit::SaveVariant(name) if name.trim().is_empty() => {
+                return Err(EditError::EmptyName.into());
+            }
+            Edit::SaveVariant(name) => self.save_variant(name.trim()),
+            Edit::ApplyVariant(name) => self.apply_variant(&name)?,
+            Edit::RemoveVariant(name) => drop(self.graph().variants.shift_remove(&name)),
             Edit::Set(sink, value) => self.set(&sink, value)?,
             Edit::Connect { from, to, instead_of } => {
                 instead_of.map_or(Ok(()), |old| self.set(&old, None))?;
@@ -175,16 +199,16 @@ impl Editing<'_> {
             }
             Edit::Insert(id, sink) => self.insert(id, &sink)?,
             Edit::Mute(nodes) => self.mute(&nodes)?,
-            Edit::Rename(id, name) => self.network_mut().rename_node(id, checked_name(&name)?)?,
+            Edit::Rename(id, name) => self.rename_node(id, checked_name(&name)?)?,
             Edit::SetKind(id, kind) => self.network_mut().set_kind(id, &kind)?,
             Edit::Note(id, note) => self.network_mut().set_note(id, text(note))?,
             Edit::RenameGroup(old, new) => self.rename_group(&old, checked_name(&new)?)?,
             Edit::RemoveGroup(name) => self.remove_group(&name)?,
-            Edit::Expose(id, input) => self.expose(id, &input)?,
-            Edit::AddParameter => self.add_parameter(),
-            Edit::SetParameter(name, parameter) => {
-                self.network_mut().parameters.insert(name, parameter);
+            Edit::Expose(id, input, name) => {
+                self.expose(id, &input, name.as_deref().map(checked_name).transpose()?)?
             }
+            Edit::AddParameter => self.add_parameter(),
+            Edit::SetParameter(name, parameter) => self.set_parameter(name, parameter),
             Edit::RenameParameter(old, new) => self.rename_parameter(&old, checked_name(&new)?)?,
             Edit::RemoveParameter(name) => self.remove_parameter(&name)?,
             Edit::RenameOutput(old, new) => self.rename_output(&old, checked_name(&new)?)?,

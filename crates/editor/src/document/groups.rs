@@ -18,17 +18,15 @@ impl Editing<'_> {
             self.document.layout(self.group).bounds(&Board::new(&graph, self.group), &items);
         let bounds = bounds.ok_or_else(|| Refusal("select the nodes to group".to_owned()))?;
 
-        // Each wire from outside, and each input of the group around, becomes an input.
+        // Each wire from outside, and each parameter, becomes an input, so that the group stands alone.
         let (mut inner, mut given) = (Network::default(), Vec::<(String, Input)>::new());
         let copies = copy_nodes(outer, members, &mut inner, |input| {
-            if matches!(input, Input::Parameter(name) if self.own_input(name).is_none()) {
-                return Some(input.clone());
-            }
             let known = given.iter().find(|(_, known)| known == input).map(|it| it.0.clone());
             Some(Input::Parameter(known.unwrap_or_else(|| {
                 let name = free_name(&wire_name(outer, input), |name| {
                     Node::KEYS.contains(&name)
                         || graph.main.parameters.contains_key(name)
+                            && *input != Input::Parameter(name.to_owned())
                         || given.iter().any(|(taken, _)| taken == name)
                 });
                 given.push((name.clone(), input.clone()));
@@ -36,9 +34,15 @@ impl Editing<'_> {
             })))
         })?;
         for (name, input) in &given {
-            let own = if let Input::Parameter(own) = input { self.own_input(own) } else { None };
+            let own = if let Input::Parameter(own) = input {
+                self.own_input(own).or(graph.main.parameters.get(own))
+            } else {
+                None
+            };
             let plain = Parameter::new(Input::Number(0.0));
-            inner.parameters.insert(name.clone(), own.cloned().unwrap_or(plain));
+            inner
+                .parameters
+                .insert(name.clone(), Parameter { varies: false, ..own.cloned().unwrap_or(plain) });
         }
 
         let kind = free_name("group", |name| is_kind(&graph, name));
@@ -107,7 +111,11 @@ impl Editing<'_> {
             (Item::Inputs, bounds.left_top() - vec2(measure::WIDTH + measure::GAP, 0.0)),
             (Item::Outputs, bounds.right_top() + vec2(measure::GAP, 0.0)),
         ];
-        CanvasLayout { positions: cards.chain(ends).collect(), frames: Vec::new(), is_saved: true }
+        CanvasLayout {
+            positions: cards.chain(ends).collect(),
+            is_saved: true,
+            ..CanvasLayout::default()
+        }
     }
 
     /// Puts a group's nodes in the place of one use of it. Its last use takes the group with it.
@@ -144,6 +152,49 @@ impl Editing<'_> {
         _ = self.remove_group(&kind);
         made.sort();
         Ok(Some(made))
+    }
+
+    /// A group that is named after its only use goes on being so.
+    pub(super) fn rename_node(&mut self, id: NodeId, new: &str) -> Result<(), Refusal> {
+        let graph = self.document.graph.clone();
+        let node = graph.network(self.group).and_then(|network| network.node(id));
+        self.network_mut().rename_node(id, new)?;
+        let uses =
+            |kind| graph.networks().map(|(_, network)| uses(network, kind).len()).sum::<usize>();
+        match node.map(|node| (node.name(), node.kind())) {
+            Some((name, kind))
+                if name == kind
+                    && graph.groups.contains_key(kind)
+                    && uses(kind) == 1
+                    && new != kind =>
+            {
+                self.rename_group(kind, &free_name(new, |name| is_kind(&graph, name)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn embed(&mut self, id: NodeId) -> Result<(), Refusal> {
+        let (graph, kind) = (self.document.graph.clone(), self.kind(id)?);
+        let source = graph.example(kind).map(super::Document::new);
+        let own = source
+            .as_ref()
+            .zip(kind.rsplit('.').next())
+            .and_then(|(it, name)| Some((it.graph.groups.get(name)?, it.layout(Some(name)), name)));
+        let (group, layout, name) = own.ok_or_else(|| {
+            Refusal("only an entry of the standard library can be copied".to_owned())
+        })?;
+        let (name, mut group) = (free_name(name, |name| is_kind(&graph, name)), group.clone());
+        for (id, kind) in group
+            .nodes()
+            .map(|(id, node)| (id, graph.built_in_kind(node.kind())))
+            .collect::<Vec<_>>()
+        {
+            group.set_kind(id, &kind)?;
+        }
+        self.document.layouts.insert(Some(name.clone()), layout.clone());
+        self.graph().groups.insert(name.clone(), group);
+        Ok(self.network_mut().set_kind(id, &name)?)
     }
 
     pub(super) fn rename_group(&mut self, old: &str, new: &str) -> Result<(), Refusal> {

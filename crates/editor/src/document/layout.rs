@@ -10,7 +10,7 @@ use matgraph::{Graph, Network};
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-use super::Item;
+use super::{Item, Sink, routes};
 
 /// Further out than this, floats are too coarse to draw with.
 pub(super) const REACH: f32 = 1e7;
@@ -23,6 +23,8 @@ pub(crate) struct CanvasLayout {
     /// The top left corner of each card.
     pub(crate) positions: FxHashMap<Item, Pos2>,
     pub(crate) frames: Vec<Frame>,
+    /// The reroute dots of the wire that ends at each sink, from its source on.
+    pub(crate) routes: FxHashMap<Sink, Vec<Pos2>>,
     /// Positions that are only automatic stay out of the file.
     pub(super) is_saved: bool,
 }
@@ -77,11 +79,13 @@ fn take(data: &mut Map<String, Value>, network: &Network) -> CanvasLayout {
     }
     drop_if_empty(data, "positions");
     drop_if_empty(data, "frames");
-    layout.is_saved = !layout.positions.is_empty() || !layout.frames.is_empty();
+    routes::take(data, network, &mut layout);
+    layout.is_saved =
+        !layout.positions.is_empty() || !layout.routes.is_empty() || !layout.frames.is_empty();
     layout
 }
 
-fn drop_if_empty(data: &mut Map<String, Value>, key: &str) {
+pub(super) fn drop_if_empty(data: &mut Map<String, Value>, key: &str) {
     let is_empty = |value: &Value| {
         value.as_object().is_some_and(Map::is_empty) || value.as_array().is_some_and(Vec::is_empty)
     };
@@ -90,7 +94,7 @@ fn drop_if_empty(data: &mut Map<String, Value>, key: &str) {
     }
 }
 
-fn numbers<const COUNT: usize>(value: &Value) -> Option<[f32; COUNT]> {
+pub(super) fn numbers<const COUNT: usize>(value: &Value) -> Option<[f32; COUNT]> {
     let number = |value: &Value| Some(value.as_f64()? as f32).filter(|it| it.abs() <= REACH);
     value.as_array()?.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
@@ -125,6 +129,7 @@ fn put(data: &mut Map<String, Value>, layout: &CanvasLayout, network: &Network) 
         positions.extend(position(Item::Node(id)).map(|at| (node.name().to_owned(), at)));
     }
     data.extend(CARDS.iter().filter_map(|&(key, item)| Some((key.to_owned(), position(item)?))));
+    routes::put(data, layout, network);
     let frames = layout.frames.iter().map(|Frame { rect, text }| {
         let rect = list(&[rect.left(), rect.top(), rect.width(), rect.height()]);
         serde_json::json!({ "rect": rect, "text": text })
@@ -140,12 +145,12 @@ fn put(data: &mut Map<String, Value>, layout: &CanvasLayout, network: &Network) 
     }
 }
 
-fn member<'a>(data: &'a mut Map<String, Value>, key: &str) -> &'a mut Value {
+pub(super) fn member<'a>(data: &'a mut Map<String, Value>, key: &str) -> &'a mut Value {
     data.entry(key).or_insert(Value::Null)
 }
 
 /// Makes the value an object. Anything else that it held moves to the key `other`.
-fn object(value: &mut Value) -> &mut Map<String, Value> {
+pub(super) fn object(value: &mut Value) -> &mut Map<String, Value> {
     if !value.is_object() {
         let other = Some(value.take()).filter(|other| !other.is_null());
         *value = other.map(|other| ("other", other)).into_iter().collect();
@@ -154,7 +159,7 @@ fn object(value: &mut Value) -> &mut Map<String, Value> {
 }
 
 /// Each with the fewest digits that give the same float.
-fn list(numbers: &[f32]) -> Value {
+pub(super) fn list(numbers: &[f32]) -> Value {
     numbers
         .iter()
         .map(|number| (number + 0.0).to_string().parse::<Value>().unwrap_or_default())

@@ -15,8 +15,10 @@ mod layout;
 mod nodes;
 mod parameters;
 mod paths;
+mod routes;
 #[cfg(test)]
 mod tests;
+mod variants;
 mod wires;
 
 use std::collections::BTreeMap;
@@ -26,6 +28,7 @@ use std::sync::Arc;
 use matgraph::pipeline::Cache;
 use matgraph::{DiskSources, EditError, Graph, Interface, Network, NodeId, Problems};
 
+pub(crate) use arrange::Alignment;
 pub(crate) use board::{Board, Card, Link, Port, measure};
 pub(crate) use edit::{Attach, Edit, Property, Refusal};
 pub(crate) use history::History;

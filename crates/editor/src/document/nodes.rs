@@ -54,6 +54,7 @@ impl Editing<'_> {
     }
 
     pub(super) fn shift(&mut self, items: &[Item], by: Vec2) {
+        self.shift_routes(items, by);
         for &item in items {
             if let Item::Frame(index) = item
                 && let Some(frame) = self.layout().frames.get_mut(index)

@@ -49,7 +49,7 @@ fn random_edit(random: &mut Rng, document: &Document, group: Option<&str>) -> Op
     let input = |sink: &Sink| {
         if let Sink::Node(id, input) = sink { Some((*id, input.clone())) } else { None }
     };
-    Some(match random.u32(..29) {
+    Some(match random.u32(..34) {
         0 => Edit::Add { kind, choice: None, at, attach: None },
         1 => Edit::Add { kind, choice: None, at, attach: Some(Attach::After(source?)) },
         2 => Edit::Add { kind, choice: None, at, attach: Some(Attach::Before(sink)) },
@@ -78,7 +78,7 @@ fn random_edit(random: &mut Rng, document: &Document, group: Option<&str>) -> Op
             random.choice(graph.groups.keys()).filter(|&it| Some(it.as_str()) != group)?.clone(),
             name,
         ),
-        20 => input(&sink).map(|(id, input)| Edit::Expose(id, input))?,
+        20 => input(&sink).map(|(id, input)| Edit::Expose(id, input, None))?,
         21 => Edit::RenameParameter(parameter?, name),
         22 => parameter.filter(|_| random.bool()).map_or(Edit::AddParameter, Edit::RemoveParameter),
         23 => Edit::RenameOutput(random.choice(network.outputs().keys())?.clone(), name),
@@ -89,6 +89,13 @@ fn random_edit(random: &mut Rng, document: &Document, group: Option<&str>) -> Op
         ),
         26 => Edit::Property(Property::Domain(random.choice(Domain::ALL)?)),
         27 => Edit::Property(Property::Seed(random.u32(..))),
+        28 => Edit::Route(wire?, vec![at, at + vec2(40.0, 9.0)]),
+        29 => Edit::Cut(vec![wire?]),
+        30 => {
+            Edit::Align(items, random.choice([Alignment::Row, Alignment::Column, Alignment::Even])?)
+        }
+        31 => Edit::SaveVariant(name),
+        32 => Edit::MoveParameter(random.usize(..3), random.usize(..3)),
         _ => Edit::Arrange,
     })
 }

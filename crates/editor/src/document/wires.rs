@@ -31,7 +31,7 @@ impl Editing<'_> {
         // Automatic positions follow the wires, and would be others when the file is next opened.
         self.layout();
         match (from, to) {
-            (Source::NewInput, Sink::Node(id, input)) => self.expose(*id, input),
+            (Source::NewInput, Sink::Node(id, input)) => self.expose(*id, input, None),
             _ => self.set(to, Some(self.wire(from)?)),
         }
     }

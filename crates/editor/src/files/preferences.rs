@@ -20,11 +20,18 @@ pub(crate) struct Preferences {
     /// How each of those was last exported.
     pub(crate) exports: BTreeMap<PathBuf, Choices>,
     pub(crate) panes: Tree<Pane>,
+    /// Those whose graphs the library lists.
+    pub(crate) folders: Vec<PathBuf>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { recent: Vec::new(), exports: BTreeMap::new(), panes: dock::usual_arrangement() }
+        Self {
+            recent: Vec::new(),
+            exports: BTreeMap::new(),
+            folders: Vec::new(),
+            panes: dock::usual_arrangement(),
+        }
     }
 }
 
@@ -33,7 +40,12 @@ impl Preferences {
         let stored = std::fs::read(home.join(FILE))
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        stored.filter(|stored: &Self| dock::is_whole(&stored.panes)).unwrap_or_default()
+        let stored: Self = stored.unwrap_or_default();
+        if dock::is_whole(&stored.panes) {
+            stored
+        } else {
+            Self { panes: dock::usual_arrangement(), ..stored }
+        }
     }
 
     /// Nobody's work is in here, so a failure is not worth an interruption.

@@ -2,13 +2,15 @@
 
 use egui::{Popup, Ui};
 use egui_phosphor::regular as icons;
-use matgraph::nodes::{Kind, TextKind};
+use matgraph::nodes::{Kind, TextKind, Width};
 use matgraph::{Input, InputPort, Node, NodeId, Parameter, Wire};
 
 use super::stops;
 use super::value::{self, Form};
 use crate::action::{Action, Actions};
+use crate::dialogs::Naming;
 use crate::document::{Edit, Item, Sink};
+use crate::picker::Purpose;
 use crate::session::Session;
 use crate::widgets;
 
@@ -47,7 +49,12 @@ pub(super) fn show(
             widgets::icon_button(ui, icons::DOTS_THREE_VERTICAL, &format!("More for {label}"));
         let picked =
             Popup::menu(&button).show(|ui| menu(ui, session, id, field, &current, given.is_some()));
-        edits.extend(picked.and_then(|menu| menu.inner));
+        match picked.and_then(|menu| menu.inner) {
+            Some(Edit::Expose(id, input, _)) => {
+                actions.push(Action::AskName(Naming::Input(id, input)))
+            }
+            edit => edits.extend(edit),
+        }
         if matches!(field.kind, Kind::Text { kind: TextKind::Image | TextKind::Font, .. }) {
             wants_file = widgets::icon_button(ui, icons::FOLDER_OPEN, &format!("Find the {label}"))
                 .clicked();
@@ -56,8 +63,15 @@ pub(super) fn show(
             edits.push(set(Input::Number(fastrand::u32(1..1000).into())));
         }
     };
+    let shown_as = match current {
+        Input::Number(level @ 0.0..=1.0) if is_beside_a_color(session, (id, node), field) => {
+            Form::Color.make(&[level])
+        }
+        _ => current.clone(),
+    };
     let control = |ui: &mut Ui| {
-        let shown = ui.scope(|ui| value::show(ui, session, &label, field.kind, &current));
+        let shown = ui
+            .scope(|ui| value::show(ui, session, &label, (field.kind, field.is_whole), &shown_as));
         let area = ui.interact(shown.response.rect, ui.id().with("help"), egui::Sense::hover());
         if !field.help.is_empty()
             && area.contains_pointer()
@@ -70,8 +84,27 @@ pub(super) fn show(
     let changed = widgets::split(ui, control, buttons);
     edits.into_iter().chain(changed).for_each(|edit| actions.edit(edit));
     if wants_file {
-        actions.push(Action::PickFile(sink));
+        let is_font = matches!(field.kind, Kind::Text { kind: TextKind::Font, .. });
+        actions.push(Action::Pick(if is_font {
+            Purpose::Font(sink)
+        } else {
+            Purpose::Image(sink)
+        }));
     }
+}
+
+/// Whether a number stands for a grey: where the node mixes it with a colour, or takes it for an albedo.
+fn is_beside_a_color(session: &Session, (id, node): (NodeId, &Node), field: &InputPort) -> bool {
+    let Some(kind) = session.interface(id).and_then(|it| it.built_in()) else { return false };
+    let is_mixed = match kind.name {
+        "material" => return ["albedo", "emission"].contains(&field.name),
+        "blend" | "height_blend" | "switch" => {
+            matches!(field.kind, Kind::Number { width: Width::Shared, .. }) && field.name != "t"
+        }
+        "scatter" => field.name == "background",
+        _ => false,
+    };
+    is_mixed && !node.is_muted() && session.scene.width(id, 0).is_some_and(|width| width >= 3)
 }
 
 pub(super) fn dice(ui: &mut Ui) -> bool {
@@ -84,7 +117,9 @@ fn parameter(ui: &mut Ui, session: &Session, value: &Input) -> Option<Edit> {
     let parameter = session.network().parameters.get(name).filter(|_| session.group().is_none())?;
     let kind = InputPort::parameter(session.graph(), None, name, parameter).kind;
     let default = ui
-        .indent("parameter", |ui| value::show(ui, session, name, kind, &parameter.default))
+        .indent("parameter", |ui| {
+            value::show(ui, session, name, (kind, parameter.is_whole), &parameter.default)
+        })
         .inner?;
     Some(Edit::SetParameter(name.clone(), Parameter { default, ..parameter.clone() }))
 }
@@ -107,7 +142,7 @@ fn menu(
         if is_in_group { "Expose as an input of the group" } else { "Expose as a parameter" };
     let is_literal = !matches!(current, Input::Wire(_) | Input::Parameter(_));
     if (field.takes_wire() || is_in_group) && is_literal && ui.button(expose).clicked() {
-        return Some(Edit::Expose(id, field.name.to_owned()));
+        return Some(Edit::Expose(id, field.name.to_owned(), None));
     }
     if !field.takes_wire() {
         return None;

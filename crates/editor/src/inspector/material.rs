@@ -8,6 +8,7 @@ use matgraph::{Domain, Input, material};
 use super::value::{self, Form};
 use crate::action::{Action, Actions};
 use crate::document::{Edit, Item, Property, Sink};
+use crate::picker::Purpose;
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::{self, Slider};
@@ -47,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
         let slider = Slider { label: "seed", range: (0.0, 1000.0), is_whole: true };
         let dice = |ui: &mut Ui| is_rolled = super::input::dice(ui);
         if widgets::split(ui, |ui| slider.show(ui, &mut seed).changed(), dice) {
-            set(Property::Seed(seed as u32));
+            set(Property::Seed(f64::round(seed) as u32));
         }
         if is_rolled {
             set(Property::Seed(fastrand::u32(1..1000)));
@@ -102,7 +103,7 @@ fn imports(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         if typed.is_some() || is_removed {
             actions.edit(Edit::SetImport(name.clone(), typed));
         } else if is_sought {
-            actions.push(Action::PickImport(name.clone()));
+            actions.push(Action::Pick(Purpose::Import(Some(name.clone()))));
         }
         let faults = session
             .problems()
@@ -136,7 +137,7 @@ pub(super) fn outputs(ui: &mut Ui, session: &Session, actions: &mut Actions) -> 
                         actions.edit(Edit::RenameOutput(name.clone(), new))
                     }
                 }
-                value::show(ui, session, name, kind, current)
+                value::show(ui, session, name, (kind, false), current)
             };
             let new = widgets::split(ui, control, remove);
             if let Some(new) = new {

@@ -1,11 +1,14 @@
 //! The settings of what is selected, built from the nodes' descriptions.
 
 mod code;
+mod color;
+mod histogram;
 mod input;
 mod material;
 pub(crate) mod parameters;
 mod stops;
 mod value;
+mod variants;
 
 use egui::{FontId, Response, RichText, Ui};
 use egui_phosphor::regular as icons;
@@ -14,6 +17,7 @@ use matgraph::{Input, Node, NodeId, Problem, nodes};
 use crate::action::Actions;
 use crate::command::Command;
 use crate::document::{Edit, Frame, Item, Sink};
+use crate::preview::Thumbnails;
 use crate::session::Session;
 use crate::{theme, widgets};
 
@@ -24,12 +28,20 @@ pub(crate) struct Inspector {
 }
 
 impl Inspector {
-    pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        thumbnails: &mut Thumbnails,
+        actions: &mut Actions,
+    ) {
         let name = ui.push_id((session.group(), session.selection().first()), |ui| match *session
             .selection()
         {
             [] => material::show(ui, session, actions),
-            [Item::Node(id)] => Some(node(ui, session, id, session.network().node(id)?, actions)),
+            [Item::Node(id)] => {
+                Some(node(ui, session, id, session.network().node(id)?, thumbnails, actions))
+            }
             [Item::Frame(index)] => Some(frame(ui, session, index, actions)),
             [Item::Inputs] => parameters::show(ui, session, actions),
             [Item::Outputs] => material::outputs(ui, session, actions),
@@ -49,6 +61,7 @@ fn node(
     session: &Session,
     id: NodeId,
     node: &Node,
+    thumbnails: &mut Thumbnails,
     actions: &mut Actions,
 ) -> Response {
     let mut is_muted = false;
@@ -91,6 +104,17 @@ fn node(
     if interface.group().is_some() && ui.button("Enter the group").clicked() {
         actions.command(Command::Enter);
     }
+    if interface.shelf().is_some()
+        && ui
+            .button("Copy into this file")
+            .on_hover_text("It becomes a group, which you can enter and change.")
+            .clicked()
+    {
+        actions.edit(Edit::Embed(id));
+    }
+    if interface.built_in().is_some_and(|kind| kind.name == "levels") {
+        histogram::show(ui, session, id, thumbnails, actions);
+    }
     ui.add_space(2.0);
 
     let fields = interface.inputs();
@@ -124,7 +148,8 @@ fn several(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Option<Resp
     use Command::*;
     ui.heading(format!("{} selected", session.selection().len()));
     ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
-        for command in [Group, AddFrame, Duplicate, Mute, Delete] {
+        for command in [Group, AddFrame, AlignRow, AlignColumn, Distribute, Duplicate, Mute, Delete]
+        {
             command.menu_item(ui, Some(session), actions);
         }
     });

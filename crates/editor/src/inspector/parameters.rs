@@ -25,11 +25,18 @@ pub(crate) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) -> Opt
     if widgets::named(ui.button((theme::icon(icons::PLUS), what)), what).clicked() {
         actions.edit(Edit::AddParameter);
     }
+    if session.group().is_none() && !session.network().parameters.is_empty() {
+        super::variants::show(ui, session, actions);
+    }
     None
 }
 
 pub(super) fn sliders(ui: &mut Ui, session: &Session, actions: &mut Actions) {
-    for (index, (name, parameter)) in session.network().parameters.iter().enumerate() {
+    let (parameters, mut section) = (&session.network().parameters, &None);
+    for (index, (name, parameter)) in parameters.iter().enumerate() {
+        if *std::mem::replace(&mut section, &parameter.section) != parameter.section {
+            widgets::section(ui, parameter.section.as_deref().unwrap_or("Other"));
+        }
         let (field, mut new) = (
             InputPort::parameter(session.graph(), session.group(), name, parameter),
             parameter.clone(),
@@ -40,11 +47,12 @@ pub(super) fn sliders(ui: &mut Ui, session: &Session, actions: &mut Actions) {
             let popup = Popup::menu(&button)
                 .style(|_: &mut egui::Style| {})
                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-            popup.show(|ui| details(ui, &field, &mut new, actions));
+            popup.show(|ui| details(ui, &field, [index, parameters.len()], &mut new, actions));
         };
         let control = |ui: &mut Ui| {
-            let shown =
-                ui.scope(|ui| value::show(ui, session, name, field.kind, &parameter.default));
+            let shown = ui.scope(|ui| {
+                value::show(ui, session, name, (field.kind, field.is_whole), &parameter.default)
+            });
             if let Some(note) = &parameter.note {
                 shown.response.on_hover_text(note);
             }
@@ -59,11 +67,36 @@ pub(super) fn sliders(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     }
 }
 
-fn details(ui: &mut Ui, field: &InputPort, parameter: &mut Parameter, actions: &mut Actions) {
+fn details(
+    ui: &mut Ui,
+    field: &InputPort,
+    [place, count]: [usize; 2],
+    parameter: &mut Parameter,
+    actions: &mut Actions,
+) {
     ui.set_width(220.0);
     let (_, name) = widgets::name_field(ui, "Parameter name", field.name, theme::bold(13.0));
     if let Some(name) = name {
         actions.edit(Edit::RenameParameter(field.name.to_owned(), name))
+    }
+    ui.horizontal(|ui| {
+        for (text, to) in [
+            ("Move up", place.checked_sub(1)),
+            ("Move down", Some(place + 1).filter(|&to| to < count)),
+        ] {
+            if let (true, Some(to)) =
+                (ui.add_enabled(to.is_some(), egui::Button::new(text)).clicked(), to)
+            {
+                actions.edit(Edit::MoveParameter(place, to));
+                ui.close();
+            }
+        }
+    });
+    let section = parameter.section.as_deref().unwrap_or_default();
+    if let Some(new) = widgets::labelled(ui, "section", |ui| {
+        widgets::name_field(ui, "Section", section, FontId::proportional(13.0)).1
+    }) {
+        parameter.section = Some(new.trim().to_owned()).filter(|new| !new.is_empty());
     }
     if let Kind::Number { range: (mut low, mut high), .. } = field.kind {
         let range = (low.min(0.0) - 1.0, 2.0 * high.abs().max(1.0));
@@ -76,6 +109,7 @@ fn details(ui: &mut Ui, field: &InputPort, parameter: &mut Parameter, actions: &
             parameter.default = form.make(&value::numbers(&parameter.default));
         }
     }
+    ui.checkbox(&mut parameter.is_whole, "Steps in whole numbers");
     ui.checkbox(&mut parameter.varies, "Varies")
         .on_hover_text("A game or a mesh's vertices may give it for each point.");
     if let (_, Some(note)) = widgets::note_field(ui, parameter.note.as_deref()) {

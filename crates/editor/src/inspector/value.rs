@@ -10,12 +10,12 @@ use crate::widgets::{self, Slider};
 
 const AXES: [&str; 4] = matgraph::Wire::PARTS;
 
-/// Whatever suits `value` and `kind`, in the width that is left.
+/// Whatever suits `value` and `kind`, in the width that is left. With `is_whole`, a drag steps.
 pub(super) fn show(
     ui: &mut Ui,
     session: &Session,
     label: &str,
-    kind: Kind,
+    (kind, is_whole): (Kind, bool),
     value: &Input,
 ) -> Option<Input> {
     match (value, kind) {
@@ -23,10 +23,10 @@ pub(super) fn show(
             let (min, max) = (min.into(), max.into());
             let changed =
                 Slider { label, range: (min, max), is_whole: true }.show(ui, &mut number).changed();
-            changed.then(|| Input::Number(number.clamp(min, max)))
+            changed.then(|| Input::Number(number.round().clamp(min, max)))
         }
         (&Input::Number(mut number), Kind::Number { range, .. }) => {
-            let slider = Slider { label, range, is_whole: false };
+            let slider = Slider { label, range, is_whole };
             slider.show(ui, &mut number).changed().then_some(Input::Number(number))
         }
         (Input::List(parts), Kind::Number { .. }) if parts.len() <= AXES.len() => {
@@ -41,8 +41,9 @@ pub(super) fn show(
                 AXES
             };
             for (index, (part, axis)) in parts.iter().zip(names).enumerate() {
-                let new = ui
-                    .push_id(index, |ui| show(ui, session, &format!("{label} {axis}"), kind, part));
+                let new = ui.push_id(index, |ui| {
+                    show(ui, session, &format!("{label} {axis}"), (kind, is_whole), part)
+                });
                 if let Some(new) = new.inner {
                     changed.get_or_insert_with(|| parts.clone())[index] = new;
                 }
@@ -50,7 +51,8 @@ pub(super) fn show(
             changed.map(Input::List)
         }
         (&Input::Color(color), _) => {
-            widgets::labelled(ui, label, |ui| pick(ui, label, color)).map(Input::Color)
+            widgets::labelled(ui, label, |ui| super::color::show(ui, label, color))
+                .map(Input::Color)
         }
         (&Input::Flag(mut flag), _) => {
             let response = widgets::labelled(ui, label, |ui| ui.checkbox(&mut flag, ""));
@@ -96,18 +98,6 @@ fn chip(ui: &mut Ui, session: &Session, value: &Input) {
         Input::Flag(_) | Input::Color(_) | Input::List(_) => ("…".to_owned(), theme::ERROR),
     };
     ui.add(egui::Label::new(RichText::new(text).color(color)).truncate());
-}
-
-/// A swatch that opens a picker, and the colour's digits.
-fn pick(ui: &mut Ui, label: &str, color: Color) -> Option<Color> {
-    let mut new = color;
-    ui.spacing_mut().interact_size.x = 44.0;
-    widgets::named(ui.color_edit_button_srgb(&mut new.rgb), &format!("Pick {label}"));
-    let (_, typed) =
-        widgets::name_field(ui, label, &color.to_string(), egui::FontId::monospace(12.0));
-    let typed =
-        typed.and_then(|text| Color::parse(&format!("#{}", text.trim().trim_start_matches('#'))));
-    typed.or(Some(new)).filter(|new| *new != color)
 }
 
 /// The linear numbers in a value, with 0 for what is not one.

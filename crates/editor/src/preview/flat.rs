@@ -137,7 +137,7 @@ impl Painter {
             Some(known) => known,
             None => {
                 let sampler = compile(Antialias::Analytic.options(&[]))?;
-                let gain = picture::square(&sampler, probe.look, 32).1;
+                let gain = picture::square(&sampler, Antialias::Analytic, probe.look, 32).gain;
                 (key, sampler, gain)
             }
         });

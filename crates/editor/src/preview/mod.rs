@@ -1,6 +1,6 @@
 //! Pictures, drawn on other threads so that the window never waits.
 //!
-//! All values come from the CPU interpreter, so no edit compiles a shader. Each view has a
+//! Values come from the CPU interpreter, unless the 3D view has shaders for them. Each view has a
 //! [`Worker`] that first draws what it can at once, and sharpens it if nothing has changed since.
 
 pub(crate) mod flat;

@@ -51,16 +51,52 @@ pub(crate) fn evaluate(sampler: &Sampler, antialias: Antialias, grid: &Grid) -> 
     Painter::new(sampler, antialias, grid).planes(grid)
 }
 
-/// A draft of the unit square, at most `side` pixels across, and the factor by which it is brightened. That is
-/// for the small numbers, such as distances, that would be all but black.
-pub(super) fn square(sampler: &Sampler, look: Look, side: usize) -> (ColorImage, u32) {
+/// The bars in a [`Thumbnail`]'s histogram.
+pub(crate) const BINS: usize = 64;
+
+/// A small picture of the unit square.
+pub(super) struct Thumbnail {
+    pub(super) image: ColorImage,
+    /// See [`gain`].
+    pub(super) gain: u32,
+    /// How many values fall in each part of 0..1, with those beyond it at its ends.
+    pub(super) counts: [u32; BINS],
+    /// The greatest standard deviation of a part, as it is shown.
+    pub(super) contrast: f32,
+}
+
+/// It is at most `side` pixels across. `sampler` must be compiled for `antialias`.
+pub(super) fn square(
+    sampler: &Sampler,
+    antialias: Antialias,
+    look: Look,
+    side: usize,
+) -> Thumbnail {
     let side = side.min((THUMBNAIL_WORK / sampler.program().cost().max(1)).isqrt() as usize).max(4);
-    let planes = evaluate(sampler, Antialias::Analytic, &Grid::image(side, side));
-    let largest = planes.iter().fold(0.0_f32, |largest, value| largest.max(value.abs()));
-    let is_faint = look == Look::ByWidth && planes.len() <= 2 * side * side && largest > 0.0;
-    let mut gains = [1000, 500, 200, 100, 50, 20, 10, 5].into_iter().filter(|_| is_faint);
-    let gain = gains.find(|&gain| largest * gain as f32 <= 1.0).unwrap_or(1);
-    (ColorImage::new([side; 2], pixels(&planes, side * side, look, [0.0, 1.0 / gain as f32])), gain)
+    let (planes, count, mut counts) =
+        (evaluate(sampler, antialias, &Grid::image(side, side)), side * side, [0; BINS]);
+    let gain = if look == Look::ByWidth && planes.len() <= 2 * count { gain(&planes) } else { 1 };
+    planes.iter().for_each(|value| counts[((value * BINS as f32) as usize).min(BINS - 1)] += 1);
+    let deviation = |plane: &[f32]| {
+        let mean = plane.iter().sum::<f32>() / count as f32;
+        (plane.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / count as f32).sqrt()
+    };
+    let contrast = planes.chunks(count).map(deviation).fold(0.0, f32::max) * gain as f32;
+    Thumbnail {
+        image: ColorImage::new([side; 2], pixels(&planes, count, look, [0.0, 1.0 / gain as f32])),
+        gain,
+        counts,
+        contrast,
+    }
+}
+
+/// The factor by which small numbers, such as distances, are brightened so as not to be all but black.
+pub(crate) fn gain(values: &[f32]) -> u32 {
+    let largest = values.iter().fold(0.0_f32, |largest, value| largest.max(value.abs()));
+    [1000, 500, 200, 100, 50, 20, 10, 5]
+        .into_iter()
+        .find(|&gain| largest > 0.0 && largest * gain as f32 <= 1.0)
+        .unwrap_or(1)
 }
 
 /// The colours of planes of `count` values each, with `range` going from black to white. A float

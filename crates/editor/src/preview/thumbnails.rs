@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use egui::{ColorImage, Id, TextureHandle, TextureId};
+use egui::{Id, TextureHandle, TextureId};
 use matgraph::Sampler;
 use matgraph_bake::Antialias;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::picture::{BINS, Thumbnail};
 use super::{Job, Worker, at_time, picture};
 use crate::scene::{Probe, Signature};
 
@@ -15,6 +16,17 @@ const SPARE: usize = 256;
 
 /// After an edit, the large views go first.
 const HEAD_START: Duration = Duration::from_millis(12);
+
+/// Below this contrast, a picture may have had its detail filtered away.
+const FLAT: f32 = 0.04;
+
+/// A picture that can be drawn. Its other fields are a [`Thumbnail`]'s.
+#[derive(Clone, Copy)]
+pub(crate) struct Shown {
+    pub(crate) texture: TextureId,
+    pub(crate) gain: u32,
+    pub(crate) counts: [u32; BINS],
+}
 
 pub(crate) struct Thumbnails {
     worker: Worker<Vec<Order>, Drawn>,
@@ -29,7 +41,7 @@ pub(crate) struct Thumbnails {
 
 struct Kept {
     /// `None` if the value cannot be drawn.
-    texture: Option<(TextureHandle, u32)>,
+    texture: Option<(TextureHandle, Shown)>,
     side: usize,
     /// If it is animated.
     time: Option<f64>,
@@ -45,7 +57,7 @@ struct Order {
 
 struct Drawn {
     order: Order,
-    image: Option<(ColorImage, u32)>,
+    image: Option<Thumbnail>,
     is_animated: bool,
 }
 
@@ -57,15 +69,8 @@ impl Thumbnails {
         Self { worker, kept, shown, missing, ordered, frame: 0 }
     }
 
-    /// The best picture so far for `place`, which is `pixels` wide on the screen, and the factor by
-    /// which it is brightened.
-    pub(crate) fn get(
-        &mut self,
-        place: Id,
-        probe: Probe,
-        pixels: f32,
-        time: f64,
-    ) -> Option<(TextureId, u32)> {
+    /// The best picture so far for `place`, which is `pixels` wide on the screen.
+    pub(crate) fn get(&mut self, place: Id, probe: Probe, pixels: f32, time: f64) -> Option<Shown> {
         let (side, signature) =
             ((pixels as usize).next_power_of_two().clamp(32, 512), probe.signature);
         let kept = self.kept.get(&signature);
@@ -84,7 +89,7 @@ impl Thumbnails {
         }
         let shown = shown?;
         shown.used = self.frame;
-        shown.texture.as_ref().map(|(texture, gain)| (texture.id(), *gain))
+        shown.texture.as_ref().map(|(_, shown)| *shown)
     }
 
     /// Call before any [`Self::get`] of a frame.
@@ -92,8 +97,10 @@ impl Thumbnails {
         self.frame += 1;
         for Drawn { order, image, is_animated } in self.worker.replies() {
             self.ordered.remove(&order.key());
-            let load = |(image, gain)| {
-                (context.load_texture("thumbnail", image, egui::TextureOptions::LINEAR), gain)
+            let load = |Thumbnail { image, gain, counts, .. }| {
+                let handle = context.load_texture("thumbnail", image, egui::TextureOptions::LINEAR);
+                let texture = handle.id();
+                (handle, Shown { texture, gain, counts })
             };
             let (time, frame) = (is_animated.then_some(order.time), self.frame);
             let kept = Kept {
@@ -151,7 +158,10 @@ fn draw(
         let mut sampler =
             known.or_else(|| picture::sampler(&order.probe, Antialias::Analytic).ok());
         sampler.take_if(|sampler| sampler.set(&at_time(order.time)).is_err());
-        let image = sampler.as_ref().map(|it| picture::square(it, order.probe.look, order.side));
+        let image = sampler
+            .as_ref()
+            .map(|it| picture::square(it, Antialias::Analytic, order.probe.look, order.side));
+        let image = image.map(|smooth| grain(&order, &smooth).unwrap_or(smooth));
         let moving = sampler.filter(|sampler| sampler.program().is_animated());
         let is_animated = moving.is_some();
         animated.extend(moving.map(|sampler| (order.probe.signature, sampler)));
@@ -160,4 +170,13 @@ fn draw(
             return;
         }
     }
+}
+
+/// Exact samples, where detail finer than a pixel would otherwise show as a flat grey.
+fn grain(order: &Order, smooth: &Thumbnail) -> Option<Thumbnail> {
+    let mut sampler = (smooth.contrast < FLAT)
+        .then(|| picture::sampler(&order.probe.draft(), Antialias::Off).ok())??;
+    sampler.set(&at_time(order.time)).ok()?;
+    Some(picture::square(&sampler, Antialias::Off, order.probe.look, order.side))
+        .filter(|exact| exact.contrast > 2.0 * smooth.contrast)
 }

@@ -6,12 +6,15 @@ mod library;
 mod lit;
 mod shader;
 pub(crate) mod status;
+mod tiles;
+mod variations;
 
 pub(crate) use cost::Cost;
 pub(crate) use flat::Flat;
 pub(crate) use library::Library;
-pub(crate) use lit::Lit;
+pub(crate) use lit::{Graphics, Lit};
 pub(crate) use shader::Shader;
+pub(crate) use variations::Variations;
 
 use egui::{Ui, vec2};
 
@@ -22,6 +25,7 @@ fn coordinate(ui: &mut Ui, (label, name): (&str, &str), value: &mut f64, speed: 
         .prefix(format!("{label} "))
         .speed(speed)
         .max_decimals(decimals)
+        .custom_parser(crate::widgets::evaluate)
         .range(-1e12..=1e12);
     crate::widgets::named(ui.add(field), name).changed()
 }

@@ -1,16 +1,18 @@
 //! Controls that several panes use.
 
+mod arithmetic;
 mod fields;
 mod slider;
 mod text;
 
+pub(crate) use arithmetic::evaluate;
 use egui::{
     Align, Align2, Button, ComboBox, FontId, Layout, Pos2, Rect, Response, RichText, Sense, Ui,
     pos2, vec2,
 };
 pub(crate) use fields::{focus_all, name_field, note_field};
 pub(crate) use slider::Slider;
-pub(crate) use text::{elided, gain_badge, paint, placard, prose, short};
+pub(crate) use text::{corner_note, elided, gain_badge, paint, placard, prose, refining, short};
 
 use crate::theme;
 

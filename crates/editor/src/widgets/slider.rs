@@ -21,21 +21,14 @@ impl Slider<'_> {
             (vec2(ui.available_width(), theme::ROW), ui.painter().add(Shape::Noop));
         let speed = ((high - low) / f64::from(size.x.max(120.0))).max(1e-9);
         let field = DragValue::new(value)
-            .speed(speed)
+            .speed(if self.is_whole { 1.0 } else { speed })
             .prefix((RichText::new(self.label).color(theme::LABEL), Atom::grow()))
             .update_while_editing(false)
             .custom_formatter(|value, _| match value.abs() {
                 0.0 | 1e-5..1e10 => (value + 0.0).to_string(),
                 _ => format!("{value:e}"),
             })
-            .custom_parser(|text| {
-                text.trim()
-                    .replace(',', ".")
-                    .parse()
-                    .ok()
-                    .filter(|it: &f64| (*it as f32).is_finite())
-            });
-        let field = if self.is_whole { field.max_decimals(0) } else { field };
+            .custom_parser(super::evaluate);
         let scope = ui.scope(|ui| {
             let widgets = &mut ui.visuals_mut().widgets;
             widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
@@ -55,8 +48,19 @@ impl Slider<'_> {
         if response.dragged() {
             *value = value.clamp(low.min(old), high.max(old));
         }
-        if self.is_whole && *value != old {
-            *value = value.round();
+        if self.is_whole && response.dragged() {
+            // The fractions of a slow drag add up.
+            let pull = ui.input(|input| {
+                f64::from(input.pointer.delta().x) * if input.modifiers.shift { 0.1 } else { 1.0 }
+            });
+            let id = response.id.with("exact");
+            let exact = ui
+                .data(|data| data.get_temp(id))
+                .filter(|_| !response.drag_started())
+                .unwrap_or(old);
+            let exact = (exact + pull * speed).clamp(low.min(old), high.max(old));
+            ui.data_mut(|data| data.insert_temp(id, exact));
+            *value = exact.round();
         }
         response.flags.set(egui::response::Flags::CHANGED, *value != old);
 

@@ -71,3 +71,30 @@ pub(crate) fn short(value: f32) -> String {
         _ => format!("{value:.2e}"),
     }
 }
+
+/// Says, in the corner of the `view` at `rect`, that its picture is not yet the last. `done` is up to 1.
+pub(crate) fn refining(ui: &Ui, rect: Rect, view: &str, done: f32) {
+    let painter = ui.painter_at(rect);
+    let text =
+        painter.layout_no_wrap("Refining…".to_owned(), FontId::proportional(11.0), theme::LABEL);
+    let place = Align2::LEFT_BOTTOM.align_size_within_rect(text.size(), rect.shrink(11.0));
+    let back = place.expand2(vec2(5.0, 3.0));
+    painter.rect_filled(back, 4, theme::PANEL.gamma_multiply(0.85));
+    painter.rect_filled(back.with_max_x(egui::lerp(back.x_range(), done)), 4, theme::FILL);
+    painter.galley(place.min, text, theme::LABEL);
+    named(
+        ui.interact(place, ui.id().with("refining"), Sense::hover()),
+        &format!("Refining the {view} picture"),
+    );
+}
+
+/// Names what has drawn a view, in its corner.
+pub(crate) fn corner_note(ui: &Ui, rect: Rect, device: &str) {
+    let at = rect.right_bottom() - vec2(8.0, 6.0);
+    let place =
+        ui.painter().text(at, Align2::RIGHT_BOTTOM, device, FontId::proportional(10.5), theme::DIM);
+    named(
+        ui.interact(place, ui.id().with("device"), Sense::hover()),
+        &format!("Drawn by the {device}"),
+    );
+}

@@ -1,7 +1,7 @@
 //! Materials in glTF's JSON.
 
+use crate::Shape;
 use glam::Vec2;
-use matgraph_gpu::render::Shape;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 

@@ -3,7 +3,12 @@
 //! The vertices carry the relief that they can resolve, with the normals of that surface, and the
 //! normal map carries only the rest. Together they light as the preview does.
 
+mod charts;
+mod layout;
 mod pictures;
+mod shape;
+mod surface;
+mod triangles;
 mod vertices;
 
 use std::borrow::Cow;
@@ -12,13 +17,17 @@ use std::path::Path;
 
 use matgraph::material::with_relief;
 use matgraph::{Graph, Settings};
-use matgraph_gpu::render::{Layout, Shape};
 
 use crate::glb::Glb;
 use crate::material::{Material, emission_strength, gltf};
-use crate::preview::SurfacePlan;
 use crate::{Antialias, Devices, Error, limits, write_whole};
+use layout::Layout;
 use pictures::Pictures;
+pub(crate) use shape::Point;
+pub use shape::Shape;
+use surface::{Surface, SurfacePlan};
+pub(crate) use triangles::Mesh;
+use triangles::Vertex;
 use vertices::Displacer;
 
 /// The progress at which the maps, the vertices and the pictures are done.
@@ -112,11 +121,10 @@ impl MeshExport {
         let (mesh, points) =
             self.displacer.run(devices, &mut |part| between(evaluated, displaced, part))?;
 
-        let maps = surface.maps();
-        let emission = maps.emission.into_iter().flatten();
+        let emission = (0..3).filter_map(|part| surface.part("emission", part));
         let material = Material {
             name: &self.name,
-            is_opaque: maps.is_opaque(),
+            is_opaque: surface.is_opaque(),
             is_cutout: false,
             emission_strength: emission.map(emission_strength).fold(1.0, f32::max),
         };
@@ -131,8 +139,11 @@ impl MeshExport {
             charts.clone().for_each(|chart| variants[chart as usize].push((&*texture.name, index)));
         }
         // Only on a plane does a tile's edge meet its opposite, where a picture has both.
-        let layout =
-            if self.shape == Shape::Plane { maps.layout } else { Layout::Charts(self.shape) };
+        let layout = if self.shape == Shape::Plane {
+            surface.charts.layout
+        } else {
+            Layout::Charts(self.shape)
+        };
         let mut document = gltf::document(&material, &variants, images, layout.wraps());
         if self.shape == Shape::Plane || !material.is_opaque {
             (0..variants.len())

@@ -6,10 +6,10 @@ use std::ops::Range;
 use glam::{Mat3, Vec2, Vec3};
 use matgraph::material::{KnownOutput, OUTPUTS};
 use matgraph_bake::Band;
-use matgraph_gpu::render::{Layout, Maps, Mesh, Point, Shape};
 use rayon::prelude::*;
 
-use crate::Surface;
+use super::charts::Charts;
+use super::{Layout, Mesh, Point, Shape, Surface};
 use crate::encode::{Encoder, Map, Png};
 use crate::material::{Material, is_used};
 use crate::packing::{Content, Packing, Preset, Texture};
@@ -19,7 +19,7 @@ const PIECE_ROWS: usize = 16;
 
 pub(super) struct Pictures<'a> {
     surface: &'a Surface,
-    maps: Maps<'a>,
+    charts: Charts,
     shape: Shape,
     mesh: &'a Mesh,
     /// The displaced vertices.
@@ -37,7 +37,7 @@ impl<'a> Pictures<'a> {
         points: &'a [Point],
         material: &Material,
     ) -> Self {
-        let (maps, mut outputs) = (surface.maps(), Vec::new());
+        let (charts, mut outputs) = (surface.charts, Vec::new());
         for &KnownOutput { name, .. } in OUTPUTS {
             let parts = (0..).map_while(|part| surface.part(name, part)).count();
             outputs.extend((parts > 0).then_some((name, parts)));
@@ -47,16 +47,16 @@ impl<'a> Pictures<'a> {
         for texture in textures.iter_mut().filter(|texture| texture.content == Content::Light) {
             texture.fit([0.0, material.emission_strength]);
         }
-        let repeats = if maps.layout == Layout::Tile { shape.tiles() } else { [1, 1] };
-        let size = [0, 1].map(|axis| (maps.size[axis] * repeats[axis]) as usize);
-        Self { surface, maps, shape, mesh, points, textures, size }
+        let repeats = if charts.layout == Layout::Tile { shape.tiles() } else { [1, 1] };
+        let size = [0, 1].map(|axis| charts.size[axis] * repeats[axis] as usize);
+        Self { surface, charts, shape, mesh, points, textures, size }
     }
 
     /// Each picture's texture, and the charts that show it.
     pub(super) fn list(&self) -> Vec<(&Texture, Range<u32>)> {
         let (mut list, charts) = (Vec::new(), self.shape.charts());
         for texture in &self.textures {
-            let is_tiled = self.maps.layout == Layout::Tile && texture.content != Content::Normal;
+            let is_tiled = self.charts.layout == Layout::Tile && texture.content != Content::Normal;
             if is_tiled || texture.outputs().next().is_none() {
                 list.push((texture, 0..charts));
             } else {
@@ -94,8 +94,8 @@ impl<'a> Pictures<'a> {
 
     /// Copies some rows of a chart from each source to its plane.
     fn fill(&self, planes: &mut [f32], sources: &[&[f32]], chart: u32, rows: Range<usize>) {
-        let [width, height] = self.maps.size.map(|side| side as usize);
-        let first = (chart % self.maps.layout.pictures()) as usize * height;
+        let [width, height] = self.charts.size;
+        let first = (chart % self.charts.layout.pictures()) as usize * height;
         let lines = sources.iter().flat_map(|source| {
             rows.clone().map(move |row| &source[(first + row % height) * width..][..width])
         });
@@ -114,7 +114,7 @@ impl<'a> Pictures<'a> {
         for texel in 0..length {
             let uv = (Vec2::new((texel % width) as f32, (top + texel / width) as f32) + 0.5) / size;
             let mut bump = Vec3::from([0, 1, 2].map(|part| planes[part * length + texel]));
-            if self.maps.layout == Layout::Tile {
+            if self.charts.layout == Layout::Tile {
                 bump = bump.lerp(Vec3::Z, self.shape.pinch(uv.y).powi(2));
             }
             let wanted = frame(&self.shape.point(chart, uv.x, uv.y)) * bump;

@@ -6,10 +6,9 @@ use glam::{Vec2, Vec3};
 use matgraph::origin::Blocks;
 use matgraph::{Graph, Options, Program, Uniforms};
 use matgraph_bake::SurfacePoint;
-use matgraph_gpu::render::{Mesh, Point, Shape};
 
-use super::MeshOptions;
-use crate::preview::charts::Charts;
+use super::charts::Charts;
+use super::{Mesh, MeshOptions, Point, Shape};
 use crate::{Devices, Error, Workload};
 
 /// The vertices evaluated at once.

@@ -1,25 +1,38 @@
-//! The lit preview: a material's maps on a shape, shaded by one fixed shader.
+//! The lit preview: a material on a shape, evaluated for each pixel, so it is sharp at any zoom.
 //!
-//! [`Renderer::set_maps`] uploads a material, and [`Renderer::draw`] or [`Renderer::render`] shows
-//! it from a [`View`]. Each call redoes only what has changed, and neither compiles a shader.
+//! ```text
+//! Model ─displace▶ shadow map
+//!          └─rasterize▶ G-buffer ─evaluate▶ the material at each pixel ─shade▶ mean of the samples
+//! ```
+//!
+//! A [`Film`] gathers samples, each at another place within the pixels. The [`Renderer`]'s own shaders are
+//! fixed. The graph is evaluated by a [`Source`]: a [`HostSource`] reads the G-buffer back for any
+//! evaluator, and a [`DeviceSource`] runs the graph's compute shaders and reads nothing back.
 
+mod device_source;
+mod environment;
 mod error;
-mod geometry;
-mod layout;
-mod maps;
-mod mesh;
+mod film;
+mod framing;
+mod host_source;
+mod material;
+mod model;
 mod pipelines;
-mod relief;
+mod prefilter;
 mod renderer;
-mod resources;
+mod scene;
 mod shape;
-mod target;
+mod skies;
 mod view;
 
+pub use device_source::DeviceSource;
+pub use environment::{Environment, Sky};
 pub use error::RenderError;
-pub use layout::Layout;
-pub use maps::Maps;
-pub use mesh::{Mesh, Vertex};
-pub use renderer::Renderer;
-pub use shape::{Point, Shape};
-pub use view::View;
+pub use film::Film;
+pub use framing::Framing;
+pub use host_source::HostSource;
+pub use material::{Material, Placement};
+pub use model::{Model, Triangles};
+pub use renderer::{Renderer, Shot, Source};
+pub use shape::{Form, Shape};
+pub use view::{Channel, ToneMap, View};

@@ -1,105 +1,181 @@
-//! What to draw and from where: the shape, the camera and the key light.
+//! How a picture is taken: the camera, the light and what is shown.
 
-use glam::{Mat4, Quat, Vec2, Vec3};
+use glam::{DMat4, DQuat, DVec2, DVec3};
 
-use super::Shape;
+use super::{Form, Framing, Shape};
 
 /// Half the field of view across the picture's shorter side, in degrees.
-const HALF_FIELD: f32 = 16.0;
+const HALF_FIELD: f64 = 16.0;
 /// The room left around a framed shape.
-const MARGIN: f32 = 1.05;
+const MARGIN: f64 = 1.05;
+/// How far from its middle a shape is still drawn, in its [`Framing`]'s radii. An edit can outgrow that.
+const REACH: f64 = 2.0;
+
+macro_rules! keywords {
+    ($(#[$about:meta])* $name:ident { $($(#[$help:meta])* $variant:ident $keyword:literal,)* }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $name {
+            $($(#[$help])* $variant,)*
+        }
+
+        impl $name {
+            /// All of them, the default first.
+            pub const ALL: [Self; [$($keyword),*].len()] = [$(Self::$variant),*];
+
+            /// Its name on the command line.
+            pub const fn keyword(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $keyword,)*
+                }
+            }
+        }
+    };
+}
+pub(super) use keywords;
+
+keywords! {
+    /// What is drawn on the shape. `shade.wgsl` numbers them in this order.
+    Channel {
+        /// The whole material in the light.
+        Lit "lit",
+        /// The base colour.
+        Albedo "albedo",
+        /// The normal in tangent space, as a normal map stores it.
+        Normal "normal",
+        /// Perceptual roughness.
+        Roughness "roughness",
+        /// 1 for metal.
+        Metallic "metallic",
+        /// Ambient occlusion.
+        Ao "ao",
+        /// The displacement from its least to its greatest or, if there is none, the height.
+        Height "height",
+        /// The light given off.
+        Emission "emission",
+        /// The opacity.
+        Opacity "opacity",
+    }
+}
+
+keywords! {
+    /// How light is fitted to a screen. `shade.wgsl` numbers them in this order.
+    ToneMap {
+        /// Keeps colours as they are until they near white.
+        Neutral "neutral",
+        /// The film curve of many games.
+        Aces "aces",
+        /// A fit to Blender's default.
+        Agx "agx",
+        /// Clips at white.
+        None "none",
+    }
+}
 
 /// The settings of one picture. Angles are in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
-    /// The shape to draw.
-    pub shape: Shape,
-    /// Segments along a tile's edge, as for [`Shape::mesh`].
-    pub subdivisions: u32,
-    /// Whether the displacement map moves the vertices.
+    /// Whether the displacement moves the vertices.
     pub displace: bool,
     /// The camera's turn about the vertical: 0 stands at +z and 90 at +x.
     pub yaw: f32,
     /// The camera's height above the horizon: 90 looks straight down.
     pub pitch: f32,
-    /// The camera's distance, as a multiple of the one that just frames the displaced shape.
-    pub distance: f32,
+    /// How much the lens magnifies, up to [`Self::MOST_ZOOM`]. At 1 the shape just fits.
+    pub zoom: f32,
+    /// What is in the middle of the picture: right and up from the middle at a zoom of 1, in halves of
+    /// the shorter side.
+    pub center: [f32; 2],
     /// Whether the frame fits the shape's outline as seen from here. Otherwise it leaves room for
     /// every turn, so that the shape keeps its size while the camera orbits.
     pub tight: bool,
-    /// Whether to let maps blur where they are seen at a slant, which a software adapter draws far
-    /// faster.
-    pub draft: bool,
-    /// Where the key light stands, measured like `yaw`. It does not turn with the camera.
+    /// Where a built-in environment's key light stands, measured like `yaw`.
     pub light_yaw: f32,
-    /// The key light's height above the horizon.
+    /// The height of the studio's key light above the horizon.
     pub light_pitch: f32,
+    /// Turns the whole environment, like `yaw`.
+    pub rotation: f32,
+    /// In stops.
+    pub exposure: f32,
+    /// How light is fitted to the screen.
+    pub tone_map: ToneMap,
+    /// What is drawn on the shape.
+    pub channel: Channel,
+    /// Whether the shape casts a shadow on a ground beneath it.
+    pub ground: bool,
 }
 
 impl View {
-    /// A flattering view of `shape`, with the light raking across it from the left.
-    pub fn new(shape: Shape) -> Self {
-        let (yaw, pitch, light_yaw, light_pitch) = match shape {
-            Shape::Plane => (12.0, 54.0, -108.0, 38.0),
-            // Nearly level, which leaves the poles on the outline.
-            Shape::Sphere => (0.0, 8.0, -56.0, 34.0),
-            Shape::Cube => (34.0, 26.0, -24.0, 38.0),
+    /// Closer than this, the 32-bit floats of a triangle's UVs would show their steps.
+    pub const MOST_ZOOM: f32 = 1000.0;
+
+    /// A flattering view of `form`.
+    pub fn new(form: &Form) -> Self {
+        let (yaw, pitch, light_yaw, light_pitch) = match form {
+            // From behind, where a flat plane mirrors it.
+            Form::Shape(Shape::Plane) => (12.0, 50.0, -152.0, 42.0),
+            Form::Shape(Shape::Sphere) => (0.0, 8.0, -48.0, 34.0),
+            Form::Shape(Shape::Cylinder) => (0.0, 20.0, -48.0, 30.0),
+            Form::Shape(Shape::Cube) | Form::Model(_) => (34.0, 26.0, -24.0, 38.0),
         };
-        // A cube has six times the vertices, and shows each face smaller.
-        let subdivisions = if shape == Shape::Cube { 192 } else { 256 };
-        let (displace, distance, tight, draft) = (true, 1.0, true, false);
         Self {
-            shape,
-            subdivisions,
-            displace,
+            displace: true,
             yaw,
             pitch,
-            distance,
-            tight,
-            draft,
+            zoom: 1.0,
+            center: [0.0; 2],
+            tight: true,
             light_yaw,
             light_pitch,
+            rotation: 0.0,
+            exposure: 0.0,
+            tone_map: ToneMap::Neutral,
+            channel: Channel::Lit,
+            ground: true,
         }
     }
 
-    /// The eye, and the projection of a shape whose `vertices` fill the unit sphere.
-    pub(super) fn camera(&self, size: [u32; 2], vertices: &[Vec3]) -> (Vec3, Mat4) {
-        let (eye, projection) = self.loose_camera(size);
-        if !self.tight {
-            return (eye, projection);
-        }
-        let framing = Self { distance: 1.0, ..*self }.loose_camera(size).1;
-        let places = vertices.iter().map(|&vertex| framing.project_point3(vertex).truncate());
-        let (low, high) =
-            places.fold((Vec2::MAX, Vec2::MIN), |(low, high), at| (low.min(at), high.max(at)));
-        let zoom = 2.0 / (MARGIN * (high - low).max_element().max(0.1));
-        let centring = Mat4::from_translation((-0.5 * (low + high)).extend(0.0));
-        (eye, Mat4::from_scale(Vec3::new(zoom, zoom, 1.0)) * centring * projection)
-    }
-
-    /// The eye, and a projection that frames the whole unit sphere.
-    fn loose_camera(&self, [width, height]: [u32; 2]) -> (Vec3, Mat4) {
-        let half_field = HALF_FIELD.to_radians();
-        let distance = self.distance.clamp(0.01, 100.0) * MARGIN / half_field.sin();
-        let aspect = width as f32 / height as f32;
+    /// The eye, and the projection of a shape that has been fitted into the unit sphere.
+    pub(super) fn camera(&self, [width, height]: [u32; 2], framing: &Framing) -> (DVec3, DMat4) {
+        let (half_field, aspect) = (HALF_FIELD.to_radians(), f64::from(width) / f64::from(height));
+        let distance = MARGIN / half_field.sin();
         let field = 2.0 * (half_field.tan() / aspect.min(1.0)).atan();
-        let lens = Mat4::perspective_rh(field, aspect, (distance - 1.1).max(0.01), distance + 1.1);
         let (direction, look) = orbit(self.yaw, self.pitch, distance);
-        (direction * distance, lens * look)
+        let mut projection =
+            DMat4::perspective_rh(field, aspect, distance - REACH, distance + REACH) * look;
+        if self.tight {
+            let places = framing
+                .outline
+                .iter()
+                .map(|at| projection.project_point3(at.as_dvec3()).truncate());
+            let (low, high) = places
+                .fold((DVec2::MAX, DVec2::MIN), |(low, high), at| (low.min(at), high.max(at)));
+            let zoom = 2.0 / (MARGIN * (high - low).max_element().max(0.1));
+            projection = magnified(0.5 * (low + high), DVec2::splat(zoom)) * projection;
+        }
+        let center = DVec2::from(self.center.map(f64::from))
+            * DVec2::new(aspect.recip(), aspect).min(DVec2::ONE);
+        let zoom = DVec2::splat(self.zoom.clamp(0.01, Self::MOST_ZOOM).into());
+        (direction * distance, magnified(center, zoom) * projection)
     }
 
-    /// The direction towards the key light, and the projection of its shadow map.
-    pub(super) fn light(&self) -> (Vec3, Mat4) {
-        let (direction, look) = orbit(self.light_yaw, self.light_pitch, 0.0);
-        (direction, Mat4::orthographic_rh(-1.02, 1.02, -1.02, 1.02, -1.02, 1.02) * look)
+    /// The length in the unit sphere that a pixel covers, about.
+    pub(super) fn pixel(&self, size: [u32; 2]) -> f32 {
+        2.0 * MARGIN as f32 / (size[0].min(size[1]) as f32 * self.zoom)
     }
 }
 
+/// Brings `center` to the middle of clip space, and scales about it.
+pub(super) fn magnified(center: DVec2, zoom: DVec2) -> DMat4 {
+    DMat4::from_scale(zoom.extend(1.0)) * DMat4::from_translation((-center).extend(0.0))
+}
+
 /// The direction of an observer who faces the origin, and the transform into what they see.
-fn orbit(yaw: f32, pitch: f32, distance: f32) -> (Vec3, Mat4) {
-    let turn = Quat::from_rotation_y(yaw.to_radians()) * Quat::from_rotation_x(-pitch.to_radians());
+pub(super) fn orbit(yaw: f32, pitch: f32, distance: f64) -> (DVec3, DMat4) {
+    let [yaw, pitch] = [yaw, pitch].map(|angle| f64::from(angle).to_radians());
+    let turn = DQuat::from_rotation_y(yaw) * DQuat::from_rotation_x(-pitch);
     (
-        turn * Vec3::Z,
-        Mat4::from_translation(Vec3::NEG_Z * distance) * Mat4::from_quat(turn.inverse()),
+        turn * DVec3::Z,
+        DMat4::from_translation(DVec3::NEG_Z * distance) * DMat4::from_quat(turn.inverse()),
     )
 }

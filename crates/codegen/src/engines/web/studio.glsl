@@ -76,7 +76,7 @@ mat3 orbit(vec2 angles) {
 }
 
 mat3 camera_axes(vec2 turn) {
-    return orbit((is_sphere ? vec2(0.0, 8.0) : vec2(12.0, 54.0)) + turn);
+    return orbit((is_sphere ? vec2(0.0, 8.0) : vec2(12.0, 50.0)) + turn);
 }
 
 // The radius that holds the displaced shape.
@@ -96,7 +96,7 @@ vec4 color_at(Point point, vec3 to_eye, float time, POSITION footprint, Paramete
     float side = is_sphere || to_eye.y > 0.0 ? 1.0 : -1.0;
     vec3 normal = side * normalize(bent_normal(point, material.normal) + 1e-6);
     vec3 finish = clamp(vec3(material.ao, material.roughness, material.metallic), 0.0, 1.0);
-    vec4 key = vec4(orbit(is_sphere ? vec2(-56.0, 34.0) : vec2(-108.0, 38.0))[2], 1.0);
+    vec4 key = vec4(orbit(is_sphere ? vec2(-48.0, 34.0) : vec2(-152.0, 42.0))[2], 1.0);
     vec3 color = shade(clamp(material.albedo, 0.0, 1.0), finish, material.emission, normal, to_eye, key);
     return vec4(color, clamp(material.opacity, 0.0, 1.0));
 }

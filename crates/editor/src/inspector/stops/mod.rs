@@ -14,7 +14,8 @@ use super::value::{self, Form, numbers};
 use crate::session::Session;
 use crate::widgets;
 
-const NUMBER: Kind = Kind::Number { default: &[], width: Width::Parts(1), range: (0.0, 1.0) };
+const NUMBER: (Kind, bool) =
+    (Kind::Number { default: &[], width: Width::Parts(1), range: (0.0, 1.0) }, false);
 
 /// A position, a value and perhaps an easing.
 type Stop = Vec<Input>;
@@ -128,6 +129,9 @@ fn controls(
     easings: &'static [&'static str],
 ) -> bool {
     let (mut is_removed, mut form, count) = (false, None, stops.len());
+    let results: Vec<f32> =
+        stops.iter().flat_map(|stop| literal(session, &stop[1]).numbers()).collect();
+    let reach = if crate::preview::picture::gain(&results) >= 10 { 0.1 } else { 1.0 };
     let stop = &mut stops[selected];
     let remove = |ui: &mut Ui| {
         is_removed = ui
@@ -151,7 +155,9 @@ fn controls(
             .and_then(|menu| menu.inner);
     };
     let label = if current == Form::Color { "colour" } else { "result" };
-    let result = |ui: &mut Ui| value::show(ui, session, label, NUMBER, &stop[1]);
+    // Small results, such as displacements, get a slider to match.
+    let kind = Kind::Number { default: &[], width: Width::Parts(1), range: (0.0, reach) };
+    let result = |ui: &mut Ui| value::show(ui, session, label, (kind, false), &stop[1]);
     if let Some(new) = widgets::split(ui, result, menu) {
         stop[1] = new;
     }

@@ -74,11 +74,12 @@ impl Plot {
         let painter = ui.painter();
         let across =
             |sample: usize| egui::lerp(self.spans[0], sample as f32 / (SAMPLES - 1) as f32);
+        let gain = if self.planes.len() == SAMPLES { picture::gain(&self.planes) } else { 1 };
+        let shown = [0.0, 1.0 / gain as f32];
         if self.is_ramp {
             let mut mesh = Mesh::default();
-            for (color, sample) in picture::pixels(&self.planes, SAMPLES, Look::ByWidth, [0.0, 1.0])
-                .into_iter()
-                .zip(0..)
+            for (color, sample) in
+                picture::pixels(&self.planes, SAMPLES, Look::ByWidth, shown).into_iter().zip(0..)
             {
                 let x = self.to_screen(pos2(across(sample as usize), 0.0)).x;
                 [self.rect.top(), self.rect.bottom()]
@@ -88,6 +89,7 @@ impl Plot {
                     .for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
             }
             painter.add(mesh);
+            crate::widgets::gain_badge(painter, self.rect.max - Vec2::splat(5.0), gain, 10.0);
         } else {
             painter.rect_filled(self.rect.expand(7.0), 4, theme::CANVAS);
             for part in (0..=4).map(|quarter| quarter as f32 / 4.0) {
@@ -110,7 +112,7 @@ impl Plot {
             let parts: Vec<f32> =
                 numbers(&literal(session, &stops[index][1])).iter().map(|&it| it as f32).collect();
             let fill = if self.is_ramp {
-                picture::pixels(&parts, 1, Look::ByWidth, [0.0, 1.0])[0]
+                picture::pixels(&parts, 1, Look::ByWidth, shown)[0]
             } else {
                 theme::PANEL
             };

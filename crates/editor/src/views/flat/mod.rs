@@ -158,6 +158,9 @@ impl Flat {
             let [x, y] = self.camera.to_plane(rect, pointer).map(wrap);
             overlays::paint_reading(ui, rect, sampler, [x, y, z], histogram.counts.len());
         }
+        if self.exact.is_none() && self.failure.is_none() && !session.is_playing {
+            widgets::refining(ui, rect, "2D", 0.0);
+        }
         if let Some(failure) = self.failure.as_ref() {
             widgets::placard(ui, rect, &format!("The preview is paused: {failure}."))
         }

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use glam::{DVec2, DVec3, UVec2, Vec2, Vec3};
-use matgraph::{Axis, Domain, Graph, Grid, Uniforms};
+use glam::{DVec2, UVec2, Vec2, Vec3};
+use matgraph::{Domain, Graph, Grid, Uniforms};
 use matgraph_bake::{Baker, Chart, Picture, Pixels, SurfacePoint, filter};
-use matgraph_gpu::render::{Layout, Shape, Vertex};
 
+use super::{Layout, Shape, Vertex};
 use crate::{Antialias, Error, Evaluator, Workload, limits};
 
 /// The rows evaluated at once.
@@ -14,21 +14,6 @@ const BAND_ROWS: usize = 128;
 
 /// Each chart's place in a `plane` graph: the cube unfolded, so that its faces join where they can.
 const UNFOLDED: [[i64; 2]; 6] = [[0, 0], [1, 0], [2, 0], [-1, 0], [0, -1], [0, 1]];
-
-/// Which part of a graph a shape shows: the usual position is multiplied by `scale`, and `offset` is added.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placement {
-    /// The graph's units in a unit of the shape: the side of a plane or a cube, or half a sphere's equator.
-    pub scale: f64,
-    /// In 2D its third part means nothing.
-    pub offset: [f64; 3],
-}
-
-impl Default for Placement {
-    fn default() -> Self {
-        Self { scale: 1.0, offset: [0.0; 3] }
-    }
-}
 
 /// The pictures that cover a shape.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +25,6 @@ pub(crate) struct Charts {
     surface: Option<Shape>,
     /// Whether the graph is sampled at those points, rather than by their UVs.
     is_solid: bool,
-    pub(crate) placement: Placement,
     /// The texels in a unit of length.
     resolution: usize,
 }
@@ -55,14 +39,12 @@ impl Charts {
         let limit = (limits::TEXELS / (layout.pictures() * tiles[0] * tiles[1]) as usize).isqrt();
         Error::check_range("the texture size", resolution, limit)?;
         let is_solid = graph.domain.dimensions() == 3 && (shape != Shape::Plane || reads_geometry);
-        let (surface, placement) =
-            ((is_solid || reads_geometry).then_some(shape), Placement::default());
+        let surface = (is_solid || reads_geometry).then_some(shape);
         Ok(Self {
             layout,
             size: tiles.map(|tiles| tiles as usize * resolution),
             surface,
             is_solid,
-            placement,
             resolution,
         })
     }
@@ -88,7 +70,7 @@ impl Charts {
         uniforms: &Uniforms,
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Vec<Vec<f32>>, Error> {
-        let footprint = [self.placement.scale as f32 / self.resolution as f32; 3];
+        let footprint = [1.0 / self.resolution as f32; 3];
         let frames = [Uniforms { footprint, ..uniforms.clone() }];
         let mut channels = vec![Vec::new(); filter::planes(evaluator.program())];
         let (pictures, mut bands) = (self.layout.pictures(), Vec::new());
@@ -121,17 +103,7 @@ impl Charts {
     fn grid(&self, chart: u32) -> Grid {
         let [x, y] = UNFOLDED[chart as usize].map(|place| place * self.resolution as i64);
         let unit = Grid::image(self.resolution, self.resolution);
-        let Placement { scale, offset } = self.placement;
-        let placed = |axis: Axis, offset: f64| Axis {
-            origin: axis.origin * scale + offset,
-            step: axis.step * scale,
-            ..axis
-        };
-        Grid {
-            x: placed(unit.x.part(x, self.size[0]), offset[0]),
-            y: placed(unit.y.part(y, self.size[1]), offset[1]),
-            z: Axis::at(offset[2]),
-        }
+        Grid { x: unit.x.part(x, self.size[0]), y: unit.y.part(y, self.size[1]), ..unit }
     }
 
     /// What a program is given at a place on `shape`.
@@ -140,7 +112,7 @@ impl Charts {
         let flat = DVec2::from(corner.map(|place| place as f64)) + (uv * tiles(shape)).as_dvec2();
         let usual = if self.is_solid { point.position.as_dvec3() } else { flat.extend(0.0) };
         SurfacePoint {
-            position: (usual * self.placement.scale + DVec3::from(self.placement.offset)).into(),
+            position: usual.into(),
             in_space: point.position.into(),
             frame: [point.tangent, point.bitangent, point.normal].map(Vec3::into),
         }

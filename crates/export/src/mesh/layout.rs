@@ -4,7 +4,7 @@ use super::shape::Shape;
 
 /// How maps lie on a shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Layout {
+pub(crate) enum Layout {
     /// One picture of one tile, which repeats over any shape.
     #[default]
     Tile,
@@ -15,7 +15,7 @@ pub enum Layout {
 
 impl Layout {
     /// How many pictures each map holds.
-    pub fn pictures(self) -> u32 {
+    pub(crate) fn pictures(self) -> u32 {
         match self {
             Self::Tile => 1,
             Self::Charts(shape) => shape.charts(),
@@ -23,7 +23,7 @@ impl Layout {
     }
 
     /// Whether a picture meets its own opposite edge, across and down.
-    pub fn wraps(self) -> [bool; 2] {
+    pub(crate) fn wraps(self) -> [bool; 2] {
         match self {
             Self::Tile => [true, true],
             Self::Charts(shape) => [shape == Shape::Sphere, false],

@@ -1,4 +1,4 @@
-//! A shape cut into triangles, and its displacement. Nothing here knows of the GPU.
+//! A shape cut into triangles, and its displacement.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
 
 use super::shape::{POLE_FADE, SPHERE_RADIUS};
-use super::{Point, Shape};
+use super::shape::{Point, Shape};
 
 /// How far from a cube's edge displacement starts to lean towards the next face.
 const EDGE_MARGIN: f32 = 0.25;
@@ -14,22 +14,22 @@ const EDGE_MARGIN: f32 = 0.25;
 /// A corner of a [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub struct Vertex {
+pub(crate) struct Vertex {
     /// Its place and frame.
-    pub point: Point,
+    pub(crate) point: Point,
     /// Its place in the chart, in 0..1. Multiply by [`Shape::tiles`] for a repeating tile.
-    pub uv: Vec2,
+    pub(crate) uv: Vec2,
     /// The chart it belongs to.
-    pub chart: u32,
+    pub(crate) chart: u32,
 }
 
 /// A shape cut into triangles.
 #[derive(Clone, Debug)]
-pub struct Mesh {
+pub(crate) struct Mesh {
     /// Chart after chart, row after row. Charts share no vertices.
-    pub vertices: Vec<Vertex>,
+    pub(crate) vertices: Vec<Vertex>,
     /// Three to a triangle, anticlockwise from outside, chart after chart.
-    pub indices: Vec<u32>,
+    pub(crate) indices: Vec<u32>,
     shape: Shape,
     /// The columns and rows of quads in a chart.
     segments: [u32; 2],
@@ -39,8 +39,8 @@ pub struct Mesh {
 
 impl Shape {
     /// A mesh with `subdivisions` segments along a tile's edge: at least enough to make the shape,
-    /// and at most [`Shape::MAX_SUBDIVISIONS`].
-    pub fn mesh(self, subdivisions: u32) -> Mesh {
+    /// and at most `MAX_SUBDIVISIONS`.
+    pub(crate) fn mesh(self, subdivisions: u32) -> Mesh {
         let segments @ [columns, rows] = self.segments(subdivisions);
         let mut mesh =
             Mesh { vertices: vec![], indices: vec![], shape: self, segments, welds: vec![] };
@@ -76,21 +76,14 @@ impl Shape {
 }
 
 impl Mesh {
-    /// The position of each vertex once moved along its normal by `displacement`, which is called
-    /// once for each vertex, in order.
+    /// Each vertex once moved along its normal, with the directions of the displaced surface.
     ///
     /// The surface stays closed whatever the displacement. Vertices at one place move as one, by
     /// their mean; near a cube's edge the direction leans so that both faces meet there; and near
     /// a pole, where a picture is squeezed into spikes, the relief fades.
-    pub fn displaced(&self, displacement: impl FnMut(&Vertex) -> f32) -> Vec<Vec3> {
-        let means = self.means(self.vertices.iter().map(displacement));
-        self.welds.iter().map(|&weld| self.moved(weld, &means, Vec2::ZERO).0).collect()
-    }
-
-    /// The vertices of [`Self::displaced`], with the directions of the displaced surface.
     ///
     /// For each vertex, `amounts` has the displacement and `slopes` its derivatives by u and v.
-    pub fn displaced_points(&self, amounts: &[f32], slopes: &[Vec2]) -> Vec<Point> {
+    pub(crate) fn displaced_points(&self, amounts: &[f32], slopes: &[Vec2]) -> Vec<Point> {
         let means = self.means(amounts.iter().copied());
         // A sphere is smooth across its seam, and a cube's edges stay sharp.
         let shared = |index| if self.shape == Shape::Sphere { self.welds[index] } else { index };
@@ -116,7 +109,7 @@ impl Mesh {
     }
 
     /// The vertices of the triangle that holds a place in a chart, each with its weight there.
-    pub fn corners(&self, chart: u32, uv: Vec2) -> [(usize, f32); 3] {
+    pub(crate) fn corners(&self, chart: u32, uv: Vec2) -> [(usize, f32); 3] {
         let segments = UVec2::from(self.segments);
         let place = uv * segments.as_vec2();
         let quad = place.as_uvec2().min(segments - 1);
@@ -169,5 +162,32 @@ impl Mesh {
         let across = point.tangent * stretch.x + direction * slopes.x;
         let down = point.bitangent * stretch.y + direction * slopes.y;
         (point.position + direction * amount, [across, down])
+    }
+}
+
+#[test]
+fn displaced_meshes_are_watertight() {
+    for shape in [Shape::Sphere, Shape::Cube] {
+        for subdivisions in [0, 1, 2, 7, 30] {
+            let mesh = shape.mesh(subdivisions);
+            // These match at no edge.
+            let amounts = mesh
+                .vertices
+                .iter()
+                .map(|it| 0.075 * (it.uv.element_sum() + (it.chart % 3) as f32) - 0.1);
+            let points = mesh.displaced_points(
+                &amounts.collect::<Vec<_>>(),
+                &vec![Vec2::ZERO; mesh.vertices.len()],
+            );
+            let bits = |index: u32| points[index as usize].position.to_array().map(f32::to_bits);
+            let mut edges = HashMap::new();
+            for &[a, b, c] in mesh.indices.as_chunks().0 {
+                for (from, to) in [(a, b), (b, c), (c, a)] {
+                    *edges.entry((bits(from), bits(to))).or_insert(0) += 1;
+                    *edges.entry((bits(to), bits(from))).or_insert(0) -= 1;
+                }
+            }
+            assert!(edges.values().all(|&balance| balance == 0), "{shape:?} {subdivisions}");
+        }
     }
 }
