@@ -42,7 +42,11 @@ fn cases() -> Vec<Case> {
     }
     let mut all = vec![unusual::names(), unusual::ramps()];
     all.extend(unusual::constants());
-    let nodes = matgraph_conformance::cases::POINTWISE.iter().flat_map(|node| batches(node));
+    // A library is told the `geometry` by its caller. `scenes::surfaces` checks that in the engines.
+    let nodes = matgraph_conformance::cases::POINTWISE
+        .iter()
+        .filter(|node| node.name != "geometry")
+        .flat_map(|node| batches(node));
     all.extend(nodes.filter(|batch| batch.is_portable));
     all.extend(filtering::batches());
     all.extend(language::batches());

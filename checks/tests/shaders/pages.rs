@@ -6,8 +6,8 @@ use matgraph::{Graph, Settings};
 use matgraph_checks::{Picture, examples, scratch};
 use matgraph_codegen::{ShaderOptions, Target, shader};
 use matgraph_conformance::unusual;
-use matgraph_export::{Backend, Devices, Surface};
-use matgraph_gpu::render::{Renderer, Shape, View};
+use matgraph_export::{Backend, Devices};
+use matgraph_gpu::render::*;
 use serde_json::json;
 
 use crate::{chromium, scenes};
@@ -53,13 +53,18 @@ fn incomplete_graphs() -> [(&'static str, Graph); 3] {
 
 /// What `matgraph render` draws, with room for the shape to turn as a page has.
 fn preview(graph: &Graph, devices: &Devices) -> Picture {
-    let shape = if graph.domain.dimensions() == 3 { Shape::Sphere } else { Shape::Plane };
-    let gpu = devices.gpu().unwrap();
-    let mut renderer = Renderer::new(&gpu.device, &gpu.queue).unwrap();
-    let surface = Surface::new(graph, shape, 256, &Settings::default(), devices).unwrap();
-    renderer.set_maps(&surface.maps()).unwrap();
+    let form =
+        Form::Shape(if graph.domain.dimensions() == 3 { Shape::Sphere } else { Shape::Plane });
+    let material =
+        Material::new::<matgraph_export::Error>(graph, &form, false, &Settings::default()).unwrap();
+    let (mut source, model, placement) =
+        (HostSource::new(material), form.model(128), Placement::default());
+    let (framing, environment) =
+        (source.framing(&model, placement, true).into(), Environment::of(Sky::Studio).into());
+    let view = View { tight: false, ground: false, ..View::new(&form) };
+    let shot = Shot { model, framing, placement, environment, view, size: [SIZE as u32; 2] };
     let bytes =
-        renderer.render(&View { tight: false, ..View::new(shape) }, [SIZE as u32; 2]).unwrap();
+        Renderer::new(devices.gpu().unwrap()).unwrap().render(&shot, &mut source, 4).unwrap();
     let pixels = bytes.chunks(4).map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
     Picture { width: SIZE, height: SIZE, pixels }
 }

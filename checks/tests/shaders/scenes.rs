@@ -159,9 +159,9 @@ pub(crate) fn examples() -> Vec<Scene> {
     colors_of(matgraph_checks::examples())
 }
 
-/// The colours of every node's own example.
+/// The colours of every node's own example. `geometry` needs a mesh, and has scenes of its own.
 pub(crate) fn nodes() -> Vec<Scene> {
-    let nodes = matgraph::nodes::ALL.iter();
+    let nodes = matgraph::nodes::ALL.iter().filter(|node| node.name != "geometry");
     colors_of(nodes.map(|node| (format!("node {}", node.name), with_small_buffers(node.example()))))
 }
 

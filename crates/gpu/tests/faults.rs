@@ -1,7 +1,7 @@
 //! A device that is lost or too small gives an error, never a panic or a wrong result.
 
 use matgraph::{Graph, Grid, Options};
-use matgraph_gpu::render::{Renderer, Shape, View};
+use matgraph_gpu::render::*;
 use matgraph_gpu::{Adapters, DeviceError, Gpu, GpuSampler};
 
 const SIDE: usize = 64;
@@ -39,13 +39,24 @@ fn a_lost_device_cannot_sample() {
 #[test]
 fn a_lost_device_cannot_render() {
     let gpu = Gpu::open(Adapters::Any).unwrap();
-    let mut renderer = Renderer::new(&gpu.device, &gpu.queue).unwrap();
-    renderer.render(&View::new(Shape::Plane), [8, 8]).unwrap();
+    let (mut renderer, form) = (Renderer::new(&gpu).unwrap(), Form::Shape(Shape::Plane));
+    let material = Material::new::<Box<dyn std::error::Error>>(
+        &Graph::default(),
+        &form,
+        false,
+        &Default::default(),
+    )
+    .unwrap();
+    let (mut source, model, placement) =
+        (HostSource::new(material), form.model(8), Placement::default());
+    let (framing, environment) =
+        (source.framing(&model, placement, true).into(), Environment::of(Sky::Studio).into());
+    let shot =
+        Shot { model, framing, placement, environment, view: View::new(&form), size: [8, 8] };
+    renderer.render(&shot, &mut source, 1).unwrap();
     gpu.device.destroy();
-    for shape in [Shape::Plane, Shape::Cube] {
-        let error = renderer.render(&View::new(shape), [8, 8]).unwrap_err();
-        assert!(error.to_string().contains("the GPU failed"), "{error}");
-    }
+    let error = renderer.render(&shot, &mut source, 1).unwrap_err();
+    assert!(error.to_string().contains("the GPU failed"), "{error}");
 }
 
 #[test]

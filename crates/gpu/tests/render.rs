@@ -1,304 +1,451 @@
 //! The lit preview, on whatever adapter there is. Without one these tests fail.
 
-use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::error::Error;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use glam::{Vec2, Vec3};
-use matgraph_gpu::render::{Layout, Maps, RenderError, Renderer, Shape, View};
+use matgraph::{Graph, Settings};
+use matgraph_gpu::render::*;
+use matgraph_gpu::{Adapters, Gpu};
 
 /// The side of a picture. Its rows need padding to be read back.
-const SIZE: usize = 120;
+const SIZE: usize = 100;
 const MIDDLE: usize = SIZE / 2;
-/// The side of a map.
-const TEXELS: u32 = 64;
-const BLANK: Maps = Maps {
-    size: [TEXELS; 2],
-    layout: Layout::Tile,
-    albedo: None,
-    opacity: None,
-    roughness: None,
-    metallic: None,
-    ao: None,
-    normal: None,
-    displacement: None,
-    emission: None,
-};
+
+type Rows = Vec<Vec<[u8; 4]>>;
+
+static GPU: LazyLock<Gpu> =
+    LazyLock::new(|| Gpu::open(Adapters::Any).expect("a GPU, or a software one like lavapipe"));
 
 fn renderer() -> MutexGuard<'static, Renderer> {
-    static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| {
-        let adapter = wgpu::Instance::default().request_adapter(&Default::default());
-        let adapter = pollster::block_on(adapter).expect("a GPU, or a software one like lavapipe");
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-        Mutex::new(Renderer::new(&device, &queue).unwrap())
-    });
+    static RENDERER: LazyLock<Mutex<Renderer>> =
+        LazyLock::new(|| Mutex::new(Renderer::new(&GPU).unwrap()));
     RENDERER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Rows of pixels.
-fn picture(maps: &Maps, view: &View) -> Vec<Vec<[u8; 4]>> {
-    let mut renderer = renderer();
-    renderer.set_maps(maps).unwrap();
-    let bytes = renderer.render(view, [SIZE as u32; 2]).unwrap();
-    assert_eq!(bytes.len(), SIZE * SIZE * 4);
-    bytes.chunks(SIZE * 4).map(|row| row.as_chunks().0.to_vec()).collect()
+/// A graph whose outputs are these expressions.
+fn graph(domain: &str, outputs: &[(&str, &str)]) -> Graph {
+    let each =
+        |text: fn(&(&str, &str)) -> String| outputs.iter().map(text).collect::<Vec<_>>().join(",");
+    let nodes =
+        each(|(name, code)| format!(r#""{name}": {{ "type": "expression", "code": "{code}" }}"#));
+    let wires = each(|(name, _)| format!(r#""{name}": "@{name}""#));
+    format!(r#"{{ "matgraph": 2, "domain": "{domain}", "nodes": {{ {nodes} }}, "outputs": {{ {wires} }} }}"#).parse().unwrap()
 }
 
-/// One channel, from a function of the chart and the place in it.
-fn channel(layout: Layout, value: impl Fn(u32, Vec2) -> f32) -> Vec<f32> {
-    let texel = |index| {
-        let place = Vec2::new((index % TEXELS) as f32, (index / TEXELS % TEXELS) as f32);
-        value(index / (TEXELS * TEXELS), (place + 0.5) / TEXELS as f32)
-    };
-    (0..TEXELS * TEXELS * layout.pictures()).map(texel).collect()
+struct Scene {
+    form: Form,
+    view: View,
+    placement: Placement,
+    environment: Environment,
+    on_gpu: bool,
 }
 
-fn even(value: f32) -> Vec<f32> {
-    channel(Layout::Tile, |_, _| value)
-}
-
-fn coarse(shape: Shape) -> View {
-    View { subdivisions: 32, ..View::new(shape) }
-}
-
-/// Looks straight at the middle of a tile, which appears upright.
-fn head_on(shape: Shape) -> View {
-    let (yaw, pitch) = match shape {
-        Shape::Plane => (0.0, 90.0),
-        Shape::Sphere => (90.0, 0.0),
-        Shape::Cube => (0.0, 0.0),
-    };
-    View { yaw, pitch, ..coarse(shape) }
-}
-
-fn lit_from(light: Vec3, view: View) -> View {
-    let (light_yaw, light_pitch) = (light.x.atan2(light.z), light.normalize().y.asin());
-    View { light_yaw: light_yaw.to_degrees(), light_pitch: light_pitch.to_degrees(), ..view }
-}
-
-/// Which pixels a shape covers wholly, found by making it glow red.
-fn silhouette(layout: Layout, displacement: &[f32], view: &View) -> Vec<Vec<bool>> {
-    let [glow, black] = [2.0, 0.0].map(|value| channel(layout, |_, _| value));
-    let (emission, displacement) = (Some([&glow[..], &black, &black]), Some(displacement));
-    let rows = picture(&Maps { layout, emission, displacement, ..BLANK }, view);
-    rows.iter().map(|row| row.iter().map(|pixel| pixel[0] > 235).collect()).collect()
-}
-
-/// Heights in 0..1 that match at no edge.
-fn lopsided(chart: u32, uv: Vec2) -> f32 {
-    (uv.x + uv.y + (chart % 3) as f32) / 4.0
-}
-
-#[test]
-fn frames_follow_the_charts() {
-    for shape in Shape::ALL {
-        for chart in 0..shape.charts() {
-            let at = |u, v| shape.point(chart, u, v);
-            let point = at(0.3, 0.6);
-            let across = (at(0.301, 0.6).position - point.position).normalize();
-            let down = (at(0.3, 0.601).position - point.position).normalize();
-            assert!(across.abs_diff_eq(point.tangent, 0.01), "{shape:?} {chart}");
-            assert!(down.abs_diff_eq(point.bitangent, 0.01), "{shape:?} {chart}");
-            assert!(down.cross(across).abs_diff_eq(point.normal, 0.01), "{shape:?} {chart}");
-            let tile = at(0.5, 0.5).position.distance(at(0.501, 0.5).position) * 1000.0;
-            assert!((tile - shape.tiles()[0] as f32).abs() < 0.01, "{shape:?} {chart}");
+impl Scene {
+    fn of(form: Form) -> Self {
+        Self {
+            view: View::new(&form),
+            form,
+            placement: Placement::default(),
+            environment: Environment::of(Sky::Studio),
+            on_gpu: false,
         }
     }
-}
 
-#[test]
-fn displaced_meshes_are_watertight() {
-    for shape in [Shape::Sphere, Shape::Cube] {
-        for subdivisions in [0, 1, 2, 7, 30] {
-            let mesh = shape.mesh(subdivisions);
-            let positions = mesh.displaced(|vertex| 0.3 * lopsided(vertex.chart, vertex.uv) - 0.1);
-            let bits = |index: u32| positions[index as usize].to_array().map(f32::to_bits);
-            let mut edges = HashMap::new();
-            for &[a, b, c] in mesh.indices.as_chunks().0 {
-                for (from, to) in [(a, b), (b, c), (c, a)] {
-                    *edges.entry((bits(from), bits(to))).or_insert(0) += 1;
-                    *edges.entry((bits(to), bits(from))).or_insert(0) -= 1;
-                }
+    fn new(shape: Shape) -> Self {
+        Self::of(Form::Shape(shape))
+    }
+
+    /// Looks straight at the middle of a tile, which appears upright.
+    fn head_on(shape: Shape) -> Self {
+        Self::new(shape).with(|view| {
+            (view.yaw, view.pitch) = (0.0, if shape == Shape::Plane { 90.0 } else { 0.0 })
+        })
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut View)) -> Self {
+        change(&mut self.view);
+        self
+    }
+
+    fn lit_from(self, light: Vec3) -> Self {
+        self.with(|view| {
+            (view.light_yaw, view.light_pitch) =
+                (light.x.atan2(light.z).to_degrees(), light.normalize().y.asin().to_degrees())
+        })
+    }
+
+    fn render(&self, graph: &Graph, size: [u32; 2]) -> Result<Vec<u8>, RenderError> {
+        let material =
+            Material::new::<Box<dyn Error>>(graph, &self.form, false, &Settings::default())
+                .unwrap();
+        let (mut host, model) = (HostSource::new(material.clone()), self.form.model(32));
+        let framing = Arc::new(host.framing(&model, self.placement, self.view.displace));
+        let shot = Shot {
+            model,
+            framing,
+            placement: self.placement,
+            environment: Arc::new(self.environment.clone()),
+            view: self.view,
+            size,
+        };
+        match self.on_gpu {
+            true => {
+                renderer().render(&shot, &mut DeviceSource::new(&GPU, material, self.placement)?, 4)
             }
-            assert!(edges.values().all(|&balance| balance == 0), "{shape:?} {subdivisions}");
+            false => renderer().render(&shot, &mut host, 4),
         }
     }
+
+    fn picture(&self, graph: &Graph) -> Rows {
+        self.render(graph, [SIZE as u32; 2])
+            .unwrap()
+            .chunks(SIZE * 4)
+            .map(|row| row.as_chunks().0.to_vec())
+            .collect()
+    }
+
+    fn draw(&self, outputs: &[(&str, &str)]) -> Rows {
+        self.picture(&graph("plane", outputs))
+    }
+
+    /// Which pixels the shape covers wholly, found by making it glow red.
+    fn silhouette(&self, displacement: &str) -> Vec<Vec<bool>> {
+        let rows = self.draw(&[
+            ("albedo", "vec3(0.0)"),
+            ("emission", "vec3(2.0, 0.0, 0.0)"),
+            ("displacement", displacement),
+        ]);
+        rows.iter().map(|row| row.iter().map(|pixel| pixel[0] > 235).collect()).collect()
+    }
+}
+
+fn linear(level: u8) -> f32 {
+    ((f32::from(level) / 255.0 + 0.055) / 1.055).powf(2.4)
 }
 
 #[test]
 fn a_dome_is_lit_on_the_side_of_the_light() {
-    // h = −|uv − 0.5|², whose normal is (−∂h/∂x, +∂h/∂y, 1) with y down.
-    let dome = |uv: Vec2| Vec3::new(4.0 * (uv.x - 0.5), -4.0 * (uv.y - 0.5), 1.0).normalize();
-    let [x, y, z] = [0, 1, 2].map(|part| channel(Layout::Tile, |_, uv| dome(uv)[part]));
-    let height = channel(Layout::Tile, |_, uv| -2.0 * (uv - 0.5).length_squared());
-    let given = Maps { normal: Some([&x, &y, &z]), ..BLANK };
-    let derived = Maps { displacement: Some(&height), ..BLANK };
-    for (shape, maps) in Shape::ALL.into_iter().flat_map(|shape| [(shape, given), (shape, derived)])
-    {
-        let view = View { displace: false, ..head_on(shape) };
-        let point = shape.point(0, if shape == Shape::Sphere { 0.75 } else { 0.5 }, 0.5);
-        for (side, [right, down]) in [(point.tangent, [1, 0]), (point.bitangent, [0, 1])] {
-            // Comparing two lights cancels the studio, and a flat map cancels the shape's curve.
-            let contrast = |maps: &Maps, sign: f32| {
-                let rows = picture(maps, &lit_from(point.normal + side * sign, view));
+    let dome =
+        [("albedo", "vec3(0.5)"), ("displacement", "-2.0 * dot(position - 0.5, position - 0.5)")];
+    for shape in Shape::ALL {
+        let (out, down) =
+            if shape == Shape::Plane { (Vec3::Y, Vec3::Z) } else { (Vec3::Z, Vec3::NEG_Y) };
+        for (side, [right, lower]) in [(Vec3::X, [1, 0]), (down, [0, 1])] {
+            // Comparing two lights cancels the studio, and a flat material cancels the shape's curve.
+            let contrast = |outputs: &[(&str, &str)], sign: f32| {
+                let rows = Scene::head_on(shape)
+                    .with(|view| view.displace = false)
+                    .lit_from(out + side * sign)
+                    .draw(outputs);
                 let at = |step: usize| {
-                    rows[MIDDLE - 12 * down + step * down][MIDDLE - 12 * right + step * right][1]
+                    i32::from(
+                        rows[MIDDLE - 10 * lower + step * lower]
+                            [MIDDLE - 10 * right + step * right][1],
+                    )
                 };
-                i32::from(at(24)) - i32::from(at(0))
+                at(20) - at(0)
             };
-            let swing = |maps: &Maps| contrast(maps, 1.0) - contrast(maps, -1.0);
-            assert!(swing(&maps) > swing(&BLANK) + 20, "{shape:?} lit along {side}");
+            let swing = |outputs: &[(&str, &str)]| contrast(outputs, 1.0) - contrast(outputs, -1.0);
+            assert!(swing(&dome) > swing(&dome[..1]) + 20, "{shape:?} lit along {side}");
         }
     }
 }
 
 #[test]
 fn displacement_changes_the_silhouette_unless_switched_off() {
-    let bumps = channel(Layout::Tile, |_, uv| 0.1 * (uv * 12.0).map(f32::cos).element_product());
+    let bumps = "0.1 * cos(12.0 * position.x) * cos(12.0 * position.y)";
     for shape in Shape::ALL {
-        let flat = silhouette(Layout::Tile, &even(0.0), &coarse(shape));
-        let bumpy = silhouette(Layout::Tile, &bumps, &coarse(shape));
+        let [flat, bumpy] = ["0.0", bumps].map(|code| Scene::new(shape).silhouette(code));
         let changed = flat.concat().into_iter().zip(bumpy.concat()).filter(|(a, b)| a != b).count();
-        assert!(changed > 200, "{shape:?}: {changed}");
+        assert!(changed > 140, "{shape:?}: {changed}");
+        assert!(flat == Scene::new(shape).with(|view| view.displace = false).silhouette(bumps));
+    }
+}
+
+#[test]
+fn any_range_of_displacement_is_framed_and_fills_the_frame() {
+    for (shape, code) in Shape::ALL.into_iter().flat_map(|shape| {
+        ["0.0", "5.0 + 0.2 * position.x", "-0.15", "0.4 * abs(position.y)"]
+            .map(|code| (shape, code))
+    }) {
+        let rows = Scene::new(shape).silhouette(code);
         assert!(
-            flat == silhouette(Layout::Tile, &bumps, &View { displace: false, ..coarse(shape) })
+            !(0..SIZE)
+                .any(|at| rows[0][at] | rows[SIZE - 1][at] | rows[at][0] | rows[at][SIZE - 1]),
+            "{shape:?} {code}"
+        );
+        let columns = (0..SIZE).filter(|&x| rows.iter().any(|row| row[x])).count();
+        assert!(
+            columns.max(rows.iter().filter(|row| row.contains(&true)).count()) > SIZE * 85 / 100,
+            "{shape:?} {code}"
         );
     }
 }
 
 #[test]
-fn any_range_of_displacement_is_framed() {
-    for shape in Shape::ALL {
-        for (offset, scale) in [(0.0, 0.0), (5.0, 1.0), (-0.25, 0.1), (0.0, 3.0)] {
-            let heights = channel(Layout::Tile, |_, uv| offset + scale * lopsided(0, uv));
-            let rows = silhouette(Layout::Tile, &heights, &coarse(shape));
-            let case = format!("{shape:?} {offset} {scale}");
-            assert!(rows.concat().iter().filter(|&&covered| covered).count() > 800, "{case}");
-            let border = |i: usize| rows[0][i] | rows[SIZE - 1][i] | rows[i][0] | rows[i][SIZE - 1];
-            assert!(!(0..SIZE).any(border), "{case}");
+fn no_backdrop_shows_through_seams() {
+    for shape in [Shape::Sphere, Shape::Cube, Shape::Cylinder] {
+        for (yaw, pitch) in [(180.0, 0.0), (90.0, 0.0), (170.0, 90.0), (45.0, 35.0), (225.0, -55.0)]
+        {
+            let scene = Scene::new(shape)
+                .with(|view| (view.yaw, view.pitch, view.zoom) = (yaw, pitch, 3.5));
+            assert!(
+                !scene.silhouette("0.02 * (position.x + position.y)").concat().contains(&false),
+                "{shape:?} {yaw} {pitch}"
+            );
         }
     }
 }
 
 #[test]
-fn every_shape_fills_the_frame_unless_it_is_to_orbit() {
-    for shape in Shape::ALL {
-        let width = |tight| {
-            let rows = silhouette(Layout::Tile, &even(0.0), &View { tight, ..coarse(shape) });
-            let columns = (0..SIZE).filter(|&x| rows.iter().any(|row| row[x])).count();
-            columns.max(rows.iter().filter(|row| row.contains(&true)).count())
-        };
-        assert!(width(true) > SIZE * 9 / 10 && width(false) <= width(true) + 1, "{shape:?}");
+fn a_sphere_is_pinched_nowhere() {
+    // The steps in UV from one pixel to the next, in the middle of the view from each side.
+    let step = |yaw: f32, pitch: f32| {
+        let scene = Scene::new(Shape::Sphere)
+            .with(|view| (view.yaw, view.pitch, view.channel) = (yaw, pitch, Channel::Normal));
+        let [across, down] = ["x", "y"].map(|axis| scene.with_uv(axis));
+        let at = |x: usize, y: usize| Vec2::new(across[y][x][0].into(), down[y][x][0].into());
+        [at(MIDDLE + 14, MIDDLE + 4), at(MIDDLE + 4, MIDDLE + 14)]
+            .map(|next| next.distance(at(MIDDLE + 4, MIDDLE + 4)))
+    };
+    for (yaw, pitch) in [(0.0, 0.0), (0.0, 90.0), (0.0, -90.0), (90.0, 0.0), (180.0, 45.0)] {
+        let [across, down] = step(yaw, pitch);
+        assert!(
+            (0.75..1.33).contains(&(across / down)) && (7.0..24.0).contains(&across),
+            "{yaw} {pitch}: {across} {down}"
+        );
+    }
+}
+
+impl Scene {
+    /// A picture whose levels are half of u or v, about a grey.
+    fn with_uv(&self, axis: &str) -> Rows {
+        Self {
+            view: View { channel: Channel::Roughness, ..self.view },
+            ..Self::of(self.form.clone())
+        }
+        .draw(&[("roughness", &format!("0.25 + 0.5 * position.{axis}"))])
     }
 }
 
 #[test]
+fn it_is_sharp_at_any_zoom() {
+    // Ten stripes in a thousandth of the tile.
+    let stripes = [("albedo", "vec3(step(0.5, fract(position.x * 10000.0)))")];
+    let rows = Scene::head_on(Shape::Plane)
+        .with(|view| (view.zoom, view.channel) = (1000.0, Channel::Albedo))
+        .draw(&stripes);
+    let levels: Vec<u8> = rows[MIDDLE].iter().map(|pixel| pixel[0]).collect();
+    assert!(
+        levels.iter().filter(|&&level| !(3..253).contains(&level)).count() > SIZE * 3 / 4,
+        "{levels:?}"
+    );
+    assert!(
+        (10..=11)
+            .contains(&levels.windows(2).filter(|pair| pair[0] < 128 && pair[1] >= 128).count()),
+        "{levels:?}"
+    );
+}
+
+#[test]
 fn a_matte_colour_in_the_light_comes_out_near_its_albedo() {
-    for color in [[128.0_f32; 3], [144.0, 93.0, 76.0], [66.0, 90.0, 83.0]] {
-        let [red, green, blue] =
-            color.map(|level| even(((level / 255.0 + 0.055) / 1.055).powf(2.4)));
-        let maps =
-            Maps { albedo: Some([&red, &green, &blue]), roughness: Some(&even(0.9)), ..BLANK };
-        let found = picture(&maps, &coarse(Shape::Plane))[MIDDLE][MIDDLE];
-        let is_near = |part: usize| (f32::from(found[part]) - color[part]).abs() < 12.0;
-        assert!((0..3).all(is_near), "{color:?} gives {found:?}");
+    for color in [[128; 3], [144, 93, 76], [66, 90, 83]] {
+        let albedo = format!("vec3{:?}", <(_, _, _)>::from(color.map(linear)));
+        let found = Scene::new(Shape::Plane).draw(&[("albedo", &albedo), ("roughness", "0.9")])
+            [MIDDLE][MIDDLE];
+        assert!(
+            (0..3).all(|part| found[part].abs_diff(color[part]) < 12),
+            "{color:?} gives {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_flat_plane_shows_its_highlight() {
+    let rows = Scene::new(Shape::Plane).draw(&[("albedo", "vec3(0.02)"), ("roughness", "0.2")]);
+    let bright = rows.concat().iter().filter(|pixel| pixel[1] > 220).count();
+    assert!((20..1000).contains(&bright) && rows[SIZE * 3 / 4][MIDDLE][1] < 110, "{bright}");
+}
+
+#[test]
+fn under_even_light_white_vanishes_at_every_roughness() {
+    let scene = Scene {
+        environment: Environment::from_picture([2, 1], &[[0.5; 3]; 2]),
+        ..Scene::new(Shape::Sphere)
+    };
+    for (roughness, metallic) in
+        [("0.0", "1.0"), ("0.4", "1.0"), ("1.0", "1.0"), ("0.1", "0.0"), ("0.8", "0.0")]
+    {
+        let rows = scene.draw(&[
+            ("albedo", "vec3(1.0)"),
+            ("roughness", roughness),
+            ("metallic", metallic),
+        ]);
+        assert!(
+            rows[MIDDLE][10..SIZE - 10].iter().all(|pixel| (linear(pixel[1]) - 0.5).abs() < 0.015),
+            "{roughness} {metallic}"
+        );
+    }
+}
+
+#[test]
+fn a_sun_in_a_panorama_lights_as_its_power_says_and_turns_with_it() {
+    // One texel on the horizon towards +z, which gives a surface that faces it an irradiance of π / 2.
+    let (width, mut texels) = (256, vec![[0.0; 3]; 256 * 128]);
+    texels[64 * width + 192] =
+        [0.5 * std::f32::consts::PI / (std::f32::consts::TAU / width as f32).powi(2); 3];
+    let level = |rotation: f32, exposure: f32| {
+        let scene = Scene {
+            environment: Environment::from_picture([width, 128], &texels),
+            ..Scene::head_on(Shape::Cube)
+        };
+        let scene = scene.with(|view| {
+            (view.rotation, view.exposure, view.tone_map) = (rotation, exposure, ToneMap::None)
+        });
+        linear(scene.draw(&[("albedo", "vec3(1.0)"), ("roughness", "1.0")])[MIDDLE][MIDDLE][1])
+    };
+    for (found, expected) in [
+        (level(0.0, 0.0), 0.5),
+        (level(60.0, 0.0), 0.25),
+        (level(0.0, -1.0), 0.25),
+        (level(120.0, 0.0), 0.0),
+    ] {
+        assert!((found - expected).abs() < 0.015, "{found} for {expected}");
     }
 }
 
 #[test]
 fn strong_orange_emission_burns_to_yellow() {
-    let (red, green, black) = (even(8.0), even(1.6), even(0.0));
-    let maps =
-        Maps { emission: Some([&red, &green, &black]), albedo: Some([&black[..]; 3]), ..BLANK };
-    let [red, green, blue, _] = picture(&maps, &coarse(Shape::Plane))[MIDDLE][MIDDLE];
+    let [red, green, blue, _] = Scene::new(Shape::Plane)
+        .draw(&[("albedo", "vec3(0.0)"), ("emission", "vec3(8.0, 1.6, 0.0)")])[MIDDLE][MIDDLE];
     assert!(red > 245 && green > 170 && blue < 90, "{red} {green} {blue}");
 }
 
 #[test]
-fn no_backdrop_shows_through_seams() {
-    for shape in [Shape::Sphere, Shape::Cube] {
-        for layout in [Layout::Tile, Layout::Charts(shape)] {
-            let heights = channel(layout, |chart, uv| 0.15 * lopsided(chart, uv));
-            for (yaw, pitch) in
-                [(180.0, 0.0), (170.0, 90.0), (0.0, -90.0), (45.0, 35.0), (225.0, -35.0)]
-            {
-                let view = View { yaw, pitch, distance: 0.4, ..coarse(shape) };
-                let whole =
-                    silhouette(layout, &heights, &view).concat().iter().all(|&covered| covered);
-                assert!(whole, "{shape:?} {layout:?} {yaw} {pitch}");
-            }
-        }
-    }
-}
-
-#[test]
-fn relief_casts_a_shadow() {
-    let wall = channel(Layout::Tile, |_, uv| if (0.3..0.4).contains(&uv.x) { 0.2 } else { 0.0 });
-    let (zero, one) = (even(0.0), even(1.0));
-    let maps = Maps { displacement: Some(&wall), normal: Some([&zero, &zero, &one]), ..BLANK };
-    let row = &picture(&maps, &lit_from(Vec3::new(-1.0, 1.0, 0.0), head_on(Shape::Plane)))[MIDDLE];
+fn relief_casts_a_shadow_and_so_does_the_shape() {
+    let wall = [
+        ("albedo", "vec3(0.5)"),
+        ("normal", "vec3(0.0, 0.0, 1.0)"),
+        ("displacement", "0.2 * step(abs(position.x - 0.35), 0.05)"),
+    ];
+    let row = &Scene::head_on(Shape::Plane).lit_from(Vec3::new(-1.0, 1.0, 0.0)).draw(&wall)[MIDDLE];
     assert!(row[MIDDLE][1] + 40 < row[MIDDLE + 25][1]);
-}
-
-#[test]
-fn each_chart_shows_its_own_emission() {
-    let layout = Layout::Charts(Shape::Cube);
-    let black = channel(layout, |_, _| 0.0);
-    for chart in 0..6 {
-        let glow = channel(layout, |other, _| if other == chart { 3.0 } else { 0.0 });
-        let maps = Maps { layout, emission: Some([&black, &glow, &black]), ..BLANK };
-        let facing = lit_from(Shape::Cube.point(chart, 0.5, 0.5).normal, coarse(Shape::Cube));
-        let view = View { yaw: facing.light_yaw, pitch: facing.light_pitch, ..coarse(Shape::Cube) };
-        let [red, green, ..] = picture(&maps, &view)[MIDDLE][MIDDLE];
-        assert!(green > 240 && red < 200, "chart {chart}: {red} {green}");
-    }
+    let beside = |ground: bool| {
+        let scene = Scene::new(Shape::Sphere)
+            .with(|view| (view.pitch, view.zoom, view.ground) = (60.0, 0.4, ground));
+        scene.lit_from(Vec3::new(-1.0, 1.0, 0.0)).draw(&wall[..1])[MIDDLE + 9][MIDDLE + 24][1]
+    };
+    assert!(beside(true) + 12 < beside(false));
 }
 
 #[test]
 fn opacity_blends_with_the_backdrop_and_occlusion_darkens() {
-    let middle = |maps: Maps| picture(&maps, &coarse(Shape::Plane))[MIDDLE][MIDDLE];
-    let [clear, half, solid] =
-        [0.0, 0.5, 1.0].map(|opacity| middle(Maps { opacity: Some(&even(opacity)), ..BLANK }));
-    assert!(clear[1] < 60 && clear[1] + 30 < half[1] && half[1] + 30 < solid[1]);
-    assert_eq!([clear[3], half[3], solid[3]], [255; 3]);
-    assert!(middle(Maps { ao: Some(&even(0.0)), ..BLANK })[1] + 10 < solid[1]);
+    let middle =
+        |output| Scene::new(Shape::Plane).draw(&[("albedo", "vec3(0.5)"), output])[MIDDLE][MIDDLE];
+    let [clear, half, solid] = ["0.0", "0.5", "1.0"].map(|opacity| middle(("opacity", opacity)));
+    assert!(clear[1] < 70 && clear[1] + 30 < half[1] && half[1] + 30 < solid[1]);
+    assert!(middle(("ao", "0.0"))[1] + 10 < solid[1]);
 }
 
 #[test]
-fn fine_detail_is_filtered() {
-    let stripes = channel(Layout::Tile, |_, uv| (uv.x * TEXELS as f32).floor() % 2.0);
-    let view = View { distance: 6.0, ..head_on(Shape::Plane) };
-    let striped = picture(&Maps { albedo: Some([&stripes; 3].map(Vec::as_slice)), ..BLANK }, &view);
-    let grey = picture(&BLANK, &view);
-    let differences = striped[MIDDLE].iter().zip(&grey[MIDDLE]).map(|(a, b)| a[1].abs_diff(b[1]));
-    let differences: Vec<_> = differences.collect();
-    assert!(differences.iter().all(|&difference| difference < 4), "{differences:?}");
+fn each_channel_shows_its_own_map_as_stored() {
+    let outputs = [
+        ("albedo", "vec3(0.2159)"),
+        ("roughness", "0.2"),
+        ("metallic", "0.4"),
+        ("ao", "0.6"),
+        ("opacity", "0.8"),
+        ("height", "0.1"),
+        ("normal", "vec3(0.6, 0.0, 0.8)"),
+        ("emission", "vec3(0.0508)"),
+    ];
+    for (channel, level) in Channel::ALL[1..].iter().zip([128, 204, 51, 102, 153, 26, 64, 204]) {
+        let found = Scene::new(Shape::Sphere).with(|view| view.channel = *channel).draw(&outputs)
+            [MIDDLE][MIDDLE][0];
+        assert!(found.abs_diff(level) <= 1, "{channel:?}: {found}");
+    }
+}
+
+#[test]
+fn the_gpu_draws_what_the_cpu_does() {
+    let filtered = r#"{ "matgraph": 2, "resolution": 64, "nodes": { "wall": { "type": "bricks" }, "soft": { "type": "blur", "source": "@wall" },
+        "here": { "type": "geometry" } }, "outputs": { "height": "@soft", "roughness": "@here.normal.y", "opacity": "@wall" } }"#;
+    let solid = graph(
+        "volume",
+        &[
+            ("albedo", "vec3(value_noise(8.0 * position), 0.3, 0.1)"),
+            ("displacement", "0.05 * gradient_noise(6.0 * position)"),
+        ],
+    );
+    let far = Placement { scale: 2.0, offset: [3e7, -5e6, 1e6] };
+    for (shape, graph, placement) in [
+        (Shape::Cube, &filtered.parse().unwrap(), Placement::default()),
+        (Shape::Sphere, &solid, far),
+        (Shape::Plane, &solid, far),
+    ] {
+        let [cpu, gpu] = [false, true]
+            .map(|on_gpu| Scene { on_gpu, placement, ..Scene::new(shape) }.picture(graph).concat());
+        let differing = cpu
+            .iter()
+            .zip(&gpu)
+            .filter(|(a, b)| (0..3).any(|part| a[part].abs_diff(b[part]) > 3))
+            .count();
+        assert!(differing < SIZE * SIZE / 100, "{shape:?}: {differing}");
+    }
+}
+
+#[test]
+fn a_users_mesh_is_fitted_mapped_and_kept_closed() {
+    // An octahedron far from the origin, in centimetres, whose faces share no vertex.
+    let corners = (0..8).flat_map(|face| {
+        let signs = Vec3::from([1, 2, 4].map(|bit| if face & bit == 0 { 1.0 } else { -1.0 }));
+        let axes =
+            if signs.element_product() > 0.0 { Vec3::AXES } else { [Vec3::Y, Vec3::X, Vec3::Z] };
+        axes.map(|axis| 40.0 * axis * signs + 900.0)
+    });
+    let indices = (0..8).map(|face| [3 * face, 3 * face + 1, 3 * face + 2]).collect();
+    let parts = [Triangles { positions: corners.collect(), indices, ..Triangles::default() }];
+    let scene = Scene::of(Form::Model(Model::new(&parts).unwrap().into()));
+    assert!(
+        scene.silhouette("0.0").concat().iter().filter(|&&covered| covered).count()
+            > SIZE * SIZE / 3
+    );
+    assert!(
+        !scene
+            .with(|view| view.zoom = 4.0)
+            .silhouette("0.1 * position.x")
+            .concat()
+            .contains(&false)
+    );
+    assert!(Model::new(&[Triangles { indices: vec![[0, 1, 99]], ..parts[0].clone() }]).is_none());
+}
+
+#[test]
+fn a_picture_that_is_drawn_in_parts_has_no_seam() {
+    let (scene, ramp) = (
+        Scene::head_on(Shape::Plane)
+            .with(|view| (view.zoom, view.channel) = (700.0, Channel::Roughness)),
+        graph("plane", &[("roughness", "position.x")]),
+    );
+    let bytes = scene.render(&ramp, [2600, 4]).unwrap();
+    let levels: Vec<u8> = bytes.chunks(4).take(2600).map(|pixel| pixel[0]).collect();
+    assert!(
+        levels[2599] > levels[0] + 200
+            && levels.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 2)
+    );
 }
 
 #[test]
 fn bad_input_is_an_error_and_leaves_the_renderer_usable() {
-    let (mut renderer, view) = (renderer(), coarse(Shape::Cube));
-    renderer.set_maps(&BLANK).unwrap();
-    let before = renderer.render(&view, [33, 7]).unwrap();
-    assert_eq!(renderer.render(&view, [0, 8]), Err(RenderError::Empty));
+    let (scene, wild) = (
+        Scene::new(Shape::Cube),
+        graph("plane", &[("albedo", "vec3(1e30)"), ("displacement", "1e30 * (position.x - 0.5)")]),
+    );
+    let before = scene.render(&wild, [33, 7]).unwrap();
+    assert_eq!(scene.render(&wild, [0, 8]), Err(RenderError::Empty));
     for size in [[100_000, 8], [u32::MAX; 2]] {
-        assert!(matches!(renderer.render(&view, size), Err(RenderError::TooLarge { .. })));
-        assert!(matches!(
-            renderer.set_maps(&Maps { size, ..BLANK }),
-            Err(RenderError::TooLarge { .. })
-        ));
+        assert!(matches!(scene.render(&wild, size), Err(RenderError::TooLarge { .. })));
     }
-    for subdivisions in [4096, u32::MAX] {
-        let result = renderer.render(&View { subdivisions, ..view }, [8, 8]);
-        assert_eq!(result, Err(RenderError::TooManySubdivisions(subdivisions)));
-    }
-    let short = renderer.set_maps(&Maps { ao: Some(&[1.0]), ..BLANK });
-    assert!(matches!(short, Err(RenderError::MapLength { map: "ao", found: 1, .. })));
-    assert!(renderer.render(&view, [33, 7]).unwrap() == before);
-
-    renderer.set_maps(&Maps { layout: Layout::Charts(Shape::Sphere), ..BLANK }).unwrap();
-    assert!(matches!(renderer.render(&view, [8, 8]), Err(RenderError::WrongShape { .. })));
-    let wild = [f32::NAN, f32::INFINITY, -1e30];
-    renderer.set_maps(&Maps { size: [3, 1], displacement: Some(&wild), ..BLANK }).unwrap();
-    renderer.render(&view, [8, 8]).unwrap();
+    assert!(scene.render(&wild, [33, 7]).unwrap() == before);
 }

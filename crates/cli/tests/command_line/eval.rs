@@ -166,3 +166,24 @@ fn each_line_is_answered_at_once_until_the_reader_leaves() {
     while writeln!(input, "5 6").is_ok() {}
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn a_variant_sets_the_parameters_and_set_overrides_it() {
+    let (scratch, parameters) =
+        (Scratch::new(), json!({ "a": { "default": 1 }, "b": { "default": [2, 3] } }));
+    let file = |variants| json!({ "matgraph": 2, "parameters": parameters, "variants": variants, "nodes": {}, "outputs": { "a": "$a", "b": "$b" } });
+    scratch.write(
+        "a.json",
+        file(json!({ "worn out": { "a": 5 }, "wet": { "a": 6, "b": 7 } })).to_string(),
+    );
+    let shader = scratch.run("shader a.json --target glsl --variant wet --set a=8");
+    assert!(
+        shader.contains("vec2(7.0, 7.0)") && shader.contains("8.0") && !shader.contains("6.0"),
+        "{shader}"
+    );
+    scratch.expect("bake a.json --variant wett", 1, "did you mean `wet`");
+    scratch.write("a.json", file(json!({ "wet": { "c": 1, "a": [1, 2] } })).to_string());
+    ["there is no parameter `c`", "not a vector of 2"]
+        .into_iter()
+        .for_each(|message| _ = scratch.expect("check a.json", 1, message));
+}

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::scratch::Scratch;
 
-const SMALL: &str = "--size 48 --texture-size 64";
+const SMALL: &str = "--size 48 --samples 2";
 
 #[test]
 fn every_domain_shows_on_every_shape() {
@@ -44,6 +44,56 @@ fn bad_requests_are_refused() {
     let scratch = Scratch::material("tile");
     scratch.expect("render a.json -o a.png --shape cube,plane", 2, "one for each");
     scratch.expect("render a.json -o a.png --size 100000", 1, "limit of 16384");
-    scratch.expect("render a.json -o a.png --texture-size 100000", 1, "texture size");
+    scratch.expect("render a.json -o a.png --zoom 2000", 2, "from 0.01 to 1000");
     assert_eq!(scratch.list(""), ["a.json"]);
+}
+
+#[test]
+fn each_flag_of_the_light_and_the_view_changes_the_picture() {
+    let scratch = Scratch::material("tile");
+    scratch.run("mesh a.json -o ball.glb --shape sphere --subdivisions 4 --texture-size 4");
+    scratch.run("bake a.json --out . --size 16x8 --output albedo --format exr");
+    let flags = [
+        "",
+        "--shape cylinder",
+        "--mesh ball.glb",
+        "--environment sunset",
+        "--environment a_albedo.exr",
+        "--rotation 90",
+        "--exposure -1",
+        "--tone-map agx",
+        "--tiling 3",
+        "--zoom 4",
+        "--channel normal",
+        "--pitch 60",
+        "--pitch 60 --no-ground",
+    ];
+    let pictures = flags.map(|flags| {
+        scratch.run(format!("render a.json -o a.png --size 32 --samples 2 {flags}").trim());
+        scratch.image("a.png")
+    });
+    for (index, picture) in pictures.iter().enumerate() {
+        assert!(
+            pictures[..index].iter().all(|other| other.greatest_difference(picture) > 4.0),
+            "{}",
+            flags[index]
+        );
+    }
+}
+
+#[test]
+fn a_bad_mesh_or_panorama_is_refused_by_name() {
+    let scratch = Scratch::material("tile");
+    scratch.run("mesh a.json -o a.glb --subdivisions 4 --texture-size 4");
+    scratch.run("bake a.json --out . --size 8 --output albedo --format exr");
+    scratch.write("cut.glb", &scratch.read("a.glb")[..900]);
+    for (flags, message) in [
+        ("--mesh cut.glb", "cannot read cut.glb"),
+        ("--mesh a.json", "a GLB or an OBJ"),
+        ("--environment a_albedo.exr", "twice as wide"),
+        ("--environment a.glb", "neither an HDR nor an EXR"),
+        ("--environment dusk", "studio, daylight"),
+    ] {
+        scratch.expect(&format!("render a.json -o a.png {flags}"), 1, message);
+    }
 }

@@ -224,19 +224,17 @@ fn the_worlds_are_canonical_and_alike_on_both_back_ends() {
         let program = graph.compile(&Options::default()).unwrap();
         let (uniforms, grid) = (
             program.uniforms(&Default::default()).unwrap(),
-            // Across the ground of a flat world, and of a planet.
-            Grid::between([6_370_850.0, -30.0, 0.0], [6_371_150.0, 40.0, 0.0], [64, 64, 1]),
+            grid_at([0.0, 500_000.0, 6_351_350.0]),
         );
         let [expected, found] = [
             cpu_grid(&cpu(&program, &uniforms), &grid),
             gpu_grid(&mut gpu(&program, &uniforms), &grid),
         ];
-        assert_eq!(
-            matgraph_conformance::compare::broken_promises(&program, &expected, &found),
-            [""; 0],
-            "{}",
-            example.name
-        );
+        let wrong = expected
+            .iter()
+            .zip(&found)
+            .filter(|&(a, b)| (a - b).abs() > TOLERANCE * a.abs().max(1.0));
+        assert_eq!(wrong.count(), 0, "{}", example.name);
     }
 }
 

@@ -1,11 +1,12 @@
 //! Automatic layout.
 
-use egui::{Direction, Pos2, Rect, pos2};
+use egui::{Direction, Pos2, Rect, Vec2, pos2, vec2};
 use egui_graph::{LayoutNode, LayoutParams};
 use matgraph::Graph;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Board, CanvasLayout, Editing, Item, measure};
+use super::layout::ListedFrame;
+use super::{Board, CanvasLayout, Editing, Frame, Item, measure};
 
 /// The gap between cards one above another.
 const GAP: f32 = 24.0;
@@ -17,14 +18,36 @@ const MOST_CROSSINGS: usize = 6000;
 /// The room between a frame and the cards in it: at the sides, and for its text.
 const FRAME_MARGINS: [f32; 2] = [20.0, 48.0];
 
+/// Places the cards and frames that a file has left without a position.
+pub(super) fn open(graph: &Graph, group: Option<&str>, layout: &mut CanvasLayout) {
+    let members = |frame: &ListedFrame| frame.nodes.iter().map(|&id| Item::Node(id)).collect();
+    let members: Vec<Vec<Item>> = layout.listed.iter().map(members).collect();
+    let board = place(graph, group, layout, &members);
+    let frames = layout.listed.iter().zip(&members).filter_map(|(frame, members)| {
+        Some(Frame { rect: layout.around(&board, members)?, text: frame.text.clone() })
+    });
+    let frames: Vec<Frame> = frames.collect();
+    layout.frames.extend(frames);
+}
+
 /// Gives a position to each card that has none, clear of the others.
 pub(super) fn place_missing(graph: &Graph, group: Option<&str>, layout: &mut CanvasLayout) {
+    place(graph, group, layout, &[]);
+}
+
+/// The cards of each of the `frames` are kept together, if no card has a position yet.
+fn place(
+    graph: &Graph,
+    group: Option<&str>,
+    layout: &mut CanvasLayout,
+    frames: &[Vec<Item>],
+) -> Board {
     let board = Board::new(graph, group);
     let columns = columns(graph, group, &board);
     let crossings =
         board.links.iter().map(|link| columns[&link.to.0].abs_diff(columns[&link.from.0]));
     if layout.positions.is_empty() && crossings.sum::<usize>() <= MOST_CROSSINGS {
-        layout.positions = untangled(&board);
+        layout.positions = untangled(&board, frames);
     }
     let top = layout.bounds(&board, layout.positions.keys()).map_or(0.0, |all| all.bottom() + GAP);
     let mut bottoms = FxHashMap::default();
@@ -36,6 +59,7 @@ pub(super) fn place_missing(graph: &Graph, group: Option<&str>, layout: &mut Can
             at
         });
     }
+    board
 }
 
 /// For each card, the most wires on a way to it.
@@ -54,19 +78,72 @@ fn columns(graph: &Graph, group: Option<&str>, board: &Board) -> FxHashMap<Item,
     columns
 }
 
-fn untangled(board: &Board) -> FxHashMap<Item, Pos2> {
-    let id = |item: Item| egui_graph::NodeId(board.cards.get_index_of(&item).unwrap_or(0) as u64);
-    let cards = board.cards.values().map(|card| {
-        let offsets = |count| (0..count).map(|row| card.row_offset(row)).collect();
-        let node = LayoutNode::new(card.size()).input_offsets(offsets(card.inputs.len()));
-        (id(card.item), node.output_offsets(offsets(card.outputs.len())))
+/// Cards that are laid out as one, each with its offset from their corner.
+struct Block {
+    size: Vec2,
+    cards: Vec<(Item, Vec2)>,
+}
+
+/// Lays out each frame's cards by themselves, and then the frames among the other cards.
+fn untangled(board: &Board, frames: &[Vec<Item>]) -> FxHashMap<Item, Pos2> {
+    let single =
+        |item: &Item| Block { size: board.cards[item].size(), cards: vec![(*item, Vec2::ZERO)] };
+    let mut loose: FxHashSet<Item> = board.cards.keys().copied().collect();
+    let mut blocks = Vec::new();
+    for members in frames {
+        let members: Vec<Block> =
+            members.iter().filter(|it| loose.remove(it)).map(single).collect();
+        let places = layered(board, &members);
+        let rects =
+            places.iter().map(|(item, at)| Rect::from_min_size(*at, board.cards[item].size()));
+        if let Some(inside) = rects.reduce(Rect::union) {
+            let [side, top] = FRAME_MARGINS;
+            let cards = places.iter().map(|&(item, at)| (item, at - inside.min + vec2(side, top)));
+            blocks.push(Block {
+                size: inside.size() + vec2(2.0 * side, top + side),
+                cards: cards.collect(),
+            });
+        }
+    }
+    blocks.extend(board.cards.keys().filter(|item| loose.contains(item)).map(single));
+    layered(board, &blocks).into_iter().collect()
+}
+
+/// Puts blocks in columns so that few of the wires between them cross, and gives each card's place.
+fn layered(board: &Board, blocks: &[Block]) -> Vec<(Item, Pos2)> {
+    let id = |index: usize| egui_graph::NodeId(index as u64);
+    // Each card's block, and the numbers there of its first input and first output.
+    let mut sockets = FxHashMap::default();
+    let mut nodes = Vec::new();
+    for (index, block) in blocks.iter().enumerate() {
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        for (item, offset) in &block.cards {
+            let card = &board.cards[item];
+            sockets.insert(*item, (id(index), inputs.len(), outputs.len()));
+            inputs.extend((0..card.inputs.len()).map(|row| offset.y + card.row_offset(row)));
+            outputs.extend((0..card.outputs.len()).map(|row| offset.y + card.row_offset(row)));
+        }
+        nodes.push((
+            id(index),
+            LayoutNode::new(block.size).input_offsets(inputs).output_offsets(outputs),
+        ));
+    }
+    let wires = board.links.iter().filter_map(|link| {
+        let (from, to) = (sockets.get(&link.from.0)?, sockets.get(&link.to.0)?);
+        (from.0 != to.0).then_some(((from.0, from.2 + link.from.1), (to.0, to.1 + link.to.1)))
     });
-    let wires = board.links.iter();
-    let wires = wires.map(|link| ((id(link.from.0), link.from.1), (id(link.to.0), link.to.1)));
     let parameters =
         LayoutParams::new(Direction::LeftToRight).layer_gap(measure::GAP).node_gap(GAP);
-    let places = egui_graph::layout(cards, wires, parameters);
-    board.cards.keys().filter_map(|&item| Some((item, places.get(&id(item))?.round()))).collect()
+    let corners = egui_graph::layout(nodes, wires, parameters);
+    let placed = blocks
+        .iter()
+        .enumerate()
+        .filter_map(|(index, block)| Some((block, *corners.get(&id(index))?)));
+    placed
+        .flat_map(|(block, corner)| {
+            block.cards.iter().map(move |&(item, offset)| (item, (corner + offset).round()))
+        })
+        .collect()
 }
 
 impl CanvasLayout {
@@ -161,7 +238,7 @@ impl Editing<'_> {
         let members: Vec<Vec<Item>> = layout.frames.iter().map(|frame| cards(frame.rect)).collect();
         layout.positions.clear();
         layout.routes.clear();
-        place_missing(&graph, group, layout);
+        place(&graph, group, layout, &members);
         for (index, members) in members.iter().enumerate() {
             if let Some(rect) = layout.around(&board, members) {
                 layout.frames[index].rect = rect;
@@ -171,7 +248,7 @@ impl Editing<'_> {
 
     /// Puts a card to the right of its sources, and pushes all that is downstream of it on.
     pub(super) fn make_room(&mut self, id: matgraph::NodeId) {
-        let mut downstream = rustc_hash::FxHashSet::default();
+        let mut downstream = FxHashSet::default();
         let mut pending = self.network().users(id);
         while let Some(next) = pending.pop() {
             if downstream.insert(Item::Node(next)) {

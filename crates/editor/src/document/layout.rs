@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use egui::{Pos2, Rect, pos2, vec2};
-use matgraph::{Graph, Network};
+use matgraph::{Graph, Network, NodeId};
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
@@ -25,6 +25,8 @@ pub(crate) struct CanvasLayout {
     pub(crate) frames: Vec<Frame>,
     /// The reroute dots of the wire that ends at each sink, from its source on.
     pub(crate) routes: FxHashMap<Sink, Vec<Pos2>>,
+    /// Frames that the file gives by their nodes. They stay so until the layout is saved.
+    pub(super) listed: Vec<ListedFrame>,
     /// Positions that are only automatic stay out of the file.
     pub(super) is_saved: bool,
 }
@@ -34,6 +36,13 @@ pub(crate) struct CanvasLayout {
 pub(crate) struct Frame {
     pub(crate) rect: Rect,
     pub(crate) text: String,
+}
+
+/// A frame with no place of its own, as a file that is written by hand has.
+#[derive(Clone, Debug)]
+pub(super) struct ListedFrame {
+    pub(super) text: String,
+    pub(super) nodes: Vec<NodeId>,
 }
 
 pub(super) fn take_all(graph: &mut Graph) -> BTreeMap<Option<String>, CanvasLayout> {
@@ -76,6 +85,7 @@ fn take(data: &mut Map<String, Value>, network: &Network) -> CanvasLayout {
     });
     if let Some(Value::Array(frames)) = data.get_mut("frames") {
         frames.retain(|value| frame(value).map(|frame| layout.frames.push(frame)).is_none());
+        frames.retain(|value| listed(value, network).map(|it| layout.listed.push(it)).is_none());
     }
     drop_if_empty(data, "positions");
     drop_if_empty(data, "frames");
@@ -106,17 +116,28 @@ fn frame(value: &Value) -> Option<Frame> {
     Some(Frame { rect: Rect::from_min_size(pos2(x, y), vec2(width, height)), text })
 }
 
+fn listed(value: &Value, network: &Network) -> Option<ListedFrame> {
+    let fields = value.as_object().filter(|fields| fields.len() == 2)?;
+    let nodes = fields.get("nodes")?.as_array()?.iter().map(|name| network.find(name.as_str()?));
+    let text = fields.get("text")?.as_str()?.to_owned();
+    Some(ListedFrame { text, nodes: nodes.collect::<Option<_>>()? })
+}
+
 pub(super) fn put_all(graph: &mut Graph, layouts: &BTreeMap<Option<String>, CanvasLayout>) {
     let mut editor = graph.editor.take();
     for (group, network) in graph.networks() {
         let layout = &layouts[&group.map(str::to_owned)];
-        if layout.is_saved {
+        if layout.is_saved || !layout.listed.is_empty() {
             let data = object(editor.get_or_insert_default());
             let data = match group {
                 Some(name) => object(member(object(member(data, "groups")), name)),
                 None => data,
             };
-            put(data, layout, network);
+            if layout.is_saved {
+                put(data, layout, network);
+            } else {
+                put_listed(data, layout, network);
+            }
         }
     }
     graph.editor = editor;
@@ -134,14 +155,26 @@ fn put(data: &mut Map<String, Value>, layout: &CanvasLayout, network: &Network) 
         let rect = list(&[rect.left(), rect.top(), rect.width(), rect.height()]);
         serde_json::json!({ "rect": rect, "text": text })
     });
-    if !layout.frames.is_empty() {
+    put_frames(data, frames.collect());
+}
+
+fn put_listed(data: &mut Map<String, Value>, layout: &CanvasLayout, network: &Network) {
+    let frames = layout.listed.iter().map(|ListedFrame { text, nodes }| {
+        let names: Vec<_> = nodes.iter().filter_map(|&id| Some(network.node(id)?.name())).collect();
+        serde_json::json!({ "text": text, "nodes": names })
+    });
+    put_frames(data, frames.collect());
+}
+
+fn put_frames(data: &mut Map<String, Value>, mut frames: Vec<Value>) {
+    if !frames.is_empty() {
         let slot = member(data, "frames");
-        let others = match slot.take() {
-            Value::Array(others) => others,
-            Value::Null => Vec::new(),
-            other => vec![other],
-        };
-        *slot = frames.chain(others).collect();
+        match slot.take() {
+            Value::Array(others) => frames.extend(others),
+            Value::Null => {}
+            other => frames.push(other),
+        }
+        *slot = frames.into();
     }
 }
 

@@ -86,7 +86,7 @@ impl Document {
         graph.cache = Arc::new(Cache::for_editing(KEPT_BYTES));
         let mut document = Self { graph: Arc::new(graph), layouts };
         for (group, layout) in &mut document.layouts {
-            arrange::place_missing(&document.graph, group.as_deref(), layout);
+            arrange::open(&document.graph, group.as_deref(), layout);
         }
         document
     }

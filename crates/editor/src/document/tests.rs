@@ -254,6 +254,31 @@ fn automatic_layout_runs_left_to_right_without_overlaps() {
 }
 
 #[test]
+fn a_frame_that_lists_its_nodes_holds_just_them() {
+    let text = r#"{ "matgraph": 2, "nodes": {
+        "a": { "type": "hash" }, "b": { "type": "hash" }, "c": { "type": "remap", "value": "@a" },
+        "d": { "type": "math", "a": "@b", "b": "@c" } }, "outputs": { "height": "@d" },
+        "editor": { "frames": [{ "text": "First", "nodes": ["a", "c"] }, { "text": "Second", "nodes": ["b", "d"] }] } }"#;
+    let opened = Document::new(text.parse().unwrap());
+    let node = |document: &Document, name| document.graph.main.find(name).unwrap();
+    let renamed = edited(&opened, Edit::Rename(node(&opened, "d"), "sum".to_owned()));
+    let arranged = edited(&renamed, Edit::Arrange);
+    assert!(!renamed.to_json().contains("rect") && arranged.to_json().contains("rect"));
+    for document in [renamed, arranged] {
+        let document = Document::new(document.to_json().parse().unwrap());
+        let (board, layout) = (Board::new(&document.graph, None), document.layout(None));
+        assert!(!layout.frames[0].rect.intersects(layout.frames[1].rect));
+        for (index, names) in [["a", "c"], ["b", "sum"]].into_iter().enumerate() {
+            let [first, second] = names.map(|name| Item::Node(node(&document, name)));
+            assert_eq!(
+                layout.within(&board, layout.frames[index].rect),
+                [Item::Frame(index), first, second]
+            );
+        }
+    }
+}
+
+#[test]
 fn saving_elsewhere_keeps_the_paths_of_images() {
     let text = r#"{ "matgraph": 2, "nodes": { "logo": { "type": "image", "file": "art/logo.png" } }, "outputs": {} }"#;
     let [from, to] = ["a/one.json", "b/c/two.json"].map(|name| std::path::absolute(name).unwrap());

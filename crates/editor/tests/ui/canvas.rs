@@ -113,6 +113,7 @@ fn a_group_is_made_entered_given_an_input_and_dissolved() {
     desk.click("Node hills");
     desk.click("More for octaves");
     desk.click("Expose as an input of the group");
+    desk.click("Expose");
     desk.keys(Modifiers::NONE, Key::U);
     desk.set("octaves", "7");
     assert_eq!(

@@ -16,11 +16,12 @@ pub(crate) struct Driver(pub(crate) Harness<'static, Editor>);
 impl Driver {
     /// An editor whose own files are kept in `folder/home`.
     pub(crate) fn new(folder: &Path, file: Option<&Path>) -> Self {
+        Self::of(|context| Editor::new(context, &folder.join("home"), file))
+    }
+
+    pub(crate) fn of(make: impl FnOnce(&egui::Context) -> Editor) -> Self {
         let builder = Harness::builder().with_size([1920.0, 1080.0]).with_max_steps(1000);
-        let mut driver =
-            Self(builder.build_eframe(|creation| {
-                Editor::new(&creation.egui_ctx, &folder.join("home"), file)
-            }));
+        let mut driver = Self(builder.build_eframe(|creation| make(&creation.egui_ctx)));
         driver.step();
         driver
     }

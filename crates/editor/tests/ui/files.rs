@@ -213,14 +213,18 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
+pub(crate) fn drop_file(desk: &mut Desk, path: &std::path::Path) {
+    desk.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.to_owned())));
+    desk.step();
+}
+
 #[test]
 fn a_dropped_file_opens_as_people_save_it_or_says_what_is_wrong() {
     let mut desk = Desk::new(None);
     let drop = |desk: &mut Desk, bytes: Vec<u8>| {
         let path = desk.folder.path().join("größe.json");
         fs::write(&path, bytes).unwrap();
-        desk.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
-        desk.step();
+        drop_file(desk, &path);
     };
     drop(&mut desk, HILLS.replace("\"nodes\": {", "\"nodes\": { // noise").into());
     assert!(desk.shows("line 3") && desk.shows("comment"));

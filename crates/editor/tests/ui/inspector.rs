@@ -70,6 +70,7 @@ fn an_input_becomes_a_parameter_that_can_be_set_and_renamed() {
     desk.click("Node hills");
     desk.click("More for persistence");
     desk.click("Expose as a parameter");
+    desk.click("Expose");
     desk.click("Parameters");
     desk.set("persistence", "0.7");
     desk.click("More for persistence");

@@ -3,10 +3,13 @@
 mod canvas;
 mod driver;
 mod files;
+mod habits;
 mod images;
 mod inspector;
 mod language;
 mod previews;
+mod reuse;
+mod viewport;
 
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
