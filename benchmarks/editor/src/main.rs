@@ -3,10 +3,13 @@
 //! A frame's time is all of the UI thread's work up to the triangles. Putting those on a screen is
 //! left out, as that is the GPU's.
 
+mod viewport;
+
 use std::collections::HashMap;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 use matgraph_editor::Editor;
 use serde_json::{Value, json};
 
@@ -48,20 +51,40 @@ struct Bench {
     frames: Vec<Duration>,
     /// When each picture came, by its texture's name.
     pictures: HashMap<String, Vec<Instant>>,
-    labels: HashMap<String, Pos2>,
+    labels: HashMap<String, Rect>,
+    values: HashMap<String, f64>,
+    /// The pixels in a point.
+    zoom: f32,
     _folder: tempfile::TempDir,
 }
 
 impl Bench {
     fn new(nodes: usize, is_packed: bool) -> Self {
+        Self::open(&material(nodes, is_packed).to_string(), |context, home, path| {
+            let start = Instant::now();
+            let editor = Editor::new(context, home, Some(path));
+            println!("| {nodes} nodes: opening | {:.1} | |", start.elapsed().as_secs_f64() * 1e3);
+            editor
+        })
+    }
+
+    fn open(text: &str, make: impl FnOnce(&egui::Context, &Path, &Path) -> Editor) -> Self {
         let (context, folder) = (egui::Context::default(), tempfile::tempdir().unwrap());
         let path = folder.path().join("material.json");
-        std::fs::write(&path, material(nodes, is_packed).to_string()).unwrap();
-        let start = Instant::now();
-        let editor = Editor::new(&context, folder.path(), Some(&path));
-        println!("| {nodes} nodes: opening | {:.1} | |", start.elapsed().as_secs_f64() * 1e3);
-        let (frames, pictures, labels) = Default::default();
-        let mut bench = Self { context, editor, start, frames, pictures, labels, _folder: folder };
+        std::fs::write(&path, text).unwrap();
+        let (start, editor) = (Instant::now(), make(&context, folder.path(), &path));
+        let (frames, pictures, labels, values) = Default::default();
+        let mut bench = Self {
+            context,
+            editor,
+            start,
+            frames,
+            pictures,
+            labels,
+            values,
+            zoom: 1.0,
+            _folder: folder,
+        };
         bench.settle();
         bench.read_labels();
         bench
@@ -69,12 +92,14 @@ impl Bench {
 
     fn frame(&mut self, events: Vec<Event>) {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
-        let input = RawInput {
+        let mut input = RawInput {
             screen_rect,
             events,
             time: Some(self.start.elapsed().as_secs_f64()),
             ..Default::default()
         };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(self.zoom);
         let start = Instant::now();
         let mut output = self.context.run_ui(input, |ui| self.editor.show(ui));
         std::hint::black_box(self.context.tessellate(output.shapes, output.pixels_per_point));
@@ -87,9 +112,11 @@ impl Bench {
         for (_, node) in
             output.platform_output.accesskit_update.into_iter().flat_map(|update| update.nodes)
         {
-            let middle =
-                node.bounds().map(|it| pos2((it.x0 + it.x1) as f32, (it.y0 + it.y1) as f32) / 2.0);
-            self.labels.extend(node.label().map(str::to_owned).zip(middle));
+            let rect = node.bounds().map(|it| {
+                Rect::from_x_y_ranges(it.x0 as f32..=it.x1 as f32, it.y0 as f32..=it.y1 as f32)
+            });
+            self.labels.extend(node.label().map(str::to_owned).zip(rect));
+            self.values.extend(node.label().map(str::to_owned).zip(node.numeric_value()));
         }
     }
 
@@ -148,7 +175,7 @@ fn report(what: &str, mut times: Vec<Duration>) {
 /// From an edit that changes every output to its first and last pictures.
 fn previews(nodes: usize) {
     let mut bench = Bench::new(nodes, false);
-    let (knob, mut waits) = (bench.labels["knob"], <[Vec<Duration>; 5]>::default());
+    let (knob, mut waits) = (bench.labels["knob"].center(), <[Vec<Duration>; 5]>::default());
     bench.press(knob, PointerButton::Primary, true);
     for step in 1..=20 {
         bench.pictures.clear();
@@ -180,7 +207,7 @@ fn previews(nodes: usize) {
 
 fn frames(nodes: usize) {
     let mut bench = Bench::new(nodes, true);
-    let (canvas, knob) = (bench.labels["Canvas"], bench.labels["knob"]);
+    let (canvas, knob) = (bench.labels["Canvas"].center(), bench.labels["knob"].center());
     report(
         &format!("{nodes} nodes: a frame while panning"),
         bench.drag(canvas, PointerButton::Middle),
@@ -203,8 +230,11 @@ fn frames(nodes: usize) {
     }]);
     bench.settle();
     bench.read_labels();
-    let card =
-        bench.labels.iter().filter(|(label, _)| label.starts_with("Node ")).map(|(_, &at)| at);
+    let card = bench
+        .labels
+        .iter()
+        .filter(|(label, _)| label.starts_with("Node "))
+        .map(|(_, rect)| rect.center());
     let card = card
         .min_by(|a, b| a.distance(canvas).total_cmp(&b.distance(canvas)))
         .expect("a node is in view");
@@ -221,8 +251,11 @@ fn frames(nodes: usize) {
     println!("| {nodes} nodes: frames drawn in two idle seconds | {} | |", bench.frames.len());
 }
 
-/// Arguments are other numbers of nodes to time frames for.
+/// Arguments are other numbers of nodes to time frames for, or `gpu` and graph files.
 fn main() {
+    if std::env::args().nth(1).is_some_and(|first| first == "gpu") {
+        return viewport::time(std::env::args().skip(2));
+    }
     println!("| what | median, ms | 95th percentile, ms |\n|---|--:|--:|");
     let counts: Vec<usize> =
         std::env::args().skip(1).map(|count| count.parse().expect("a number of nodes")).collect();

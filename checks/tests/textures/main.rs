@@ -1,6 +1,7 @@
 //! Khronos's validator, three.js, Godot and Blender judge the texture sets and meshes.
 
 mod blender;
+mod blender_light;
 #[path = "../shaders/chromium.rs"]
 mod chromium;
 mod gltf;

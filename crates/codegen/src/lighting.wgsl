@@ -113,9 +113,11 @@ fn reflected(albedo: vec3f, finish: vec3f, normal: vec3f, eye: vec3f, ambient: v
 
     let reflectance: vec3f = mix(vec3f(0.04), albedo, metallic);
     let table: vec2f = split_sum(roughness, facing);
-    // Light that bounces between microfacets is put back, or rough metal would turn dark.
-    let bounces: vec3f = 1.0 + reflectance * (1.0 / (table.x + table.y) - 1.0);
-    let specular: vec3f = (reflectance * table.x + table.y) * bounces;
+    // The share of light that strikes a second microfacet, fitted to GGX's mean albedo. It is put
+    // back, tinted at each bounce, or rough metal would turn dark.
+    let trapped: f32 = 0.62 * pow(max(roughness, 1e-4), 2.3);
+    let bounces: vec3f = 1.0 / (1.0 - reflectance * trapped);
+    let specular: vec3f = (reflectance * table.x + table.y) * bounces * (1.0 - trapped) / (table.x + table.y);
     let diffuse: vec3f = albedo * (1.0 - metallic) * (1.0 - specular);
 
     // Lagarde's specular occlusion.

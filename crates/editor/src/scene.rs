@@ -294,10 +294,12 @@ impl<'a> Signer<'a> {
         for id in network.sorted() {
             let Some(node) = network.node(id) else { continue };
             let kind = self.kind(node.kind());
-            let inputs = node.inputs().iter();
-            let inputs =
-                inputs.map(|(name, input)| (name, self.value(network, &signatures, input)));
-            let signature = hash((self.base, kind, node.is_muted(), inputs.collect::<Vec<_>>()));
+            let mut inputs: Vec<_> = (node.inputs().iter())
+                .map(|(name, input)| (name, self.value(network, &signatures, input)))
+                .collect();
+            // The order in which they were set means nothing.
+            inputs.sort_unstable();
+            let signature = hash((self.base, kind, node.is_muted(), inputs));
             signatures.insert(id, signature);
         }
         signatures

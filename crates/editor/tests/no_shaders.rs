@@ -56,9 +56,10 @@ fn no_drag_compiles_a_shader_and_the_gpu_reads_nothing_back() {
     ))
     .unwrap();
     for on_gpu in [false, true] {
+        let home = tempfile::tempdir().unwrap();
         let mut editor = driver::Driver::of(|context| match on_gpu {
-            true => Editor::on_device(context, folder.path(), Some(&path), &window),
-            false => Editor::new(context, folder.path(), Some(&path)),
+            true => Editor::on_device(context, home.path(), Some(&path), &window),
+            false => Editor::new(context, home.path(), Some(&path)),
         });
         editor.settle();
         assert!(counts().iter().all(|&count| count > 0), "the renderer's own work is counted");
@@ -79,7 +80,7 @@ fn no_drag_compiles_a_shader_and_the_gpu_reads_nothing_back() {
             let [shaders, pipelines, read_backs, submissions] = counts();
             assert!(
                 submissions > 0 && [shaders, pipelines] == [0, 0],
-                "{slider}: {shaders} shaders"
+                "{slider}: {shaders} shaders, {pipelines} pipelines, {submissions} submissions"
             );
             assert_eq!(
                 (editor.shows("Drawn by the GPU"), read_backs == 0),

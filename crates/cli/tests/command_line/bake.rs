@@ -147,8 +147,8 @@ fn only_the_gpu_back_end_needs_an_adapter() {
     for (backend, status) in [("gpu", 1), ("auto", 0)] {
         let mut bake =
             scratch.command(&format!("bake a.json --size 8 --out . --backend {backend}"));
-        // The program is built without OpenGL, so this leaves no adapter.
-        let result = bake.env("WGPU_BACKEND", "gl").output().unwrap();
+        // The program is built without that back end, so this leaves no adapter.
+        let result = bake.env("WGPU_BACKEND", "noop").output().unwrap();
         assert_eq!(result.status.code(), Some(status));
         assert_eq!(String::from_utf8_lossy(&result.stderr).contains("no GPU adapter"), status == 1);
     }

@@ -181,7 +181,7 @@ fn a_variant_sets_the_parameters_and_set_overrides_it() {
         shader.contains("vec2(7.0, 7.0)") && shader.contains("8.0") && !shader.contains("6.0"),
         "{shader}"
     );
-    scratch.expect("bake a.json --variant wett", 1, "did you mean `wet`");
+    scratch.expect("bake a.json --out . --variant wett", 1, "did you mean `wet`");
     scratch.write("a.json", file(json!({ "wet": { "c": 1, "a": [1, 2] } })).to_string());
     ["there is no parameter `c`", "not a vector of 2"]
         .into_iter()

@@ -21,7 +21,19 @@ pub(crate) const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 /// Gives a widget the name by which screen readers and tests know it.
 pub(crate) fn named(response: Response, name: &str) -> Response {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response.ctx.accesskit_node_builder(response.id, |node| {
+        node.set_label(name);
+        // egui describes only the widgets that can take the focus.
+        if node.bounds().is_none() {
+            let egui::Rect { min, max } = response.rect;
+            node.set_bounds(egui::accesskit::Rect::new(
+                min.x.into(),
+                min.y.into(),
+                max.x.into(),
+                max.y.into(),
+            ));
+        }
+    });
     response
 }
 

@@ -82,10 +82,11 @@ pub(crate) fn refining(ui: &Ui, rect: Rect, view: &str, done: f32) {
     painter.rect_filled(back, 4, theme::PANEL.gamma_multiply(0.85));
     painter.rect_filled(back.with_max_x(egui::lerp(back.x_range(), done)), 4, theme::FILL);
     painter.galley(place.min, text, theme::LABEL);
-    named(
-        ui.interact(place, ui.id().with("refining"), Sense::hover()),
-        &format!("Refining the {view} picture"),
-    );
+    ui.interact(place, ui.id().with("refining"), Sense::hover()).widget_info(|| {
+        let label = format!("Refining the {view} picture");
+        let info = egui::WidgetInfo::labeled(egui::WidgetType::ProgressIndicator, true, label);
+        egui::WidgetInfo { value: Some(done.into()), ..info }
+    });
 }
 
 /// Names what has drawn a view, in its corner.

@@ -149,10 +149,11 @@ fn unsaved_work_is_not_dropped_unasked() {
     desk.click("Cancel");
     assert!(desk.shows("test (unsaved)"));
 
-    desk.keys(Modifiers::COMMAND, Key::N);
+    desk.keys(Modifiers::COMMAND, Key::W);
     desk.click("Save changes");
     assert!(desk.on_disk()["seed"] == 7 && !desk.shows("Node hills"));
 
+    desk.keys(Modifiers::COMMAND, Key::N);
     desk.set("seed", "8");
     desk.settle();
     desk.keys(Modifiers::COMMAND, Key::W);

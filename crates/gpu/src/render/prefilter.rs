@@ -37,11 +37,13 @@ impl Reflections {
                 .collect();
         let levels = TAPS.into_iter().zip(1..).map(|(taps, level)| {
             let square = (level as f32 / TAPS.len() as f32).powf(4.0 * LEVEL_POWER);
-            // GGX, with the eye along the normal.
+            // GGX with Smith masking, with the eye along the normal.
             convolved(&pyramid, WIDTH >> level, taps, |part| {
                 let aligned = (1.0 - part) / (1.0 + (square - 1.0) * part);
                 let cosine = 2.0 * aligned - 1.0;
-                (cosine, cosine, square / (4.0 * PI * (aligned * (square - 1.0) + 1.0).powi(2)))
+                let masking = 2.0 * cosine
+                    / (cosine.abs() + (square + (1.0 - square) * cosine * cosine).sqrt());
+                (cosine, masking, square / (4.0 * PI * (aligned * (square - 1.0) + 1.0).powi(2)))
             })
         });
         let matte = convolved(&pyramid, IRRADIANCE_WIDTH, 1024, |part| {

@@ -41,8 +41,11 @@ impl Lit {
         ui.separator();
         panel(ui, icons::SUN, "Light", |ui| self.light_controls(ui, actions));
         panel(ui, icons::MOUNTAINS, "Surface", |ui| self.surface_controls(ui, domain));
-        ui.set_max_width(ui.min_rect().width() + ui.available_width().min(110.0));
-        widgets::choice(ui, "Shown map", &mut self.view.channel, Channel::ALL, |it| it.keyword());
+        ui.allocate_ui(egui::vec2(ui.available_width().min(110.0), ui.available_height()), |ui| {
+            widgets::choice(ui, "Shown map", &mut self.view.channel, Channel::ALL, |it| {
+                it.keyword()
+            })
+        });
     }
 
     fn light_controls(&mut self, ui: &mut Ui, actions: &mut Actions) {
