@@ -9,6 +9,7 @@ pub mod frozen;
 pub mod language;
 pub mod random;
 pub mod reference;
+pub mod standard;
 pub mod unusual;
 
 /// A position. In 2D its third part is 0.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use matgraph::{Graph, Grid, InstructionSet, Interval, Options, Sampler, Settings};
 use matgraph_conformance::cases::{Batch, batches};
-use matgraph_conformance::random;
+use matgraph_conformance::{random, standard};
 use serde_json::{Value, json};
 
 fn bounds(sampler: &Sampler, grid: &Grid) -> Vec<Interval> {
@@ -100,6 +100,13 @@ fn random_graphs_stay_in_bounds() {
 fn every_example_stays_in_bounds() {
     for example in matgraph_examples::ALL {
         check_graph(example.name, &example.text.parse().unwrap(), &Settings::default(), 150);
+    }
+}
+
+#[test]
+fn every_standard_entry_stays_in_bounds() {
+    for kind in standard::kinds() {
+        check_graph(&kind, &standard::graph(&kind), &Settings::default(), 24);
     }
 }
 

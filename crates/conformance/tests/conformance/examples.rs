@@ -5,38 +5,41 @@ use matgraph_conformance::compare::broken_promises;
 
 use crate::back_ends::*;
 
+/// Where the GPU or a shader library differs from the CPU by more than users are promised.
+pub(crate) fn disagreements(name: &str, graph: &Graph) -> Vec<String> {
+    let grid = Grid::image(128, 128);
+    let program = graph.compile(&Options { antialias: true, ..Options::default() }).unwrap();
+    let uniforms = program.uniforms(&Settings { time: 0.7, ..Settings::default() }).unwrap();
+    // A library has one footprint for all axes, so the points are its match.
+    let cubic = Uniforms { footprint: [grid.footprint()[0]; 3], ..uniforms.clone() };
+    let points = points_of(&grid);
+    let pairs = [
+        (
+            "GPU",
+            cpu_grid(&cpu(&program, &uniforms), &grid),
+            gpu_grid(&mut gpu(&program, &uniforms), &grid),
+        ),
+        (
+            "library",
+            cpu_points(&cpu(&program, &cubic), &points),
+            library_points(&program, &cubic, &points),
+        ),
+    ];
+    let faults = pairs.into_iter().flat_map(|(back_end, expected, found)| {
+        let broken = broken_promises(&program, &expected, &found).into_iter();
+        broken.map(move |fault| format!("{name}, {back_end}: {fault}"))
+    });
+    faults.collect()
+}
+
 #[test]
 fn back_ends_agree_on_every_example() {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples")).unwrap();
-    let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
-    assert!(!paths.is_empty(), "there are no examples");
-
-    let (grid, mut faults) = (Grid::image(128, 128), Vec::new());
-    for path in paths {
-        let options = Options { antialias: true, ..Options::default() };
-        let graph = Graph { resolution: Some(512), ..Graph::open(&path).unwrap() };
-        let program = graph.compile(&options).unwrap();
-        let uniforms = program.uniforms(&Settings { time: 0.7, ..Settings::default() }).unwrap();
-        // A library has one footprint for all axes, so the points are its match.
-        let cubic = Uniforms { footprint: [grid.footprint()[0]; 3], ..uniforms.clone() };
-        let points = points_of(&grid);
-        let pairs = [
-            (
-                "GPU",
-                cpu_grid(&cpu(&program, &uniforms), &grid),
-                gpu_grid(&mut gpu(&program, &uniforms), &grid),
-            ),
-            (
-                "library",
-                cpu_points(&cpu(&program, &cubic), &points),
-                library_points(&program, &cubic, &points),
-            ),
-        ];
-        for (name, expected, found) in pairs {
-            let broken = broken_promises(&program, &expected, &found);
-            faults.extend(broken.iter().map(|fault| format!("{path:?}, {name}: {fault}")));
-        }
-    }
+    let faults = matgraph_examples::ALL.iter().flat_map(|example| {
+        disagreements(
+            example.name,
+            &Graph { resolution: Some(512), ..example.text.parse().unwrap() },
+        )
+    });
+    let faults: Vec<_> = faults.collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

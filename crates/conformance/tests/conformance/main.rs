@@ -11,5 +11,6 @@ mod random_graphs;
 mod registry;
 mod seams;
 mod shaders;
+mod standard;
 mod ties;
 mod worlds;

@@ -246,6 +246,33 @@ impl Editing<'_> {
         }
     }
 
+    /// Moves a card right or down, whichever is the shorter way, until it covers no other.
+    pub(super) fn step_aside(&mut self, item: Item) -> Option<()> {
+        let (board, layout) =
+            (Board::new(&self.document.graph, self.group), self.document.layout(self.group));
+        let others = board.cards.keys().filter(|&&other| other != item);
+        let others: Vec<Rect> = others.filter_map(|&other| layout.rect(&board, other)).collect();
+        let own = layout.rect(&board, item)?;
+        let clear = |axis: usize| {
+            let (mut rect, mut sorted) = (own, others.clone());
+            sorted.sort_by(|a, b| a.min[axis].total_cmp(&b.min[axis]));
+            for other in sorted {
+                if other.intersects(rect) {
+                    let mut at = rect.min;
+                    at[axis] = other.max[axis] + GAP;
+                    rect = Rect::from_min_size(at, own.size());
+                }
+            }
+            rect.min
+        };
+        let [right, down] = [0, 1].map(clear);
+        self.place(
+            item,
+            if right.distance(own.min) <= down.distance(own.min) { right } else { down },
+        );
+        Some(())
+    }
+
     /// Puts a card to the right of its sources, and pushes all that is downstream of it on.
     pub(super) fn make_room(&mut self, id: matgraph::NodeId) {
         let mut downstream = FxHashSet::default();

@@ -29,6 +29,9 @@ impl Editing<'_> {
             self.network_mut().set_input(id, &input, Input::Keyword(word))?;
         }
         self.place(Item::Node(id), at);
+        if !matches!(attach, Some(Attach::Within(_))) {
+            self.step_aside(Item::Node(id));
+        }
         match attach {
             Some(Attach::After(source)) => self.feed(id, &self.wire(&source)?)?,
             Some(Attach::Before(sink)) => self.connect_first_fit(id, &sink)?,
@@ -45,6 +48,7 @@ impl Editing<'_> {
         let name = if name.is_empty() { "image" } else { &name };
         let id = self.network_mut().add_node_with(name, &kind, [("file", Input::Keyword(file))])?;
         self.place(Item::Node(id), at);
+        self.step_aside(Item::Node(id));
         Ok(Some(vec![Item::Node(id)]))
     }
 

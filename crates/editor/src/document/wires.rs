@@ -79,7 +79,12 @@ impl Editing<'_> {
     pub(super) fn feed(&mut self, id: NodeId, wire: &Input) -> Result<(), Refusal> {
         let mut all = self.document.interface(self.group, id)?.inputs();
         all.retain(|field| field.takes_wire());
-        all.sort_by_key(|field| !field.is_socket);
+        // A mask says how much of something shows.
+        let is_mask = matches!(wire, Input::Wire(Wire { output: Some(name), .. }) if name == "mask" || name == "alpha");
+        let is_blend = matches!(self.kind(id)?, "blend" | "layer");
+        all.sort_by_key(|field| {
+            (!(is_mask && is_blend && ["t", "mask"].contains(&field.name)), !field.is_socket)
+        });
         let sinks: Vec<_> = all.iter().map(|it| Sink::Node(id, it.name.to_owned())).collect();
         let none = format!("`{}` has no input for a wire", self.kind(id)?);
         self.first_sound(sinks.into_iter().map(|sink| (sink, wire.clone())), none)

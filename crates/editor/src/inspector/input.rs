@@ -70,6 +70,16 @@ pub(super) fn show(
         _ => current.clone(),
     };
     let control = |ui: &mut Ui| {
+        if let (None, Kind::Number { range, .. }) = (given.or(field.default.as_ref()), field.kind) {
+            let button = widgets::labelled(ui, &label, |ui| {
+                ui.button(egui::RichText::new("not set").weak())
+            });
+            let button = widgets::named(button, &format!("Set {label}"))
+                .on_hover_text(widgets::prose(field.help));
+            let usual = matgraph::material::known(field.name)
+                .map_or(range.0.midpoint(range.1), |it| it.default[0]);
+            return button.clicked().then(|| set(Input::Number(usual)));
+        }
         let shown = ui
             .scope(|ui| value::show(ui, session, &label, (field.kind, field.is_whole), &shown_as));
         let area = ui.interact(shown.response.rect, ui.id().with("help"), egui::Sense::hover());

@@ -259,3 +259,27 @@ fn names_in_chinese_japanese_and_korean_get_the_systems_fonts() {
         desk.0.ctx.fonts_mut(|fonts| fonts.has_glyphs(&egui::FontId::default(), "石の돌"));
     assert!(has_glyphs, "the system needs such a font, which scripts/test installs on Linux");
 }
+
+#[test]
+fn a_new_node_covers_no_other() {
+    let mut desk = Desk::new(None);
+    desk.add("circle", desk.spot(0.2, 0.3));
+    desk.add("star", desk.spot(0.2, 0.3) - vec2(30.0, 40.0));
+    assert!(!desk.rect("Node circle").intersects(desk.rect("Node star")));
+}
+
+#[test]
+fn a_mask_goes_to_a_new_blends_amount_and_a_click_sets_a_map() {
+    let mut desk = Desk::new(None);
+    desk.add("circle", desk.spot(0.1, 0.3));
+    desk.drag(desk.rect("Output mask of circle").center(), desk.spot(0.3, 0.5));
+    desk.enter("blend");
+    desk.add("material", desk.spot(0.6, 0.1));
+    desk.click("Set metallic");
+    desk.set("metallic", "1");
+    let nodes = desk.saved()["nodes"].take();
+    assert_eq!(
+        (&nodes["blend"]["t"], &nodes["material"]["metallic"]),
+        (&"@circle.mask".into(), &1.into())
+    );
+}

@@ -148,8 +148,15 @@ impl Reader {
 
         // All nodes are added before any input is read, since a wire may name a later node.
         let place = at(path, "nodes");
-        let nodes =
-            self.required(path, fields, "nodes").and_then(|value| self.object(&place, value));
+        // A library may hold nothing but groups.
+        let is_library = path.is_empty()
+            && fields.contains_key("groups")
+            && !["nodes", "outputs"].iter().any(|key| fields.contains_key(*key));
+        let section = |reader: &mut Self, key| {
+            let value = if is_library { None } else { reader.required(path, fields, key) };
+            reader.object(&at(path, key), value?)
+        };
+        let nodes = section(self, "nodes");
         let mut added = Vec::new();
         for (name, value) in nodes.unwrap_or_default() {
             let place = at(&place, name);
@@ -200,9 +207,7 @@ impl Reader {
         network.set_all_inputs(inputs);
 
         let place = at(path, "outputs");
-        let outputs =
-            self.required(path, fields, "outputs").and_then(|value| self.object(&place, value));
-        for (name, value) in outputs.unwrap_or_default() {
+        for (name, value) in section(self, "outputs").unwrap_or_default() {
             let place = at(&place, name);
             let input = self.input(&place, value, &network).unwrap_or(Input::Number(0.0));
             if let Err(error) = network.set_output(name, input) {

@@ -27,7 +27,9 @@ pub fn schema() -> Value {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "matgraph graph",
         "type": "object",
-        "required": ["matgraph", "nodes", "outputs"],
+        "required": ["matgraph"],
+        "anyOf": [{ "required": ["nodes"] }, { "required": ["groups"] }],
+        "dependentRequired": { "nodes": ["outputs"], "outputs": ["nodes"] },
         "additionalProperties": false,
         "properties": {
             "$schema": { "type": "string" },

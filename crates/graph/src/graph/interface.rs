@@ -314,7 +314,9 @@ impl<'g> InputPort<'g> {
     ) -> Self {
         let (low, high) = slider(&parameter.default);
         let range = (parameter.min.unwrap_or(low), parameter.max.unwrap_or(high));
-        let number = Kind::Number { default: &[], width: Width::Shared, range };
+        let is_material = group.is_some() && name == crate::known_outputs::WHOLE;
+        let width = if is_material { Width::Material } else { Width::Shared };
+        let number = Kind::Number { default: &[], width, range };
         let kind = group.and_then(|group| fixed_kind(graph, group, name)).unwrap_or(number);
         Self {
             name,
@@ -322,8 +324,9 @@ impl<'g> InputPort<'g> {
             kind,
             default: Some(parameter.default.clone()),
             is_socket: matches!(kind, Kind::Number { .. })
-                && parameter.max.is_none()
-                && !matches!(parameter.default, Input::Color(_)),
+                && (is_material
+                    || name == "source"
+                    || parameter.max.is_none() && !matches!(parameter.default, Input::Color(_))),
             is_whole: parameter.is_whole || matches!(kind, Kind::Count { .. }),
             width: input_parts(graph, kind),
         }

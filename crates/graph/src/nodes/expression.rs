@@ -38,7 +38,7 @@ fn lower<'a>(node: &Instance<'a, '_>) -> Lowered<'a> {
     node.require(inputs.filter(|(_, name)| name.is_read).map(|(input, _)| input))?;
     if code.script.draws {
         let help = "draw with nodes and wire them in, or set the domain to `plane`";
-        node.warn_of_seam(None, "the position and the code's noises do not repeat", help);
+        node.warn_of_seam(None, "the position does not repeat", help);
     }
     if code.script.reads_time {
         node.warn_of_time();

@@ -178,3 +178,11 @@ fn the_standard_library_needs_no_import() {
     flat["resolution"] = 16.into();
     assert_near(&[value(&graph(&flat))], &[0.5], 1e-5);
 }
+
+#[test]
+fn a_library_may_hold_only_groups() {
+    let library = json!({ "matgraph": 2, "groups": { "half": { "nodes": {}, "outputs": { "value": 0.5 } } } });
+    let main = importer(json!({ "parts": "parts.json" }), json!({ "type": "parts.half" }));
+    let sources = sources(&[("main.json", &main), ("parts.json", &library)]);
+    assert_eq!(value(&Graph::load(&sources, "main.json").unwrap()), 0.5);
+}

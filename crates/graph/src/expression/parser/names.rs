@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Parsed;
 use crate::expression::syntax::{Program, Slot, TermKind};
 use crate::expression::tokens::Token;
-use crate::expression::{Error, FreeName, Noise, Script, functions};
+use crate::expression::{Error, FreeName, Script, functions};
 
 /// One use of a name that no scope has.
 struct Use<'c> {
@@ -117,11 +117,7 @@ impl<'c> Names<'c> {
             } else if read.insert(text) {
                 program.given.push((text.into(), self.free[text]));
             }
-            draws |= if is_call {
-                Noise::named(text).is_some()
-            } else {
-                text == "position" && !is_in_sample
-            };
+            draws |= !is_call && text == "position" && !is_in_sample;
             let is_given =
                 if is_call { functions::exists(text) } else { matches!(text, "position" | "time") };
             if !is_given {
