@@ -17,9 +17,10 @@ macro_rules! examples {
 
 /// Every example: the materials, and then the studies of a single idea.
 pub static ALL: &[Example] = examples! {
-    "bricks" "cobblestone" "tiles" "wood_planks" "marble" "rusty_metal" "leather" "fabric"
-    "honeycomb" "cracked_earth" "sand_dunes" "lava" "water" "terrain" "planet"
-    "panel" "eroded_terrain" "forest_floor"
+    "bricks" "cobblestone" "tiles" "wood_planks" "herringbone_parquet" "roof_tiles"
+    "stained_concrete" "asphalt" "marble" "rusty_metal" "panel" "leather"
+    "fabric" "honeycomb" "bark" "forest_floor" "mossy_cliff" "cracked_earth"
+    "sand_dunes" "lava" "water" "terrain" "eroded_terrain" "planet"
     "animated_fractal" "interpolations" "hash_noise" "sine_waves"
 };
 

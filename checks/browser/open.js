@@ -25,6 +25,8 @@ export async function forEachJob(work) {
   const browser = await chromium.launch({ executablePath, args: [...software, "--enable-unsafe-webgpu"] });
   try {
     const page = await browser.newPage({ viewport: { width: 672, height: 384 }, reducedMotion: "reduce" });
+    // Only to end a hang: SwiftShader takes long to compile a large shader.
+    page.setDefaultTimeout(600_000);
     /** @type {string[]} */
     const errors = [];
     page.on("pageerror", (error) => errors.push(String(error)));

@@ -77,7 +77,7 @@ fn three_shows_each_shape_in_its_colours() {
     // Each with its frame, and two channels of which the first is the stronger over the picture.
     let cases = [
         ("terrain", Shape::Plane, 1.4, [1, 2]),
-        ("planet", Shape::Sphere, 0.8, [2, 0]),
+        ("water", Shape::Sphere, 0.8, [2, 0]),
         ("lava", Shape::Sphere, 0.8, [0, 2]),
         ("bricks", Shape::Cube, 1.9, [0, 2]),
     ];

@@ -1,7 +1,7 @@
 //! The functions that a shader calls.
 
 use matgraph::pipeline::Buffer;
-use matgraph::program::{Function, Kernel, Read, Source, Spline};
+use matgraph::program::{Function, Kernel, Primitive, Read, Source, Spline};
 
 use crate::expression::Expression;
 use crate::names::Locals;
@@ -12,6 +12,17 @@ use crate::{Language, Prefix};
 /// The type of the atlas in Metal.
 pub(crate) const METAL_TEXTURE: &str = "texture2d<float>";
 
+/// The body of sin(angle + quarters × π/2), to about 2e-7. WGSL lets `sin` be wrong by 2⁻¹¹, and some
+/// browsers' is, which shows in a normal. π is taken off in two parts, the first exactly, and the rest is
+/// Taylor's series.
+const SINE: &str = "    let half_turns = round(angle * 0.31830987 + quarters * 0.5);
+    let taken = half_turns - quarters * 0.5;
+    let x = clamp((angle - taken * 3.140625) - taken * 9.676536e-4, -1.5708, 1.5708);
+    let s = x * x;
+    let series = 1.0 + s * (-0.16666667 + s * (8.333334e-3 + s * (-1.984127e-4 + s * (2.7557319e-6 - s * 2.5052108e-8))));
+    return clamp(x * series, -1.0, 1.0) * (1.0 - 4.0 * fract(half_turns * 0.5));
+";
+
 /// Each function is written on first use, after those that it calls itself.
 pub(crate) struct Functions<'a> {
     pub(crate) language: Language,
@@ -20,6 +31,8 @@ pub(crate) struct Functions<'a> {
     pub(crate) locals: Locals,
     /// Whether kernels may branch around work that they seldom need.
     pub(crate) takes_shortcuts: bool,
+    /// Whether sines come from [`SINE`], which is WGSL.
+    pub(crate) has_own_sine: bool,
     /// Those of the program that is being printed.
     pub(crate) buffers: Vec<Buffer>,
     pub(crate) texels: Texels,
@@ -34,6 +47,7 @@ impl<'a> Functions<'a> {
             prefix,
             locals: Locals::default(),
             takes_shortcuts: true,
+            has_own_sine: false,
             buffers: Vec::new(),
             texels: Texels::Arrays(Vec::new()),
             written: Vec::new(),
@@ -140,6 +154,18 @@ impl<'a> Functions<'a> {
 impl Shader for Functions<'_> {
     fn language(&self) -> Language {
         self.language
+    }
+
+    fn primitive(&mut self, primitive: Primitive, operands: &[Expression]) -> Expression {
+        let language = self.language;
+        if !self.has_own_sine || !matches!(primitive, Primitive::Sin | Primitive::Cos) {
+            return Expression::primitive(language, primitive, operands);
+        }
+        let arguments = [("angle", "f32"), ("quarters", "f32")];
+        let name =
+            self.once("precise_sine", |_, name| language.function(name, &arguments, "f32", SINE));
+        let quarters = Expression::float(language, u8::from(primitive == Primitive::Cos).into());
+        Expression::call(&name, &[operands[0].clone(), quarters])
     }
 
     fn kernel(&mut self, kernel: Kernel) -> String {

@@ -118,6 +118,7 @@ impl<'a> Module<'a> {
         // Among as many uniform buffers as Bevy binds, a branch that depends on one overruns an array
         // in Mesa 22's lavapipe.
         functions.takes_shortcuts = (language, inputs) != (Language::Wgsl, Inputs::Surface);
+        functions.has_own_sine = (language, inputs) == (Language::Wgsl, Inputs::Library);
         if language == Language::Godot {
             // The parameters may become uniforms, whose names nothing else can have.
             functions.locals =

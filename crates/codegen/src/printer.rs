@@ -17,6 +17,10 @@ const LONGEST_INLINE: usize = 44;
 pub(crate) trait Shader {
     fn language(&self) -> Language;
 
+    fn primitive(&mut self, primitive: Primitive, operands: &[Expression]) -> Expression {
+        Expression::primitive(self.language(), primitive, operands)
+    }
+
     /// The name of a kernel's function, which is declared if it was not yet.
     fn kernel(&mut self, kernel: Kernel) -> String;
 
@@ -197,9 +201,7 @@ impl<'a> Printer<'a> {
             {
                 (Expression::unless_less(language, &operands), false)
             }
-            Op::Primitive(primitive) => {
-                (Expression::primitive(language, primitive, &operands), false)
-            }
+            Op::Primitive(primitive) => (self.shader.primitive(primitive, &operands), false),
             Op::Call(kernel) => (Expression::call(&self.shader.kernel(kernel), &operands), false),
             Op::Read(read) => (self.shader.read(read, &operands), false),
             Op::Dot => {

@@ -11,7 +11,7 @@ pub const NOTE: &str = "*/ x\n} </script><!-- `${alert(1)}` $& \"größe\" \u{20
 /// Keywords, types, macros and functions of the targets, and names that the shaders use themselves.
 const WORDS: &str = "smooth TIME größe a_b a_b_1 a-b fn let loop struct f32 vec2f mix floor position \
     time footprint parameters result material Material Parameters main _ __x 1st true 日本語 名前 n \
-    n_1 value_noise_smoother finite finite_or_zero float3 vec3 uint half length step sample linear \
+    n_1 value_noise_smoother finite finite_or_zero precise_sine float3 vec3 uint half length step sample linear \
     line texture sampler2D Texture2D in input filter constant device kernel vertex light gl_Position \
     gl GL_ES PI UV NAN hint_range source_color seed x t_1 normal tangent displace uv_scale sampled \
     is_srgb lerp and constructor __proto__ Pass Technique String Asm deCl CompileShader sampler_state \

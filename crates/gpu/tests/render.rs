@@ -76,6 +76,15 @@ impl Scene {
     }
 
     fn render(&self, graph: &Graph, size: [u32; 2]) -> Result<Vec<u8>, RenderError> {
+        self.render_with(&mut renderer(), graph, size)
+    }
+
+    fn render_with(
+        &self,
+        renderer: &mut Renderer,
+        graph: &Graph,
+        size: [u32; 2],
+    ) -> Result<Vec<u8>, RenderError> {
         let material =
             Material::new::<Box<dyn Error>>(graph, &self.form, false, &Settings::default())
                 .unwrap();
@@ -91,9 +100,9 @@ impl Scene {
         };
         match self.on_gpu {
             true => {
-                renderer().render(&shot, &mut DeviceSource::new(&GPU, material, self.placement)?, 4)
+                renderer.render(&shot, &mut DeviceSource::new(&GPU, material, self.placement)?, 4)
             }
-            false => renderer().render(&shot, &mut host, 4),
+            false => renderer.render(&shot, &mut host, 4),
         }
     }
 
@@ -448,4 +457,25 @@ fn bad_input_is_an_error_and_leaves_the_renderer_usable() {
         assert!(matches!(scene.render(&wild, size), Err(RenderError::TooLarge { .. })));
     }
     assert!(scene.render(&wild, [33, 7]).unwrap() == before);
+}
+
+#[test]
+fn a_device_with_no_compute_shaders_draws_the_same() {
+    use matgraph_gpu::wgpu;
+    let adapter =
+        pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default())).unwrap();
+    let required_limits = wgpu::Limits::downlevel_webgl2_defaults();
+    let plain =
+        adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
+    let (device, queue) = pollster::block_on(plain).unwrap();
+    let mut plain = Renderer::new(&Gpu::new(&device, &queue)).unwrap();
+    for opacity in ["1.0", "position.x"] {
+        let (scene, graph) = (Scene::new(Shape::Cube), graph("plane", &[("opacity", opacity)]));
+        let [usual, found] = [&mut *renderer(), &mut plain]
+            .map(|renderer| scene.render_with(renderer, &graph, [64, 48]).unwrap());
+        assert!(
+            usual.iter().zip(found).all(|(usual, found)| usual.abs_diff(found) <= 2),
+            "{opacity}"
+        );
+    }
 }

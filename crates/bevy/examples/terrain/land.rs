@@ -68,7 +68,7 @@ fn reshape(
     let push = crate::flight::axis(&keys, KeyCode::ArrowDown, KeyCode::ArrowUp);
     if push != 0.0 {
         *growth = (*growth + 0.5 * push * time.delta_secs()).clamp(-2.0, 1.0);
-        land.set("relief", 0.24 * growth.exp2());
+        land.set("relief", 0.18 * growth.exp2());
     }
     if keys.just_pressed(KeyCode::Space) {
         land.seed = Some(land.seed.unwrap_or(0) + 1);

@@ -35,7 +35,7 @@ static void describe(const MatgraphGraph *graph) {
         MatgraphParameter each;
         OK(matgraph_graph_parameter(graph, index, &each));
         found += strcmp(each.name, "relief") == 0 && each.width == 1 &&
-                 each.default_value[0] == 0.24F && each.slider_min == 0.05F &&
+                 each.default_value[0] == 0.18F && each.slider_min == 0.05F &&
                  each.slider_max == 0.5F;
     }
     REQUIRE(found == 1);

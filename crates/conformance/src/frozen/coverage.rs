@@ -81,6 +81,12 @@ pub(super) const OPEN: &[&str] = &[
     "panel",
     "forest_floor",
     "eroded_terrain",
+    "herringbone_parquet",
+    "roof_tiles",
+    "stained_concrete",
+    "asphalt",
+    "bark",
+    "mossy_cliff",
 ];
 
 /// The node types that must be frozen.

@@ -102,7 +102,7 @@ pub(super) fn fractal(node: &Node) -> Outputs {
             "fbm" => (0.5, 1.096),
             "ridged" => (0.732, 0.951),
             "billow" => (0.268, 0.951),
-            _ => (0.5, 0.62),
+            _ => (0.472, 0.635),
         };
         let mean = divide(sum, total);
         if node.flag("fill") {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use wgpu::{BufferUsages, TextureUsages};
 
 use super::model::Vertex;
-use super::pipelines::{DEPTH_FORMAT, LIGHT_FORMAT, PACKED_FORMAT, PICTURE_FORMAT, texture};
+use super::pipelines::{
+    DEPTH_FORMAT, LIGHT_FORMAT, PACKED_FORMAT, PICTURE_FORMAT, has_compute, texture,
+};
 use super::{Model, RenderError, Shot};
 use crate::device::{ReadBack, upload};
 use crate::{DeviceError, Gpu};
@@ -85,10 +87,6 @@ impl Geometry {
     }
 }
 
-fn has_compute(device: &wgpu::Device) -> bool {
-    device.limits().max_storage_textures_per_shader_stage >= 2
-}
-
 /// The textures that are as large as the picture.
 pub struct Targets {
     pub(super) size: [u32; 2],
@@ -100,6 +98,8 @@ pub struct Targets {
     /// The far side of a shape that can be seen through.
     pub(super) under: wgpu::TextureView,
     pub(super) mean: wgpu::TextureView,
+    /// A compute shader cannot blend, so it writes the next mean here, and the two then change places.
+    pub(super) spare: wgpu::TextureView,
     pub(super) picture: wgpu::TextureView,
 }
 
@@ -130,6 +130,8 @@ impl Targets {
         } else {
             TextureUsages::empty()
         };
+        let light =
+            || texture(device, size, LIGHT_FORMAT, 1, TextureUsages::RENDER_ATTACHMENT | storage);
         Ok(Self {
             size,
             surface: [PACKED_FORMAT; 2].map(read),
@@ -137,8 +139,9 @@ impl Targets {
             material: [(); 2].map(|()| {
                 texture(device, size, PACKED_FORMAT, 1, TextureUsages::COPY_DST | storage)
             }),
-            under: drawn(LIGHT_FORMAT),
-            mean: drawn(LIGHT_FORMAT),
+            under: light(),
+            mean: light(),
+            spare: light(),
             picture: read(PICTURE_FORMAT),
         })
     }

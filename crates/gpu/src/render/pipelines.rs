@@ -44,6 +44,8 @@ pub(super) struct Pipelines {
     pub(super) surface: [wgpu::RenderPipeline; 3],
     /// It mixes its result into the target by the blend constant.
     pub(super) shade: wgpu::RenderPipeline,
+    /// The same as a compute shader, if the device has those, with the layout of its group 2.
+    pub(super) shade_compute: Option<(wgpu::ComputePipeline, wgpu::BindGroupLayout)>,
     pub(super) resolve: wgpu::RenderPipeline,
 }
 
@@ -77,9 +79,12 @@ impl Pipelines {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let scene_layout = group(wgpu::ShaderStages::VERTEX_FRAGMENT, &[uniforms]);
+        let has_compute = has_compute(device);
+        let compute =
+            if has_compute { wgpu::ShaderStages::COMPUTE } else { wgpu::ShaderStages::NONE };
+        let scene_layout = group(wgpu::ShaderStages::VERTEX_FRAGMENT | compute, &[uniforms]);
         let shade_layout = group(
-            wgpu::ShaderStages::FRAGMENT,
+            wgpu::ShaderStages::FRAGMENT | compute,
             &[
                 packed,
                 packed,
@@ -107,6 +112,7 @@ impl Pipelines {
             GEOMETRY_PACKING,
             include_str!("surface.wgsl"),
             include_str!("shade.wgsl"),
+            if has_compute { include_str!("shade_compute.wgsl") } else { "" },
         ]
         .concat();
         let source = wgpu::ShaderSource::Wgsl(text.into());
@@ -159,7 +165,29 @@ impl Pipelines {
             ..LIGHT_FORMAT.into()
         };
         let packed = [(); 2].map(|()| Some(PACKED_FORMAT.into()));
+        let shade_compute = has_compute.then(|| {
+            let written = wgpu::BindingType::StorageTexture {
+                access: wgpu::StorageTextureAccess::WriteOnly,
+                format: LIGHT_FORMAT,
+                view_dimension: wgpu::TextureViewDimension::D2,
+            };
+            let own = group(compute, &[exact, written]);
+            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts: &[groups[0], groups[1], Some(&own)],
+                ..Default::default()
+            });
+            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some("shade"),
+                layout: Some(&layout),
+                module,
+                entry_point: Some("shade_compute"),
+                compilation_options: Default::default(),
+                cache: None,
+            });
+            (pipeline, own)
+        });
         Self {
+            shade_compute,
             // As many texels of bias as the shader's filter reaches, or a slope would shade itself.
             shadow: pipeline(["shadow_vertex", "shadow_fragment"], Some((None, 6.0)), &[]),
             surface: [None, Some(wgpu::Face::Front), Some(wgpu::Face::Back)].map(|culled| {
@@ -175,6 +203,10 @@ impl Pipelines {
             shade_layout,
         }
     }
+}
+
+pub(super) fn has_compute(device: &wgpu::Device) -> bool {
+    device.limits().max_storage_textures_per_shader_stage >= 2
 }
 
 /// A plain texture that can be sampled, and has `usage` besides.

@@ -221,7 +221,9 @@ impl Renderer {
         };
         guarded(device, || {
             for (layer, &(faces, target, under)) in layers.iter().enumerate() {
-                scene.has_under = layer as u32;
+                let is_last = layer + 1 == layers.len();
+                let earlier = if is_last { film.samples } else { 0 };
+                (scene.has_under, scene.weight) = (layer as u32, 1.0 / (earlier + 1) as f32);
                 queue.write_buffer(&self.scene, 0, bytemuck::bytes_of(&scene));
                 let mut commands = device.create_command_encoder(&Default::default());
                 geometry.draw(
@@ -230,16 +232,42 @@ impl Renderer {
                 );
                 let mut commands =
                     source.pixels(gpu, commands, targets, spacing, shot.placement)?;
-                let earlier = if layer + 1 == layers.len() { film.samples } else { 0 };
-                let weight = 1.0 / f64::from(earlier + 1);
-                let mut pass =
-                    self.pass(&mut commands, std::slice::from_ref(target), None, earlier == 0);
-                pass.set_blend_constant(wgpu::Color { r: weight, g: weight, b: weight, a: weight });
-                self.cover(pass, &self.pipelines.shade, film, under);
+                if let Some((pipeline, layout)) = &self.pipelines.shade_compute {
+                    let views = [&targets.mean, if is_last { &targets.spare } else { target }];
+                    let mut pass = commands.begin_compute_pass(&Default::default());
+                    pass.set_pipeline(pipeline);
+                    pass.set_bind_group(0, &self.scene_group, &[]);
+                    pass.set_bind_group(1, &self.screen_group(film, under), &[]);
+                    pass.set_bind_group(
+                        2,
+                        &bind(device, layout, (0..).zip(views.map(TextureView))),
+                        &[],
+                    );
+                    pass.dispatch_workgroups(
+                        targets.size[0].div_ceil(16),
+                        targets.size[1].div_ceil(8),
+                        1,
+                    );
+                } else {
+                    let (target, weight) = (std::slice::from_ref(target), scene.weight.into());
+                    let mut pass = self.pass(&mut commands, target, None, earlier == 0);
+                    pass.set_blend_constant(wgpu::Color {
+                        r: weight,
+                        g: weight,
+                        b: weight,
+                        a: weight,
+                    });
+                    self.cover(pass, &self.pipelines.shade, film, under);
+                }
                 queue.submit([commands.finish()]);
             }
             Ok::<_, RenderError>(())
         })?;
+        if let Some(Targets { mean, spare, .. }) =
+            film.targets.as_mut().filter(|_| self.pipelines.shade_compute.is_some())
+        {
+            std::mem::swap(mean, spare);
+        }
         film.samples += 1;
         Ok(())
     }
@@ -303,6 +331,13 @@ impl Renderer {
         film: &Film,
         under: &wgpu::TextureView,
     ) {
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(1, &self.screen_group(film, under), &[]);
+        pass.draw(0..3, 0..1);
+    }
+
+    /// All that `shade.wgsl` reads.
+    fn screen_group(&self, film: &Film, under: &wgpu::TextureView) -> wgpu::BindGroup {
         let ((_, Targets { surface, depth, material, .. }, geometry), [comparison, linear]) =
             (parts(film), &self.samplers);
         let Reflections { levels, irradiance } =
@@ -316,17 +351,11 @@ impl Renderer {
             TextureView(levels),
             TextureView(irradiance),
         ];
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(
-            1,
-            &bind(
-                &self.gpu.device,
-                &self.pipelines.shade_layout,
-                (0..).zip(screen.into_iter().chain(light)),
-            ),
-            &[],
-        );
-        pass.draw(0..3, 0..1);
+        bind(
+            &self.gpu.device,
+            &self.pipelines.shade_layout,
+            (0..).zip(screen.into_iter().chain(light)),
+        )
     }
 }
 

@@ -46,6 +46,9 @@ pub(super) struct Scene {
     is_studio: u32,
     /// Whether a layer has been drawn behind this one.
     pub(super) has_under: u32,
+    /// This sample's share of the mean so far.
+    pub(super) weight: f32,
+    padding: [f32; 3],
 }
 
 impl Scene {
@@ -105,6 +108,8 @@ impl Scene {
             tone_map: view.tone_map as u32,
             is_studio: environment.is_studio().into(),
             has_under: 0,
+            weight: 1.0,
+            padding: [0.0; 3],
         }
     }
 }

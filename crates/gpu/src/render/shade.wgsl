@@ -167,8 +167,7 @@ fn surface_color(screen: Screen, at: SurfacePoint) -> vec4f {
     return vec4f(displayed(light + max(glow.rgb, vec3f(0.0))), color.a);
 }
 
-@fragment
-fn shade_fragment(screen: Screen) -> @location(0) vec4f {
+fn shaded(screen: Screen) -> vec4f {
     let pixel = vec2i(screen.pixel.xy);
     let second = textureLoad(second_surface, pixel, 0);
     var color = vec4f(0.0);
@@ -184,9 +183,18 @@ fn shade_fragment(screen: Screen) -> @location(0) vec4f {
     return vec4f(mix(behind, color.rgb, color.a), 1.0);
 }
 
-@fragment
-fn resolve_fragment(screen: Screen) -> @location(0) vec4f {
+fn resolved(screen: Screen) -> vec4f {
     // Up to half an 8-bit step either way, which hides the bands in slow gradients.
     let dither = (speckle(screen.pixel.xy) - 0.5) / 255.0;
     return vec4f(encode_srgb(textureLoad(under, vec2i(screen.pixel.xy), 0).rgb) + dither, 1.0);
+}
+
+@fragment
+fn shade_fragment(screen: Screen) -> @location(0) vec4f {
+    return shaded(screen);
+}
+
+@fragment
+fn resolve_fragment(screen: Screen) -> @location(0) vec4f {
+    return resolved(screen);
 }

@@ -24,6 +24,7 @@ struct Scene {
     tone_map: u32,
     is_studio: u32,
     has_under: u32,
+    weight: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;

@@ -119,6 +119,9 @@ impl<'a> Host<'a> for NodeHost<'a, '_, '_> {
     }
 
     fn rise(&self, value: Traced<'a>, [low, high]: [Traced<'a>; 2], curve: Curve) -> Traced<'a> {
-        self.node.eased_rise(value, low, high, curve)
+        match curve {
+            Curve::Smooth => self.node.smoothstep(value, low, high),
+            _ => self.node.eased_rise(value, low, high, curve),
+        }
     }
 }

@@ -191,7 +191,7 @@ fn filled<'a>(node: &Instance<'a, '_>, mean: Signal<'a>) -> Signal<'a> {
     // The mean of one octave of 2D gradient noise, and what gives it a standard deviation of 0.18, as
     // measured at 100,000 random points.
     let (middle, gain) =
-        node.choice("mode", &[(0.5, 1.096), (0.732, 0.951), (0.268, 0.951), (0.5, 0.62)]);
+        node.choice("mode", &[(0.5, 1.096), (0.732, 0.951), (0.268, 0.951), (0.472, 0.635)]);
     // Unrelated octaves add their variances, so their mean has the weights' length over their sum.
     let persistence = node.float("persistence").abs();
     let squares = series(node, persistence * persistence, |share| share * share);

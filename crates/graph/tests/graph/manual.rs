@@ -18,6 +18,6 @@ fn they_have_no_problems_and_few_nodes() {
     all.iter().for_each(|graph| assert_eq!(graph.problems(), []));
     assert_eq!(
         all.iter().map(|graph| graph.main.nodes().count()).collect::<Vec<_>>(),
-        [2, 2, 1, 7]
+        [2, 2, 1, 7, 4]
     );
 }

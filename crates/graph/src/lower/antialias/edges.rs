@@ -71,6 +71,17 @@ impl<'a> Instance<'a, '_> {
         self.eased_rise(signal.part(part), low, high, Curve::Linear)
     }
 
+    /// GLSL's `smoothstep`. On a periodic value it keeps its author's width: a distance that is worked
+    /// out in code has loose bounds, which hide the crease in the middle of each joint.
+    pub(crate) fn smoothstep(
+        &self,
+        value: Traced<'a>,
+        low: Traced<'a>,
+        high: Traced<'a>,
+    ) -> Traced<'a> {
+        self.rise_unless(value, [low, high], Curve::Smooth, || self.facts(value).is_periodic())
+    }
+
     /// [`Self::rise`] along an easing curve. Each is symmetric, so widening it keeps its mean.
     pub(crate) fn eased_rise(
         &self,
@@ -78,6 +89,17 @@ impl<'a> Instance<'a, '_> {
         low: Traced<'a>,
         high: Traced<'a>,
         curve: Curve,
+    ) -> Traced<'a> {
+        self.rise_unless(value, [low, high], curve, || false)
+    }
+
+    /// `keeps_width` is asked only when antialiasing.
+    fn rise_unless(
+        &self,
+        value: Traced<'a>,
+        [low, high]: [Traced<'a>; 2],
+        curve: Curve,
+        keeps_width: impl FnOnce() -> bool,
     ) -> Traced<'a> {
         let (zero, span) = (self.constant(0.0), (high - low).at_least(0.0));
         let ease = |t: Traced<'a>| if curve == Curve::Linear { t } else { t.eased(curve) };
@@ -88,7 +110,8 @@ impl<'a> Instance<'a, '_> {
         }
         self.with_edge(exact, || {
             let distance = value - span.mul_add(self.constant(0.5), low);
-            let width = span.max(self.filter_width(distance, zero));
+            let width =
+                if keeps_width() { span } else { span.max(self.filter_width(distance, zero)) };
             let coverage = linear_step(distance, width);
             let mean = if span == zero { coverage } else { ease(coverage) };
             Edge { distance, width, mean: if width == span { exact } else { mean } }
