@@ -195,6 +195,7 @@ const COUNTS: [usize; 4] = [ROUND, 2 * ROUND, 4 * ROUND, 8 * ROUND];
 /// One output's means in the pixels that were tried, by each method: for each part, each pixel's.
 #[derive(Clone, Default)]
 struct Trial {
+    is_normal: bool,
     truth: Planes,
     uniform: Planes,
     /// By each of [`FITTED`].
@@ -220,6 +221,7 @@ impl Trial {
                 plane.extend(samples.means(roles, channel, count));
             }
         };
+        self.is_normal = roles.normal == Some(channels.start);
         extend(&mut self.truth, dense, FULL);
         extend(&mut self.uniform, uniform, uniform.each());
         self.fitted.iter_mut().zip(fitted).for_each(|(planes, by)| extend(planes, by, by.each()));
@@ -280,19 +282,30 @@ impl Trial {
     fn samples(&self) -> usize {
         let is_rough = self.usual_error() > (ROUGH * self.range()).max(self.rounding());
         let is_enough = |&(planes, count): &(&Planes, usize)| {
-            if count > ROUND {
+            let is_better = if count > ROUND {
                 self.is_better(planes, FEW)
             } else {
                 is_rough && self.is_better(planes, 0.0)
-            }
+            };
+            is_better && self.keeps_means(planes)
         };
         self.patterns.iter().zip(COUNTS).find(is_enough).map_or(FULL, |(_, count)| count)
     }
 
-    /// Samples that lie alike in every pixel can also move a mean, where a pattern does too.
+    /// Samples that lie alike in every pixel can move a mean, where a pattern does too.
+    fn keeps_means(&self, planes: &Planes) -> bool {
+        // And a noisy mean of normals, once it is made a unit vector, leans further than the true one.
+        let upright = |planes: &Planes| -> Vec<f32> {
+            let length =
+                |at: usize| planes.iter().map(|part| part[at] * part[at]).sum::<f32>().sqrt();
+            planes[2].iter().enumerate().map(|(at, up)| up / length(at).max(1e-9)).collect()
+        };
+        planes.iter().zip(&self.truth).all(|(own, truth)| Change::new(own, truth).shift < 0.25)
+            && !(self.is_normal && Change::new(&upright(planes), &upright(&self.truth)).shift > 0.5)
+    }
+
     fn is_suited_by(&self, rule: usize) -> bool {
-        let mut parts = self.fitted[rule].iter().zip(&self.truth);
         self.is_better(&self.fitted[rule], RARE * self.truth[0].len() as f64)
-            && parts.all(|(own, truth)| Change::new(own, truth).shift < 0.25)
+            && self.keeps_means(&self.fitted[rule])
     }
 }

@@ -69,7 +69,12 @@ fn back_ends_agree_on_each() {
 fn seams(name: &str, graph: &Graph) -> Vec<String> {
     const STEP: f64 = 1.0 / 65536.0;
     const COUNT: usize = 400;
-    let sampler = sampler(graph);
+    // A piece's id, its coordinates and its grain jump at each joint, so only the main outputs count.
+    let is_main = |name: &&String| {
+        !name.starts_with("own_") || ["own_value", "own_mask"].contains(&name.as_str())
+    };
+    let outputs = graph.outputs().keys().filter(is_main).cloned().collect();
+    let sampler = graph.sampler(&Options { outputs, ..Options::default() }).unwrap();
     let jumps = |axis: usize, line: f64| {
         let [before, after] = [-STEP, STEP].map(|side| {
             let point = |index: usize| {
@@ -126,16 +131,18 @@ fn each_slider_works_from_end_to_end_and_so_does_a_plane() {
         let group = &plain.example(kind).unwrap().groups[0];
         let is_idle = |(name, input): &(&String, &matgraph::Parameter)| {
             let Some(ends) = input.min.zip(input.max) else { return false };
-            let [low, high] = <[f64; 2]>::from(ends).map(|end| {
-                let mut graph = plain.clone();
-                graph.main.set_input(graph.main.find(NODE).unwrap(), name, end).unwrap();
+            // The ends of an angle's range are the same.
+            let [low, middle, high] = [0.0, 0.37, 1.0].map(|part| {
+                let (mut graph, value) = (plain.clone(), ends.0 + part * (ends.1 - ends.0));
+                let value = if input.is_whole { value.round() } else { value };
+                graph.main.set_input(graph.main.find(NODE).unwrap(), name, value).unwrap();
                 let sampler = graph.sampler(&Options::default());
-                cpu_grid(
-                    &sampler.unwrap_or_else(|errors| panic!("{kind}, {name} = {end}: {errors}")),
-                    &grid,
-                )
+                let mut sampler =
+                    sampler.unwrap_or_else(|errors| panic!("{kind}, {name} = {value}: {errors}"));
+                sampler.set_time(0.7).unwrap();
+                cpu_grid(&sampler, &grid)
             });
-            low == high
+            low == high && low == middle
         };
         group
             .parameters
