@@ -5,7 +5,7 @@
 //! ```
 //!
 //! It opens no file and starts no thread. Nor does it know a graphics API: `matgraph-gpu` plugs one
-//! in as an [`Accelerator`].
+//! in as an [`Accelerator`]. [`memory`] runs the whole loop in one call.
 //!
 //! ```
 //! use matgraph::{Graph, Grid, Sampler, Uniforms};
@@ -32,6 +32,7 @@ mod band;
 mod devices;
 mod evaluator;
 pub mod filter;
+pub mod memory;
 mod mipmap;
 pub mod packing;
 mod pixels;
@@ -39,6 +40,7 @@ mod projection;
 mod roles;
 mod spread;
 mod threads;
+pub mod whole;
 
 pub use baker::{Baker, Picture};
 pub use band::Band;

@@ -1,9 +1,8 @@
 //! Which maps a bake writes, and in what formats.
 
-use std::borrow::Cow;
-
-use matgraph::{Graph, Interval, Options, Problems, Program, Uniforms, material};
-use matgraph_bake::{Antialias, Roles, is_cutout};
+use matgraph::{Graph, Interval, Problems, Program, Uniforms};
+use matgraph_bake::whole::{self, widths};
+use matgraph_bake::{Antialias, Roles};
 
 use super::{BakeOptions, Projection, View};
 use crate::encode::{Layers, Loader, Map, SLACK, can_compress};
@@ -32,11 +31,8 @@ pub(super) fn compile(
     for texture in textures.iter_mut().filter(|texture| texture.content == Content::Data) {
         if let Some(range) = options.range {
             texture.fit(range);
-        } else if options.preset == Some(Preset::Bevy) && texture.outputs().eq(["height"]) {
-            // A depth map means nothing outside 0..1.
-            let range = material::shown_range::<Error>(graph, "height", &options.settings)?;
-            texture.fit(range.into_inner().into());
-            texture.content = Content::Fractions;
+        } else if let Some(preset) = options.preset {
+            whole::fit_depth::<Error>(texture, preset, graph, &options.settings)?;
         }
     }
     Ok((program, textures))
@@ -65,13 +61,7 @@ fn texture_set(
     preset: Preset,
     options: &BakeOptions,
 ) -> Result<(Program, Vec<Texture>), Error> {
-    let whole = material::with_relief::<Error>(Cow::Borrowed(graph), &options.settings)?;
-    // Even a constant roughness rises in the mipmaps, as they lose slopes.
-    let loses_slopes = options.has_mipmaps() && whole.outputs().contains_key("normal");
-    let whole = material::with_defaults(whole, |name| loses_slopes && name == "roughness");
-    // A fallback displacement is only the height again.
-    let is_written = |&name: &&String| name != "displacement" || graph.outputs().contains_key(name);
-    let all: Vec<_> = whole.outputs().keys().filter(is_written).cloned().collect();
+    let (whole, all) = whole::material::<Error>(graph, &options.settings, options.has_mipmaps())?;
     // A fault is told of the user's own graph, which is the one with places in a file.
     let program = compile_outputs(&whole, &all, options)
         .map_err(|all| compile_outputs(graph, &[], options).err().unwrap_or(all))?;
@@ -88,10 +78,6 @@ fn texture_set(
 fn is_asked(texture: &Texture, options: &BakeOptions) -> bool {
     let is_named = |output: &str| options.outputs.iter().any(|asked| asked == output);
     options.outputs.is_empty() || texture.outputs().any(is_named)
-}
-
-fn widths(program: &Program) -> Vec<(&str, usize)> {
-    program.outputs().iter().map(|output| (output.name.as_str(), output.channels.len())).collect()
 }
 
 /// How a bake stores its textures.
@@ -182,11 +168,8 @@ fn keeps_coverage(
     if !options.has_mipmaps() || options.cutout.is_some() || options.preset.is_none() {
         return Ok(options.has_mipmaps() && options.cutout == Some(true));
     }
-    let mut sources = material::ALPHA.into_iter().map(|(name, _)| name);
-    let Some(name) = sources.find(|name| program.output(name).is_some()) else { return Ok(false) };
-    let exact =
-        Options { detail: false, antialias: false, ..options.compiling(&[name.to_owned()]) };
-    Ok(is_cutout(&graph.compile(&exact)?, uniforms, &options.layers(graph)?[0].pixels()))
+    let layers = options.layers(graph)?;
+    Ok(whole::has_cutout(graph, program, options.compiling(&[]), uniforms, &layers[0].pixels())?)
 }
 
 /// Gives a map the format that was asked for, or else one that loses none of it.
