@@ -4,12 +4,15 @@
 extends SceneTree
 
 const SIDE := 256
-const ROUNDS := 100
+const ROUNDS := 10
+const CALLS := 5
+## For each of its types, ours. The first is its default.
 const NOISES := {
-	"simplex_noise": FastNoiseLite.TYPE_SIMPLEX,
-	"gradient_noise": FastNoiseLite.TYPE_PERLIN,
-	"value_noise": FastNoiseLite.TYPE_VALUE,
-	"voronoi": FastNoiseLite.TYPE_CELLULAR,
+	"TYPE_SIMPLEX_SMOOTH": "simplex_noise",
+	"TYPE_SIMPLEX": "simplex_noise",
+	"TYPE_PERLIN": "gradient_noise",
+	"TYPE_VALUE": "value_noise",
+	"TYPE_CELLULAR": "voronoi",
 }
 
 
@@ -18,8 +21,8 @@ func _initialize() -> void:
 	print("| noise | `sample_grid` | `get_image` | `get_noise_2d` for each |\n|---|---|---|---|")
 	for type: String in NOISES:
 		var peer := FastNoiseLite.new()
-		peer.noise_type = NOISES[type]
-		var sampler := _sampler(type, peer)
+		peer.noise_type = ClassDB.class_get_integer_constant("FastNoiseLite", type)
+		var sampler := _sampler(NOISES[type], peer)
 		var ours := func() -> void:
 			sampler.sample_grid(MatgraphGrid.chunk(Vector2i.ZERO, SIDE - 1, SIDE - 1))
 		var times := _least(
@@ -54,7 +57,18 @@ func _least(cases: Array[Callable]) -> Array[float]:
 	var least: Array[float] = [INF, INF, INF]
 	for _round in ROUNDS:
 		for index in cases.size():
-			var start := Time.get_ticks_usec()
-			cases[index].call()
-			least[index] = minf(least[index], Time.get_ticks_usec() - start)
+			var start := _microseconds()
+			for _call in CALLS:
+				cases[index].call()
+			least[index] = minf(least[index], (_microseconds() - start) / CALLS)
 	return least
+
+
+## This thread's CPU time on Linux, which leaves out other programs' turns, and elsewhere the clock.
+func _microseconds() -> float:
+	if OS.get_name() != "Linux":
+		return Time.get_ticks_usec()
+	# The kernel brings the count up to date as a thread goes to sleep.
+	OS.delay_usec(1)
+	var counts := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line()
+	return counts.get_slice(" ", 0).to_int() / 1000.0

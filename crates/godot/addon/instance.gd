@@ -6,6 +6,9 @@ extends Resource
 ## Materials, textures and samplers that share one agree with each other. It emits
 ## [signal Resource.changed] for a change of any setting, and when the graph's file is saved.
 
+## The graph was replaced or reloaded. It comes just before [signal Resource.changed].
+signal graph_changed
+
 const _PREFIX := "parameters/"
 
 ## The imported graph.
@@ -102,6 +105,7 @@ func _read_graph() -> void:
 	_parameters = graph.get_parameters() if has_graph() else {}
 	_variants = graph.get_variants() if has_graph() else {}
 	notify_property_list_changed()
+	graph_changed.emit()
 	emit_changed()
 
 

@@ -15,7 +15,7 @@ var _result: Variant
 ## Has [param work] called soon, unless a newer request comes first.
 func request(work: Callable) -> void:
 	_next = work
-	_start.call_deferred()
+	_advance.call_deferred()
 
 
 ## Whether a result is still to come.
@@ -25,34 +25,49 @@ func is_busy() -> bool:
 
 ## Blocks until every result has been given.
 func wait() -> void:
-	while is_busy():
-		_start()
-		_finish()
+	if _task >= 0:
+		finished.emit(_join())
+	while not _next.is_null():
+		finished.emit(_take_next().call())
 
 
-func _start() -> void:
-	if _task < 0 and not _next.is_null():
-		_result = []
-		# Binding itself keeps it alive until the task has been waited for.
-		_task = WorkerThreadPool.add_task(_run.bind(_next, _result, self), false, "matgraph")
-		_next = Callable()
+func _advance() -> void:
+	var tree := Engine.get_main_loop() as SceneTree
+	if _task >= 0 or _next.is_null() or not (tree and tree.root and tree.root.is_inside_tree()):
+		return
+	_task = WorkerThreadPool.add_task(_run.bind(_take_next()), false, "matgraph")
+	# Godot crashes if it ends with a task of a script's that nothing has waited for. Binding
+	# itself keeps it alive until then, even if its owner goes.
+	tree.root.tree_exiting.connect(_abandon.bind(self))
+	tree.process_frame.connect(_poll.bind(self))
 
 
-func _run(work: Callable, result: Array, job: RefCounted) -> void:
-	result.append(work.call())
-	_on_done.call_deferred(result, job)
+func _take_next() -> Callable:
+	var work := _next
+	_next = Callable()
+	return work
 
 
-func _on_done(result: Array, _job: RefCounted) -> void:
-	# `wait` may have taken that result already.
-	if is_same(result, _result):
-		_finish()
-		_start()
+func _run(work: Callable) -> void:
+	_result = work.call()
 
 
-func _finish() -> void:
+func _poll(_job: RefCounted) -> void:
+	if _task >= 0 and WorkerThreadPool.is_task_completed(_task):
+		finished.emit(_join())
+		_advance()
+
+
+func _abandon(_job: RefCounted) -> void:
+	_join()
+
+
+func _join() -> Variant:
 	WorkerThreadPool.wait_for_task_completion(_task)
-	var result: Variant = _result.pop_back()
+	var tree := Engine.get_main_loop() as SceneTree
+	tree.root.tree_exiting.disconnect(_abandon)
+	tree.process_frame.disconnect(_poll)
+	var result: Variant = _result
 	_task = -1
 	_result = null
-	finished.emit(result)
+	return result

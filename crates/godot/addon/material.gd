@@ -12,10 +12,13 @@ const Job := preload("job.gd")
 @export var instance: MatgraphInstance:
 	set(value):
 		if instance:
+			instance.graph_changed.disconnect(_write_shader)
 			instance.changed.disconnect(_update)
 		instance = value
 		if instance:
+			instance.graph_changed.connect(_write_shader)
 			instance.changed.connect(_update)
+		_write_shader()
 		_update()
 
 ## Lays the graph in the world, a 2D one along x and z, so that meshes join up.
@@ -60,7 +63,6 @@ const Job := preload("job.gd")
 		from_vertices = value
 		_update()
 
-var _source := ""
 var _written: MatgraphShader
 var _shader: Shader
 var _buffers_key: Variant
@@ -83,10 +85,6 @@ func wait() -> void:
 
 
 func _update() -> void:
-	var source: String = instance.graph.source if instance and instance.graph else ""
-	if source != _source:
-		_source = source
-		_write_shader()
 	if not _written:
 		return
 	var settings := instance.get_settings()
@@ -103,7 +101,7 @@ func _update() -> void:
 
 
 func _write_shader() -> void:
-	_written = instance.graph.create_shader() if _source else null
+	_written = instance.graph.create_shader() if instance and instance.has_graph() else null
 	_buffers_key = null
 	var next: Shader
 	if _written:

@@ -102,7 +102,6 @@ impl Matgraph {
 
     #[func]
     fn set_source(&mut self, source: GString) {
-        // The editor empties a resource before it reloads it.
         let graph = (!source.is_empty()).then(|| source.to_string().parse::<Graph>());
         report(|| {
             self.replace(source, graph.transpose()?);

@@ -81,9 +81,11 @@ func _draw_depths(center: Vector3) -> Image:
 	screen.mesh = QuadMesh.new()
 	screen.mesh.size *= 2 * FRAME
 	screen.position.z = -2
-	screen.material_override = ShaderMaterial.new()
-	screen.material_override.shader = Shader.new()
-	screen.material_override.shader.code = DEPTH
+	var shader := Shader.new()
+	shader.code = DEPTH
+	var material := ShaderMaterial.new()
+	material.shader = shader
+	screen.material_override = material
 	camera.add_child(screen)
 	stage.add_child(camera)
 	root.add_child(stage)

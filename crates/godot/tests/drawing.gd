@@ -30,6 +30,20 @@ func test_live_baked_and_texture() -> void:
 	_compare(await _photograph(live), instance, Rect2(0.25, 0.5, 0.5, 0.5), "a placed material")
 
 
+func test_a_live_material_follows_a_reload_while_it_is_shown() -> void:
+	var live := MatgraphMaterial.new()
+	var stage := _stage(live)
+	await _picture(stage)
+	live.instance = MatgraphInstance.new()
+	live.instance.graph = Matgraph.new()
+	for domain: String in ["plane", "volume"]:
+		var code := "vec3(0.3, 0.8, 0.5) * gain" if domain == "plane" else "0.7 * vec3(gain)"
+		live.instance.graph.load_text(formula(code, domain).replace("height", "albedo"))
+		live.instance.set_parameter("gain", 0.9)
+		_compare(await _picture(stage), live.instance, Rect2(0, 0, 1, 1), "a reloaded " + domain)
+	stage.free()
+
+
 func _compare(picture: Image, instance: MatgraphInstance, area: Rect2, what: String) -> void:
 	var sampler := instance.create_sampler(["albedo"])
 	var found := []
@@ -48,6 +62,19 @@ func _compare(picture: Image, instance: MatgraphInstance, area: Rect2, what: Str
 
 
 func _photograph(material: Material) -> Image:
+	var stage := _stage(material)
+	var picture := await _picture(stage)
+	stage.free()
+	return picture
+
+
+func _picture(stage: SubViewport) -> Image:
+	await process_frame
+	await RenderingServer.frame_post_draw
+	return stage.get_texture().get_image()
+
+
+func _stage(material: Material) -> SubViewport:
 	var stage := SubViewport.new()
 	stage.size = Vector2i(SIDE, SIDE)
 	stage.own_world_3d = true
@@ -62,8 +89,4 @@ func _photograph(material: Material) -> Image:
 	stage.add_child(camera)
 	stage.add_child(model)
 	root.add_child(stage)
-	await process_frame
-	await RenderingServer.frame_post_draw
-	var picture := stage.get_texture().get_image()
-	stage.free()
-	return picture
+	return stage

@@ -41,6 +41,22 @@ func test_saves_are_reloaded() -> void:
 	check(rows.any(is_gain), "the inspector shows the parameter")
 
 
+func test_each_resource_opens_in_the_inspector() -> void:
+	var instance := painted()
+	for resource: Resource in [
+		MatgraphMaterial.new(), MatgraphBakedMaterial.new(), MatgraphTexture.new()
+	]:
+		EditorInterface.edit_resource(resource)
+		await process_frame
+		if resource is not MatgraphMaterial:
+			resource.size = Vector2i(8, 8)
+		resource.instance = instance
+		resource.wait()
+		await process_frame
+		check(EditorInterface.get_inspector().get_edited_object() == resource, "it is shown")
+		resource.instance = null
+
+
 ## The editor looks for changes as its window regains focus, and tells files' times in seconds.
 func _save(texts: Dictionary) -> void:
 	await _settle()

@@ -88,3 +88,12 @@ func test_emission_and_opacity() -> void:
 	material.wait()
 	check(material.emission_texture.get_image().get_pixel(0, 0).r == 4, "light is not clipped")
 	check(material.transparency == BaseMaterial3D.TRANSPARENCY_ALPHA, "it blends")
+
+
+## This must come last. The script that runs the suite sees a crash.
+func test_quitting_while_it_bakes() -> void:
+	var material := MatgraphBakedMaterial.new()
+	material.instance = painted()
+	root.set_meta("material", material)
+	await process_frame
+	check(not material.is_ready(), "it is baking")
