@@ -1,0 +1,3 @@
+export { GraphError, type Problem } from "./errors.js";
+export { Graph } from "./graph.js";
+export type * from "./types.js";

@@ -1,0 +1,2 @@
+export { GraphError } from "./errors.js";
+export { Graph } from "./graph.js";
