@@ -3,9 +3,10 @@
 use std::ffi::{CString, c_char};
 use std::path::Path;
 
-use matgraph::{Files, Graph, MemorySources, Options, Program};
+use matgraph::program::ProgramOutput;
+use matgraph::{Files, Graph, Input, MemorySources, Options, Program};
 
-use crate::pointers::{array, free, handle, place, shared, text};
+use crate::pointers::{array, free, handle, item, place, shared, text};
 use crate::status::{Failure, MatgraphStatus, c_text, report};
 
 /// A loaded graph. It never changes.
@@ -15,6 +16,7 @@ pub struct MatgraphGraph {
     pub(crate) program: Program,
     output_names: Vec<CString>,
     parameter_names: Vec<CString>,
+    variant_names: Vec<CString>,
 }
 
 /// What a graph has.
@@ -52,10 +54,19 @@ pub struct MatgraphParameter {
     pub slider_max: f32,
 }
 
-/// An image or a font that is held in memory.
+/// A parameter's flag: it is a colour. Its numbers are linear.
+pub const MATGRAPH_PARAMETER_COLOR: u32 = 1;
+
+/// A parameter's flag: its slider moves in whole numbers.
+pub const MATGRAPH_PARAMETER_WHOLE: u32 = 2;
+
+/// A parameter's flag: it has `varies`, and so a place in each point under `MATGRAPH_VARYING`.
+pub const MATGRAPH_PARAMETER_VARIES: u32 = 4;
+
+/// A library, an image or a font that is held in memory.
 #[repr(C)]
 pub struct MatgraphFile {
-    /// Its path, as the graph writes it.
+    /// Its path from the graph's folder.
     pub name: *const c_char,
     /// Its content.
     pub bytes: *const std::ffi::c_void,
@@ -68,17 +79,35 @@ impl MatgraphGraph {
         let program = graph.compile(&Options::default())?;
         let output_names = program.outputs().iter().map(|each| c_text(&each.name)).collect();
         let parameter_names = program.parameters().iter().map(|each| c_text(&each.name)).collect();
-        Ok(Box::into_raw(Box::new(Self { graph, program, output_names, parameter_names })))
+        let variant_names = graph.variants.keys().map(|name| c_text(name)).collect();
+        let graph = Self { graph, program, output_names, parameter_names, variant_names };
+        Ok(Box::into_raw(Box::new(graph)))
+    }
+
+    pub(crate) fn find_output(&self, name: &str) -> Result<&ProgramOutput, Failure> {
+        let known = self.program.outputs().iter().map(|output| output.name.as_str());
+        self.program.output(name).ok_or_else(|| Failure::unknown("output", name, known))
+    }
+
+    /// Checks that it has the outputs that C names.
+    ///
+    /// # Safety
+    /// The pointers must keep the header's contract.
+    pub(crate) unsafe fn named_outputs(
+        &self,
+        names: &[*const c_char],
+    ) -> Result<Vec<String>, Failure> {
+        let checked = names.iter().map(|&name| {
+            // SAFETY: the caller keeps the header's contract.
+            let name = unsafe { text(name, "outputs[…]") }?;
+            self.find_output(name).map(|_| name.to_owned())
+        });
+        checked.collect()
     }
 }
 
-fn name_at(names: &[CString], index: usize) -> Result<*const c_char, Failure> {
-    let past_end =
-        || Failure::invalid(format!("`index` is {index}, but there are {}", names.len()));
-    Ok(names.get(index).ok_or_else(past_end)?.as_ptr())
-}
-
-/// Loads a graph from the `length` bytes of a file. It touches no disk, and so finds no images.
+/// Loads a graph from the `length` bytes of a file. It touches no disk, so a graph with imports or
+/// images must be packed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn matgraph_graph_load(
     bytes: *const std::ffi::c_void,
@@ -94,7 +123,7 @@ pub unsafe extern "C" fn matgraph_graph_load(
     })
 }
 
-/// The same, with the `file_count` images and fonts that the graph names.
+/// The same, with the `file_count` libraries, images and fonts that it or its libraries name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn matgraph_graph_load_with_files(
     bytes: *const std::ffi::c_void,
@@ -129,7 +158,7 @@ pub unsafe extern "C" fn matgraph_graph_load_with_files(
     })
 }
 
-/// Loads a graph from a file, and its images and fonts from beside that.
+/// Loads a graph from a file, and its libraries, images and fonts from beside that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn matgraph_graph_open(
     path: *const c_char,
@@ -157,6 +186,35 @@ pub unsafe extern "C" fn matgraph_graph_variant(
         let mut copy = graph.graph.clone();
         copy.apply_variant(name)?;
         *variant = MatgraphGraph::boxed(copy)?;
+        Ok(())
+    })
+}
+
+/// Gives the number of a graph's variants.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn matgraph_graph_variant_count(
+    graph: *const MatgraphGraph,
+    count: *mut usize,
+) -> MatgraphStatus {
+    report(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (graph, count) = unsafe { (shared(graph, "graph")?, place(count, "count")?) };
+        count.write(graph.variant_names.len());
+        Ok(())
+    })
+}
+
+/// Gives a variant's name, which lasts as long as the graph. They are counted from 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn matgraph_graph_variant_name(
+    graph: *const MatgraphGraph,
+    index: usize,
+    name: *mut *const c_char,
+) -> MatgraphStatus {
+    report(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (graph, name) = unsafe { (shared(graph, "graph")?, place(name, "name")?) };
+        name.write(item(&graph.variant_names, index, "index")?.as_ptr());
         Ok(())
     })
 }
@@ -196,7 +254,7 @@ pub unsafe extern "C" fn matgraph_graph_output(
     report(|| {
         // SAFETY: the caller keeps the header's contract.
         let (graph, output) = unsafe { (shared(graph, "graph")?, place(output, "output")?) };
-        let name = name_at(&graph.output_names, index)?;
+        let name = item(&graph.output_names, index, "index")?.as_ptr();
         output.write(MatgraphOutput { name, width: graph.program.outputs()[index].channels.len() });
         Ok(())
     })
@@ -213,7 +271,7 @@ pub unsafe extern "C" fn matgraph_graph_parameter(
         // SAFETY: the caller keeps the header's contract.
         let (graph, parameter) =
             unsafe { (shared(graph, "graph")?, place(parameter, "parameter")?) };
-        let name = name_at(&graph.parameter_names, index)?;
+        let name = item(&graph.parameter_names, index, "index")?.as_ptr();
         let compiled = &graph.program.parameters()[index];
         let written = &graph.graph.main.parameters[&compiled.name];
         let [slider_min, slider_max] =
@@ -225,6 +283,27 @@ pub unsafe extern "C" fn matgraph_graph_parameter(
             slider_min,
             slider_max,
         });
+        Ok(())
+    })
+}
+
+/// Gives a parameter's `MATGRAPH_PARAMETER_` flags.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn matgraph_graph_parameter_flags(
+    graph: *const MatgraphGraph,
+    index: usize,
+    flags: *mut u32,
+) -> MatgraphStatus {
+    report(|| {
+        // SAFETY: the caller keeps the header's contract.
+        let (graph, flags) = unsafe { (shared(graph, "graph")?, place(flags, "flags")?) };
+        let name = &item(graph.program.parameters(), index, "index")?.name;
+        let written = &graph.graph.main.parameters[name];
+        flags.write(
+            (u32::from(matches!(written.default, Input::Color(_))) * MATGRAPH_PARAMETER_COLOR)
+                | (u32::from(written.is_whole) * MATGRAPH_PARAMETER_WHOLE)
+                | (u32::from(written.varies) * MATGRAPH_PARAMETER_VARIES),
+        );
         Ok(())
     })
 }

@@ -7,15 +7,19 @@
 #![expect(unsafe_code, reason = "C passes raw pointers, and needs unmangled names")]
 #![expect(clippy::missing_safety_doc, reason = "the header states one contract for all functions")]
 
+mod bake;
 mod graph;
 mod pointers;
 mod sample;
 mod sampler;
+mod settings;
 mod shader;
 mod status;
 
+pub use bake::*;
 pub use graph::*;
 pub use sample::*;
 pub use sampler::*;
+pub use settings::*;
 pub use shader::*;
 pub use status::*;

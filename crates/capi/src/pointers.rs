@@ -27,6 +27,13 @@ pub(crate) fn product(counts: &[usize], name: &str) -> Result<usize, Failure> {
     product.ok_or_else(|| Failure::size(format!("the size of `{name}` overflows")))
 }
 
+/// The item at an index that C gave.
+pub(crate) fn item<'a, T>(items: &'a [T], index: usize, name: &str) -> Result<&'a T, Failure> {
+    let past_end =
+        || Failure::invalid(format!("`{name}` is {index}, but there are {}", items.len()));
+    items.get(index).ok_or_else(past_end)
+}
+
 /// An empty array may be null.
 pub(crate) unsafe fn array<'a, T>(
     pointer: *const T,

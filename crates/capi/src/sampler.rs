@@ -6,7 +6,7 @@ use matgraph::{Options, Sampler};
 
 use crate::graph::MatgraphGraph;
 use crate::pointers::{array, exclusive, free, handle, place, shared, text};
-use crate::status::{Failure, MatgraphStatus, report};
+use crate::status::{MatgraphStatus, check_flags, report};
 
 /// A flag: follow each output of width 1 with its derivative along each axis.
 pub const MATGRAPH_GRADIENT: u32 = 1;
@@ -20,6 +20,9 @@ pub const MATGRAPH_VARYING: u32 = 4;
 /// A flag: each point ends with what the outputs use of `geometry`: the position (3 floats, and only for
 /// a 2D graph), the normal (3) and the colour (4).
 pub const MATGRAPH_GEOMETRY: u32 = 8;
+
+/// A flag: follow each wider output with the derivatives of its first part, then its second, and so on.
+pub const MATGRAPH_VECTOR_GRADIENTS: u32 = 16;
 
 /// Some of a graph's outputs, compiled for the CPU, with their own parameters, seed and time.
 ///
@@ -46,25 +49,17 @@ pub unsafe extern "C" fn matgraph_sampler_new(
                 array(outputs, output_count, "outputs")?,
             )
         };
-        if flags & !(MATGRAPH_GRADIENT | MATGRAPH_ANTIALIAS | MATGRAPH_VARYING | MATGRAPH_GEOMETRY)
-            != 0
-        {
-            return Err(Failure::invalid(format!("`flags` has unknown bits: {flags:#x}")));
-        }
-        let mut options = Options {
+        check_flags(flags, 2 * MATGRAPH_VECTOR_GRADIENTS - 1)?;
+        let options = Options {
+            // SAFETY: the caller keeps the header's contract.
+            outputs: unsafe { graph.named_outputs(outputs) }?,
             gradient: flags & MATGRAPH_GRADIENT != 0,
+            vector_gradients: flags & MATGRAPH_VECTOR_GRADIENTS != 0,
             antialias: flags & MATGRAPH_ANTIALIAS != 0,
             varying: flags & MATGRAPH_VARYING != 0,
             geometry: flags & MATGRAPH_GEOMETRY != 0,
             ..Options::default()
         };
-        for &name in outputs {
-            // SAFETY: the caller keeps the header's contract.
-            let name = unsafe { text(name, "outputs[…]") }?;
-            let known = graph.program.outputs().iter().map(|output| output.name.as_str());
-            graph.program.output(name).ok_or_else(|| Failure::unknown("output", name, known))?;
-            options.outputs.push(name.to_owned());
-        }
         let compiled = graph.graph.sampler(&options)?;
         compiled.prepare();
         *sampler = Box::into_raw(Box::new(MatgraphSampler(compiled)));

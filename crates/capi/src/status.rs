@@ -5,6 +5,7 @@ use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use matgraph::{Problems, SettingsError};
+use matgraph_bake::memory;
 
 /// What a call came to. After a failure, `matgraph_last_error` says more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,10 +19,12 @@ pub enum MatgraphStatus {
     WrongSize = 2,
     /// The graph cannot be read or compiled.
     InvalidGraph = 3,
-    /// There is no output, parameter or shader target of that name.
+    /// There is no output, parameter, shader target or preset of that name.
     UnknownName = 4,
     /// A bug in matgraph. Free the handles that the call was given.
     InternalError = 5,
+    /// A bake's `go_on` gave 0.
+    Cancelled = 6,
 }
 
 pub(crate) struct Failure(pub(crate) MatgraphStatus, pub(crate) String);
@@ -58,7 +61,22 @@ impl From<matgraph_codegen::Error> for Failure {
     fn from(error: matgraph_codegen::Error) -> Self {
         match error {
             matgraph_codegen::Error::Settings(error) => error.into(),
+            other @ matgraph_codegen::Error::NotALibrary(_) => Self::invalid(other.to_string()),
             other => Self(MatgraphStatus::InvalidGraph, other.to_string()),
+        }
+    }
+}
+
+impl From<memory::Error> for Failure {
+    fn from(error: memory::Error) -> Self {
+        use memory::Error;
+        let message = error.to_string();
+        match error {
+            Error::Graph(problems) => problems.into(),
+            Error::Settings(error) => error.into(),
+            Error::OutOfRange { .. } | Error::TooLarge | Error::NoCorners => Self::size(message),
+            Error::Cancelled => Self(MatgraphStatus::Cancelled, message),
+            _ => Self::invalid(message),
         }
     }
 }
@@ -72,6 +90,12 @@ impl From<SettingsError> for Failure {
         };
         Self(status, error.to_string())
     }
+}
+
+/// Refuses any flag but the `allowed` ones.
+pub(crate) fn check_flags(flags: u32, allowed: u32) -> Result<(), Failure> {
+    let unknown = || Failure::invalid(format!("`flags` has unknown bits: {flags:#x}"));
+    (flags & !allowed == 0).then_some(()).ok_or_else(unknown)
 }
 
 thread_local! {

@@ -35,6 +35,18 @@ int main(void) {
     OK(matgraph_graph_shader_texture(graph, "glsl", &width, &height, texels, 4 * width * height));
     memcpy(&value, texels, sizeof value);
     REQUIRE(is_half(value));
+
+    const MatgraphShaderOptions options = {.target = "glsl"};
+    MatgraphShader *shader;
+    MatgraphShaderInfo info;
+    OK(matgraph_shader_new(graph, &options, &shader));
+    OK(matgraph_shader_info(shader, &info));
+    REQUIRE(info.texture_width == width && info.texture_height == height);
+    memset(texels, 0, sizeof value);
+    OK(matgraph_shader_texture(shader, texels, 4 * width * height));
+    memcpy(&value, texels, sizeof value);
+    REQUIRE(is_half(value));
+    matgraph_shader_free(shader);
     free(texels);
     matgraph_graph_free(graph);
     puts("done");

@@ -101,6 +101,13 @@ fn images_come_from_memory() {
 }
 
 #[test]
+fn imports_variants_shaders_and_bakes_give_their_formulas() {
+    let folder = TempDir::new().unwrap();
+    let program = build(C, &path("crates/capi/tests/c/materials.c"), Link::Shared, &folder);
+    assert_eq!(run(&mut start(&program)), b"done\n");
+}
+
+#[test]
 #[ignore = "scripts/check-c installs valgrind and runs this"]
 fn nothing_leaks_or_is_read_out_of_bounds() {
     let folder = TempDir::new().unwrap();
@@ -109,8 +116,10 @@ fn nothing_leaks_or_is_read_out_of_bounds() {
         // valgrind hides AVX-512 from the program, which then picks a narrower set.
         assert!(InstructionSet::available().into_iter().any(|set| found == expected(set)));
     }
-    let program = build(C, &path("crates/capi/tests/c/misuse.c"), Link::Shared, &folder);
-    assert_eq!(under_valgrind(&program), b"done\n");
+    for name in ["misuse", "materials"] {
+        let source = path(&format!("crates/capi/tests/c/{name}.c"));
+        assert_eq!(under_valgrind(&build(C, &source, Link::Shared, &folder)), b"done\n");
+    }
 }
 
 /// Saves the manual's example in a language, and gives its path.
@@ -144,6 +153,65 @@ fn the_manuals_cpp_and_csharp_print_the_height() {
     let source = example("csharp", "Main.cs", &folder);
     run(Command::new("mcs").arg("-warnaserror").arg(&source));
     assert_prints_the_height(start("mono").env("LC_ALL", "C").arg(source.with_extension("exe")));
+}
+
+/// Installs the package in `folder`, and moves it, since nothing in it may depend on its place.
+fn install(folder: &TempDir) -> PathBuf {
+    let [first, prefix] = ["first", "moved"].map(|name| folder.path().join(name));
+    run(Command::new(path("scripts/build-c")).arg(&first).env("LIBRARIES", libraries()));
+    std::fs::rename(first, &prefix).unwrap();
+    prefix
+}
+
+/// Cargo gives tests a search path that holds the shared library.
+fn start_alone(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("LD_LIBRARY_PATH");
+    command
+}
+
+#[test]
+#[ignore = "scripts/check-c installs CMake and runs this"]
+fn cmake_finds_both_libraries() {
+    let folder = TempDir::new().unwrap();
+    let (prefix, built) = (install(&folder), folder.path().join("build"));
+    example("c", "main.c", &folder);
+    let list = example("cmake", "CMakeLists.txt", &folder);
+    let text = std::fs::read_to_string(&list).unwrap();
+    let configure = |text: &str| {
+        std::fs::write(&list, text).unwrap();
+        let mut command = Command::new("cmake");
+        command.arg("-S").arg(folder.path()).arg("-B").arg(&built);
+        command.arg(format!("-DCMAKE_PREFIX_PATH={}", prefix.display()));
+        command
+    };
+    for target in ["matgraph::matgraph", "matgraph::static"] {
+        run(&mut configure(&text.replace("matgraph::matgraph", target)));
+        run(Command::new("cmake").arg("--build").arg(&built));
+        assert_prints_the_height(&mut start_alone(&built.join("game")));
+        // The static program, which comes next, must not need it.
+        _ = std::fs::remove_file(prefix.join("lib/libmatgraph_capi.so"));
+    }
+    let refusal = configure(&text.replace("matgraph 0.", "matgraph 9.")).output().unwrap();
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("requested version"));
+}
+
+#[test]
+#[ignore = "scripts/check-c installs pkg-config and runs this"]
+fn pkg_config_finds_both_libraries() {
+    let folder = TempDir::new().unwrap();
+    let (libraries, program) = (install(&folder).join("lib"), folder.path().join("game"));
+    for (package, is_shared) in [("matgraph", true), ("matgraph-static", false)] {
+        let mut command = Command::new("pkg-config");
+        command.env("PKG_CONFIG_PATH", libraries.join("pkgconfig"));
+        command.args(["--cflags", "--libs", &format!("{package} = {}", env!("CARGO_PKG_VERSION"))]);
+        let flags = String::from_utf8(run(&mut command)).unwrap();
+        let source = example("c", "main.c", &folder);
+        run(Command::new("cc").arg(source).args(flags.split_whitespace()).arg("-o").arg(&program));
+        assert_prints_the_height(
+            start_alone(&program).envs(is_shared.then_some(("LD_LIBRARY_PATH", &libraries))),
+        );
+    }
 }
 
 /// Mono on Linux passes even an ANSI string as UTF-8, so running the example cannot show this.
