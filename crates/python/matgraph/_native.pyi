@@ -4,6 +4,18 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+__all__ = [
+    "Document",
+    "FORMAT",
+    "MOST_FILE_BYTES",
+    "MOST_IMAGE_BYTES",
+    "MOST_RESULT_BYTES",
+    "__version__",
+    "canonical",
+    "encode",
+    "set_threads",
+]
+
 __version__: str
 FORMAT: int
 MOST_FILE_BYTES: int
