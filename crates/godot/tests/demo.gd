@@ -21,6 +21,8 @@ func test_the_demo() -> void:
 	var demo: Node3D = load("res://demo.tscn").instantiate()
 	var terrain: Node3D = demo.get_node("Terrain")
 	demo.speed = 0.0
+	demo.paint.wait()
+	seed(1)
 	# A software driver takes seconds for a frame, so time passes with nothing drawn.
 	root.disable_3d = true
 	root.add_child(demo)
@@ -31,7 +33,7 @@ func test_the_demo() -> void:
 	for ball: RigidBody3D in balls.slice(0, 8):
 		var clearance: float = ball.position.y - terrain.get_height(ball.position)
 		check(clearance > 1.3 and clearance < 4.0, "a ball is %s m over the ground" % clearance)
-	check(balls.size() > 8 and demo.paint.is_ready(), "there are painted balls")
+	check(balls.size() > 8 and demo.paint.albedo_texture != null, "there are painted balls")
 
 	root.disable_3d = false
 	await RenderingServer.frame_post_draw
