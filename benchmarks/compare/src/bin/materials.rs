@@ -1,7 +1,7 @@
 //! Times whole materials on one thread, in turn with the same program built from another commit.
 //!
 //! Usage: `materials INSTRUCTION_SET BASELINE_PROGRAM BASELINE_EXAMPLES [WORD]`, from the
-//! repository's root. Each side reads its own examples. With `materials INSTRUCTION_SET` alone, it
+//! repository's root. Both sides read the baseline's examples. With `materials INSTRUCTION_SET` alone, it
 //! times the graph on its standard input, which is how each side is run.
 
 use std::error::Error;
@@ -101,23 +101,21 @@ fn compare(set: &str, baseline: &str, examples: &Path, words: &[String]) -> Resu
     for entry in std::fs::read_dir(examples)? {
         let file = entry?.file_name().to_string_lossy().into_owned();
         let name = file.strip_suffix(".matgraph.json").filter(|name| !NOT_GALLERY.contains(name));
-        let read = |folder: &Path| std::fs::read_to_string(folder.join(&file));
         if let Some(name) = name {
-            graphs.push((name.to_owned(), [read(examples)?, read("examples".as_ref())?]));
+            graphs.push((name.to_owned(), std::fs::read_to_string(examples.join(&file))?));
         }
     }
     graphs.sort();
-    graphs.extend(NODES.map(|(name, text)| (name.to_owned(), [text; 2].map(str::to_owned))));
+    graphs.extend(NODES.map(|(name, text)| (name.to_owned(), text.to_owned())));
     graphs.retain(|(name, _)| words.is_empty() || words.iter().any(|word| name.contains(word)));
 
     println!("Millions of samples a second, with {set}, and each figure over the baseline's.\n");
     println!("| graph | grid | | points | | first sample, ms | |\n|---|--:|--:|--:|--:|--:|--:|");
     let (programs, mut gallery) = ([baseline.into(), std::env::current_exe()?], Vec::new());
-    for (name, texts) in &graphs {
+    for (name, text) in &graphs {
         let mut bests = [[0.0, 0.0, f64::MAX]; 2];
         for side in (0..2 * TURNS).map(|turn| turn % 2) {
-            let ([grid, points, first], best) =
-                (run(&programs[side], set, &texts[side])?, bests[side]);
+            let ([grid, points, first], best) = (run(&programs[side], set, text)?, bests[side]);
             bests[side] = [grid.max(best[0]), points.max(best[1]), first.min(best[2])];
         }
         let ratios = [0, 1, 2].map(|figure| bests[1][figure] / bests[0][figure]);
