@@ -127,9 +127,9 @@ impl GpuSampler {
     ) -> Result<(), DeviceError> {
         let (axes, count) = (self.program().domain().dimensions(), coordinates[0].len());
         let mut groups = BTreeMap::<_, (Origin, Vec<usize>)>::new();
+        let position = |index: usize| [0, 1, axes - 1].map(|axis| coordinates[axis][index]);
         for index in 0..count {
-            let origin =
-                blocks.origin(&[0, 1, axes - 1].map(|axis| coordinates[axis][index])[..axes]);
+            let origin = blocks.origin(&position(index)[..axes]);
             groups
                 .entry(origin.position.map(f64::to_bits))
                 .or_insert((origin, Vec::new()))

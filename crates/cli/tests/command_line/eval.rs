@@ -185,5 +185,5 @@ fn a_variant_sets_the_parameters_and_set_overrides_it() {
     scratch.write("a.json", file(json!({ "wet": { "c": 1, "a": [1, 2] } })).to_string());
     ["there is no parameter `c`", "not a vector of 2"]
         .into_iter()
-        .for_each(|message| _ = scratch.expect("check a.json", 1, message));
+        .for_each(|message| scratch.expect("check a.json", 1, message));
 }

@@ -19,8 +19,10 @@ const COUNT: u32 = 12;
 pub(crate) struct Variations {
     page: u32,
     /// For the signature and the page, each seed with its colour.
-    sheet: Option<((Signature, u32), Vec<(u32, Probe)>)>,
+    sheet: Option<((Signature, u32), Sheet)>,
 }
+
+type Sheet = Vec<(u32, Probe)>;
 
 impl Variations {
     pub(crate) fn show(

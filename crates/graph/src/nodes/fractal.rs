@@ -120,8 +120,8 @@ fn octave<'a>(
     if degrees.known() != Some(0.0) {
         let matrix = unturn(degrees, [node.constant(0.0); 3]);
         context.must_tile = outer.must_tile_after(matrix);
-        for axis in 0..2 {
-            let row = [0, 1].map(|from| matrix[axis][from] * outer.scale[from]);
+        for (axis, weights) in matrix.iter().enumerate().take(2) {
+            let row = [0, 1].map(|from| weights[from] * outer.scale[from]);
             let period = if outer.wraps { length(&row) } else { node.constant(1.0) };
             (context.position[axis], context.scale[axis]) =
                 (dot(&outer.position[..2], &row.map(|weight| weight.div_or_zero(period))), period);

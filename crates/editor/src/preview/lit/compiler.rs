@@ -17,13 +17,14 @@ const KEPT: usize = 4;
 const PAUSE: Duration = Duration::from_millis(60);
 
 type Shared = Arc<Mutex<DeviceSource>>;
+type Entries = Vec<(u64, Option<Shared>)>;
 
 /// By their [key](Tunable::key), the latest used first. `None` marks one that the GPU cannot draw.
 #[derive(Clone, Default)]
-pub(super) struct Compiled(Arc<Mutex<Vec<(u64, Option<Shared>)>>>);
+pub(super) struct Compiled(Arc<Mutex<Entries>>);
 
 impl Compiled {
-    fn lock(&self) -> MutexGuard<'_, Vec<(u64, Option<Shared>)>> {
+    fn lock(&self) -> MutexGuard<'_, Entries> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
