@@ -10,7 +10,7 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::futures_lite::future::yield_now;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
-use matgraph::{Axis, Domain, Grid, Problems, Sampler, Uniforms, material};
+use matgraph::{Axis, Grid, Problems, Sampler, Uniforms, material};
 use matgraph_bake::packing::{Content, Packing, Preset, Sample, Texture};
 use matgraph_bake::{Antialias, Baker, Cpu, Picture, Threads, mip_sizes};
 
