@@ -137,6 +137,13 @@ impl Editor {
         let Open { session, panes, exporter, .. } = open;
         let (items, nodes) = (session.selection().to_vec(), session.selected_nodes());
         match command {
+            Command::Share => {
+                #[cfg(target_family = "wasm")]
+                {
+                    self.context.copy_text(crate::browser::link_to(session).map_err(Refusal)?);
+                    self.notices.tell("Copied a link that holds the graph.");
+                }
+            }
             Command::ExportAgain if exporter.last().is_some() => self.export(),
             Command::Export | Command::ExportAgain => exporter.open(&folder),
             Command::Undo => session.change(History::undo),

@@ -40,6 +40,7 @@ commands! {
     Import "Import a library…",
     Save "Save" (COMMAND + S),
     SaveAs "Save as…" (COMMAND SHIFT + S),
+    Share "Copy a link to the graph",
     Export "Export…" (COMMAND + E),
     ExportAgain "Export again" (+ F5),
     Close "Close" (COMMAND + W),
@@ -85,6 +86,22 @@ const ALIASES: [(Modifiers, Key, Command); 6] = [
 ];
 
 impl Command {
+    /// Whether this host has it. A browser pastes only when its own keys ask.
+    pub(crate) fn is_offered(self) -> bool {
+        match self {
+            Self::Share => crate::IN_BROWSER,
+            Self::Quit | Self::Paste => !crate::IN_BROWSER,
+            _ => true,
+        }
+    }
+
+    /// Its keys, unless a browser keeps those for itself.
+    fn keys(self) -> Option<KeyboardShortcut> {
+        use Command::*;
+        let is_reserved = matches!(self, New | Close | Quit | NextTab | PreviousTab | ExportAgain);
+        self.shortcut().filter(|_| !(crate::IN_BROWSER && is_reserved))
+    }
+
     /// Whether it has anything to act on.
     pub(crate) fn is_enabled(self, session: Option<&Session>) -> bool {
         let Some(session) = session else {
@@ -130,7 +147,7 @@ impl Command {
     }
 
     pub(crate) fn menu_item(self, ui: &mut Ui, session: Option<&Session>, actions: &mut Actions) {
-        let keys = self.shortcut().map(|keys| ui.ctx().format_shortcut(&keys));
+        let keys = self.keys().map(|keys| ui.ctx().format_shortcut(&keys));
         let button = Button::new(self.label()).shortcut_text(keys.unwrap_or_default());
         let response =
             crate::widgets::named(ui.add_enabled(self.is_enabled(session), button), self.label());
@@ -142,7 +159,7 @@ impl Command {
     fn of_key(modifiers: Modifiers, key: Key) -> Option<Self> {
         let keys = Self::ALL
             .iter()
-            .filter_map(|&it| it.shortcut().map(|keys| (keys.modifiers, keys.logical_key, it)));
+            .filter_map(|&it| it.keys().map(|keys| (keys.modifiers, keys.logical_key, it)));
         keys.chain(ALIASES)
             .find(|&(held, wanted, _)| wanted == key && modifiers.matches_exact(held))
             .map(|(.., command)| command)

@@ -18,6 +18,7 @@ use crate::notices::Notices;
 use crate::picker::Picker;
 use crate::session::Session;
 use crate::start::Start;
+#[cfg(not(target_family = "wasm"))]
 use crate::system_fonts::SystemFonts;
 use crate::typeahead::Typeahead;
 use crate::views::Graphics;
@@ -30,6 +31,7 @@ pub struct Editor {
     pub(crate) home: PathBuf,
     pub(crate) preferences: Preferences,
     pub(crate) graphics: Graphics,
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) has_system_dialogs: bool,
     /// The document in view.
     pub(crate) open: Option<Open>,
@@ -85,6 +87,7 @@ impl Editor {
     ) -> Self {
         theme::install(context);
         context.add_plugin(Typeahead::default());
+        #[cfg(not(target_family = "wasm"))]
         context.add_plugin(SystemFonts::new(context));
         let mut editor = Self {
             context: context.clone(),
@@ -92,6 +95,7 @@ impl Editor {
             preferences: Preferences::load(home),
             start: Start::new(context, graphics.adapter.clone()),
             graphics,
+            #[cfg(not(target_family = "wasm"))]
             has_system_dialogs: false,
             behind: Vec::new(),
             opened: 0,
@@ -113,13 +117,16 @@ impl Editor {
 
     /// Whether a picture, a check, an autosave or an export is still under way.
     pub fn is_busy(&self) -> bool {
-        self.context.with_plugin(|fonts: &mut SystemFonts| fonts.is_busy()) == Some(true)
-            || self.open.as_ref().map_or(self.start.is_busy(), |open| {
-                open.session.is_busy()
-                    || open.panes.is_busy()
-                    || open.exporter.is_busy()
-                    || open.file.autosave.is_busy()
-            })
+        #[cfg(not(target_family = "wasm"))]
+        if self.context.with_plugin(|fonts: &mut SystemFonts| fonts.is_busy()) == Some(true) {
+            return true;
+        }
+        self.open.as_ref().map_or(self.start.is_busy(), |open| {
+            open.session.is_busy()
+                || open.panes.is_busy()
+                || open.exporter.is_busy()
+                || open.file.autosave.is_busy()
+        })
     }
 
     /// Draws a frame, and acts on its input.
@@ -149,7 +156,7 @@ impl Editor {
         self.set_title();
     }
 
-    fn is_asking(&self) -> bool {
+    pub(crate) fn is_asking(&self) -> bool {
         self.question.is_some()
             || self.picker.is_some()
             || self.open.as_ref().is_some_and(|open| open.exporter.is_open)
@@ -175,9 +182,12 @@ impl Editor {
         } else {
             self.delayed.drain(..).chain(pressed).for_each(|command| actions.command(command));
         }
-        let dropped: Vec<PathBuf> = context.input(|input| {
-            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
-        });
+        let dropped: Vec<PathBuf> = cfg_select! {
+            target_family = "wasm" => crate::browser::dropped(),
+            _ => context.input(|input| {
+                input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
+            }),
+        };
         let is_among = |path: &Path, known: &[&str]| {
             path.extension()
                 .is_some_and(|it| known.iter().any(|known| it.eq_ignore_ascii_case(known)))
@@ -279,7 +289,10 @@ impl Editor {
             .as_ref()
             .map_or("matgraph".to_owned(), |open| format!("{} – matgraph", open.title()));
         if title != self.title {
-            self.context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            cfg_select! {
+                target_family = "wasm" => crate::browser::set_title(&title),
+                _ => self.context.send_viewport_cmd(ViewportCommand::Title(title.clone())),
+            }
             self.title = title;
         }
     }

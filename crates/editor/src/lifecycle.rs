@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use matgraph::file::read_text;
 use matgraph::{Graph, Input, Problems};
+use matgraph_export::exists;
 
 use crate::action::{Action, Destination};
 use crate::dialogs::{Answer, Question};
@@ -12,7 +12,7 @@ use crate::dock::Panes;
 use crate::document::{Document, Edit};
 use crate::editor::{Editor, Open};
 use crate::export::{Exporter, Request};
-use crate::files::{Change, ENDING, File, Orphan, digest, name_from};
+use crate::files::{Change, ENDING, File, Orphan, digest, name_from, read_text};
 use crate::picker::{Picker, Purpose};
 use crate::session::Session;
 use crate::start::usual_shape;
@@ -22,7 +22,7 @@ const UNTITLED: &str = "untitled";
 impl Editor {
     /// Opens a file that was named on the command line. One that does not exist is made on saving.
     pub(crate) fn open_or_create(&mut self, path: &Path) {
-        if path.exists() {
+        if exists(path) {
             return self.arrive(Destination::File(path.to_owned()));
         }
         let path = absolute(path);
@@ -52,7 +52,7 @@ impl Editor {
         }
     }
 
-    fn arrive(&mut self, destination: Destination) {
+    pub(crate) fn arrive(&mut self, destination: Destination) {
         match destination {
             Destination::New => _ = self.begin(Document::new(Graph::default()), UNTITLED, None),
             Destination::Example(example) => match Document::parse(example.text) {
@@ -119,7 +119,12 @@ impl Editor {
         }
     }
 
-    fn begin(&mut self, document: Document, name: &str, orphan: Option<Orphan>) -> &mut Open {
+    pub(crate) fn begin(
+        &mut self,
+        document: Document,
+        name: &str,
+        orphan: Option<Orphan>,
+    ) -> &mut Open {
         // An empty document that nothing has been done to is not worth a tab.
         if self.open.as_ref().is_some_and(|open| {
             open.file.path().is_none()
@@ -165,7 +170,7 @@ impl Editor {
         }
     }
 
-    fn cannot_open(&mut self, name: impl std::fmt::Display, problems: &Problems) {
+    pub(crate) fn cannot_open(&mut self, name: impl std::fmt::Display, problems: &Problems) {
         self.question = Some(Question::Failure(
             "The file cannot be opened".to_owned(),
             format!("{name}\n\n{problems}"),
@@ -198,10 +203,7 @@ impl Editor {
     pub(crate) fn pick(&mut self, purpose: Purpose) {
         let name = self.open.as_ref().map(|open| open.file.name()).filter(|name| name != UNTITLED);
         let name = name.map_or(String::new(), |name| format!("{name}.{ENDING}"));
-        self.picker = Some(match self.has_system_dialogs {
-            true => Picker::system(&self.context, purpose, &self.folder(), &name),
-            false => Picker::own(purpose, &self.folder(), &name),
-        });
+        self.picker = Some(Picker::new(self, purpose, &name));
     }
 
     /// Saves, and if that succeeds goes on to `then`.
@@ -233,6 +235,8 @@ impl Editor {
                     open.file.set_saved(Some(open.session.document()));
                 }
                 open.session.set_origin(path);
+                #[cfg(target_family = "wasm")]
+                crate::browser::download_graph(&open.session, path, &mut self.notices);
                 self.preferences.note(&self.home, path, open.exporter.last());
                 if open.exporter.follows_saves() && then.is_none() {
                     self.export();
@@ -377,7 +381,7 @@ impl Editor {
             }
             // The picker has asked about replacing only the name as it was typed.
             Purpose::Save(then) => match path.with_added_extension(ENDING) {
-                path if path.exists() => self.question = Some(Question::Overwrite(path, then)),
+                path if exists(&path) => self.question = Some(Question::Overwrite(path, then)),
                 path => self.write(&path, then),
             },
         }

@@ -9,7 +9,10 @@ use crate::session::Session;
 
 /// Each menu's commands, in the groups that lines part.
 const MENUS: [(&str, &[&[Command]]); 4] = [
-    ("File", &[&[New, Open], &[Save, SaveAs], &[Import], &[Export, ExportAgain], &[Close, Quit]]),
+    (
+        "File",
+        &[&[New, Open], &[Save, SaveAs, Share], &[Import], &[Export, ExportAgain], &[Close, Quit]],
+    ),
     (
         "Edit",
         &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate], &[Delete, Dissolve], &[SelectAll, Find]],
@@ -56,7 +59,8 @@ pub(crate) fn show(
                 if index > 0 {
                     ui.separator();
                 }
-                group.iter().for_each(|command| command.menu_item(ui, session, actions));
+                let offered = group.iter().filter(|command| command.is_offered());
+                offered.for_each(|command| command.menu_item(ui, session, actions));
                 if group.contains(&Open) {
                     ui.add_enabled_ui(!preferences.recent.is_empty(), |ui| {
                         ui.menu_button("Open recent", |ui| recent(ui, preferences, actions));

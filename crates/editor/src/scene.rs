@@ -7,6 +7,9 @@ use indexmap::IndexMap;
 use matgraph::nodes::Category;
 use matgraph::{Graph, Input, Network, NodeId, Options, Outline, Problem, Program, Wire};
 use rustc_hash::{FxHashMap, FxHasher};
+use serde::{Deserialize, Serialize};
+
+use crate::worker::transfer;
 
 /// Mending one fault can uncover another, such as a width that no longer fits.
 const MOST_ROUNDS: usize = 16;
@@ -33,7 +36,7 @@ pub(crate) struct Scene {
 }
 
 /// How numbers become a picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Look {
     /// Linear colour if there are three parts or four, and otherwise plain numbers.
     ByWidth,
@@ -43,13 +46,22 @@ pub(crate) enum Look {
     Material,
 }
 
-/// One value of a graph, to be drawn on another thread.
-#[derive(Clone)]
+/// One value of a graph, to be drawn in the background.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Probe {
+    #[serde(with = "transfer::graph")]
     graph: Arc<Graph>,
-    value: Input,
+    value: Value,
     pub(crate) look: Look,
     pub(crate) signature: Signature,
+}
+
+/// It goes by names, since a copy of a graph that was made through its text has other ids.
+#[derive(Clone, Serialize, Deserialize)]
+enum Value {
+    Output(String),
+    /// A node of the main network, and its output as a [`Wire`] names it.
+    Port(String, Option<String>),
 }
 
 impl Probe {
@@ -60,7 +72,7 @@ impl Probe {
             "normal" => Look::Normal,
             _ => Look::ByWidth,
         };
-        let value = graph.outputs().get(name)?.clone();
+        let value = graph.outputs().contains_key(name).then(|| Value::Output(name.to_owned()))?;
         Some(Self { graph, value, look, signature: hash((signature, look)) })
     }
 
@@ -85,7 +97,14 @@ impl Probe {
         const NAME: &str = "preview.";
         let mut graph =
             if options.antialias { draft(&self.graph) } else { Graph::clone(&self.graph) };
-        graph.main.set_output(NAME, self.value.clone()).map_err(|error| error.to_string())?;
+        let value = match &self.value {
+            Value::Output(name) => graph.outputs().get(name).cloned(),
+            Value::Port(node, output) => {
+                graph.main.find(node).map(|node| Input::Wire(Wire { node, output: output.clone() }))
+            }
+        };
+        let value = value.expect("a probe is made from what its graph has");
+        graph.main.set_output(NAME, value).map_err(|error| error.to_string())?;
         graph.compile(&Options { outputs: vec![NAME.to_owned()], ..options }).map_err(|problems| {
             match &problems.0[0] {
                 problem if problem.path == ["outputs"] => {
@@ -169,7 +188,7 @@ impl Scene {
         };
         let look = if look == Look::Material { Look::ByWidth } else { look };
         let signature = hash((self.signatures.get(&node)?, &name));
-        let value = Input::Wire(Wire { node, output: Some(name) });
+        let value = Value::Port(self.opened.main.node(node)?.name().to_owned(), Some(name));
         Some(Probe { graph: self.opened.clone(), value, look, signature })
     }
 
@@ -180,7 +199,7 @@ impl Scene {
         let signature = hash((self.signatures.get(node)?, output, "as an input"));
         Some(Probe {
             graph: self.opened.clone(),
-            value: value.clone(),
+            value: Value::Port(self.opened.main.node(*node)?.name().to_owned(), output.clone()),
             look: Look::ByWidth,
             signature,
         })

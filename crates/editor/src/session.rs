@@ -9,11 +9,27 @@ use rustc_hash::FxHashMap;
 
 use crate::document::{Board, CanvasLayout, Document, Edit, History, Item, Refusal, Sink};
 use crate::files::Links;
-use crate::preview::Worker;
 use crate::scene::Scene;
+use crate::worker::transfer::Whole;
+use crate::worker::{Job, Task, Worker};
 
 /// The quiet after which a graph is compiled in full, for its warnings.
 const PAUSE: Duration = Duration::from_millis(250);
+
+/// Finds what only a full compile can.
+#[derive(Default)]
+pub(crate) struct Checker;
+
+impl Task for Checker {
+    type Request = Whole;
+    type Reply = Vec<Problem>;
+
+    fn run(&mut self, Whole(graph): Whole, job: &dyn Job<Self::Reply>) {
+        if job.rest(PAUSE) {
+            job.reply(graph.problems());
+        }
+    }
+}
 
 pub(crate) struct Session {
     history: History,
@@ -29,7 +45,7 @@ pub(crate) struct Session {
     links: Links,
     /// The document's graph, with its libraries, images and fonts.
     linked: Arc<Graph>,
-    checker: Worker<Arc<Graph>, Vec<Problem>>,
+    checker: Worker<Whole, Vec<Problem>>,
     /// What only a full compile finds.
     findings: Vec<Problem>,
     /// The problems of each card in view.
@@ -41,11 +57,7 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(context: &egui::Context, document: Document) -> Self {
         let graph = document.graph.clone();
-        let checker = Worker::new(context, |graph: Arc<Graph>, job| {
-            if job.rest(PAUSE) {
-                job.reply(graph.problems());
-            }
-        });
+        let checker = Worker::new(context, Checker);
         let mut links = Links::new(context);
         let linked = links.linked(&graph);
         let board = Board::new(&linked, None);
@@ -65,7 +77,7 @@ impl Session {
             time: 0.0,
             is_playing: false,
         };
-        session.checker.send(session.scene.material.clone());
+        session.checker.send(Whole(session.scene.material.clone()));
         session.find_faults();
         session
     }
@@ -272,7 +284,7 @@ impl Session {
             (self.scene, self.board) =
                 (Scene::new(&self.linked, &path), Board::new(&self.linked, self.group()));
             self.source = (graph, path);
-            self.checker.send(self.scene.material.clone());
+            self.checker.send(Whole(self.scene.material.clone()));
             self.find_faults();
         }
         let mut selection = std::mem::take(&mut self.selection);

@@ -16,15 +16,16 @@ use crate::action::{Action, Actions, Destination};
 use crate::command::Command;
 use crate::files::{Orphan, Preferences};
 use crate::preview::lit::{Adapter, Light, Request, Studio, Subject};
-use crate::preview::{Worker, upload};
+use crate::preview::upload;
 use crate::theme;
 use crate::widgets::{self, WHOLE, elided, named, paint};
+use crate::worker::{Job, Task, Worker};
 
 const LEAST_SIDE: f32 = 150.0;
 const GAP: f32 = 14.0;
 
 pub(crate) struct Start {
-    /// Draws one example at a size. It is asked for the next only while the screen is showing.
+    /// It is asked for the next example only while the screen is showing.
     worker: Worker<(usize, u32), (usize, Option<ColorImage>)>,
     pictures: Vec<Option<TextureHandle>>,
     drawn: usize,
@@ -35,29 +36,40 @@ pub(crate) fn usual_shape(graph: &Graph) -> Shape {
     if graph.domain == matgraph::Domain::Plane { Shape::Plane } else { Shape::Sphere }
 }
 
+/// Draws the examples.
+#[derive(Default)]
+pub(crate) struct Gallery(Studio);
+
+impl Task for Gallery {
+    /// An example's number, and the picture's side.
+    type Request = (usize, u32);
+    type Reply = (usize, Option<ColorImage>);
+
+    fn run(&mut self, (index, side): Self::Request, job: &dyn Job<Self::Reply>) {
+        let picture = EXAMPLES[index].text.parse::<Graph>().ok().and_then(|graph| {
+            let subject = Subject::Shape(usual_shape(&graph));
+            self.0
+                .still(&Request {
+                    placement: Default::default(),
+                    graph: graph.into(),
+                    signature: index as u64,
+                    focus: Default::default(),
+                    time: 0.0,
+                    view: View::new(&subject.stand_in()),
+                    subject,
+                    subdivisions: 96,
+                    light: Light::Sky(Sky::Studio),
+                    size: [side; 2],
+                })
+                .ok()
+        });
+        job.reply((index, picture));
+    }
+}
+
 impl Start {
     pub(crate) fn new(context: &egui::Context, adapter: Adapter) -> Self {
-        let mut studio = Studio::new(adapter, None);
-        let worker = Worker::new(context, move |(index, side): (usize, u32), job| {
-            let picture = EXAMPLES[index].text.parse::<Graph>().ok().and_then(|graph| {
-                let subject = Subject::Shape(usual_shape(&graph));
-                studio
-                    .still(&Request {
-                        placement: Default::default(),
-                        graph: graph.into(),
-                        signature: index as u64,
-                        focus: Default::default(),
-                        time: 0.0,
-                        view: View::new(&subject.stand_in()),
-                        subject,
-                        subdivisions: 96,
-                        light: Light::Sky(Sky::Studio),
-                        size: [side; 2],
-                    })
-                    .ok()
-            });
-            job.reply((index, picture));
-        });
+        let worker = Worker::new(context, Gallery(Studio::new(adapter, None)));
         Self { worker, pictures: vec![None; EXAMPLES.len()], drawn: 0 }
     }
 

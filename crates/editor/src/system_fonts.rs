@@ -7,8 +7,8 @@ use egui::{FontData, FontFamily, FontId, FullOutput, Shape, Ui};
 use rustc_hash::FxHashSet;
 use skrifa::MetadataProvider;
 
-use crate::preview::Worker;
 use crate::theme;
+use crate::worker::Worker;
 
 /// Letters before this are Latin, Greek or Cyrillic.
 const FIRST: char = '\u{530}';
@@ -25,7 +25,7 @@ pub(crate) struct SystemFonts {
 impl SystemFonts {
     pub(crate) fn new(context: &egui::Context) -> Self {
         let mut database = None;
-        let worker = Worker::new(context, move |mut letters: Vec<char>, job| {
+        let worker = Worker::on_thread(context, move |mut letters: Vec<char>, job| {
             let database = database.get_or_insert_with(|| {
                 let mut database = fontdb::Database::new();
                 database.load_system_fonts();

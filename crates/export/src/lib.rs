@@ -21,6 +21,7 @@
 //! ```
 
 mod bake;
+mod disk;
 mod encode;
 mod error;
 mod glb;
@@ -30,10 +31,11 @@ mod mesh;
 mod names;
 mod preview;
 mod shader;
-mod staged;
-mod watcher;
 
 pub use bake::{Bake, BakeOptions, Frames, Note, Projection, Region, SpriteSheet, Timing, View};
+#[cfg(not(target_family = "wasm"))]
+pub use disk::write_new;
+pub use disk::{Disk, Watcher, exists, write_whole};
 pub use encode::Format;
 pub use error::Error;
 pub use matgraph_bake::{Antialias, Backend, Evaluator, Filter, Workload, filter, packing};
@@ -44,8 +46,6 @@ pub use preview::{
     ContactSheet, ENVIRONMENT_EXTENSIONS, MODEL_EXTENSIONS, read_environment, read_model,
 };
 pub use shader::write_shader;
-pub use staged::{write_new, write_whole};
-pub use watcher::Watcher;
 
 /// Chooses between the CPU and a GPU that wgpu opens.
 pub type Devices = matgraph_bake::Devices<matgraph_gpu::Gpu>;

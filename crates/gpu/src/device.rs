@@ -30,19 +30,9 @@ impl Gpu {
     }
 
     /// Opens the fastest adapter of the wanted kind: through Vulkan, Metal or DirectX 12, or else OpenGL.
-    /// This can take a second.
+    /// In a browser it is WebGL 2. This can take a second.
     pub fn open(adapters: Adapters) -> Result<Self, DeviceError> {
-        let find = |backends: wgpu::Backends| {
-            let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-            descriptor.backends &= backends;
-            let options = wgpu::RequestAdapterOptions {
-                power_preference: wgpu::PowerPreference::HighPerformance,
-                ..Default::default()
-            };
-            pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&options)).ok()
-        };
-        let adapter = find(wgpu::Backends::PRIMARY).or_else(|| find(wgpu::Backends::GL));
-        let adapter = adapter
+        let adapter = best_adapter()
             .filter(|adapter| {
                 adapters == Adapters::Any || adapter.get_info().device_type != wgpu::DeviceType::Cpu
             })
@@ -66,6 +56,37 @@ impl Gpu {
     pub fn is_software(&self) -> bool {
         self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn best_adapter() -> Option<wgpu::Adapter> {
+    let find = |backends: wgpu::Backends| {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        descriptor.backends &= backends;
+        fastest(&wgpu::Instance::new(descriptor), None)
+    };
+    find(wgpu::Backends::PRIMARY).or_else(|| find(wgpu::Backends::GL))
+}
+
+/// This crate waits for what it reads back, which WebGL allows and WebGPU does not.
+#[cfg(target_family = "wasm")]
+fn best_adapter() -> Option<wgpu::Adapter> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.backends = wgpu::Backends::GL;
+    // WebGL signals a fence only once the event loop has turned, but its reads wait by themselves.
+    descriptor.backend_options.gl.fence_behavior = wgpu::GlFenceBehavior::AutoFinish;
+    let instance = wgpu::Instance::new(descriptor);
+    let canvas = wgpu::SurfaceTarget::OffscreenCanvas(web_sys::OffscreenCanvas::new(1, 1).ok()?);
+    fastest(&instance, Some(&instance.create_surface(canvas).ok()?))
+}
+
+fn fastest(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Option<wgpu::Adapter> {
+    let options = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::HighPerformance,
+        compatible_surface: surface,
+        ..Default::default()
+    };
+    pollster::block_on(instance.request_adapter(&options)).ok()
 }
 
 /// Stops the process from printing wgpu's panic on a lost device, which this crate catches and

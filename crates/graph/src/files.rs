@@ -117,6 +117,11 @@ impl Files {
         graph.parent().unwrap_or(Path::new("")).join(name.trim().replace('\\', "/"))
     }
 
+    /// The name of the graph file that they were read from beside, once the graph has been linked.
+    pub fn origin(&self) -> Option<&Path> {
+        self.libraries.origin.as_ref().map(|(origin, ..)| origin.as_path())
+    }
+
     /// The place of each file that was asked for, whether or not it could be read.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         let read = self.entries.values().filter(|entry| entry.packed.is_none());

@@ -10,6 +10,7 @@ pub(crate) use matgraph_ir::suggestion::suggestion;
 
 /// Whether a problem stops a graph from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Severity {
     /// It does.
     Error,
@@ -25,6 +26,7 @@ impl fmt::Display for Severity {
 
 /// A place in a file's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Location {
     /// From 1.
     pub line: usize,
@@ -56,6 +58,7 @@ impl<'a> Lines<'a> {
 
 /// One thing wrong with a graph.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Problem {
     /// Whether it stops the graph from running.
     pub severity: Severity,
@@ -75,6 +78,7 @@ pub struct Problem {
 
 /// A problem in an imported file.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Imported {
     /// The file.
     pub file: PathBuf,

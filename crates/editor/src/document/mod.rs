@@ -26,7 +26,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use matgraph::pipeline::Cache;
-use matgraph::{DiskSources, EditError, Graph, Interface, Network, NodeId, Problems};
+use matgraph::{EditError, Graph, Interface, Network, NodeId, Problems};
+use matgraph_export::Disk;
 
 pub(crate) use arrange::Alignment;
 pub(crate) use board::{Board, Card, Link, Port, measure};
@@ -36,7 +37,7 @@ pub(crate) use layout::{CanvasLayout, Frame};
 pub(crate) use paths::moved_text;
 
 /// The bytes of buffers that are kept, so that an edit runs only the passes downstream of it.
-const KEPT_BYTES: u64 = 1 << 30;
+pub(crate) const KEPT_BYTES: u64 = if crate::IN_BROWSER { 1 << 28 } else { 1 << 30 };
 
 /// Something on the canvas that can be selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -98,7 +99,7 @@ impl Document {
     /// The file at `path`. Its libraries are read, since they decide how large its cards are.
     pub(crate) fn parse_at(text: &str, path: &Path) -> Result<Self, Problems> {
         let mut graph = Graph::draft(text)?;
-        graph.link_imports(&DiskSources, path);
+        graph.link_imports(&Disk, path);
         Ok(Self::new(graph))
     }
 

@@ -60,17 +60,19 @@ impl Choices {
         });
         ui.separator();
         let mut request = None;
-        labelled(ui, "folder", |ui| {
-            let browse = |ui: &mut Ui| {
-                let button = widgets::icon_button(
-                    ui,
-                    egui_phosphor::regular::FOLDER_OPEN,
-                    "Choose a folder",
-                );
-                request = button.clicked().then_some(Request::PickFolder);
-            };
-            widgets::split(ui, |ui| text_field(ui, "folder", &mut self.folder), browse);
-        });
+        if !crate::IN_BROWSER {
+            labelled(ui, "folder", |ui| {
+                let browse = |ui: &mut Ui| {
+                    let button = widgets::icon_button(
+                        ui,
+                        egui_phosphor::regular::FOLDER_OPEN,
+                        "Choose a folder",
+                    );
+                    request = button.clicked().then_some(Request::PickFolder);
+                };
+                widgets::split(ui, |ui| text_field(ui, "folder", &mut self.folder), browse);
+            });
+        }
         labelled(ui, "again", |ui| ui.checkbox(&mut self.follows_saves, "on every save"));
         ui.add_space(6.0);
         let buttons = |ui: &mut Ui| {
@@ -82,7 +84,11 @@ impl Choices {
                 ui.close();
             }
         };
-        widgets::split(ui, |ui| ui.weak("F5 exports again with these choices."), buttons);
+        let hint = match crate::IN_BROWSER {
+            true => "Several files come as one ZIP.",
+            false => "F5 exports again with these choices.",
+        };
+        widgets::split(ui, |ui| ui.weak(hint), buttons);
         request
     }
 

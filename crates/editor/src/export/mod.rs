@@ -1,41 +1,21 @@
-//! Exporting in the background, by the same calls as the command line.
+//! Exporting in the background.
 
 mod choices;
 mod dialog;
+mod writer;
 
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use egui::{ProgressBar, Ui};
-use matgraph::{Graph, Settings};
-use matgraph_codegen::Shader;
-use matgraph_export::{Backend, Bake, Devices, Error, MeshExport, write_shader};
+use matgraph::Graph;
 
-use crate::notices::describe;
-use crate::preview::{Job, Worker};
 use crate::widgets;
+use crate::worker::Worker;
 pub(crate) use choices::Choices;
-use choices::Kind;
 pub(crate) use dialog::Request;
-
-struct Order {
-    choices: Choices,
-    graph: Arc<Graph>,
-    name: String,
-    time: f64,
-}
-
-/// The files of an export, and what its user should be told of them.
-type Written = (Vec<PathBuf>, Vec<String>);
-
-enum Report {
-    Progress(f32),
-    /// The files written, or `None` if it was cancelled.
-    Done(Result<Option<Written>, String>),
-    /// An order that is cancelled before it is begun has no other report.
-    Stopped,
-}
+pub(crate) use writer::Writer;
+use writer::{Order, Report};
 
 pub(crate) struct Exporter {
     /// An order of `None` only makes the last one stale.
@@ -50,21 +30,8 @@ pub(crate) struct Exporter {
 impl Exporter {
     /// `last` is what was exported of this document in an earlier run.
     pub(crate) fn new(context: &egui::Context, last: Option<Choices>) -> Self {
-        let devices = Devices::new(Backend::Auto);
-        let worker = Worker::new(context, move |order: Option<Order>, job| {
-            let Some(order) = order else { return job.reply(Report::Stopped) };
-            // Threads of its own keep previews from queueing behind it.
-            let outcome = match rayon::ThreadPoolBuilder::new().build() {
-                Ok(pool) => pool.install(|| order.run(&devices, job)),
-                Err(error) => Err(error.into()),
-            };
-            job.reply(Report::Done(match outcome {
-                Err(error) if matches!(error.downcast_ref(), Some(Error::Cancelled)) => Ok(None),
-                outcome => outcome.map(Some).map_err(|error| describe(&*error)),
-            }));
-        });
         Self {
-            worker,
+            worker: Worker::new(context, Writer::default()),
             choices: last.clone().unwrap_or_default(),
             last,
             progress: None,
@@ -120,18 +87,20 @@ impl Exporter {
             };
         }
         Some(outcome?.map(|written| {
-            let Some((files, notes)) = written else {
+            let Some(written) = written else {
                 return "The export was cancelled.".to_owned();
             };
-            let summary = match &files[..] {
+            let summary = match &written.files[..] {
+                #[cfg(target_family = "wasm")]
+                [_, ..] if let Some(download) = &written.download => download.start(),
                 [] => "The material has no outputs to export.".to_owned(),
                 [only] => format!("Wrote {}", only.display()),
                 [first, ..] => {
                     let folder = first.parent().unwrap_or(first);
-                    format!("Wrote {} files to {}", files.len(), folder.display())
+                    format!("Wrote {} files to {}", written.files.len(), folder.display())
                 }
             };
-            notes.iter().fold(summary, |message, note| format!("{message}\n{note}"))
+            written.notes.iter().fold(summary, |message, note| format!("{message}\n{note}"))
         }))
     }
 
@@ -141,48 +110,5 @@ impl Exporter {
             self.worker.send(None);
         }
         ui.add(ProgressBar::new(part).desired_width(200.0).corner_radius(4).text("Exporting"));
-    }
-}
-
-impl Order {
-    fn run(
-        self,
-        devices: &Devices,
-        job: &Job<Option<Self>, Report>,
-    ) -> Result<Written, Box<dyn std::error::Error + Send + Sync>> {
-        let Self { choices, graph, name, time } = self;
-        let (folder, settings) =
-            (Path::new(choices.folder.trim()), Settings { time, ..Settings::default() });
-        let mut told = 0.0;
-        let progress = |part: f64| {
-            if part >= told + 0.01 {
-                told = part;
-                job.reply(Report::Progress(part as f32));
-            }
-            if job.is_stale() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let file = |extension: &str| folder.join(format!("{name}.{extension}"));
-        Ok(match choices.kind {
-            Kind::Textures => {
-                let bake = Bake::new(&graph, &name, &choices.bake(&graph, settings))?;
-                let notes = bake.write(folder, devices, progress)?;
-                (
-                    bake.files().map(|(_, file)| folder.join(file)).collect(),
-                    notes.iter().map(ToString::to_string).collect(),
-                )
-            }
-            Kind::Shader => {
-                let options = choices.shader()?;
-                let path = file(options.target.extension());
-                let shader = Shader::new(&graph, &settings, &options)?;
-                let frozen = shader.atlas.iter().filter_map(|atlas| atlas.frozen()).collect();
-                (write_shader(&graph, &shader, options.target, &path)?, frozen)
-            }
-            Kind::Mesh => {
-                let mesh = MeshExport::new(&graph, &name, &choices.mesh(settings))?;
-                mesh.write(&file("glb"), devices, progress)?;
-                (vec![file("glb")], Vec::new())
-            }
-        })
     }
 }

@@ -12,20 +12,13 @@ use std::time::{Duration, Instant, SystemTime};
 use matgraph::file::read_text;
 use matgraph_export::write_whole;
 
+use super::Origin;
 use crate::document::Document;
-use crate::preview::Worker;
+use crate::worker::Worker;
 
 const FOLDER: &str = "recovery";
 /// The least time from one copy to the next.
 const INTERVAL: Duration = Duration::from_millis(500);
-
-/// The file that edits are to.
-#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Origin {
-    pub(crate) path: PathBuf,
-    /// The digest of what it held. If it holds something else by now, saving must ask first.
-    pub(crate) known: Option<u64>,
-}
 
 /// A copy's place, held by its lock.
 struct Slot {
@@ -127,7 +120,7 @@ impl Autosave {
     pub(super) fn new(context: &egui::Context, home: &Path, orphan: Option<Orphan>) -> Self {
         let (folder, mut slot) = (home.join(FOLDER), orphan.map(|orphan| orphan.slot));
         let (mut due, mut has_failed) = (Instant::now(), false);
-        let worker = Worker::new(context, move |order: Order, job| {
+        let worker = Worker::on_thread(context, move |order: Order, job| {
             let Some((document, origin)) = order else {
                 return slot.take().into_iter().for_each(Slot::remove);
             };

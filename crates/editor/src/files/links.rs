@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
 use matgraph::nodes::Kind;
-use matgraph::{DiskSources, Files, Graph};
-use matgraph_export::Watcher;
+use matgraph::{Files, Graph};
+use matgraph_export::{Disk, Watcher};
 
 pub(crate) struct Links {
     /// The document's file, which names start from.
@@ -50,14 +50,14 @@ impl Links {
             return graph.clone();
         }
         let mut linked = Graph { files: self.files.clone(), ..Graph::clone(graph) };
-        linked.link_imports(&DiskSources, &self.origin);
+        linked.link_imports(&Disk, &self.origin);
         // Watching starts before the images are read, so that a change meanwhile is not missed.
         let mut known = std::mem::take(&mut self.watchers);
         for path in linked.file_names().iter().map(|name| Files::path(&self.origin, name)) {
             let watcher = known.remove(&path).unwrap_or_else(|| self.watch(&path));
             self.watchers.insert(path, watcher);
         }
-        _ = linked.link(&DiskSources, &self.origin);
+        _ = linked.link(&Disk, &self.origin);
         self.files = linked.files.clone();
         Arc::new(linked)
     }

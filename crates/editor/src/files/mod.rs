@@ -1,5 +1,6 @@
 //! A document's file: saving it, noticing that it has changed, and keeping unsaved edits safe.
 
+#[cfg(not(target_family = "wasm"))]
 mod autosave;
 mod links;
 mod preferences;
@@ -9,12 +10,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use matgraph::file::read_text;
-use matgraph::limits;
-use matgraph_export::{Watcher, graph_name, write_whole};
+use matgraph::{Problems, limits};
+use matgraph_export::{Disk, Watcher, exists, graph_name, write_whole};
 
+#[cfg(target_family = "wasm")]
+use crate::browser::autosave;
 use crate::document::Document;
-use autosave::{Autosave, Origin};
+use autosave::Autosave;
 pub(crate) use autosave::{Orphan, orphans};
 pub(crate) use links::{Links, name_from};
 pub(crate) use preferences::Preferences;
@@ -38,10 +40,22 @@ pub(crate) struct File {
     context: egui::Context,
 }
 
+/// The file that edits are to.
+#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Origin {
+    pub(crate) path: PathBuf,
+    /// The digest of what it held. If it holds something else by now, saving must ask first.
+    pub(crate) known: Option<u64>,
+}
+
 /// What another program has done to the file.
 pub(crate) enum Change {
     Written(String),
     Removed,
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String, Problems> {
+    matgraph::file::load_text(&Disk, path)
 }
 
 pub(crate) fn digest(text: &str) -> u64 {
@@ -105,7 +119,7 @@ impl File {
     /// Whether saving to `path` would replace text that the user has not seen.
     pub(crate) fn would_lose_changes(&self, path: &Path) -> bool {
         self.path() == Some(path)
-            && path.exists()
+            && exists(path)
             && read_text(path).ok().map(|text| digest(&text)) != self.known
     }
 
@@ -126,7 +140,7 @@ impl File {
     /// What has happened to the file since the last call, other than our own saves.
     pub(crate) fn change(&mut self) -> Option<Change> {
         let path = self.path.as_deref().filter(|_| self.has_event.swap(false, Ordering::SeqCst))?;
-        self.is_missing = !path.exists();
+        self.is_missing = !exists(path);
         match read_text(path) {
             Ok(text) => (Some(digest(&text)) != self.known).then_some(Change::Written(text)),
             Err(_) => self.is_missing.then_some(Change::Removed),

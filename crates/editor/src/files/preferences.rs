@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use egui_tiles::Tree;
-use matgraph_export::write_whole;
+use matgraph::Sources;
+use matgraph_export::{Disk, write_whole};
 
 use crate::dock::{self, Pane};
 use crate::export::Choices;
@@ -37,7 +38,8 @@ impl Default for Preferences {
 
 impl Preferences {
     pub(crate) fn load(home: &Path) -> Self {
-        let stored = std::fs::read(home.join(FILE))
+        let stored = Disk
+            .read(&home.join(FILE), usize::MAX)
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let stored: Self = stored.unwrap_or_default();

@@ -1,15 +1,18 @@
 //! Draws one value over any window on its plane.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Color32, ColorImage};
 use matgraph::{Axis, Grid, Options, Sampler, Slice};
 use matgraph_bake::{Antialias, filter};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
-use super::{Job, at_time, picture};
+use super::{TICK, at_time, picture};
 use crate::scene::{Probe, Signature};
+use crate::worker::{Job, Task, transfer};
 
 /// What a first picture's samples may take.
 const FIRST_SECONDS: f64 = 0.012;
@@ -22,7 +25,7 @@ const BAND_WORK: u64 = 1 << 28;
 pub(crate) const BINS: usize = 96;
 
 /// A rectangle of square pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Window {
     pub(crate) corner: [f64; 2],
     pub(crate) pixel: f64,
@@ -30,7 +33,7 @@ pub(crate) struct Window {
 }
 
 /// What is shown outside the unit square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Beyond {
     Nothing,
     /// A copy on each side, as an engine would repeat the baked map.
@@ -39,6 +42,7 @@ pub(crate) enum Beyond {
     More,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Request {
     pub(crate) probe: Probe,
     pub(crate) window: Window,
@@ -51,25 +55,28 @@ pub(crate) struct Request {
     pub(crate) stretches: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Reply {
     Picture {
+        #[serde(with = "transfer::image")]
         image: ColorImage,
         gain: u32,
         window: Window,
         histogram: Histogram,
         is_animated: bool,
     },
-    /// Exact values of the last picture, with a float's gradient.
-    Exact(Box<Sampler>),
+    /// The last picture is as sharp as it will get.
+    Finished,
     Failed(String),
 }
 
 /// The spread of the values in view.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Histogram {
     pub(crate) least: f32,
     pub(crate) greatest: f32,
     /// For each part, how many values fall in each bin of [`Self::span`].
-    pub(crate) counts: Vec<[u32; BINS]>,
+    pub(crate) counts: Vec<Vec<u32>>,
 }
 
 impl Histogram {
@@ -84,7 +91,7 @@ impl Histogram {
         let ranges =
             bands.par_iter().map(|band| band.planes.iter().map(|&it| (it, it)).fold(none, widen));
         let (least, greatest) = ranges.reduce(|| none, widen);
-        let mut histogram = Self { least, greatest, counts: vec![[0; BINS]; parts] };
+        let mut histogram = Self { least, greatest, counts: vec![vec![0; BINS]; parts] };
         let [low, high] = histogram.span();
         // A stride that is odd does not fall in step with a pattern.
         let stride = (bands.iter().map(|band| band.planes.len()).sum::<usize>() >> 16) | 1;
@@ -117,18 +124,29 @@ pub(crate) struct Painter {
     rate: f64,
 }
 
-impl Painter {
-    pub(crate) fn new() -> Self {
-        Self { compiled: None, rate: 1e10 }
+impl Default for Painter {
+    fn default() -> Self {
+        Self { compiled: None, rate: if crate::IN_BROWSER { 2e9 } else { 1e10 } }
     }
+}
 
-    pub(crate) fn run(&mut self, request: &Request, job: &Job<Request, Reply>) {
-        if let Err(message) = self.refine(request, job) {
+impl Task for Painter {
+    type Request = Request;
+    type Reply = Reply;
+
+    fn run(&mut self, request: Request, job: &dyn Job<Reply>) {
+        if let Err(message) = self.refine(&request, job) {
             job.reply(Reply::Failed(message));
         }
     }
 
-    fn refine(&mut self, request: &Request, job: &Job<Request, Reply>) -> Result<(), String> {
+    fn failure(cause: String) -> Option<Reply> {
+        Some(Reply::Failed(cause))
+    }
+}
+
+impl Painter {
+    fn refine(&mut self, request: &Request, job: &dyn Job<Reply>) -> Result<(), String> {
         let (probe, settings) = (&request.probe, at_time(request.time));
         let (key, slice) = ((probe.signature, request.slice), request.slice);
         let compile = |options| probe.compile(Options { slice, ..options }).map(Sampler::from);
@@ -151,7 +169,7 @@ impl Painter {
         let start = Instant::now();
         let draft = draw(&sampler, Antialias::Analytic, request, gain, first, &|| false);
         job.reply(draft.expect("it is never given up"));
-        self.rate = first.pixels() * cost / start.elapsed().as_secs_f64();
+        self.rate = first.pixels() * cost / start.elapsed().max(TICK).as_secs_f64();
         if !job.rest(PAUSE) {
             return Ok(());
         }
@@ -162,23 +180,12 @@ impl Painter {
         if sampler.build_buffers(&|| !job.is_stale()).is_err() {
             return Ok(());
         }
-        match draw(&sampler, Antialias::Auto, request, gain, last, &|| job.is_stale()) {
-            Some(finished) => job.reply(finished),
-            None => return Ok(()),
+        if let Some(finished) =
+            draw(&sampler, Antialias::Auto, request, gain, last, &|| job.is_stale())
+        {
+            job.reply(finished);
+            job.reply(Reply::Finished);
         }
-        // The gradient can be what takes a graph over the cost limit.
-        let exact = compile(Options { gradient: true, ..Options::default() });
-        let mut exact = exact.or_else(|_| compile(Options::default()))?;
-        exact.set(&settings).map_err(|error| error.to_string())?;
-        // Plans it here, and not under the pointer.
-        let corner = [request.window.corner[0], request.window.corner[1], request.z];
-        let parts = exact.point_parts();
-        exact.interleaved_f64(
-            &corner[..parts],
-            parts,
-            &mut vec![0.0; exact.program().channels().len()],
-        );
-        job.reply(Reply::Exact(Box::new(exact)));
         Ok(())
     }
 }

@@ -1,16 +1,18 @@
-//! Pictures, drawn on other threads so that the window never waits.
+//! Pictures, drawn in the background so that the window never waits.
 //!
 //! Values come from the CPU interpreter, unless the 3D view has shaders for them. Each view has a
-//! [`Worker`] that first draws what it can at once, and sharpens it if nothing has changed since.
+//! [`Worker`](crate::worker::Worker) that first draws what it can at once, and sharpens it if nothing has changed since.
 
 pub(crate) mod flat;
 pub(crate) mod lit;
 pub(crate) mod picture;
-mod thumbnails;
-mod worker;
+pub(crate) mod reading;
+pub(crate) mod thumbnails;
 
 pub(crate) use thumbnails::Thumbnails;
-pub(crate) use worker::{Job, Worker};
+
+/// The least time that is worth measuring, since a browser's clock is coarse.
+const TICK: std::time::Duration = std::time::Duration::from_micros(100);
 
 /// Shows a new picture in a texture, making that if need be.
 pub(crate) fn upload(

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 use egui::{Color32, ColorImage};
 use matgraph::{Grid, Sampler};
 use matgraph_bake::{Antialias, Cpu, Evaluator, Filter, Threads, filter};
+use serde::{Deserialize, Serialize};
 
 use crate::scene::{Look, Probe};
+use crate::worker::transfer;
 
 /// The steps in the table of sRGB levels.
 const STEPS: usize = 4096;
@@ -55,11 +57,14 @@ pub(crate) fn evaluate(sampler: &Sampler, antialias: Antialias, grid: &Grid) -> 
 pub(crate) const BINS: usize = 64;
 
 /// A small picture of the unit square.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Thumbnail {
+    #[serde(with = "transfer::image")]
     pub(super) image: ColorImage,
     /// See [`gain`].
     pub(super) gain: u32,
     /// How many values fall in each part of 0..1, with those beyond it at its ends.
+    #[serde(with = "transfer::array")]
     pub(super) counts: [u32; BINS],
     /// The greatest standard deviation of a part, as it is shown.
     pub(super) contrast: f32,

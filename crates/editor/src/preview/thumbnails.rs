@@ -6,10 +6,12 @@ use egui::{Id, TextureHandle, TextureId};
 use matgraph::Sampler;
 use matgraph_bake::Antialias;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::picture::{BINS, Thumbnail};
-use super::{Job, Worker, at_time, picture};
+use super::{at_time, picture};
 use crate::scene::{Probe, Signature};
+use crate::worker::{Job, Task, Worker};
 
 /// The pictures that are kept besides those in view, for undoing and scrolling.
 const SPARE: usize = 256;
@@ -19,6 +21,9 @@ const HEAD_START: Duration = Duration::from_millis(12);
 
 /// Below this contrast, a picture may have had its detail filtered away.
 const FLAT: f32 = 0.04;
+
+/// An order's signature, its side and the bits of its time.
+type Key = (Signature, usize, u64);
 
 /// A picture that can be drawn. Its other fields are a [`Thumbnail`]'s.
 #[derive(Clone, Copy)]
@@ -35,7 +40,7 @@ pub(crate) struct Thumbnails {
     shown: FxHashMap<Id, (Signature, u64)>,
     /// This frame's, each with the frame in which its place last got a picture.
     missing: Vec<(u64, Order)>,
-    ordered: FxHashSet<(Signature, usize, u64)>,
+    ordered: FxHashSet<Key>,
     frame: u64,
 }
 
@@ -49,22 +54,23 @@ struct Kept {
     used: u64,
 }
 
-struct Order {
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Order {
     probe: Probe,
     side: usize,
     time: f64,
 }
 
-struct Drawn {
-    order: Order,
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Drawn {
+    key: Key,
     image: Option<Thumbnail>,
     is_animated: bool,
 }
 
 impl Thumbnails {
     pub(crate) fn new(context: &egui::Context) -> Self {
-        let mut animated = FxHashMap::default();
-        let worker = Worker::new(context, move |orders, job| draw(orders, job, &mut animated));
+        let worker = Worker::new(context, Painter::default());
         let (kept, shown, missing, ordered) = Default::default();
         Self { worker, kept, shown, missing, ordered, frame: 0 }
     }
@@ -95,22 +101,18 @@ impl Thumbnails {
     /// Call before any [`Self::get`] of a frame.
     pub(crate) fn receive(&mut self, context: &egui::Context) {
         self.frame += 1;
-        for Drawn { order, image, is_animated } in self.worker.replies() {
-            self.ordered.remove(&order.key());
+        for Drawn { key: key @ (signature, side, time), image, is_animated } in
+            self.worker.replies()
+        {
+            self.ordered.remove(&key);
             let load = |Thumbnail { image, gain, counts, .. }| {
                 let handle = context.load_texture("thumbnail", image, egui::TextureOptions::LINEAR);
                 let texture = handle.id();
                 (handle, Shown { texture, gain, counts })
             };
-            let (time, frame) = (is_animated.then_some(order.time), self.frame);
-            let kept = Kept {
-                texture: image.map(load),
-                side: order.side,
-                time,
-                drawn: frame,
-                used: frame,
-            };
-            self.kept.insert(order.probe.signature, kept);
+            let (time, frame) = (is_animated.then_some(f64::from_bits(time)), self.frame);
+            let kept = Kept { texture: image.map(load), side, time, drawn: frame, used: frame };
+            self.kept.insert(signature, kept);
         }
     }
 
@@ -140,34 +142,43 @@ impl Thumbnails {
 }
 
 impl Order {
-    fn key(&self) -> (Signature, usize, u64) {
+    fn key(&self) -> Key {
         (self.probe.signature, self.side, self.time.to_bits())
     }
 }
 
-/// `animated` spares a compile for each frame of an animation.
-fn draw(
-    orders: Vec<Order>,
-    job: &Job<Vec<Order>, Drawn>,
-    animated: &mut FxHashMap<Signature, Sampler>,
-) {
-    std::thread::sleep(HEAD_START);
-    animated.retain(|&signature, _| orders.iter().any(|order| order.probe.signature == signature));
-    for order in orders {
-        let known = animated.get(&order.probe.signature).cloned();
-        let mut sampler =
-            known.or_else(|| picture::sampler(&order.probe, Antialias::Analytic).ok());
-        sampler.take_if(|sampler| sampler.set(&at_time(order.time)).is_err());
-        let image = sampler
-            .as_ref()
-            .map(|it| picture::square(it, Antialias::Analytic, order.probe.look, order.side));
-        let image = image.map(|smooth| grain(&order, &smooth).unwrap_or(smooth));
-        let moving = sampler.filter(|sampler| sampler.program().is_animated());
-        let is_animated = moving.is_some();
-        animated.extend(moving.map(|sampler| (order.probe.signature, sampler)));
-        job.reply(Drawn { order, image, is_animated });
-        if job.is_stale() {
-            return;
+#[derive(Default)]
+pub(crate) struct Painter {
+    /// These spare a compile for each frame of an animation.
+    animated: FxHashMap<Signature, Sampler>,
+}
+
+impl Task for Painter {
+    type Request = Vec<Order>;
+    type Reply = Drawn;
+
+    fn run(&mut self, orders: Vec<Order>, job: &dyn Job<Drawn>) {
+        // Even stale orders get one picture, so that all take turns during a drag.
+        job.rest(HEAD_START);
+        let Self { animated } = self;
+        animated
+            .retain(|&signature, _| orders.iter().any(|order| order.probe.signature == signature));
+        for order in orders {
+            let known = animated.get(&order.probe.signature).cloned();
+            let mut sampler =
+                known.or_else(|| picture::sampler(&order.probe, Antialias::Analytic).ok());
+            sampler.take_if(|sampler| sampler.set(&at_time(order.time)).is_err());
+            let image = sampler
+                .as_ref()
+                .map(|it| picture::square(it, Antialias::Analytic, order.probe.look, order.side));
+            let image = image.map(|smooth| grain(&order, &smooth).unwrap_or(smooth));
+            let moving = sampler.filter(|sampler| sampler.program().is_animated());
+            let is_animated = moving.is_some();
+            animated.extend(moving.map(|sampler| (order.probe.signature, sampler)));
+            job.reply(Drawn { key: order.key(), image, is_animated });
+            if job.is_stale() {
+                return;
+            }
         }
     }
 }

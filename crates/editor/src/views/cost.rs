@@ -2,19 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Align2, FontId, ScrollArea, Sense, Ui, vec2};
 use matgraph::{Graph, Grid, Sampler};
 use matgraph_export::Antialias;
+use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use crate::action::{Action, Actions};
 use crate::document::Item;
-use crate::preview::{Worker, picture};
+use crate::preview::picture;
 use crate::scene::hash;
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::{elided, named, paint};
+use crate::worker::transfer::Whole;
+use crate::worker::{Job, Task, Worker};
 
 /// The quiet after which the graph is timed, by when the pictures are mostly done.
 const PAUSE: Duration = Duration::from_millis(400);
@@ -23,23 +27,37 @@ const WORK: u64 = 1 << 27;
 /// The side of the bake whose time is told.
 const SIDE: usize = 2048;
 
-struct Report {
-    by_node: BTreeMap<usize, u64>,
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Report {
+    /// By their names.
+    by_node: BTreeMap<String, u64>,
     total: u64,
     seconds: f64,
 }
 
+#[derive(Default)]
+pub(crate) struct Meter;
+
+impl Task for Meter {
+    type Request = Whole;
+    type Reply = Result<Report, String>;
+
+    fn run(&mut self, Whole(graph): Whole, job: &dyn Job<Self::Reply>) {
+        if job.rest(PAUSE) {
+            job.reply(measure(&graph));
+        }
+    }
+}
+
 pub(crate) struct Cost {
-    worker: Worker<Arc<Graph>, Result<Report, String>>,
+    worker: Worker<Whole, Result<Report, String>>,
     graph: Arc<Graph>,
     report: Result<Report, String>,
 }
 
 impl Cost {
     pub(crate) fn new(context: &egui::Context) -> Self {
-        let worker = Worker::new(context, |graph: Arc<Graph>, job| {
-            _ = job.rest(PAUSE).then(|| job.reply(measure(&graph)))
-        });
+        let worker = Worker::new(context, Meter);
         Self { worker, graph: Arc::default(), report: Err("Measuring…".to_owned()) }
     }
 
@@ -52,7 +70,7 @@ impl Cost {
             self.report = report;
         }
         let graph = session.scene.opened.clone();
-        self.worker.want(hash(Arc::as_ptr(&graph)), || graph.clone());
+        self.worker.want(hash(Arc::as_ptr(&graph)), || Whole(graph.clone()));
         // Holding it keeps its address from being used again.
         self.graph = graph;
         let Report { by_node, total, seconds } = match &self.report {
@@ -69,7 +87,8 @@ impl Cost {
         );
         ui.label(egui::RichText::new(time).small().weak());
 
-        let cost = |item: Item| by_node.get(&session.scene.copy(item.node()?)?.index()).copied();
+        let copy = |item: Item| self.graph.main.node(session.scene.copy(item.node()?)?);
+        let cost = |item| by_node.get(copy(item)?.name()).copied();
         let mut rows: Vec<_> = session
             .board
             .cards
@@ -131,5 +150,10 @@ fn measure(graph: &Graph) -> Result<Report, String> {
     });
     let seconds =
         runs.fold(f64::INFINITY, f64::min) * whole.samples() as f64 / grid.samples() as f64;
-    Ok(Report { by_node: program.node_costs(), total: program.cost(), seconds })
+    let costs = program.node_costs();
+    let named = graph
+        .main
+        .nodes()
+        .filter_map(|(id, node)| Some((node.name().to_owned(), *costs.get(&id.index())?)));
+    Ok(Report { by_node: named.collect(), total: program.cost(), seconds })
 }

@@ -1,10 +1,10 @@
 //! The panes that show what the graph makes, and the library.
 
-mod cost;
+pub(crate) mod cost;
 mod flat;
 mod library;
 mod lit;
-mod shader;
+pub(crate) mod shader;
 pub(crate) mod status;
 mod tiles;
 mod variations;

@@ -8,11 +8,12 @@ use egui::{FontId, ScrollArea, TextFormat, Ui};
 use egui_phosphor::regular as icons;
 use matgraph::{Graph, Options, Settings};
 use matgraph_codegen::{ShaderOptions, Target, shader};
+use serde::{Deserialize, Serialize};
 
 use crate::action::{Action, Actions};
-use crate::preview::Worker;
 use crate::scene::hash;
 use crate::session::Session;
+use crate::worker::{Job, Task, Worker, transfer};
 use crate::{theme, widgets};
 
 /// After an edit, the pictures go first.
@@ -32,8 +33,30 @@ fn lines(graph: &Graph, target: Target) -> Lines {
     Ok(text.map_err(|error| error.to_string())?.lines().map(str::to_owned).collect())
 }
 
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Request {
+    #[serde(with = "transfer::graph")]
+    graph: Arc<Graph>,
+    /// Its place in [`Target::ALL`].
+    target: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Printer;
+
+impl Task for Printer {
+    type Request = Request;
+    type Reply = Lines;
+
+    fn run(&mut self, Request { graph, target }: Request, job: &dyn Job<Lines>) {
+        if job.rest(PAUSE) {
+            job.reply(lines(&graph, Target::ALL[target]));
+        }
+    }
+}
+
 pub(crate) struct Shader {
-    worker: Worker<(Arc<Graph>, Target), Lines>,
+    worker: Worker<Request, Lines>,
     target: Target,
     /// Names count here, so it is the graph itself and not its signature that is watched.
     graph: Arc<Graph>,
@@ -42,11 +65,7 @@ pub(crate) struct Shader {
 
 impl Shader {
     pub(crate) fn new(context: &egui::Context) -> Self {
-        let worker = Worker::new(context, |(graph, target): (Arc<Graph>, _), job| {
-            if job.rest(PAUSE) {
-                job.reply(lines(&graph, target));
-            }
-        });
+        let worker = Worker::new(context, Printer);
         Self { worker, target: Target::Wgsl, graph: Arc::default(), lines: Ok(Vec::new()) }
     }
 
@@ -80,9 +99,9 @@ impl Shader {
             );
         });
         let graph = session.linked().clone();
-        self.worker.want(hash((Arc::as_ptr(&graph), self.target.keyword())), || {
-            (graph.clone(), self.target)
-        });
+        let target = Target::ALL.iter().position(|&it| it == self.target).unwrap_or_default();
+        self.worker
+            .want(hash((Arc::as_ptr(&graph), target)), || Request { graph: graph.clone(), target });
         // Holding it keeps its address from being used again.
         self.graph = graph;
 

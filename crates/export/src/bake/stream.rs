@@ -6,7 +6,7 @@
 use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
 use matgraph::{Program, Uniforms};
@@ -15,9 +15,9 @@ use rayon::prelude::*;
 
 use super::notes::Extremes;
 use super::{Bake, Layer, Note};
+use crate::disk::stage;
 use crate::encode::{BLOCK_SIDE, Encoder, Map, Piece};
 use crate::material::CUTOFF;
-use crate::staged::stage;
 use crate::{Error, Evaluator, Format};
 
 /// The floats in a band for each thread, and the most for any number of threads.
@@ -27,6 +27,9 @@ const MOST_BAND_FLOATS: usize = 16 << 20;
 const BAND_WORK: u64 = 1 << 32;
 /// The most rows that are encoded together.
 const PIECE_ROWS: usize = 32;
+
+/// Those of one band.
+type Pieces = Vec<io::Result<Piece>>;
 
 pub(super) struct Stream<'a> {
     bake: &'a Bake,
@@ -71,9 +74,11 @@ impl<'a> Stream<'a> {
         let files: Vec<_> = files.collect::<Result<_, _>>()?;
         thread::scope(|scope| {
             let start = |index: usize| {
-                let (sender, bands) = mpsc::sync_channel::<Vec<io::Result<Piece>>>(1);
                 let (encoder, file) = (&encoders[index], files[index].as_file());
-                (sender, scope.spawn(move || encoder.write(file, &mut bands.iter().flatten())))
+                let most_bands = (size[1] + 1) * layers.len();
+                writer(scope, most_bands, move |bands| {
+                    encoder.write(file, &mut bands.iter().flatten())
+                })
             };
             let (senders, writers): (Vec<_>, Vec<_>) = (0..paths.len()).map(start).unzip();
             let send = |(index, layer): (usize, &Layer)| {
@@ -81,9 +86,9 @@ impl<'a> Stream<'a> {
                 self.send((frames, layer), &encoders, &senders, progress).transpose()
             };
             let sent = layers.iter().enumerate().find_map(send).transpose();
-            let results = senders.into_iter().zip(writers).map(|(sender, writer)| {
+            let results = senders.into_iter().zip(writers).map(|(sender, finish)| {
                 drop(sender);
-                writer.join().expect("writing a file does not panic")
+                finish()
             });
             let results: Vec<_> = results.collect();
             // One failure leaves every other file short, so report the cause and not those.
@@ -101,7 +106,7 @@ impl<'a> Stream<'a> {
         &mut self,
         (frames, layer): (&[Uniforms], &Layer),
         encoders: &[Box<dyn Encoder + '_>],
-        senders: &[SyncSender<Vec<io::Result<Piece>>>],
+        senders: &[SyncSender<Pieces>],
         progress: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Option<usize>, Error> {
         let Self { bake, evaluator, piece_rows, band_rows, bands: [ready, next], extremes, .. } =
@@ -140,6 +145,23 @@ impl<'a> Stream<'a> {
         }
         Ok(None)
     }
+}
+
+/// Starts `write` on a thread of its own. Gives the way to send it bands, and a call that waits for it.
+///
+/// A browser has no threads, so there all the bands are held until that call.
+fn writer<'scope>(
+    scope: &'scope thread::Scope<'scope, '_>,
+    most_bands: usize,
+    write: impl FnOnce(Receiver<Pieces>) -> io::Result<()> + Send + 'scope,
+) -> (SyncSender<Pieces>, Box<dyn FnOnce() -> io::Result<()> + 'scope>) {
+    if cfg!(target_family = "wasm") {
+        let (sender, bands) = mpsc::sync_channel(most_bands);
+        return (sender, Box::new(|| write(bands)));
+    }
+    let (sender, bands) = mpsc::sync_channel(1);
+    let thread = scope.spawn(|| write(bands));
+    (sender, Box::new(|| thread.join().expect("writing a file does not panic")))
 }
 
 /// The rows of a bake's image that these threads should evaluate `program` for at once.

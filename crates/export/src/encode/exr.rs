@@ -1,6 +1,5 @@
 //! OpenEXR files of 32-bit floats.
 
-use std::fs::File;
 use std::io::{self, BufWriter};
 use std::ops::Range;
 
@@ -11,6 +10,7 @@ use exr::meta::{BlockDescription, Headers};
 use exr::prelude::{ChannelDescription, Compression, LineOrder, SampleType, Vec2};
 
 use super::{Band, Encoder, Map, Piece};
+use crate::disk::File;
 
 pub(super) struct Exr<'a> {
     map: &'a Map,

@@ -1,7 +1,6 @@
 //! KTX2 files with a full chain of mipmaps. A file holds its smallest level first, and the pieces of
 //! all levels come mixed, so each is written where it belongs.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::ops::Range;
 
@@ -13,6 +12,7 @@ use matgraph_bake::mip_sizes;
 use super::blocks::{BLOCK_SIDE, COMPRESSOR};
 use super::{Band, Encoder, Layers, Map, Piece};
 use crate::Depth;
+use crate::disk::File;
 use crate::packing::{Content, Sample};
 
 /// The file's one key and its value, each ended by a zero.

@@ -9,11 +9,12 @@ mod png;
 mod raw;
 mod zlib;
 
-use std::fs::File;
 use std::io;
 use std::ops::Range;
 
 use matgraph_bake::Band;
+
+use crate::disk::File;
 
 pub(crate) use self::ktx2::can_compress;
 pub(crate) use self::png::Png;

@@ -1,7 +1,6 @@
 //! PNG files. The png crate writes the chunks; rows are filtered and compressed here, because its
 //! own encoder can use only one thread for an image.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
@@ -11,6 +10,7 @@ use png::{BitDepth, ColorType, SrgbRenderingIntent};
 use super::zlib::{self, Checksum, Part};
 use super::{Band, Encoder, Map, Piece};
 use crate::Depth;
+use crate::disk::File;
 
 /// The filters' numbers in a file.
 const SUB: u8 = 1;

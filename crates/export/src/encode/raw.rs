@@ -1,10 +1,10 @@
 //! Bare pixels, row after row from the top, for heightmaps.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
 use super::{Band, Encoder, Format, Map, Piece};
+use crate::disk::File;
 use crate::packing::Sample;
 
 /// A file with one channel and no header.

@@ -8,14 +8,14 @@ use std::path::Path;
 
 pub use contact_sheet::ContactSheet;
 pub use environment::{ENVIRONMENT_EXTENSIONS, read_environment};
-use matgraph::{DiskSources, Sources};
+use matgraph::Sources;
 pub use model::{MODEL_EXTENSIONS, read_model};
 
-use crate::{Error, limits};
+use crate::{Disk, Error, limits};
 
 /// What `parse` makes of a file's bytes.
 fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, String>) -> Result<T, Error> {
-    let parsed = DiskSources
+    let parsed = Disk
         .read_linked(path, limits::SCENE_BYTES)
         .map_err(|error| error.to_string())
         .and_then(|bytes| parse(&bytes));

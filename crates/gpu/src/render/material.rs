@@ -16,6 +16,7 @@ pub(super) const CHANNELS: usize = 14;
 
 /// Which part of a graph a shape shows: the usual position is multiplied by `scale`, and `offset` is added.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Placement {
     /// The graph's units in a unit of the shape. In a tile, that is how often it repeats. The
     /// displacement shrinks with it.

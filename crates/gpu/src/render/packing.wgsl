@@ -34,3 +34,9 @@ fn unpack_surface(first: vec4u, second: vec4u) -> SurfacePoint {
     let bitangent = cross(tangent, normal) * select(1.0, -1.0, (second.z & 2u) != 0u);
     return SurfacePoint(bitcast<vec3f>(first.xyz), bitcast<vec2f>(second.xy), normal, tangent, bitangent, (first.w & 1u) != 0u);
 }
+
+// This is pack4x8unorm, which WebGL lacks.
+fn pack_color(color: vec4f) -> u32 {
+    let levels = vec4u(saturate(color) * 255.0 + 0.5);
+    return levels.x | (levels.y << 8u) | (levels.z << 16u) | (levels.w << 24u);
+}

@@ -90,6 +90,6 @@ fn surface_fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> 
     let flags = select(1u, 3u, surface.tangent.w < 0.0);
     return Packed(
         vec4u(bitcast<vec3u>(surface.position), pack_direction(normal) | u32(!is_front)),
-        vec4u(bitcast<vec2u>(surface.uv), pack_direction(tangent) | flags, pack4x8unorm(surface.color)),
+        vec4u(bitcast<vec2u>(surface.uv), pack_direction(tangent) | flags, pack_color(surface.color)),
     );
 }

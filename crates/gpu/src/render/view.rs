@@ -15,6 +15,7 @@ macro_rules! keywords {
     ($(#[$about:meta])* $name:ident { $($(#[$help:meta])* $variant:ident $keyword:literal,)* }) => {
         $(#[$about])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub enum $name {
             $($(#[$help])* $variant,)*
         }
@@ -74,6 +75,7 @@ keywords! {
 
 /// The settings of one picture. Angles are in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct View {
     /// Whether the displacement moves the vertices.
     pub displace: bool,

@@ -75,6 +75,7 @@ pub struct Options {
 
 /// The axis that a picture of a volume is taken across.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Slice {
     /// The picture's x and y are the graph's.
     #[default]

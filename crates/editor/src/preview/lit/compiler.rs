@@ -8,8 +8,8 @@ use matgraph_gpu::Gpu;
 use matgraph_gpu::render::{DeviceSource, Material};
 
 use super::{Focus, Request, Tunable};
-use crate::preview::Worker;
 use crate::scene::hash;
+use crate::worker::Worker;
 
 /// The materials that are kept compiled, each with its buffers.
 const KEPT: usize = 4;
@@ -65,7 +65,7 @@ impl Compiler {
     pub(crate) fn new(context: &egui::Context, gpu: Gpu) -> Self {
         let compiled = Compiled::default();
         let theirs = compiled.clone();
-        let worker = Worker::new(context, move |request: Request, job| {
+        let worker = Worker::on_thread(context, move |request: Request, job| {
             if !theirs.is_empty() && !job.rest(PAUSE) {
                 return;
             }

@@ -8,7 +8,7 @@ mod props;
 mod tunable;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use compiler::Compiled;
 pub(crate) use compiler::Compiler;
@@ -21,11 +21,14 @@ use matgraph_gpu::render::{
 use matgraph_gpu::{Gpu, wgpu};
 use props::Props;
 pub(crate) use props::{Light, Subject};
+use serde::{Deserialize, Serialize};
 pub(crate) use tunable::Focus;
 use tunable::Tunable;
+use web_time::Instant;
 
-use super::{Job, at_time};
+use super::{TICK, at_time};
 use crate::scene::{Signature, draft};
+use crate::worker::{Job, Task, transfer};
 
 /// What a draft may take.
 const DRAFT_TIME: Duration = Duration::from_millis(24);
@@ -38,10 +41,12 @@ const SAMPLES: u32 = 8;
 /// The segments along a tile's edge in a draft.
 const DRAFT_SUBDIVISIONS: u32 = 40;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Request {
+    #[serde(with = "transfer::graph")]
     pub(crate) graph: Arc<Graph>,
     pub(crate) signature: Signature,
+    #[serde(skip)]
     pub(crate) focus: Focus,
     pub(crate) time: f64,
     pub(crate) subject: Subject,
@@ -52,12 +57,15 @@ pub(crate) struct Request {
     pub(crate) size: [u32; 2],
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Image {
-    Pixels(ColorImage),
+    Pixels(#[serde(with = "transfer::image")] ColorImage),
     /// On the window's own device.
+    #[serde(skip)]
     Texture(wgpu::TextureView),
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Picture {
     pub(crate) image: Image,
     pub(crate) is_animated: bool,
@@ -103,6 +111,31 @@ pub(crate) struct Studio {
     focus: Focus,
 }
 
+impl Default for Studio {
+    fn default() -> Self {
+        Self::new(Adapter::own(), None)
+    }
+}
+
+impl Task for Studio {
+    type Request = Request;
+    type Reply = Reply;
+
+    fn run(&mut self, request: Request, job: &dyn Job<Reply>) {
+        match self
+            .on_gpu(&request, job)
+            .and_then(|is_drawn| if is_drawn { Ok(()) } else { self.on_cpu(&request, job) })
+        {
+            Ok(()) | Err(Error::Cancelled) => {}
+            Err(error) => job.reply(Err(error.to_string())),
+        }
+    }
+
+    fn failure(cause: String) -> Option<Reply> {
+        Some(Err(cause))
+    }
+}
+
 impl Studio {
     pub(crate) fn new(adapter: Adapter, compiler: Option<&Compiler>) -> Self {
         let (renderer, props, films, sources, framing, focus) = <_>::default();
@@ -121,16 +154,6 @@ impl Studio {
         }
     }
 
-    pub(crate) fn run(&mut self, request: &Request, job: &Job<Request, Reply>) {
-        match self
-            .on_gpu(request, job)
-            .and_then(|is_drawn| if is_drawn { Ok(()) } else { self.on_cpu(request, job) })
-        {
-            Ok(()) | Err(Error::Cancelled) => {}
-            Err(error) => job.reply(Err(error.to_string())),
-        }
-    }
-
     /// One small, finished picture.
     pub(crate) fn still(&mut self, request: &Request) -> Result<ColorImage, Error> {
         self.framing = None;
@@ -142,7 +165,7 @@ impl Studio {
     }
 
     /// Says whether the GPU had shaders for it.
-    fn on_gpu(&mut self, request: &Request, job: &Job<Request, Reply>) -> Result<bool, Error> {
+    fn on_gpu(&mut self, request: &Request, job: &dyn Job<Reply>) -> Result<bool, Error> {
         if self.compiled.is_empty() {
             return Ok(false);
         }
@@ -175,7 +198,8 @@ impl Studio {
                     film.samples(),
                 )?));
                 if count == self.batch || start.elapsed() > FRAME_TIME {
-                    self.batch = ((count as f32 * FRAME_TIME.div_duration_f32(start.elapsed()))
+                    self.batch = ((count as f32
+                        * FRAME_TIME.div_duration_f32(start.elapsed().max(TICK)))
                         as u32)
                         .clamp(1, SAMPLES);
                 }
@@ -198,7 +222,7 @@ impl Studio {
         Ok(true)
     }
 
-    fn on_cpu(&mut self, request: &Request, job: &Job<Request, Reply>) -> Result<(), Error> {
+    fn on_cpu(&mut self, request: &Request, job: &dyn Job<Reply>) -> Result<(), Error> {
         self.prepare_draft(request)?;
         let pixels = (request.size[0] * request.size[1]) as f32;
         let shrink = (pixels / self.draft_pixels).sqrt().ceil().max(1.0) as u32;
@@ -213,8 +237,8 @@ impl Studio {
         let start = Instant::now();
         renderer.add_sample(&mut self.films[0], source)?;
         job.reply(Ok(picture(&self.adapter, renderer, &self.films[0], (source, false), 0)?));
-        let affordable =
-            (shot.size[0] * shot.size[1]) as f32 * DRAFT_TIME.div_duration_f32(start.elapsed());
+        let affordable = (shot.size[0] * shot.size[1]) as f32
+            * DRAFT_TIME.div_duration_f32(start.elapsed().max(TICK));
         self.draft_pixels = (self.draft_pixels * affordable).sqrt().clamp(8e3, 4e6);
         if !job.rest(PAUSE) {
             return Ok(());

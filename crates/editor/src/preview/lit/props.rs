@@ -5,20 +5,23 @@ use std::sync::Arc;
 
 use matgraph_export::{Error, read_environment, read_model};
 use matgraph_gpu::render::{Environment, Form, Model, Shape, Sky};
+use serde::{Deserialize, Serialize};
+
+use crate::worker::transfer;
 
 /// What the material is shown on.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Subject {
     Shape(Shape),
     /// With a number that changes each time that it is chosen, so that it is read again.
-    File(PathBuf, u64),
+    File(#[serde(with = "transfer::file")] PathBuf, u64),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Light {
     Sky(Sky),
     /// As for [`Subject::File`].
-    File(PathBuf, u64),
+    File(#[serde(with = "transfer::file")] PathBuf, u64),
 }
 
 impl Subject {

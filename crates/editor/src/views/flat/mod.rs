@@ -6,15 +6,17 @@ mod overlays;
 use camera::Camera;
 use egui::{Color32, StrokeKind, TextureHandle, Ui, vec2};
 use egui_phosphor::regular as icons;
-use matgraph::{Domain, NodeId, Sampler, Slice};
+use matgraph::{Domain, NodeId, Slice};
 
 use crate::document::Item;
 use crate::preview::flat::{Beyond, Histogram, Painter, Reply, Request, Window};
-use crate::preview::{Worker, upload};
+use crate::preview::reading::{self, Reader, Reading};
+use crate::preview::upload;
 use crate::scene::{Probe, hash};
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::{self, WHOLE};
+use crate::worker::Worker;
 
 #[derive(Clone, PartialEq)]
 enum Subject {
@@ -24,6 +26,7 @@ enum Subject {
 
 pub(crate) struct Flat {
     worker: Worker<Request, Reply>,
+    reader: Worker<reading::Request, Option<Reading>>,
     /// The node that it follows or is pinned to, with its group.
     node: Option<(Option<String>, NodeId)>,
     is_pinned: bool,
@@ -41,15 +44,18 @@ pub(crate) struct Flat {
     /// The factor by which that is brightened.
     gain: u32,
     is_animated: bool,
-    exact: Option<Box<Sampler>>,
+    is_finished: bool,
+    /// Counts those that have come.
+    pictures: u64,
+    reading: Option<Reading>,
     failure: Option<String>,
 }
 
 impl Flat {
     pub(crate) fn new(context: &egui::Context) -> Self {
-        let mut painter = Painter::new();
         Self {
-            worker: Worker::new(context, move |request, job| painter.run(&request, job)),
+            worker: Worker::new(context, Painter::default()),
+            reader: Worker::new(context, Reader::default()),
             node: None,
             is_pinned: false,
             chosen: None,
@@ -63,13 +69,15 @@ impl Flat {
             shown: None,
             gain: 1,
             is_animated: false,
-            exact: None,
+            is_finished: false,
+            pictures: 0,
+            reading: None,
             failure: None,
         }
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.worker.is_busy()
+        self.worker.is_busy() || self.reader.is_busy()
     }
 
     pub(crate) fn choose(&mut self, session: &Session, id: NodeId, output: String) {
@@ -123,7 +131,15 @@ impl Flat {
         ];
         let key =
             hash((probe.signature, numbers.map(f64::to_bits), size, beyond, slice, stretches));
-        self.worker.want(key, || Request { probe, window, beyond, slice, z, time, stretches });
+        self.worker.want(key, || Request {
+            probe: probe.clone(),
+            window,
+            beyond,
+            slice,
+            z,
+            time,
+            stretches,
+        });
 
         if let Some(((window, histogram), texture)) = self.shown.as_ref().zip(self.texture.as_ref())
         {
@@ -150,15 +166,19 @@ impl Flat {
             }
         }
         if let Some(pointer) = response.hover_pos()
-            && let Some(sampler) = &self.exact
+            && self.is_finished
             && let Some((_, histogram)) = &self.shown
         {
             let wrap =
                 |part: f64| if beyond == Beyond::Copies { part.rem_euclid(1.0) } else { part };
             let [x, y] = self.camera.to_plane(rect, pointer).map(wrap);
-            overlays::paint_reading(ui, rect, sampler, [x, y, z], histogram.counts.len());
+            let request = || reading::Request { probe, slice, time, at: [x, y, z] };
+            self.reader.want(hash((self.pictures, x.to_bits(), y.to_bits())), request);
+            if let Some(reading) = &self.reading {
+                overlays::paint_reading(ui, rect, reading, histogram.counts.len());
+            }
         }
-        if self.exact.is_none() && self.failure.is_none() && !session.is_playing {
+        if !self.is_finished && self.failure.is_none() && !session.is_playing {
             widgets::refining(ui, rect, "2D", 0.0);
         }
         if let Some(failure) = self.failure.as_ref() {
@@ -167,6 +187,9 @@ impl Flat {
     }
 
     fn receive(&mut self, context: &egui::Context) {
+        if let Some(reading) = self.reader.replies().pop() {
+            self.reading = reading;
+        }
         for reply in self.worker.replies() {
             match reply {
                 Reply::Picture { image, gain, window, histogram, is_animated } => {
@@ -174,11 +197,11 @@ impl Flat {
                     upload(context, &mut self.texture, "2D view", image);
                     (self.shown, self.is_animated, self.failure) =
                         (Some((window, histogram)), is_animated, None);
-                    self.exact = None;
+                    (self.is_finished, self.pictures) = (false, self.pictures + 1);
                 }
-                Reply::Exact(sampler) => self.exact = Some(sampler),
+                Reply::Finished => (self.is_finished, self.reading) = (true, None),
                 Reply::Failed(failure) => {
-                    (self.failure, self.shown, self.exact) = (Some(failure), None, None)
+                    (self.failure, self.shown, self.is_finished) = (Some(failure), None, false)
                 }
             }
         }

@@ -1,17 +1,14 @@
 //! The figures that are painted over the 2D picture.
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Ui, Vec2, pos2, vec2};
-use matgraph::Sampler;
 
 use crate::preview::flat::{BINS, Histogram};
+use crate::preview::reading::Reading;
 use crate::theme;
 use crate::widgets::{self, short};
 
 /// The exact value at a place, which has this many `parts`, and its gradient.
-pub(super) fn paint_reading(ui: &Ui, rect: Rect, sampler: &Sampler, at: [f64; 3], parts: usize) {
-    let (program, axes) = (sampler.program(), sampler.program().domain().dimensions());
-    let mut results = vec![0.0; program.channels().len()];
-    sampler.interleaved_f64(&at[..axes], axes, &mut results);
+pub(super) fn paint_reading(ui: &Ui, rect: Rect, Reading { at, results }: &Reading, parts: usize) {
     let list = |parts: &[f32]| parts.iter().map(|&part| short(part)).collect::<Vec<_>>().join("  ");
     let (value, gradient) = results.split_at(parts.min(results.len()));
     let mut text =

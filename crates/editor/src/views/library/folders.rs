@@ -10,10 +10,11 @@ use matgraph_export::graph_name;
 
 use super::{LEAST_SIDE, heading, offer};
 use crate::action::{Action, Actions, Addition};
-use crate::preview::{Thumbnails, Worker};
+use crate::preview::Thumbnails;
 use crate::scene::{Probe, draft, hash, signature};
 use crate::views::tiles::{self, Tile};
 use crate::widgets;
+use crate::worker::Worker;
 
 /// How deep a folder is searched, and the most names in it that are looked at.
 const DEPTH: usize = 4;
@@ -40,7 +41,7 @@ pub(super) struct Folders {
 
 impl Folders {
     pub(super) fn new(context: &egui::Context) -> Self {
-        let worker = Worker::new(context, |folders: Vec<PathBuf>, job| {
+        let worker = Worker::on_thread(context, |folders: Vec<PathBuf>, job| {
             let list = |folder: PathBuf| {
                 let files = graph_files(&folder).into_iter().take_while(|_| !job.is_stale());
                 (folder, files.flat_map(|path| contents(&path)).collect())

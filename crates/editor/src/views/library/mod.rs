@@ -29,16 +29,21 @@ pub(crate) struct Library {
     query: String,
     /// Each type's example, once it has come into view.
     probes: FxHashMap<String, (Signature, Option<Probe>)>,
-    folders: Folders,
+    /// A browser has none.
+    folders: Option<Folders>,
 }
 
 impl Library {
     pub(crate) fn new(context: &egui::Context) -> Self {
-        Self { query: String::new(), probes: FxHashMap::default(), folders: Folders::new(context) }
+        Self {
+            query: String::new(),
+            probes: FxHashMap::default(),
+            folders: (!crate::IN_BROWSER).then(|| Folders::new(context)),
+        }
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.folders.is_busy()
+        self.folders.as_ref().is_some_and(Folders::is_busy)
     }
 
     pub(crate) fn show(
@@ -51,7 +56,9 @@ impl Library {
         let field =
             TextEdit::singleline(&mut self.query).hint_text("Filter").margin(vec2(8.0, 3.0));
         let add = |ui: &mut Ui| {
-            if widgets::icon_button(ui, icons::FOLDER_PLUS, "List a folder of graphs").clicked() {
+            if !crate::IN_BROWSER
+                && widgets::icon_button(ui, icons::FOLDER_PLUS, "List a folder of graphs").clicked()
+            {
                 actions.push(Action::Pick(Purpose::LibraryFolder));
             }
         };
@@ -69,10 +76,13 @@ impl Library {
             (*rank, entry.shelf, entry.category == Some(Category::Input), entry.category)
         });
         let entries: Vec<Entry> = entries.into_iter().map(|(_, entry)| entry).collect();
-        self.folders.follow(ui.ctx(), folders);
+        self.folders.iter_mut().for_each(|listed| listed.follow(ui.ctx(), folders));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let graph = session.graph();
-            let has_files = self.folders.show(ui, &self.query, thumbnails, actions);
+            let has_files = self
+                .folders
+                .as_ref()
+                .is_some_and(|it| it.show(ui, &self.query, thumbnails, actions));
             if entries.is_empty() && !has_files {
                 ui.weak("No node matches.");
             }

@@ -13,12 +13,12 @@ use matgraph_gpu::render::{Placement, Shape, Sky, View};
 use screen::Screen;
 
 use crate::action::Actions;
-use crate::preview::Worker;
 use crate::preview::lit::{Adapter, Compiler, Focus, Light, Reply, Request, Studio, Subject};
 use crate::scene::hash;
 use crate::session::Session;
 use crate::theme;
 use crate::widgets::{self, WHOLE};
+use crate::worker::Worker;
 
 /// The degrees that dragging one point turns.
 const TURN: f32 = 0.45;
@@ -72,10 +72,10 @@ impl Lit {
             Adapter::Window(gpu) if graphics.evaluates => Some(Compiler::new(context, gpu.clone())),
             _ => None,
         };
-        let (mut studio, subject) =
+        let (studio, subject) =
             (Studio::new(graphics.adapter.clone(), compiler.as_ref()), Subject::Shape(shape));
         Self {
-            worker: Worker::new(context, move |request, job| studio.run(&request, job)),
+            worker: Worker::new(context, studio),
             subdivisions: if compiler.is_some() { 256 } else { 128 },
             compiler,
             screen: Screen::new(graphics.window.clone()),

@@ -1,45 +1,13 @@
-//! Asks for a file or a folder.
+//! The desktop's file dialogs.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
-use egui::{Align2, Id, Modal};
+use egui::Align2;
 use egui_file_dialog::{DialogState, FileDialog};
-use matgraph::Files;
-use matgraph_export::{ENVIRONMENT_EXTENSIONS, MODEL_EXTENSIONS};
 
-use crate::action::Destination;
-use crate::document::Sink;
-
-pub(crate) enum Purpose {
-    Open,
-    /// And then to go on there.
-    Save(Option<Destination>),
-    ExportFolder,
-    LibraryFolder,
-    /// The image of an input.
-    Image(Sink),
-    Font(Sink),
-    /// The file of this import, or of a new one.
-    Import(Option<String>),
-    /// For the 3D view.
-    Mesh,
-    Environment,
-}
-
-impl Purpose {
-    /// What the files are called, and their extensions. A folder has neither.
-    fn filter(&self) -> Option<(&'static str, &'static [&'static str])> {
-        match self {
-            Self::Open | Self::Save(_) | Self::Import(_) => Some(("Graphs", &["json"])),
-            Self::Image(_) => Some(("Images", &Files::IMAGE_EXTENSIONS)),
-            Self::Font(_) => Some(("Fonts", &["ttf", "otf", "ttc"])),
-            Self::Mesh => Some(("Meshes", &MODEL_EXTENSIONS)),
-            Self::Environment => Some(("Panoramas", &ENVIRONMENT_EXTENSIONS)),
-            Self::ExportFolder | Self::LibraryFolder => None,
-        }
-    }
-}
+use super::Purpose;
+use crate::Editor;
 
 enum Dialog {
     /// The system's own, which answers on another thread.
@@ -60,12 +28,14 @@ pub(crate) fn system_has_dialogs() -> bool {
 }
 
 impl Picker {
-    pub(crate) fn system(
-        context: &egui::Context,
-        purpose: Purpose,
-        folder: &Path,
-        file_name: &str,
-    ) -> Self {
+    pub(crate) fn new(editor: &Editor, purpose: Purpose, file_name: &str) -> Self {
+        match editor.has_system_dialogs {
+            true => Self::system(&editor.context, purpose, &editor.folder(), file_name),
+            false => Self::own(purpose, &editor.folder(), file_name),
+        }
+    }
+
+    fn system(context: &egui::Context, purpose: Purpose, folder: &Path, file_name: &str) -> Self {
         let mut dialog = rfd::AsyncFileDialog::new().set_directory(folder);
         if let Some((name, extensions)) = purpose.filter() {
             let spellings: Vec<String> =
@@ -91,7 +61,7 @@ impl Picker {
         Self { dialog: Dialog::System(receiver), purpose }
     }
 
-    pub(crate) fn own(purpose: Purpose, folder: &Path, file_name: &str) -> Self {
+    fn own(purpose: Purpose, folder: &Path, file_name: &str) -> Self {
         let dialog =
             FileDialog::new().initial_directory(folder.to_owned()).default_file_name(file_name);
         let mut dialog =
@@ -116,13 +86,7 @@ impl Picker {
                 (*dialog.update(context).state() != DialogState::Open).then(|| dialog.take_picked())
             }
             Dialog::System(answer) => match answer.try_recv() {
-                Err(TryRecvError::Empty) => {
-                    let waiting = Modal::new(Id::new("picker")).show(context, |ui| {
-                        ui.label("Waiting for the file dialog.");
-                        ui.button("Stop waiting").clicked()
-                    });
-                    waiting.inner.then_some(None)
-                }
+                Err(TryRecvError::Empty) => super::wait(context).then_some(None),
                 answer => Some(answer.ok().flatten()),
             },
         }

@@ -68,18 +68,6 @@ impl Staged {
     }
 }
 
-/// Writes a file in one step: after a failure or a crash, whatever was at `path` is unharmed.
-///
-/// A file that is replaced keeps its permissions, and a symbolic link to it stays a link.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let file = stage(path)?;
-        file.as_file().write_all(bytes)?;
-        file.persist()
-    };
-    write().map_err(Error::writing(path))
-}
-
 /// Writes a file in one step, unless there is one at `path` already.
 pub fn write_new(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {

@@ -1,0 +1,43 @@
+//! Where files are written, read and watched: the file system or, in a browser, memory.
+
+cfg_select! {
+    target_family = "wasm" => {
+        mod memory;
+
+        pub use memory::{Disk, Watcher, exists};
+        pub(crate) use memory::{File, stage};
+    }
+    _ => {
+        mod staged;
+        mod watcher;
+
+        pub(crate) use std::fs::File;
+
+        pub use matgraph::DiskSources as Disk;
+        pub(crate) use staged::stage;
+        pub use staged::write_new;
+        pub use watcher::Watcher;
+
+        /// Whether there is a file or a folder at `path`.
+        pub fn exists(path: &Path) -> bool {
+            path.exists()
+        }
+    }
+}
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::Error;
+
+/// Writes a file in one step: after a failure or a crash, whatever was at `path` is unharmed.
+///
+/// A file that is replaced keeps its permissions, and a symbolic link to it stays a link.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let write = || {
+        let file = stage(path)?;
+        file.as_file().write_all(bytes)?;
+        file.persist()
+    };
+    write().map_err(Error::writing(path))
+}
