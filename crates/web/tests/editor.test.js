@@ -135,7 +135,7 @@ inEditor("dropped images keep their own pixels, outlive a reload, and are saved 
   assert.ok(others.every((level) => red > level + 60), `the shape is ${[red, ...others]}`);
   const saved = await saveAs(editor, "decal");
   writeFileSync(join(scratch, saved.name), saved.bytes);
-  const printed = execFileSync(process.env.MATGRAPH, ["eval", join(scratch, saved.name)], { input: "0.5 0.5\n" });
+  const printed = execFileSync(process.env.MATGRAPH, ["eval", join(scratch, saved.name), "--output", "albedo"], { input: "0.5 0.5\n" });
   assert.deepEqual(printed.toString().trim().split(/\s+/).map((part) => Math.round(1e4 * part) / 1e4), [1, 0, 0]);
 
   // With nothing unsaved, the next visit starts afresh.
@@ -152,7 +152,7 @@ inEditor("a graph is picked along with its image, and a broken one is refused wi
   };
   await pick({ "bad.json": '{ "matgraph": 2,\n  "nodes": [}' });
   await editor.see("The file cannot be opened");
-  assert.match(await editor.see("bad.json"), /2:\d+/);
+  assert.match(await editor.see("bad.json"), /line 2, column 13/);
   await editor.click("OK");
   await pick({ "a.matgraph.json": "\ufeff" + graph({ logo: { type: "image", file: "logo.svg" } }, "@logo"), "logo.svg": filled("lime") });
   await editor.see("Node logo");
