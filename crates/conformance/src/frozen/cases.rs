@@ -1,16 +1,29 @@
-//! Writes a node's frozen graph from its description. The graph is short, and fits every domain.
+//! Writes a node's frozen graph from its description. The graph is short, and fits every domain that the node does.
 
 use std::collections::BTreeSet;
 
-use matgraph::nodes::{InputType, Kind, NodeType, Width};
-use matgraph::{Domain, Graph};
+use matgraph::nodes::{InputType, Kind, NodeType, TextKind, Width};
+use matgraph::{Domain, Graph, Input, InputPort, MemorySources};
 use serde_json::{Value, json};
 
 use super::coverage;
-use crate::cases::{bare, choices, is_subject, pointwise_inputs, test_range};
+use crate::cases::{choices, is_subject, test_range};
 
 /// Pictures that pass both 0 and 1. The first has detail for antialiasing to fade.
 const SIGNALS: [&str; 4] = ["@first", "@second", "@third", "@fourth"];
+
+/// The name and the bytes of an image.
+const PICTURE: (&str, &str) = (
+    "picture.svg",
+    r##"<svg xmlns="http://www.w3.org/2000/svg" width="24" height="16"><path d="M2 1h20L9 15z" fill="#c84"/><circle cx="15" cy="9" r="6" fill="#27b" opacity=".6"/></svg>"##,
+);
+
+/// It calls what an expression has beyond GLSL, whose own functions are held to a real compiler's.
+const CODE: &str = "vec4(hash(3.0 * position.xy, 2), value_noise(vec3(2.0 * position.xy, time)), \
+    gradient(gradient_noise(2.0 * position)).y, simplex_noise(3.0 * position, 5))";
+
+/// The texels across a buffer.
+pub(super) const RESOLUTION: u32 = 64;
 
 /// The nodes that cases have wires from, each after its own sources.
 fn stock() -> Value {
@@ -48,9 +61,8 @@ pub(super) fn graph(node: &NodeType, wanted: &BTreeSet<String>) -> Option<Graph>
 /// Each case's name, and ways to write it. The first way that has no error is taken.
 fn cases(node: &NodeType) -> Vec<(String, Vec<Value>)> {
     let fields = |widths: [usize; 2], is_set: &dyn Fn(&InputType) -> bool| {
-        let mut fields = bare(node);
-        for (place, input) in pointwise_inputs(node).enumerate().filter(|(_, input)| is_set(input))
-        {
+        let mut fields = json!({ "type": node.name });
+        for (place, input) in node.inputs.iter().enumerate().filter(|(_, input)| is_set(input)) {
             let shared = widths[usize::from(input.name == "b")];
             setting(node, input, place, shared).into_iter().for_each(|it| fields[input.name] = it);
         }
@@ -65,7 +77,7 @@ fn cases(node: &NodeType) -> Vec<(String, Vec<Value>)> {
         ("animated".to_owned(), vec![fields([1, 1], &|_| true)]),
         ("vectors".to_owned(), [vec![still([4, 4])], vectors()].concat()),
     ];
-    for input in pointwise_inputs(node) {
+    for input in node.inputs {
         for choice in choices(input) {
             let name = format!("{} {choice}", input.name).replace('"', "");
             let chosen = |mut fields: Value| {
@@ -91,6 +103,7 @@ fn setting(node: &NodeType, input: &InputType, place: usize, shared: usize) -> O
             };
             let part = |part: usize| match input.name {
                 "id" => json!("@cells"),
+                "area" => json!([-0.5, -0.25, 1.25, 1.5][part]),
                 _ if input.resampled => json!("@moving"),
                 _ if is_subject(node, input) => {
                     SIGNALS[(subjects_before(node, place) + part) % 4].into()
@@ -112,6 +125,9 @@ fn setting(node: &NodeType, input: &InputType, place: usize, shared: usize) -> O
             };
             [0.05, 0.3, 0.5, 0.7, 0.7].into_iter().enumerate().map(stop).collect()
         }
+        Kind::Text { kind: TextKind::Plain, .. } => "Ag\n1é".into(),
+        Kind::Text { kind: TextKind::Image, .. } => PICTURE.0.into(),
+        Kind::Text { kind: TextKind::Code, .. } => CODE.into(),
         Kind::Keyword { .. } | Kind::Flag { .. } | Kind::Text { .. } => return None,
     })
 }
@@ -138,18 +154,77 @@ fn assemble(node: &NodeType, cases: &[(String, Value)]) -> Option<Graph> {
     }
     let file = json!({ "matgraph": matgraph::file::VERSION, "nodes": Value::from_iter(nodes), "outputs": {} });
     let mut graph = Graph::draft(&file.to_string()).ok()?;
-    let outlines = Domain::ALL.map(|domain| Graph { domain, ..graph.clone() }.outline());
+    if node.has_passes() {
+        graph.resolution = Some(RESOLUTION);
+    }
+    if file.to_string().contains(PICTURE.0) {
+        graph.packed.insert(PICTURE.0.to_owned(), PICTURE.1.as_bytes().into());
+        graph.link(&MemorySources::default(), "").ok()?;
+    }
+    graph.domain = home(node);
+    let outlines: Vec<_> = super::domains(graph.domain)
+        .iter()
+        .map(|&domain| Graph { domain, ..graph.clone() }.outline())
+        .collect();
     for (case, _) in cases {
         for (index, output) in node.outputs.iter().enumerate() {
-            let name = format!("{case}.{}", output.name);
-            let wire = graph.main.parse_wire(&name)?;
-            if outlines
-                .iter()
-                .all(|it| it.errors.is_empty() && it.width(wire.node, index).is_some())
-            {
-                graph.main.set_output(&name, matgraph::Input::Wire(wire)).ok()?;
+            let parts: &[&str] = match output.width {
+                Width::Material => {
+                    &[".albedo", ".roughness", ".normal", ".height", ".displacement"]
+                }
+                _ => &[""],
+            };
+            for name in parts.iter().map(|part| format!("{case}.{}{part}", output.name)) {
+                let wire = graph.main.parse_wire(&name)?;
+                if outlines
+                    .iter()
+                    .all(|it| it.errors.is_empty() && it.width(wire.node, index).is_some())
+                {
+                    graph.main.set_output(&name, Input::Wire(wire)).ok()?;
+                }
             }
         }
     }
     (!graph.main.outputs().is_empty()).then_some(graph)
+}
+
+/// The domain to save a node's graph in, which says [what it is frozen in](super::domains).
+fn home(node: &NodeType) -> Domain {
+    let works = |domain: Domain| {
+        let nodes = json!({ "only": { "type": node.name } });
+        let file = json!({ "matgraph": matgraph::file::VERSION, "domain": domain.keyword(), "nodes": nodes, "outputs": { "value": format!("@only.{}", node.outputs.last().expect("an output").name) } });
+        file.to_string().parse::<Graph>().is_ok_and(|it| it.compile(&Default::default()).is_ok())
+    };
+    match [Domain::Plane, Domain::Volume].map(works) {
+        [true, true] if !node.inputs.iter().any(|input| input.name == "method") => Domain::Tile,
+        [true, _] => Domain::Plane,
+        [false, _] => Domain::Volume,
+    }
+}
+
+/// The example of a standard entry, with a second use of the entry whose numbers are not the usual ones.
+pub(super) fn standard_graph(kind: &str) -> Graph {
+    let graph = Graph { resolution: Some(RESOLUTION), ..crate::standard::graph(kind) };
+    let interface = graph.interface_of_kind(kind).expect("an entry");
+    let mut file: Value = serde_json::from_str(&graph.to_json()).expect("a graph is JSON");
+    let mut moved = file["nodes"][crate::standard::NODE].clone();
+    for InputPort { name, kind, default, is_whole, .. } in interface.inputs() {
+        if let (Some(Input::Number(usual)), Kind::Number { range: (low, high), .. }) =
+            (default, kind)
+            && !moved[name].to_string().contains('@')
+        {
+            let step = 0.17 * (if usual - low > high - usual { low } else { high } - usual);
+            let step = if is_whole { step.abs().ceil().copysign(step) } else { step };
+            moved[name] = format!("{:.3e}", usual + step).parse::<f64>().expect("a number").into();
+        }
+    }
+    file["nodes"]["moved"] = moved;
+    for output in interface.outputs() {
+        let maps: &[&str] =
+            if output.name == "material" { &[".albedo", ".roughness", ".height"] } else { &[""] };
+        for port in maps.iter().map(|map| format!("moved.{}{map}", output.name)) {
+            file["outputs"][&port] = format!("@{port}").into();
+        }
+    }
+    file.to_string().parse().unwrap_or_else(|errors| panic!("{kind}: {errors}"))
 }

@@ -1,6 +1,7 @@
 //! The things that a file can say of a node, each as a phrase, so that sets of them can be compared.
 
-use matgraph::nodes::{self, InputType, Kind, NodeType};
+use matgraph::file::literal;
+use matgraph::nodes::{self, InputType, Kind, NodeType, TextKind};
 use matgraph::{Graph, Input, Node};
 use serde_json::Value;
 
@@ -8,90 +9,16 @@ use crate::cases::choices;
 
 /// The node types, `type.input`s, `type.input.keyword`s and examples that the open format has added. They may still change, so
 /// nothing of them is frozen. Emptying this list and running `freeze` closes the format.
-pub(super) const OPEN: &[&str] = &[
-    "gradient_noise.shift",
-    "simplex_noise.shift",
-    "blend.alpha",
-    "blend.space",
-    "scatter.background",
-    "scatter.fade",
-    "scatter.read",
-    "curvature.radius",
-    "curvature.method",
-    "curvature.area",
-    "ambient_occlusion.method",
-    "ambient_occlusion.area",
-    "circle.rotate",
-    "rounded_box.rotate",
-    "polygon.rotate",
-    "star.rotate",
-    "line.rotate",
-    "fractal.fill",
-    "ramp.space.srgb",
-    "scatter.direction",
-    "scatter.stretch",
-    "scatter.size_to_height",
-    "scatter.spread",
-    "scatter.largest",
-    "scatter.source2",
-    "scatter.mask2",
-    "scatter.source3",
-    "scatter.mask3",
-    "scatter.source4",
-    "scatter.mask4",
-    "circle.plane",
-    "rounded_box.plane",
-    "polygon.plane",
-    "star.plane",
-    "line.plane",
-    "scatter.plane",
-    "transform.pivot",
-    "transform.axis",
-    "warp.octaves",
-    "warp.lacunarity",
-    "warp.persistence",
-    "fractal.mode.ping_pong",
-    "fractal.rotate",
-    "fractal.weighting",
-    "fractal.erosion",
-    "fractal.folds",
-    "fractal.detail",
-    "geometry",
-    "project",
-    "triplanar",
-    "value",
-    "switch",
-    "expression",
-    "material",
-    "layer",
-    "image",
-    "text",
-    "cache",
-    "blur",
-    "smear",
-    "slope_blur",
-    "grow",
-    "distance",
-    "bevel",
-    "islands",
-    "auto_levels",
-    "seamless",
-    "height_from_normal",
-    "erosion",
-    "panel",
-    "forest_floor",
-    "eroded_terrain",
-    "herringbone_parquet",
-    "roof_tiles",
-    "stained_concrete",
-    "asphalt",
-    "bark",
-    "mossy_cliff",
-];
+pub(super) const OPEN: &[&str] = &[];
 
 /// The node types that must be frozen.
 pub(super) fn settled_nodes() -> impl Iterator<Item = &'static NodeType> {
     nodes::ALL.iter().copied().filter(|node| !OPEN.contains(&node.name))
+}
+
+/// The same of the standard library.
+pub(super) fn settled_entries() -> impl Iterator<Item = String> {
+    crate::standard::kinds().into_iter().filter(|kind| !OPEN.contains(&kind.as_str()))
 }
 
 fn settled_inputs(node: &NodeType) -> impl Iterator<Item = &'static InputType> {
@@ -111,7 +38,10 @@ pub(super) fn offered(node: &NodeType) -> Vec<String> {
     let mut all: Vec<_> =
         node.outputs.iter().map(|output| output_phrase(node, output.name)).collect();
     for input in settled_inputs(node) {
-        let mut settings = vec!["set".to_owned(), "left out".to_owned()];
+        // A font is too large to keep here.
+        let is_font = matches!(input.kind, Kind::Text { kind: TextKind::Font, .. });
+        let mut settings = vec!["left out".to_owned()];
+        settings.extend((!is_font).then(|| "set".to_owned()));
         let is_open = |word: &&Value| {
             OPEN.contains(&&*format!(
                 "{}.{}.{}",
@@ -138,7 +68,11 @@ pub(super) fn used(graph: &Graph) -> Vec<String> {
         let inputs = kind.inputs.iter().flat_map(|input| {
             settings(node, input).into_iter().map(|setting| phrase(kind, input, &setting))
         });
-        Some(inputs.chain([output_phrase(kind, wire.output.as_deref()?)]).collect::<Vec<_>>())
+        Some(
+            inputs
+                .chain([output_phrase(kind, wire.output.as_deref()?.split('.').next()?)])
+                .collect::<Vec<_>>(),
+        )
     };
     graph.main.outputs().values().filter_map(of_output).flatten().collect()
 }
@@ -163,5 +97,15 @@ pub(super) fn defaults() -> Vec<String> {
         });
         [format!("@{name} {}", outputs[0].name)].into_iter().chain(inputs)
     };
-    settled_nodes().flat_map(of_node).collect()
+    let mut all: Vec<_> = settled_nodes().flat_map(of_node).collect();
+    let library = Graph::default();
+    for kind in settled_entries() {
+        let interface = library.interface_of_kind(&kind).expect("an entry");
+        all.push(format!("@{kind} {}", interface.outputs()[0].name));
+        for input in interface.inputs() {
+            let default = input.default.as_ref().map(literal).unwrap_or_default();
+            all.push(format!("{kind}.{} {default}", input.name));
+        }
+    }
+    all
 }

@@ -40,12 +40,13 @@ pub(super) fn text(graphs: &[Graph]) -> String {
         let numbers: Vec<_> = means.iter().map(|mean| format!("{:.7}", mean.value)).collect();
         format!("{}\t{name}\n", numbers.join(" ").replace("0.0000000", "0"))
     };
-    graphs[0].main.outputs().keys().zip(means(graphs, InstructionSet::best())).map(line).collect()
+    graphs[0].outputs().keys().zip(means(graphs, InstructionSet::best())).map(line).collect()
 }
 
 /// A line for each output that has moved from the golden file's `text`.
 pub fn faults(graphs: &[Graph], text: &str, set: InstructionSet) -> Vec<String> {
-    let names = graphs[0].main.outputs().keys();
+    let outputs = graphs[0].outputs();
+    let names = outputs.keys();
     let lines: Vec<_> = text.lines().filter_map(|line| line.split_once('\t')).collect();
     if !lines.iter().map(|line| line.1).eq(names) {
         return vec!["the golden values are missing, or are those of other outputs".to_owned()];
@@ -65,7 +66,7 @@ pub fn faults(graphs: &[Graph], text: &str, set: InstructionSet) -> Vec<String> 
 
 /// The numbers of each output.
 fn means(graphs: &[Graph], set: InstructionSet) -> Vec<Vec<Mean>> {
-    let mut all: Vec<Vec<Mean>> = graphs[0].main.outputs().iter().map(|_| Vec::new()).collect();
+    let mut all: Vec<Vec<Mean>> = graphs[0].outputs().iter().map(|_| Vec::new()).collect();
     for graph in graphs {
         let mut samplers = [false, true].map(|antialias| {
             let program = graph.compile(&Options { antialias, ..Options::default() });
@@ -76,15 +77,25 @@ fn means(graphs: &[Graph], set: InstructionSet) -> Vec<Vec<Mean>> {
             let uniforms =
                 sampler.program().uniforms(&Settings { time: TIME, ..Settings::default() });
             sampler.set_uniforms(Uniforms { footprint: [pixel; 3], ..uniforms.expect("a time") });
-            let results = [0.0, -NUDGE, NUDGE].map(|nudge| evaluate(sampler, view, nudge));
+            let here = evaluate(sampler, view, 0.0);
+            let mut others = [-NUDGE, NUDGE].map(|nudge| evaluate(sampler, view, nudge)).to_vec();
+            // A nudge leaves the texels of a buffer as they were rounded, and another instruction set does not.
+            if !sampler.program().buffers().is_empty() {
+                let with = |set| evaluate(&sampler.clone().with_instruction_set(set), view, 0.0);
+                others.extend(
+                    InstructionSet::available()
+                        .into_iter()
+                        .filter(|other| other.name() != set.name())
+                        .map(with),
+                );
+            }
             for (means, output) in all.iter_mut().zip(sampler.program().outputs()) {
                 let mut mean = Mean { value: 0.0, doubt: 0.0 };
                 for (sample, channel) in (0..SAMPLES).zip(output.channels.clone().cycle()) {
-                    let [here, before, after] = results
-                        .each_ref()
-                        .map(|all| f64::from(all[channel * SAMPLES + sample]).asinh());
-                    mean.value += here / SAMPLES as f64;
-                    mean.doubt += (before - here).abs().max((after - here).abs()) / SAMPLES as f64;
+                    let of = |all: &Vec<f32>| f64::from(all[channel * SAMPLES + sample]).asinh();
+                    let changes = others.iter().map(|other| (of(other) - of(&here)).abs());
+                    mean.value += of(&here) / SAMPLES as f64;
+                    mean.doubt += changes.fold(0.0, f64::max) / SAMPLES as f64;
                 }
                 means.push(mean);
             }

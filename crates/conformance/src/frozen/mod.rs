@@ -1,8 +1,8 @@
 //! Graph files that never change, each beside its golden values, so that no change to the engine
 //! alters a saved graph's look unnoticed.
 //!
-//! The archive only grows. `nodes` is written from the registry and evaluated in every domain,
-//! `examples` holds copies, `features` has the rest of the format, and `defaults.txt` states what
+//! The archive only grows. `nodes` is written from the registry and evaluated in every domain, `standard` uses each
+//! entry of the library, `examples` holds copies, `features` has the rest of the format, and `defaults.txt` states what
 //! anything that is left out of a file means.
 
 mod cases;
@@ -14,12 +14,20 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use matgraph::file::VERSION;
 use matgraph::{Domain, Graph};
 
 const ENDING: &str = ".matgraph.json";
-/// Those that the graphs of `nodes` are frozen in.
-const DOMAINS: [Domain; 3] = [Domain::Tile, Domain::Plane, Domain::Volume];
-const FOLDERS: [&str; 3] = ["nodes", "examples", "features"];
+const FOLDERS: [&str; 4] = ["nodes", "standard", "examples", "features"];
+
+/// Those that a graph of `nodes` is frozen in, by the one that it is saved in.
+fn domains(saved: Domain) -> &'static [Domain] {
+    match saved {
+        Domain::Tile => &[Domain::Tile, Domain::Plane, Domain::Volume],
+        Domain::Plane => &[Domain::Tile, Domain::Plane],
+        Domain::Volume | Domain::Tile3d => &[Domain::Volume, Domain::Tile3d],
+    }
+}
 
 /// A folder of frozen graphs.
 pub struct Archive(pub PathBuf);
@@ -56,7 +64,7 @@ impl Archive {
     /// What the engine offers and the archive lacks.
     pub fn gaps(&self) -> Vec<String> {
         let defaults = self.new_defaults().into_iter().map(|line| format!("the default {line}"));
-        let examples = self.new_examples().map(|(path, _)| path.display().to_string());
+        let examples = self.new_copies().into_iter().map(|(path, _)| path.display().to_string());
         self.unused().into_iter().chain(defaults).chain(examples).collect()
     }
 
@@ -81,7 +89,7 @@ impl Archive {
                 add(self.free_path(node.name), &graph.to_json())?;
             }
         }
-        self.new_examples().try_for_each(|(path, text)| add(path, text))?;
+        self.new_copies().into_iter().try_for_each(|(path, text)| add(path, &text()))?;
         for frozen in self.all().iter().filter(|frozen| !frozen.golden_path().exists()) {
             add(frozen.golden_path(), &golden::text(&frozen.graphs))?;
         }
@@ -105,7 +113,7 @@ impl Archive {
         let open = |path: PathBuf| {
             let graph =
                 Graph::open(&path).unwrap_or_else(|errors| panic!("{}: {errors}", path.display()));
-            let domains = if folder == "nodes" { &DOMAINS[..] } else { &[graph.domain] };
+            let domains = if folder == "nodes" { domains(graph.domain) } else { &[graph.domain] };
             let graphs = domains.iter().map(|&domain| Graph { domain, ..graph.clone() }).collect();
             Frozen { path, graphs }
         };
@@ -127,12 +135,26 @@ impl Archive {
         paths.find(|path| !path.exists()).expect("the names never end")
     }
 
-    fn new_examples(&self) -> impl Iterator<Item = (PathBuf, &'static str)> {
-        let path = |name| self.0.join("examples").join(format!("{name}{ENDING}"));
-        let settled =
-            matgraph_examples::ALL.iter().filter(|each| !coverage::OPEN.contains(&each.name));
-        let all = settled.map(move |each| (path(each.name), each.text));
-        all.filter(|(path, _)| !path.exists())
+    /// The path of each example and standard entry that is missing, and what gives its text.
+    fn new_copies(&self) -> Vec<(PathBuf, Box<dyn FnOnce() -> String>)> {
+        let path = |folder, name: &str| self.0.join(folder).join(format!("{name}{ENDING}"));
+        let mut all = Vec::<(_, Box<dyn FnOnce() -> String>)>::new();
+        for each in
+            matgraph_examples::ALL.iter().filter(|each| !coverage::OPEN.contains(&each.name))
+        {
+            let copy = || {
+                let graph: Graph = each.text.parse().expect("an example loads");
+                Graph { resolution: Some(cases::RESOLUTION), editor: None, ..graph }.to_json()
+            };
+            // Each format keeps a copy of its own. Those of format 1 have the bare name.
+            all.push((path("examples", &format!("{}_{VERSION}", each.name)), Box::new(copy)));
+        }
+        for kind in coverage::settled_entries() {
+            let path = path("standard", kind.trim_start_matches("std."));
+            all.push((path, Box::new(move || cases::standard_graph(&kind).to_json())));
+        }
+        all.retain(|(path, _)| !path.exists());
+        all
     }
 
     fn defaults_path(&self) -> PathBuf {

@@ -1,4 +1,4 @@
-//! Format 1 keeps its look. A failure here means that saved graphs would change.
+//! Every released format keeps its look. A failure here means that saved graphs would change.
 
 use std::fs;
 
