@@ -24,6 +24,7 @@
 //! # Ok::<(), matgraph::Problems>(())
 //! ```
 //!
+//! The feature `serde` makes a [`Problem`] serializable.
 //! The feature `threads` adds sampling on all cores, with rayon. `images` adds image files, and `svg`
 //! adds SVG files and text.
 
