@@ -173,7 +173,7 @@ const RUNS: [&[(Primitive, &str)]; 28] = {
 };
 
 /// Every action. Each is compiled apart, so that a link takes one jump and no other decision.
-#[expect(clippy::large_const_arrays, reason = "each action is read while compiling")]
+#[allow(clippy::large_const_arrays, reason = "each action is read while compiling")]
 pub(crate) const ACTIONS: [Action; 136] = {
     use {Action::*, Shape::*};
     let (mut actions, mut count, mut index) = ([Function; _], 7, 0);
