@@ -8,13 +8,16 @@ use crate::number::{Number, Primitive};
 pub(super) fn fuse(code: &Code, roots: &[Value], on_grid: bool) -> (Code, Vec<Value>) {
     let (rates, uses) = (Rates::new(code, on_grid), code.use_counts(roots));
     code.rewrite(roots, |rewriter, value| {
+        // These are computed once, and bounds rely on their being rounded as written.
+        if rates.of(value) == Rate::UNIFORM {
+            return rewriter.copy(value);
+        }
         // The factors of a product that only `value` uses, and that changes as often.
         let product = |operand: Value| {
             let image = rewriter.new.0.borrow().code[rewriter.image(operand)].clone();
             let is_absorbed = image.op == Op::Primitive(Primitive::Multiply)
                 && uses[operand.index()] == 1
-                && rates.of(operand) == rates.of(value)
-                && rates.of(value) != Rate::UNIFORM;
+                && rates.of(operand) == rates.of(value);
             is_absorbed.then(|| [0, 1].map(|index| rewriter.new.traced(image.operands[index])))
         };
         let traced = |operand| rewriter.new.traced(rewriter.image(operand));
