@@ -51,7 +51,7 @@ fn start(program: impl AsRef<std::ffi::OsStr>) -> Command {
 fn under_valgrind(program: &Path) -> Vec<u8> {
     let options = ["-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=all"];
     let shown = ["--show-leak-kinds=all", "--suppressions=crates/capi/tests/c/valgrind.supp"];
-    run(start("valgrind").args(options).args(shown).arg(program))
+    run(start("valgrind").args(options).args(shown).arg("--num-callers=100").arg(program))
 }
 
 fn terrain() -> Sampler {
