@@ -1,6 +1,7 @@
 //! Opening a device, and getting errors and data back from it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
 use crate::DeviceError;
 
@@ -128,6 +129,29 @@ pub(crate) fn upload(
     Ok(buffer)
 }
 
+/// Each submission shares this, and a [`Pause`] holds it alone.
+static SUBMITTING: RwLock<()> = RwLock::new(());
+
+/// While this lives, any thread that would submit work through this crate waits. wgpu refuses to
+/// configure a window's surface while another thread submits to the same device.
+#[derive(Debug)]
+pub struct Pause {
+    _guard: RwLockWriteGuard<'static, ()>,
+}
+
+impl Pause {
+    /// Starts one. The calling thread must not use this crate until it ends.
+    pub fn start() -> Self {
+        Self { _guard: SUBMITTING.write().unwrap_or_else(PoisonError::into_inner) }
+    }
+}
+
+pub(crate) fn submit(queue: &wgpu::Queue, commands: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+    let commands = commands.finish();
+    let _shared = SUBMITTING.read();
+    queue.submit([commands])
+}
+
 /// Waits until the GPU has finished a submission.
 pub(crate) fn wait(
     device: &wgpu::Device,
@@ -166,7 +190,7 @@ impl ReadBack {
         commands: wgpu::CommandEncoder,
         buffer: &wgpu::Buffer,
     ) -> Self {
-        let submission = queue.submit([commands.finish()]);
+        let submission = submit(queue, commands);
         let (sender, mapped) = std::sync::mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
         Self { buffer: buffer.clone(), submission, mapped }

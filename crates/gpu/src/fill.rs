@@ -8,7 +8,7 @@ use std::sync::Arc;
 use matgraph::origin::Patch;
 use matgraph::{Program, Uniforms};
 
-use crate::device::pipeline;
+use crate::device::{pipeline, submit};
 use crate::kernel::{Kernel, Piece, most_bytes, readable, record, results_buffer};
 use crate::passes::SharedPlane;
 use crate::texture::Layout;
@@ -62,7 +62,7 @@ impl Packer {
                 self.pack(device, &mut commands, layout, &piece)?;
                 self.copy(&mut commands, layout, &piece, grid.y.count);
             }
-            queue.submit([commands.finish()]);
+            submit(queue, commands);
         }
         Ok(())
     }

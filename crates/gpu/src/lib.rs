@@ -11,7 +11,7 @@ pub mod render;
 mod sampler;
 mod texture;
 
-pub use device::{Adapters, Gpu, hide_lost_device_panics, pipeline};
+pub use device::{Adapters, Gpu, Pause, hide_lost_device_panics, pipeline};
 pub use matgraph_bake::DeviceError;
 pub use sampler::GpuSampler;
 pub use texture::{FillError, TextureTarget};

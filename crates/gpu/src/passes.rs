@@ -14,7 +14,7 @@ use matgraph_codegen::{Samples, exceeded_limit};
 use matgraph_filters::stencil::{Stencil, Taps};
 use matgraph_filters::{Blur, Erosion};
 
-use crate::device::{ReadBack, pipeline, upload};
+use crate::device::{ReadBack, pipeline, submit, upload};
 use crate::kernel::{Kernel, Piece, readable, record, results_buffer};
 use crate::{DeviceError, Gpu};
 
@@ -195,7 +195,7 @@ impl GpuPasses {
             for (channel, plane) in (0..).zip(&planes) {
                 commands.copy_buffer_to_buffer(&results, channel * length, plane, start, length);
             }
-            queue.submit([commands.finish()]);
+            submit(queue, commands);
         }
         self.results = Some(results);
         Ok(planes.into_iter().map(|buffer| SharedPlane::on_device(frame.size, buffer)).collect())
@@ -241,7 +241,7 @@ impl GpuPasses {
             record(device, &mut commands, shader, &[&step, &latest, &result], groups);
             latest = result;
         }
-        queue.submit([commands.finish()]);
+        submit(queue, commands);
         Ok(SharedPlane::on_device(size, latest))
     }
 }

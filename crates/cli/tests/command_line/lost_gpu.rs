@@ -74,16 +74,30 @@ fn auto_goes_on_with_the_cpu() {
     assert!(scratch.read("auto/slow_ao.png") == scratch.read("cpu/slow_ao.png"));
 }
 
-/// Deletes every node, undoes that and does it again, each time waiting for the window's title to
-/// show it. The GPU is then lost at once, while the next copy is not yet due.
+/// Opens the editor in a window of its own X server, and then runs a shell script.
 #[cfg(feature = "editor")]
-const EDIT: &str = r#"
+fn in_the_editor(scratch: &Scratch, script: &str) -> Command {
+    const OPEN: &str = r#"
 timeout 120 "$0" edit a.json &
 until xdotool search --onlyvisible --name '^a.*matgraph' windowfocus --sync; do
   kill -0 $! || exit 9
   sleep 0.1
 done
 xdotool mousemove 400 300
+"#;
+    let mut command = Command::new("xvfb-run");
+    // Otherwise the server starts again when the first xdotool leaves, and refuses the editor.
+    command.args(["--auto-servernum", "--server-args=-screen 0 1280x1024x24 -noreset"]);
+    command.args(["sh", "-c", &format!("{OPEN}{script}"), env!("CARGO_BIN_EXE_matgraph")]);
+    command.current_dir(scratch.path("")).env("XDG_DATA_HOME", scratch.path("home"));
+    command.env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+/// Deletes every node, undoes that and does it again, each time waiting for the window's title to
+/// show it. The GPU is then lost at once, while the next copy is not yet due.
+#[cfg(feature = "editor")]
+const EDIT: &str = r#"
 saved=$(xdotool getwindowfocus getwindowname)
 is_saved() { kill -0 $! || exit 9; [ "$(xdotool getwindowfocus getwindowname)" = "$saved" ]; }
 while is_saved; do xdotool key ctrl+a sleep 0.1 key Delete sleep 0.1; done
@@ -99,13 +113,7 @@ wait $!
 #[ignore = "scripts/check-engines installs Xvfb and xdotool, and runs this"]
 fn the_editor_keeps_the_work() {
     let scratch = scratch();
-    let mut command = Command::new("xvfb-run");
-    // Otherwise the server starts again when the first xdotool leaves, and refuses the editor.
-    command.args(["--auto-servernum", "--server-args=-screen 0 1280x1024x24 -noreset"]);
-    command.args(["sh", "-c", EDIT, env!("CARGO_BIN_EXE_matgraph")]);
-    command.current_dir(scratch.path("")).env("XDG_DATA_HOME", scratch.path("home"));
-    command.env_remove("WAYLAND_DISPLAY");
-    let (status, messages) = losing(&scratch, command, "vkQueueSubmit");
+    let (status, messages) = losing(&scratch, in_the_editor(&scratch, EDIT), "vkQueueSubmit");
     assert!(
         status == Some(1) && messages.contains("unsaved edits are kept"),
         "{status:?}: {messages}"
@@ -115,4 +123,24 @@ fn the_editor_keeps_the_work() {
     let copy = scratch.read(&format!("home/matgraph/recovery/{copy}"));
     let copy: serde_json::Value = serde_json::from_slice(&copy).unwrap();
     assert_eq!(copy["nodes"], json!({}));
+}
+
+/// Each new size starts a picture, so the next one comes while the 3D view's thread is drawing.
+#[cfg(feature = "editor")]
+const RESIZE: &str = r#"
+for step in $(seq 60); do
+  xdotool getwindowfocus windowsize $((800 + step * 3)) $((600 + step % 7 * 10)) sleep 0.1 || exit 9
+done
+touch lose
+while kill -0 $! 2>/dev/null; do xdotool mousemove_relative 1 0 sleep 0.02; done
+wait $!
+"#;
+
+#[cfg(feature = "editor")]
+#[test]
+#[ignore = "scripts/check-engines installs Xvfb and xdotool, and runs this"]
+fn the_editor_is_resized_while_it_draws() {
+    let scratch = scratch();
+    let (status, messages) = losing(&scratch, in_the_editor(&scratch, RESIZE), "vkQueueSubmit");
+    assert!(status == Some(1) && messages.contains("the GPU was lost"), "{status:?}: {messages}");
 }

@@ -19,7 +19,7 @@ use super::pipelines::GEOMETRY_PACKING;
 use super::renderer::sealed::Evaluate;
 use super::{Material, Model, Placement, Source};
 use crate::buffers::Buffers;
-use crate::device::{bind, guarded, upload};
+use crate::device::{bind, guarded, submit, upload};
 use crate::forms::Forms;
 use crate::kernel::{results_buffer, run};
 use crate::passes::SharedPlane;
@@ -182,7 +182,7 @@ impl Evaluate for DeviceSource {
             &bindings,
             [(model.vertices.len() as u32).div_ceil(kernel.coverage()), 1],
         );
-        gpu.queue.submit([commands.finish()]);
+        submit(&gpu.queue, commands);
         *vertices = Some((model.clone(), placement, points));
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::pipelines::Pipelines;
 use super::prefilter::Reflections;
 use super::scene::Scene;
 use super::{Environment, Film, Framing, Model, Placement, RenderError, View};
-use crate::device::{bind, guarded, wait};
+use crate::device::{bind, guarded, submit, wait};
 use crate::{DeviceError, Gpu};
 
 /// The side of the parts that [`Renderer::render`] draws a large picture in.
@@ -191,7 +191,7 @@ impl Renderer {
                 &mut self.pass(&mut commands, &[], Some(&geometry.shadow_map), true),
                 &self.pipelines.shadow,
             );
-            queue.submit([commands.finish()]);
+            submit(queue, commands);
             Ok::<_, RenderError>((targets, geometry, reflections))
         })?;
         self.reflections = Some(reflections);
@@ -259,7 +259,7 @@ impl Renderer {
                     });
                     self.cover(pass, &self.pipelines.shade, film, under);
                 }
-                queue.submit([commands.finish()]);
+                submit(queue, commands);
             }
             Ok::<_, RenderError>(())
         })?;
@@ -280,7 +280,7 @@ impl Renderer {
             let mut commands = device.create_command_encoder(&Default::default());
             let pass = self.pass(&mut commands, std::slice::from_ref(&targets.picture), None, true);
             self.cover(pass, &self.pipelines.resolve, film, &targets.mean);
-            wait(device, queue.submit([commands.finish()]))?;
+            wait(device, submit(queue, commands))?;
             Ok(targets.picture.clone())
         })
     }

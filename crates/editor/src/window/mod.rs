@@ -1,10 +1,14 @@
 //! The editor in a window of its own.
 
+mod resizing;
+
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use eframe::egui_wgpu::{WgpuError, WgpuSetup};
+use eframe::egui_wgpu::WgpuSetup;
 use eframe::wgpu::{Backend, DeviceDescriptor, DeviceLostReason, DeviceType};
+use winit::event_loop::EventLoop;
 
 use crate::Editor;
 use crate::views::Graphics;
@@ -49,7 +53,9 @@ pub fn run(file: Option<&Path>) -> Result<(), Error> {
             ..Default::default()
         });
     }
+    let has_adapter = Cell::new(false);
     let create: eframe::AppCreator = Box::new(|creation| {
+        has_adapter.set(true);
         let graphics = match creation
             .wgpu_render_state
             .as_ref()
@@ -69,27 +75,24 @@ pub fn run(file: Option<&Path>) -> Result<(), Error> {
         editor.has_system_dialogs = crate::picker::system_has_dialogs();
         let editor = Arc::new(Mutex::new(editor));
         if let Some(state) = &creation.wgpu_render_state {
+            resizing::allow_refusals(&state.device);
             let editor = Arc::downgrade(&editor);
             state.device.set_device_lost_callback(move |reason, _| leave(reason, &editor));
         }
         Ok(Box::new(Window(editor)))
     });
-    eframe::run_native("matgraph", options, create).map_err(|error| match error {
+    let events = EventLoop::with_user_event().build().map_err(|cause| {
         // The rest of winit's text is a place in its source.
-        eframe::Error::WinitEventLoop(cause) => Error::NoDisplay(
-            cause
-                .to_string()
-                .rsplit(": ")
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches('.')
-                .to_owned(),
-        ),
-        eframe::Error::Wgpu(
-            WgpuError::RequestAdapterError(_) | WgpuError::CreateSurfaceError(_),
-        ) => Error::NoAdapter,
-        other => Error::Window(other.to_string()),
-    })
+        let cause = cause.to_string();
+        Error::NoDisplay(
+            cause.rsplit(": ").next().unwrap_or_default().trim_end_matches('.').to_owned(),
+        )
+    })?;
+    let application = eframe::create_native("matgraph", options, create, &events);
+    events
+        .run_app(&mut resizing::Pausing(application))
+        .map_err(|error| Error::Window(error.to_string()))?;
+    has_adapter.get().then_some(()).ok_or(Error::NoAdapter)
 }
 
 /// The editor, shared with the callback for a lost GPU.
