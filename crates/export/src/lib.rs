@@ -35,7 +35,7 @@ mod shader;
 pub use bake::{Bake, BakeOptions, Frames, Note, Projection, Region, SpriteSheet, Timing, View};
 #[cfg(not(target_family = "wasm"))]
 pub use disk::write_new;
-pub use disk::{Disk, Watcher, exists, write_whole};
+pub use disk::{Disk, Watcher, exists, tidied, write_whole};
 pub use encode::Format;
 pub use error::Error;
 pub use matgraph_bake::{Antialias, Backend, Evaluator, Filter, Workload, filter, packing};

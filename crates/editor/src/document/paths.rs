@@ -1,10 +1,11 @@
 //! Keeps the names of libraries, images and fonts right when a document moves.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use matgraph::nodes::Kind;
 use matgraph::{Files, Input, InputPort};
+use matgraph_export::tidied;
 
 use super::Document;
 use crate::files::name_from;
@@ -59,13 +60,4 @@ impl Document {
 /// A graph file's text, with the names of its files as [`Document::moved`] gives them.
 pub(crate) fn moved_text(text: String, from: &Path, to: &Path) -> String {
     Document::parse(&text).ok().and_then(|it| it.moved(from, to)).map_or(text, |it| it.to_json())
-}
-
-/// `path` with no `..`.
-fn tidied(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir { _ = tidy.pop() } else { tidy.push(part) }
-    }
-    tidy
 }

@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Seek, SeekFrom, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use matgraph::Sources;
 
+use super::tidied;
 use crate::Error;
 
 type Listener = RefCell<dyn FnMut(&Path)>;
@@ -62,15 +63,6 @@ impl Sources for Disk {
 /// Whether there is a file at `path`.
 pub fn exists(path: &Path) -> bool {
     Disk.get(path).is_some()
-}
-
-/// `path` with no `..`. There are no links to make that differ.
-fn tidied(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir { _ = tidy.pop() } else { tidy.push(part) }
-    }
-    tidy
 }
 
 /// Watches files until it is dropped.

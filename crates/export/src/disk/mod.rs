@@ -26,7 +26,7 @@ cfg_select! {
 }
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use crate::Error;
 
@@ -40,4 +40,13 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         file.persist()
     };
     write().map_err(Error::writing(path))
+}
+
+/// `path` with no `..`, by its text alone: no link is followed.
+pub fn tidied(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir { _ = tidy.pop() } else { tidy.push(part) }
+    }
+    tidy
 }
