@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use matgraph_bevy::{GraphMaterial, Method};
 use serde_json::json;
 
-use crate::game::{Game, example, floor, unlit};
+use crate::game::{Game, example, examples, floor, unlit};
 use crate::graphs::{hills, plain};
 use crate::picture::assert_near;
 
@@ -13,23 +13,45 @@ fn maps(game: &mut Game, entity: Entity) -> StandardMaterial {
     game.app.world().resource::<Assets<StandardMaterial>>().get(handle).unwrap().clone()
 }
 
+/// The gallery's own pits and grains are steep and finer than a texel. A live material lights one of
+/// their slopes and a bake lights their mean, so these have no sun or highlight, which depend on slopes.
 #[test]
-fn live_and_baked_look_alike() {
+fn live_and_baked_look_alike_in_ambient_light() {
+    let mut game = Game::new();
+    game.app.insert_resource(GlobalAmbientLight { brightness: 1000.0, ..default() });
+    compare_live_and_baked(game, "ambient", 0.0, example);
+}
+
+#[test]
+fn live_and_baked_look_alike_in_the_sun() {
     let mut game = Game::new();
     game.sun(Vec3::new(1.0, 1.0, -0.6), false);
     game.app.insert_resource(GlobalAmbientLight { brightness: 200.0, ..default() });
+    compare_live_and_baked(game, "sun", 0.5, |name| {
+        let path = format!("../crates/conformance/frozen/examples/{name}.matgraph.json");
+        std::fs::read_to_string(examples().join(path)).unwrap()
+    });
+}
+
+fn compare_live_and_baked(
+    mut game: Game,
+    light: &str,
+    reflectance: f32,
+    text_of: fn(&str) -> String,
+) {
     let sphere = Sphere::new(1.0).mesh().uv(96, 48);
     // On the plane a texel is a pixel. On the sphere the two are filtered differently. A bake keeps
     // grain that a live material fades, so they are compared by blocks.
     let cases =
         [("bricks", floor(1), 0.04), ("lava", floor(1), 0.04), ("cobblestone", sphere, 0.15)];
     for (name, mesh, share) in cases {
-        let live = GraphMaterial::live(game.graph(example(name)));
+        let mut live = GraphMaterial::live(game.graph(text_of(name)));
+        live.base.reflectance = reflectance;
         let (entity, material) = game.show(mesh, GraphMaterial { size: 4.0, ..live });
-        let live = game.picture().keep(&format!("{name}_live"));
+        let live = game.picture().keep(&format!("{name}_{light}_live"));
         game.change(&material, |material| material.method = Method::Baked(512));
         let distance =
-            game.sharp_picture().keep(&format!("{name}_baked")).blurred_distance(&live, 16);
+            game.sharp_picture().keep(&format!("{name}_{light}_baked")).blurred_distance(&live, 16);
         assert!(maps(&mut game, entity).normal_map_texture.is_some());
         assert!(distance < share * live.contrast(), "{name}: {distance} of {}", live.contrast());
         game.entity(entity).despawn();
