@@ -45,10 +45,18 @@ function claim(path) {
   claimed.add(path);
   // Only a secure page has locks.
   if (!navigator.locks) return Promise.resolve(true);
+  // A request with a time limit would not do: a busy page can miss even a free lock.
   return new Promise((resolve) => {
-    const hold = () => new Promise(() => resolve(true));
-    navigator.locks.request(path, { signal: AbortSignal.timeout(HANDOVER_MILLISECONDS) }, hold).catch(() => resolve(false));
+    const hold = (/** @type {Lock | null} */ lock) => (lock ? new Promise(() => resolve(true)) : resolve(false));
+    navigator.locks.request(path, { ifAvailable: true }, hold).catch(() => resolve(false));
   });
+}
+
+/** @param {string} path */
+async function takeOver(path) {
+  if (await claim(path)) return true;
+  await new Promise((resolve) => setTimeout(resolve, HANDOVER_MILLISECONDS));
+  return claim(path);
 }
 
 /** @returns {Promise<[string, Uint8Array][]>} */
@@ -66,7 +74,7 @@ export async function load() {
   }
   let room = MOST_BYTES;
   const isWanted = (/** @type {Kept} */ { path, bytes }) => {
-    if (path.startsWith(RECOVERY)) return claim(path);
+    if (path.startsWith(RECOVERY)) return takeOver(path);
     const fits = bytes.length <= room;
     if (fits) room -= bytes.length;
     else store(path);
