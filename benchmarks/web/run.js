@@ -7,7 +7,7 @@ import { Driver, launch } from "../../crates/web/tests/driver.js";
 
 const EDITS = 9;
 
-/** Runs in the page, and notes when each lane first replies to a request that follows a key press. */
+/** Runs in the page, and notes when each lane is asked for a picture after a key press, and when it first replies. */
 function watch() {
   globalThis.timing = { start: 0, first: {}, longest: 0 };
   addEventListener("keydown", () => (globalThis.timing = { start: performance.now(), first: {}, longest: 0 }), true);
@@ -16,7 +16,7 @@ function watch() {
       super(address, options);
       this.addEventListener("message", ({ data }) => {
         const { start, first } = globalThis.timing;
-        if (data.reply && this.asked > start) first[options.name] ??= performance.now() - start;
+        if (data.reply && this.asked > start) first[options.name] ??= { asked: this.asked - start, replied: performance.now() - start };
       });
     }
 
@@ -36,7 +36,7 @@ function watch() {
 
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1].toFixed(0);
 const site = await launch();
-console.log("graph | 2D, ms | 3D, ms | longest frame, ms");
+console.log("graph | 2D asked, ms | 2D, ms | 3D asked, ms | 3D, ms | longest frame, ms");
 for (const path of process.argv.slice(2)) {
   const profile = await site.profile();
   await profile.addInitScript(watch);
@@ -52,7 +52,9 @@ for (const path of process.argv.slice(2)) {
     await sleep(1000);
     all.push(await editor.page.evaluate(() => globalThis.timing));
   }
-  const views = ["2D view", "3D view"].map((lane) => median(all.map(({ first }) => first[lane])));
+  const views = ["2D view", "3D view"].flatMap((lane) =>
+    ["asked", "replied"].map((when) => median(all.map(({ first }) => first[lane][when]))),
+  );
   console.log([basename(path), ...views, Math.max(...all.map(({ longest }) => longest)).toFixed(0)].join(" | "));
   await profile.close();
 }
