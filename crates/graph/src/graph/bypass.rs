@@ -85,6 +85,16 @@ impl Graph {
             {
                 let detours = self.detours(group, network);
                 copy.redirect_all(|wire| follow(&detours, wire));
+                // Code has no defaults for its names.
+                for (id, node) in network.nodes().filter(|(_, node)| node.kind() == "expression") {
+                    for (name, input) in node.inputs() {
+                        if let Input::Wire(wire) = input
+                            && follow(&detours, wire).is_none()
+                        {
+                            _ = copy.set_input(id, name, self.zero(network, wire));
+                        }
+                    }
+                }
                 // A group keeps its outputs, since its users have wires from them.
                 for name in network.outputs().keys().filter(|_| group.is_some()) {
                     if !copy.outputs().contains_key(name) {
@@ -94,6 +104,19 @@ impl Graph {
             }
         }
         graph
+    }
+
+    /// Zero, with as many parts as the type of the wire's node gives its output.
+    fn zero(&self, network: &Network, wire: &Wire) -> Input {
+        let width = || {
+            let (name, None) = wire.output_and_part() else { return None };
+            let outputs = self.interface(network.node(wire.node)?)?.outputs();
+            outputs.iter().find(|output| name.is_none_or(|name| name == output.name))?.width
+        };
+        match width() {
+            Some(parts @ 2..) => Input::List(vec![Input::Number(0.0); parts]),
+            _ => Input::Number(0.0),
+        }
     }
 
     /// The way round each muted node, which leads past any muted nodes before it too.

@@ -37,6 +37,21 @@ fn what_a_muted_node_cannot_pass_on_takes_its_default() {
 }
 
 #[test]
+fn an_expression_reads_zero_where_a_muted_node_gives_nothing() {
+    let muted = json!({
+        "cells": { "type": "voronoi", "muted": true },
+        "bumps": { "type": "normal", "height": "@noise", "muted": true },
+        "out": {
+            "type": "expression",
+            "code": "noise + edge + local.y + bumps.z + part + edge(position + 0.1)",
+            "noise": "@noise", "edge": "@cells.edge", "local": "@cells.local",
+            "bumps": "@bumps", "part": "@cells.local.x",
+        },
+    });
+    assert_eq!(picture(muted), picture(json!({ "out": { "type": "voronoi" } })));
+}
+
+#[test]
 fn nodes_in_groups_and_uses_of_groups_can_be_muted() {
     let with = |inner: bool, outer: bool| {
         let mut file = file(
