@@ -29,10 +29,10 @@ void mainImage(out vec4 color, in vec2 pixel) {
         travelled += gap * stride;
     }
 
-    color = vec4(vec3(0.16), 1.0);
+    color = vec4(vec3(BACKGROUND), 1.0);
     if (abs(gap) < 0.02 && (is_sphere || point.uv == clamp(point.uv, 0.0, 1.0))) {
         float footprint = travelled * pixel_angle / sqrt(max(abs(dot(ray, point.normal)), 0.1));
         vec4 surface = color_at(point, -ray, time, POSITION(footprint), parameters);
-        color.rgb = mix(color.rgb, surface.rgb, surface.a);
+        color.rgb = surface.rgb + color.rgb * (1.0 - surface.a);
     }
 }

@@ -89,7 +89,11 @@ vec3 eye_position(mat3 axes) {
     return vec3(0.0, level, 0.0) + axes[2] * shape_radius() * 3.8;
 }
 
-// The sRGB colour and the opacity of a point of the shape.
+// The sRGB grey behind the shape.
+const float BACKGROUND = 0.16;
+
+// The premultiplied sRGB colour and the opacity of a point of the shape. A canvas blends sRGB numbers, so
+// this is the colour that looks, over the background, as if light had been blended.
 vec4 color_at(Point point, vec3 to_eye, float time, POSITION footprint, Parameters parameters) {
     ON_SURFACE(parameters, point.position, FACING(point), vec4(1.0))
     Material material = material_at(PLACE(graph_position(point), graph_axes(point.normal)), time, footprint, parameters);
@@ -98,5 +102,7 @@ vec4 color_at(Point point, vec3 to_eye, float time, POSITION footprint, Paramete
     vec3 finish = clamp(vec3(material.ao, material.roughness, material.metallic), 0.0, 1.0);
     vec4 key = vec4(orbit(is_sphere ? vec2(-48.0, 34.0) : vec2(-152.0, 42.0))[2], 1.0);
     vec3 color = shade(clamp(material.albedo, 0.0, 1.0), finish, material.emission, normal, to_eye, key);
-    return vec4(color, clamp(material.opacity, 0.0, 1.0));
+    float opacity = clamp(material.opacity, 0.0, 1.0);
+    vec3 light = mix(vec3(pow(BACKGROUND, 2.2)), pow(max(color, 1e-6), vec3(2.2)), opacity);
+    return vec4(pow(light, vec3(1.0 / 2.2)) - BACKGROUND * (1.0 - opacity), opacity);
 }
